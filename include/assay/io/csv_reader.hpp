@@ -1,0 +1,179 @@
+/// Reads CSV (RFC 4180) a record at a time, also as spreadsheets save it: with semicolons or tabs, decimal commas,
+/// a `sep=` line, title rows and empty rows.
+#pragma once
+
+#include <assay/core/number_text.hpp>
+#include <assay/io/text_reader.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Whether two headings are the same but for letter case, blanks, `_` and `-`.
+constexpr bool same_heading(std::string_view a, std::string_view b) noexcept {
+    const auto skip_filler = [](std::string_view& text) {
+        while (!text.empty() && (is_blank(text[0]) || text[0] == '_' || text[0] == '-')) text.remove_prefix(1);
+    };
+    for (;; a.remove_prefix(1), b.remove_prefix(1)) {
+        skip_filler(a);
+        skip_filler(b);
+        if (a.empty() || b.empty()) return a.empty() && b.empty();
+        if (to_lower(a[0]) != to_lower(b[0])) return false;
+    }
+}
+
+/// The position of a heading: spelled exactly so if there is one, else as same_heading() allows.
+template <class Headings>
+std::optional<std::size_t> find_heading(const Headings& headings, std::string_view wanted) {
+    std::optional<std::size_t> loose;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+        if (headings[i] == wanted) return i;
+        if (!loose && same_heading(headings[i], wanted)) loose = i;
+    }
+    return loose;
+}
+
+class csv_reader {
+public:
+    using record = std::vector<std::string_view>;
+
+    static constexpr std::size_t most_title_rows = 64;
+
+    /// Without a `delimiter`, it takes the one that splits the first lines most evenly.
+    explicit csv_reader(text_reader text, std::optional<char> delimiter = {}) : text_(std::move(text)) {
+        constexpr std::size_t sample_size = std::size_t{1} << 16;
+        const std::string_view sample = text_.peek(sample_size);
+        if (sample.size() > 5 && equal_ignoring_case(sample.substr(0, 4), "sep=") && sample[5] == '\n') {
+            delimiter_ = sample[4];
+            text_.next_line();
+        } else {
+            delimiter_ = delimiter ? *delimiter : guess_delimiter(sample);
+        }
+    }
+
+    /// Moves to the next record that is not empty; false at the end. Throws on a quote that never closes.
+    bool next() {
+        while (const auto line = text_.next_line()) {
+            line_number_ = text_.line_number();
+            split_record(*line);
+            if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !trim(cell).empty(); })) return true;
+        }
+        cells_.clear();
+        return false;
+    }
+
+    /// Passes over title rows to the first record that `is_header` accepts, and returns its trimmed cells.
+    template <class Predicate>
+    std::optional<std::vector<std::string>> find_header(Predicate is_header) {
+        for (std::size_t tried = 0; tried <= most_title_rows && next(); ++tried) {
+            for (std::string_view& cell : cells_) cell = trim(cell);
+            if (is_header(cells())) return std::vector<std::string>(cells_.begin(), cells_.end());
+        }
+        return std::nullopt;
+    }
+
+    /// The current record, which lasts until next().
+    [[nodiscard]] const record& cells() const noexcept { return cells_; }
+    [[nodiscard]] location where() const { return {text_.name(), line_number_}; }
+    [[nodiscard]] std::size_t line_number() const noexcept { return line_number_; }
+    [[nodiscard]] char delimiter() const noexcept { return delimiter_; }
+
+    /// A cell as a number, with a decimal point or a decimal comma. Throws where a comma could as well group
+    /// thousands; in a file with semicolons it never does.
+    [[nodiscard]] std::optional<double> number(std::string_view cell) const {
+        if (const auto plain = parse_real(cell)) return plain;
+        std::string text(trim(cell));
+        const std::size_t comma = text.find(',');
+        if (comma == std::string::npos) return std::nullopt;
+        text[comma] = '.';
+        const auto decimal = parse_real(text);
+        const std::size_t first_digit = text.find_first_of("0123456789");
+        if (decimal && delimiter_ != ';' && text.size() - comma == 4 && all_digits(text.substr(comma + 1)) &&
+            comma - first_digit <= 3 && text[first_digit] != '0') {
+            throw error(where(), in_quotes(cell) + " may hold a decimal comma or a thousands separator; " +
+                                     "save numbers with a decimal point and no grouping");
+        }
+        return decimal;
+    }
+
+private:
+    /// Scores a delimiter by the lines that it splits into as many cells as the line before.
+    static char guess_delimiter(std::string_view sample) {
+        char best = ',';
+        std::size_t best_score = 0;
+        // Commas come last: on a tie they are more likely decimal commas than the others are stray text.
+        for (const char candidate : {'\t', ';', ','}) {
+            std::size_t score = 0;
+            std::size_t count = 0;
+            std::size_t previous = 0;
+            bool quoted = false;
+            for (std::size_t i = 0; i <= sample.size(); ++i) {
+                const char c = i < sample.size() ? sample[i] : '\n';
+                quoted = quoted != (c == '"');
+                if (quoted) continue;
+                count += c == candidate ? 1 : 0;
+                if (c != '\n' || count == 0) continue;
+                score += count == previous ? 2 : 1;
+                previous = std::exchange(count, 0);
+            }
+            if (score > best_score) {
+                best = candidate;
+                best_score = score;
+            }
+        }
+        return best;
+    }
+
+    void split_record(std::string_view line) {
+        unquoted_.clear();
+        ends_.clear();
+        for (bool more = true; more;) {
+            const std::size_t first = line.find_first_not_of(' ');
+            if (first != std::string_view::npos && line[first] == '"') line = take_quoted(line.substr(first + 1));
+            std::size_t end = 0;
+            while (end < line.size() && line[end] != delimiter_) ++end;
+            unquoted_ += line.substr(0, end);
+            ends_.push_back(unquoted_.size());
+            more = end < line.size();
+            if (more) line.remove_prefix(end + 1);
+        }
+        cells_.clear();
+        std::size_t start = 0;
+        for (const std::size_t end : ends_) {
+            cells_.emplace_back(unquoted_.data() + start, end - start);
+            start = end;
+        }
+    }
+
+    /// Takes a quoted cell, over as many lines as it has, and returns what follows its closing quote.
+    std::string_view take_quoted(std::string_view line) {
+        for (;;) {
+            const std::size_t quote = line.find('"');
+            unquoted_ += line.substr(0, quote);
+            if (quote == std::string_view::npos) {
+                const auto following = unquoted_.size() < text_reader::longest_line ? text_.next_line() : std::nullopt;
+                if (!following) throw error(where(), "a quoted cell never closes; the file may be cut short");
+                unquoted_ += '\n';
+                line = *following;
+            } else if (line.substr(quote).starts_with("\"\"")) {
+                unquoted_ += '"';
+                line.remove_prefix(quote + 2);
+            } else {
+                return line.substr(quote + 1);
+            }
+        }
+    }
+
+    text_reader text_;
+    char delimiter_ = ',';
+    std::size_t line_number_ = 0;
+    std::string unquoted_;
+    std::vector<std::size_t> ends_;
+    record cells_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail

@@ -1,0 +1,70 @@
+/// Parts of a row as text for people, shared by the writers that people read.
+#pragma once
+
+#include <assay/core/report.hpp>
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Nothing unless `unit` is one of time.
+constexpr std::optional<double> seconds_per(std::string_view unit) noexcept {
+    if (unit == "s") return 1;
+    if (unit == "ms") return 1e-3;
+    if (unit == "us") return 1e-6;
+    if (unit == "ns") return 1e-9;
+    return std::nullopt;
+}
+
+/// Four significant digits, without an exponent for everyday sizes.
+inline std::string brief_real(double number) {
+    const bool whole_digits_suffice = is_finite(number) && std::abs(number) >= 1e3 && std::abs(number) < 1e9;
+    return whole_digits_suffice ? fixed_text(number, 0) : rounded_text(number, 4);
+}
+
+/// "1.8 ns", "22.41 ms"
+inline std::string duration_text(double seconds) {
+    std::string_view unit = "s";
+    for (const std::string_view finer : {"ms", "us", "ns"}) {
+        if (is_finite(seconds) && seconds != 0 && std::abs(seconds) < *seconds_per(unit)) unit = finer;
+    }
+    return brief_real(seconds / *seconds_per(unit)).append(" ").append(unit);
+}
+
+/// A column's heading in a short table. Times carry their unit in each cell instead.
+inline std::string brief_heading(const column& described) {
+    return described.unit.empty() || described.unit == described.name || seconds_per(described.unit)
+               ? described.name
+               : described.name + " (" + described.unit + ")";
+}
+
+/// A cell in a short table.
+inline std::string brief_text(const value& cell, const column& described) {
+    const auto scale = seconds_per(described.unit);
+    if (const auto number = cell.number(); number && scale) return duration_text(*number * *scale);
+    if (const auto* real = cell.get_if<double>()) return brief_real(*real);
+    return to_string(cell);
+}
+
+/// "rank 3, step 0": the row's key columns.
+inline std::string key_text(const row& described, const std::vector<column>& columns) {
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (columns[i].role == column_role::key && described.cell(i).known()) {
+            parts.push_back(columns[i].name + " " + to_string(described.cell(i)));
+        }
+    }
+    return join(parts, ", ");
+}
+
+/// The attachment as a few lines to print beside its row; nullptr if it is anything else.
+inline const annotated_text* as_evidence(const attachment& attached) noexcept {
+    const auto* text = std::get_if<annotated_text>(&attached.content);
+    return text != nullptr && !text->listing ? text : nullptr;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

@@ -1,0 +1,40 @@
+"""Runs the executable as a user does. ASSAY names it; NumPy, openpyxl and xmllint are the independent readers."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+ASSAY = Path(os.environ.get("ASSAY", ROOT / "build/bin/assay")).resolve()
+REAL_DATA = Path(os.environ.get("ASSAY_REAL_DATA", ROOT.parent / "shared/data"))
+
+needs_real_data = unittest.skipUnless(REAL_DATA.is_dir(), "the real data is not present")
+
+
+class CliTest(unittest.TestCase):
+    """Each test works in its own scratch folder, self.folder."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="assay-test-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def assay(self, *arguments, status=0, **options):
+        """Runs assay and checks its exit status, unless that is None."""
+        done = subprocess.run([ASSAY, *map(str, arguments)], cwd=self.folder, capture_output=True, encoding="utf-8",
+                              timeout=120, **options)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout[-2000:] + done.stderr[-2000:])
+        return done
+
+    def report(self, *arguments, status=0):
+        """Runs assay and returns its JSON report."""
+        return json.loads(self.assay(*arguments, "--format", "json", status=status).stdout)
