@@ -1,0 +1,88 @@
+#include <assay/core/error.hpp>
+#include <assay/core/number_text.hpp>
+
+#include "flags.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <iostream>
+
+namespace cli {
+
+using assay::detail::in_quotes;
+
+void parse(const std::string& text, std::string& target) { target = text; }
+
+void parse(const std::string& text, std::filesystem::path& target) {
+    if (text.empty()) throw assay::error("expected a path, found an empty argument");
+    target = text;
+}
+
+void parse(const std::string& text, double& target) {
+    const auto number = assay::detail::parse_real(text);
+    if (!number || assay::detail::is_nan(*number)) throw assay::error("expected a number, found " + in_quotes(text));
+    target = *number;
+}
+
+void parse(const std::string& text, std::size_t& target) {
+    const auto number = assay::detail::parse_integer<std::size_t>(text);
+    if (!number) throw assay::error("expected a whole number from 0 up, found " + in_quotes(text));
+    target = *number;
+}
+
+void flag_set::toggle(const std::string& names, bool& target, const std::string& help) {
+    app_.add_flag(names, target, help);
+}
+
+void flag_set::choice(const std::string& names, const std::vector<std::string>& choices, std::string& target,
+                      const std::string& help) {
+    add(names, assay::detail::join(choices, "|"), help, arity::one, [choices, &target](const std::string& text) {
+        if (std::find(choices.begin(), choices.end(), text) == choices.end()) {
+            throw assay::error("expected one of " + assay::detail::join(choices, ", ") + "; found " + in_quotes(text));
+        }
+        target = text;
+    });
+}
+
+void flag_set::require_last() { app_.get_options().back()->required(); }
+
+void flag_set::heading(const std::string& title) { app_.option_defaults()->group(title); }
+
+void flag_set::add(const std::string& names, const std::string& placeholder, const std::string& help, arity count,
+                   const receiver& receive) {
+    const auto receive_all = [names, receive](const std::vector<std::string>& texts) {
+        try {
+            for (const std::string& text : texts) receive(text);
+        } catch (const assay::error& problem) {
+            throw assay::error(names + ": " + problem.what());
+        }
+        return true;
+    };
+    CLI::Option* added =
+        app_.add_option(names, receive_all, help)->option_text(placeholder.empty() ? " " : placeholder);
+    if (count == arity::one) return;
+    added->take_all();
+    if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
+    if (count == arity::comma_separated) added->delimiter(',');
+}
+
+bool parse_flags(const usage& text, std::vector<std::string> arguments, const std::function<void(flag_set&)>& declare) {
+    CLI::App app(text.purpose, text.program);
+    app.footer("Examples:\n" + text.examples);
+    app.get_formatter()->label("Positionals", "Arguments");
+    flag_set flags(app);
+    declare(flags);
+    std::reverse(arguments.begin(), arguments.end());
+    try {
+        app.parse(arguments);
+    } catch (const CLI::CallForHelp&) {
+        std::cout << app.help();
+        return false;
+    } catch (const CLI::ParseError& problem) {
+        throw assay::error(problem.what() + ("; see " + text.program + " --help"));
+    }
+    return true;
+}
+
+}  // namespace cli

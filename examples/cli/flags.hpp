@@ -1,0 +1,89 @@
+/// Binds flags to variables. CLI11 does the parsing, and is so slow to compile that only flags.cpp includes it.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace cli {
+
+/// Each throws assay::error when `text` is not of the target's type.
+void parse(const std::string& text, std::string& target);
+void parse(const std::string& text, std::filesystem::path& target);
+void parse(const std::string& text, double& target);
+void parse(const std::string& text, std::size_t& target);
+
+template <class Item>
+void parse(const std::string& text, std::optional<Item>& target) {
+    parse(text, target.emplace());
+}
+
+class flag_set {
+public:
+    explicit flag_set(CLI::App& app) noexcept : app_(app) {}
+
+    /// A flag without a value, such as "--all".
+    void toggle(const std::string& names, bool& target, const std::string& help);
+
+    /// A flag with one value, such as "-i,--input"; with a name that has no dashes, an argument that may be absent.
+    template <class Target>
+    void option(const std::string& names, const std::string& placeholder, Target& target, const std::string& help) {
+        add(names, placeholder, help, arity::one, [&target](const std::string& text) { parse(text, target); });
+    }
+
+    /// A flag that may be repeated; with a name that has no dashes, all remaining arguments.
+    template <class Item>
+    void option(const std::string& names, const std::string& placeholder, std::vector<Item>& target,
+                const std::string& help) {
+        add(names, placeholder, help, arity::repeated, appender(target));
+    }
+
+    /// A flag that may be repeated, and takes values with commas between.
+    template <class Item>
+    void list(const std::string& names, const std::string& placeholder, std::vector<Item>& target,
+              const std::string& help) {
+        add(names, placeholder, help, arity::comma_separated, appender(target));
+    }
+
+    /// A flag whose value is one of `choices`.
+    void choice(const std::string& names, const std::vector<std::string>& choices, std::string& target,
+                const std::string& help);
+
+    /// Makes what was declared last compulsory.
+    void require_last();
+
+    /// Lists the flags declared from now on under `title` in the help.
+    void heading(const std::string& title);
+
+private:
+    enum class arity { one, repeated, comma_separated };
+    using receiver = std::function<void(const std::string&)>;
+
+    template <class Item>
+    static receiver appender(std::vector<Item>& target) {
+        return [&target](const std::string& text) { parse(text, target.emplace_back()); };
+    }
+
+    void add(const std::string& names, const std::string& placeholder, const std::string& help, arity count,
+             const receiver& receive);
+
+    CLI::App& app_;
+};
+
+struct usage {
+    std::string program;  ///< "assay compare"
+    std::string purpose;
+    std::string examples;
+};
+
+/// Parses `arguments` into the flags that `declare` binds. False when it printed the help instead.
+bool parse_flags(const usage& text, std::vector<std::string> arguments, const std::function<void(flag_set&)>& declare);
+
+}  // namespace cli

@@ -1,0 +1,89 @@
+/// The assay executable: flags in, one library call, exit status out.
+#include <assay/core/error.hpp>
+#include <assay/core/strings.hpp>
+
+#include "command.hpp"
+#include "console.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <iomanip>
+#include <iostream>
+#include <new>
+
+namespace cli {
+
+std::vector<command_entry>& registered_commands() {
+    static std::vector<command_entry> commands;
+    return commands;
+}
+
+namespace {
+
+enum exit_status { nothing_failed = 0, a_row_failed = 1, trouble = 2 };
+
+void print_overview(std::ostream& out) {
+    std::vector<command_entry> commands = registered_commands();
+    std::sort(commands.begin(), commands.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+    out << "assay tells whether a run changed, where, and why.\n\nUsage: assay COMMAND [ARGUMENTS] [OPTIONS]\n\n"
+        << "Commands:\n";
+    for (const command_entry& each : commands)
+        out << "  " << std::left << std::setw(9) << each.name << each.purpose << '\n';
+    out << "\nExamples:\n";
+    for (const command_entry& each : commands) out << each.examples.substr(0, each.examples.find('\n')) << '\n';
+    out << "\nassay COMMAND --help lists a command's options.\n"
+        << "Exit status: 0 nothing failed; 1 a row failed; 2 bad usage, or something could not be read or written.\n";
+}
+
+exit_status run_command(const command_entry& entry, std::vector<std::string> arguments) {
+    const std::unique_ptr<command> chosen = entry.make();
+    invocation call;
+    const usage text{"assay " + std::string(entry.name), std::string(entry.purpose), std::string(entry.examples)};
+    const bool parsed = parse_flags(text, std::move(arguments), [&](flag_set& flags) {
+        chosen->declare(flags);
+        call.declare(flags);
+    });
+    if (!parsed) return nothing_failed;
+
+    const assay::summary totals = chosen->run(call);
+    if (!call.flags.quiet) {
+        for (const std::string& warning : totals.warnings) print_diagnostic("warning", warning);
+    }
+    return totals.errors != 0 ? trouble : totals.failed != 0 ? a_row_failed : nothing_failed;
+}
+
+exit_status run(const std::vector<std::string>& arguments) {
+    if (arguments.empty()) {
+        print_overview(std::cerr);
+        return trouble;
+    }
+    const std::string& first = arguments.front();
+    for (const command_entry& entry : registered_commands()) {
+        if (entry.name == first) return run_command(entry, {arguments.begin() + 1, arguments.end()});
+    }
+    if (first == "--version") {
+        std::cout << "assay " ASSAY_VERSION "\n";
+    } else if (first == "--help" || first == "-h" || first == "help") {
+        print_overview(std::cout);
+    } else {
+        throw assay::error("there is no command " + assay::detail::in_quotes(first) + "; see assay --help");
+    }
+    return nothing_failed;
+}
+
+}  // namespace
+}  // namespace cli
+
+int main(int argc, char** argv) {
+    // A closed pipe or a file size limit then fails the write, which is reported like any other failure.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return cli::run({argv + 1, argv + argc});
+    } catch (const std::bad_alloc&) {
+        cli::print_diagnostic("error", "out of memory");
+    } catch (const std::exception& problem) {
+        cli::print_diagnostic("error", problem.what());
+    }
+    return cli::trouble;
+}
