@@ -1,7 +1,9 @@
 #include <assay/write/csv.hpp>
 #include <assay/write/json.hpp>
 #include <assay/write/junit.hpp>
+#include <assay/write/markdown.hpp>
 #include <assay/write/pretty.hpp>
+#include <assay/write/xlsx.hpp>
 
 #include "console.hpp"
 #include "formats.hpp"
@@ -9,9 +11,11 @@
 namespace cli {
 namespace {
 
-template <class Writer>
-assay::any_writer make_writer(assay::output destination) {
-    return Writer(std::move(destination));
+template <class Writer, class... Options>
+auto maker(const Options&... options) {
+    return [options...](assay::output destination) -> assay::any_writer {
+        return Writer(std::move(destination), options...);
+    };
 }
 
 }  // namespace
@@ -23,10 +27,12 @@ std::vector<format> common_formats(screen_settings screen) {
         pretty.height = std::max(size->rows, pretty.height);
     }
     return {
-        {"pretty", "", [pretty](assay::output to) { return assay::pretty_writer(std::move(to), pretty); }},
-        {"csv", ".csv", make_writer<assay::csv_writer>},
-        {"junit", ".xml", make_writer<assay::junit_writer>},
-        {"json", ".json", make_writer<assay::json_writer>},
+        {"pretty", "", maker<assay::pretty_writer>(pretty)},
+        {"csv", ".csv", maker<assay::csv_writer>()},
+        {"junit", ".xml", maker<assay::junit_writer>()},
+        {"json", ".json", maker<assay::json_writer>()},
+        {"markdown", ".md", maker<assay::markdown_writer>(assay::markdown_options{.all = screen.all})},
+        {"", ".xlsx", maker<assay::xlsx_writer>()},
     };
 }
 

@@ -78,23 +78,17 @@ private:
     }
 
     void add_opening(const summary& totals) {
-        const verdict outcome = totals.outcome();
-        const char* word = outcome == verdict::pass ? "PASS" : outcome == verdict::fail ? "FAIL" : "ERROR";
-        lines_.push_back(inked(word, ink_of(outcome)) + "  " + detail::printable(header_.job) + ": " +
-                         to_string(totals));
-        std::vector<std::string> tags;
-        tags.reserve(header_.tags.size());
-        for (const tag& each : header_.tags) tags.push_back(each.name + "=" + each.value);
-        if (!tags.empty()) add_wrapped("", detail::join(tags, " "), ink::faint);
+        lines_.push_back(inked(detail::outcome_word(totals), ink_of(totals.outcome())) + "  " +
+                         detail::printable(header_.job) + ": " + to_string(totals));
+        if (!header_.tags.empty()) add_wrapped("", detail::tag_text(header_.tags), ink::faint);
         for (const std::string& note : totals.notes) add_wrapped("", note);
         if (!options_.warnings) return;
         for (const std::string& warning : totals.warnings) add_wrapped("warning: ", warning, ink::yellow);
     }
 
     void add_highlight(const highlight& first) {
-        const std::string keys = detail::key_text(first.row, header_.columns);
         lines_.emplace_back();
-        add_wrapped("", first.title + ": " + first.row.name + (keys.empty() ? "" : " (" + keys + ")"), ink::bold);
+        add_wrapped("", first.title + ": " + detail::name_with_keys(first.row, header_.columns), ink::bold);
         if (!first.row.message.empty()) add_wrapped("  ", first.row.message);
         add_evidence(first.row.attachments, "  ", false);
     }
@@ -113,14 +107,11 @@ private:
 
     void add_annotated(const std::vector<annotated_line>& lines, const std::string& indent) {
         const std::size_t shown = options_.all ? lines.size() : (std::min)(lines.size(), most_evidence_lines);
-        std::size_t margin = 0;
-        for (std::size_t i = 0; i < shown; ++i) {
-            margin = (std::max)(margin, detail::display_width(detail::printable(lines[i].label)));
-        }
+        const std::size_t margin = detail::label_margin(lines, shown);
         for (std::size_t i = 0; i < shown; ++i) {
             std::string text = lines[i].text;
             std::replace(text.begin(), text.end(), '\t', ' ');
-            add_wrapped(indent + detail::padded(detail::printable(lines[i].label), margin == 0 ? 0 : margin + 2), text,
+            add_wrapped(indent + detail::padded(detail::printable(lines[i].label), margin), text,
                         ink_of(lines[i].mark));
         }
         if (shown < lines.size()) add_remainder(indent, lines.size() - shown, "more line");
@@ -147,7 +138,8 @@ private:
     /// Below a highlight the table is `terse`: a message gets lines of its own only where the cells say nothing.
     void add_rows(const std::vector<const row*>& chosen, bool terse) {
         const std::size_t room = options_.width - row_indent.size();
-        const detail::text_table table(header_.columns, chosen, options_.all ? std::nullopt : std::optional(room + 2));
+        const detail::text_table table(detail::brief_table(header_.columns, chosen),
+                                       options_.all ? std::nullopt : std::optional(room + 2));
         lines_.emplace_back();
         lines_.push_back(std::string(row_indent) + inked(detail::trim(table.heading()), ink::faint));
         for (std::size_t i = 0; i < chosen.size(); ++i) {

@@ -35,6 +35,10 @@ inline std::string duration_text(double seconds) {
     return brief_real(seconds / *seconds_per(unit)).append(" ").append(unit);
 }
 
+inline bool is_numeric(const column& described) noexcept {
+    return described.type == column_type::integer || described.type == column_type::real;
+}
+
 /// A column's heading in a short table. Times carry their unit in each cell instead.
 inline std::string brief_heading(const column& described) {
     return described.unit.empty() || described.unit == described.name || seconds_per(described.unit)
@@ -59,6 +63,35 @@ inline std::string key_text(const row& described, const std::vector<column>& col
         }
     }
     return join(parts, ", ");
+}
+
+/// "conv1 (rank 3, step 0)"
+inline std::string name_with_keys(const row& described, const std::vector<column>& columns) {
+    const std::string keys = key_text(described, columns);
+    return described.name + (keys.empty() ? "" : " (" + keys + ")");
+}
+
+/// "gpu=a100 os=linux"
+inline std::string tag_text(const std::vector<tag>& tags) {
+    std::string text;
+    for (const tag& each : tags) text.append(text.empty() ? "" : " ").append(each.name).append("=").append(each.value);
+    return text;
+}
+
+inline std::string_view outcome_word(const summary& totals) noexcept {
+    return totals.errors != 0 ? "ERROR" : totals.failed != 0 ? "FAIL" : "PASS";
+}
+
+/// The headings of a table that holds everything: the tags, name, verdict and message, then the job's columns.
+inline std::vector<std::string> flat_headings(const report_header& header) {
+    std::vector<std::string> headings;
+    for (const tag& each : header.tags) {
+        const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
+        headings.push_back((taken ? "tag." : "") + each.name);
+    }
+    headings.insert(headings.end(), {"name", "verdict", "message"});
+    for (const column& each : header.columns) headings.push_back(each.name);
+    return headings;
 }
 
 /// The attachment as a few lines to print beside its row; nullptr if it is anything else.

@@ -63,6 +63,13 @@ inline std::string padded(std::string_view text, std::size_t width, bool to_the_
     return to_the_right ? blanks + std::string(text) : std::string(text) + blanks;
 }
 
+/// The columns that the labels of the first `count` lines take, with the gap after them.
+inline std::size_t label_margin(const std::vector<annotated_line>& lines, std::size_t count) {
+    std::size_t widest = 0;
+    for (std::size_t i = 0; i < count; ++i) widest = (std::max)(widest, display_width(printable(lines[i].label)));
+    return widest == 0 ? 0 : widest + 2;
+}
+
 /// Makes `text` printable and breaks it at its line ends and at blanks. A longer word, such as a path, stays whole.
 inline std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
     std::vector<std::string> lines;

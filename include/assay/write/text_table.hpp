@@ -1,7 +1,7 @@
 /// Lays rows out as a table of aligned text.
 #pragma once
 
-#include <assay/write/row_text.hpp>
+#include <assay/write/brief_table.hpp>
 #include <assay/write/terminal.hpp>
 
 #include <algorithm>
@@ -11,22 +11,15 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// The name, the key and headline columns that say something, and a sparkline where rows carry a series.
 class text_table {
 public:
     /// With a `width`, names are cut and the last columns dropped until the table fits.
-    text_table(const std::vector<column>& columns, const std::vector<const row*>& rows,
-               std::optional<std::size_t> width) {
-        add("name", false, rows, [](const row& each) { return each.name; });
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            const column& described = columns[i];
-            const auto like_the_first = [&](const row* each) { return each->cell(i) == rows.front()->cell(i); };
-            if (described.role == column_role::detail) continue;
-            if (described.role == column_role::key && std::all_of(rows.begin(), rows.end(), like_the_first)) continue;
-            add(brief_heading(described), described.type == column_type::integer || described.type == column_type::real,
-                rows, [&](const row& each) { return brief_text(each.cell(i), described); });
+    text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
+        for (const brief_column& each : columns) {
+            table_column& added = columns_.emplace_back(table_column{{printable(each.heading)}, 0, each.numeric});
+            for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
+            for (const std::string& cell : added.cells) added.width = (std::max)(added.width, display_width(cell));
         }
-        add("history", false, rows, first_sparkline);
         if (width) fit(*width);
     }
 
@@ -47,27 +40,6 @@ private:
         std::size_t width = 0;
         bool to_the_right = false;
     };
-
-    static std::string first_sparkline(const row& each) {
-        constexpr std::size_t sparkline_width = 20;
-        for (const attachment& attached : each.attachments) {
-            if (const auto* line = std::get_if<series>(&attached.content))
-                return sparkline(line->values, sparkline_width);
-        }
-        return {};
-    }
-
-    template <class Text>
-    void add(std::string_view title, bool to_the_right, const std::vector<const row*>& rows, Text text_of) {
-        table_column added{{printable(title)}, 0, to_the_right};
-        for (const row* each : rows) {
-            added.cells.push_back(printable(text_of(*each)));
-            added.width = (std::max)(added.width, display_width(added.cells.back()));
-        }
-        if (added.width == 0 && !columns_.empty()) return;
-        added.width = (std::max)(added.width, display_width(added.cells.front()));
-        columns_.push_back(std::move(added));
-    }
 
     void fit(std::size_t room) {
         constexpr std::size_t narrowest_text = 24;

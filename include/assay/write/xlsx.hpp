@@ -1,0 +1,80 @@
+/// A report as a workbook: the rows with CSV's columns, typed and coloured by verdict, then a sheet with the summary.
+/// Opt-in: link assay::xlsx.
+///
+///     assay::xlsx_writer writer(assay::output::atomic_file("report.xlsx"));
+///
+/// Memory is constant: rows wait in the temporary folder. NaN and infinities are the texts "nan", "inf" and "-inf".
+#pragma once
+
+#include <assay/core/writer.hpp>
+#include <assay/io/output.hpp>
+#include <assay/write/row_text.hpp>
+#include <assay/write/workbook.hpp>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+struct xlsx_options {
+    std::size_t rows_per_sheet = detail::workbook::most_rows;  ///< More go to "Report 2", "Report 3" and so on.
+};
+
+class xlsx_writer {
+public:
+    explicit xlsx_writer(output destination, const xlsx_options& options = {})
+        : book_(std::move(destination)), options_(options) {}
+
+    void begin(const report_header& header) {
+        header_ = header;
+        book_.add_sheet("Report", detail::flat_headings(header), options_.rows_per_sheet);
+    }
+
+    void write(const row& next) {
+        cells_.clear();
+        for (const tag& each : header_.tags) cells_.emplace_back(each.value);
+        cells_.insert(cells_.end(), {next.name, to_string(next.verdict), next.message});
+        cells_.insert(cells_.end(), next.cells.begin(), next.cells.end());
+        book_.add_row(cells_, color_of(next.verdict));
+    }
+
+    void end(const summary& totals) {
+        book_.add_sheet("Summary", {"item", "value"});
+        book_.add_row({"job", header_.job});
+        book_.add_row({"verdict", to_string(totals.outcome())}, color_of(totals.outcome()));
+        add_fields("", {{"passed", totals.passed},
+                        {"failed", totals.failed},
+                        {"skipped", totals.skipped},
+                        {"errors", totals.errors}});
+        if (const auto& first = totals.highlight) {
+            book_.add_row({first->title, detail::name_with_keys(first->row, header_.columns)});
+            book_.add_row({"message", first->row.message});
+        }
+        for (const std::string& note : totals.notes) book_.add_row({"note", note});
+        for (const std::string& warning : totals.warnings) book_.add_row({"warning", warning});
+        add_fields("", totals.fields);
+        add_fields("setting: ", header_.settings);
+        for (const column& each : header_.columns) {
+            if (!each.unit.empty()) book_.add_row({"unit: " + each.name, each.unit});
+        }
+        book_.close();
+    }
+
+private:
+    static detail::row_color color_of(verdict outcome) noexcept {
+        using enum detail::row_color;
+        return std::array{none, red, gray, yellow}[static_cast<std::size_t>(outcome)];
+    }
+
+    void add_fields(const std::string& prefix, const std::vector<field>& fields) {
+        for (const field& each : fields) book_.add_row({prefix + each.name, each.value});
+    }
+
+    detail::workbook book_;
+    xlsx_options options_;
+    report_header header_;
+    std::vector<value> cells_;
+};
+
+}  // namespace assay::inline ASSAY_ABI
