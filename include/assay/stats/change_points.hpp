@@ -1,0 +1,146 @@
+/// Finds where a series moves to a new level.
+///
+///     assay::step_detector{}(std::vector{10.0, 10.1, 9.9, 10.0, 12.1, 11.9, 12.0, 12.0});  // {4}
+///
+/// Standard library only.
+#pragma once
+
+#include <assay/stats/outliers.hpp>
+#include <assay/stats/step_evidence.hpp>
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <set>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+/// Given finite values, oldest first, it returns the index of each new level's first value, in rising order.
+/// Several threads may call it at once.
+template <class Detector>
+concept change_point_detector = requires(const Detector detect, std::span<const double> values) {
+    { detect(values) } -> std::same_as<std::vector<std::size_t>>;
+};
+
+namespace detail {
+
+/// A series cut into levels. It starts with far too many, and neighbours merge until only real steps part them.
+class staircase {
+public:
+    explicit staircase(std::span<const double> values) : values_(values) {
+        for (std::size_t at = 0; at + shortest_level <= values.size(); at += shortest_level) edges_.push_back(at);
+        edges_.push_back(values.size());
+    }
+
+    /// The start of each level, then the end of the last.
+    [[nodiscard]] const std::vector<std::size_t>& edges() const noexcept { return edges_; }
+
+    /// Moves each step to the best place between its neighbours.
+    void settle_steps() {
+        std::vector<double> gains;
+        for (std::size_t i = 1; i + 1 < edges_.size(); ++i) {
+            const auto both = between(i - 1, i + 1);
+            measure_splits(both, stretch::of(both).mean, gains);
+            edges_[i] = edges_[i - 1] + index_of_largest(gains) + 1;
+        }
+    }
+
+    /// Takes away the weakest step, until all have at least `least_strength`.
+    void drop_steps_below(double least_strength) {
+        std::vector<link> chain = linked_levels();
+        const std::size_t end = chain.size();
+        const step_test test(static_cast<double>(values_.size()), residual_correlation(chain));
+        std::set<std::pair<double, std::size_t>> weak;
+        const auto retest = [&](std::size_t i) {
+            if (i == 0 || i == end) return;
+            weak.erase({chain[i].strength, i});
+            chain[i].strength = test.strength(chain[chain[i].previous].sums, chain[i].sums);
+            if (chain[i].strength < least_strength) weak.emplace(chain[i].strength, i);
+        };
+        for (std::size_t i = 0; i < end; ++i) retest(i);
+        while (!weak.empty()) {
+            const link& gone = chain[weak.extract(weak.begin()).value().second];
+            chain[gone.previous].sums = chain[gone.previous].sums.followed_by(gone.sums);
+            chain[gone.previous].next = gone.next;
+            if (gone.next != end) chain[gone.next].previous = gone.previous;
+            retest(gone.previous);
+            retest(gone.next);
+        }
+        std::vector<std::size_t> kept;
+        for (std::size_t i = 0; i != end; i = chain[i].next) kept.push_back(edges_[i]);
+        kept.push_back(values_.size());
+        edges_ = std::move(kept);
+    }
+
+private:
+    struct link {
+        stretch sums;
+        std::size_t previous;
+        std::size_t next;
+        double strength;  // Of the step that leads to this level.
+    };
+
+    [[nodiscard]] std::span<const double> between(std::size_t first_edge, std::size_t last_edge) const noexcept {
+        return values_.subspan(edges_[first_edge], edges_[last_edge] - edges_[first_edge]);
+    }
+
+    [[nodiscard]] std::vector<link> linked_levels() const {
+        std::vector<link> chain;
+        chain.reserve(edges_.size());
+        for (std::size_t i = 0; i + 1 < edges_.size(); ++i) {
+            chain.push_back({stretch::of(between(i, i + 1)), i - 1, i + 1, 0});
+        }
+        return chain;
+    }
+
+    static double residual_correlation(const std::vector<link>& chain) noexcept {
+        double scatter = 0;
+        double roughness = 0;
+        for (const link& each : chain) {
+            scatter += each.sums.scatter;
+            roughness += each.sums.roughness;
+        }
+        return (std::max)(0.0, neighbour_correlation(scatter, roughness));
+    }
+
+    std::span<const double> values_;
+    std::vector<std::size_t> edges_;
+};
+
+}  // namespace detail
+
+/// The default detector. It ignores spikes, allows for correlated noise, needs no tuning to a series' scale, and takes
+/// O(n log n) time. It sees a large step on its third value; in 200 values it finds one as small as the noise.
+struct step_detector {
+    [[nodiscard]] std::vector<std::size_t> operator()(std::span<const double> values) const {
+        if (values.size() < 2 * detail::shortest_level) return {};
+        std::vector<double> calm = detail::without_outliers(values);
+        const int exponent = detail::normalise(calm);
+        detail::staircase fit(calm);
+        // The bar rises slowly, so that a step has moved into place before it is judged in earnest.
+        for (const double least_strength : {0.1, 0.25, 0.5, 0.75, 1.0, 1.0, 1.0}) {
+            fit.settle_steps();
+            fit.drop_steps_below(least_strength);
+        }
+
+        std::vector<std::size_t> edges = fit.edges();
+        for (std::size_t i = 1; i + 1 < edges.size(); ++i) {
+            // The filter may have taken a value beside the step for a spike, so the originals decide the place.
+            const auto around = std::span(calm).subspan(edges[i - 1], edges[i + 1] - edges[i - 1]);
+            const auto [lowest, highest] = std::minmax_element(around.begin(), around.end());
+            std::vector<double> bounded(around.size());
+            for (std::size_t k = 0; k < bounded.size(); ++k) {
+                bounded[k] = std::clamp(std::ldexp(values[edges[i - 1] + k], -exponent), *lowest, *highest);
+            }
+            edges[i] = edges[i - 1] + detail::likeliest_split(bounded);
+        }
+        return {edges.begin() + 1, edges.end() - 1};
+    }
+};
+
+static_assert(change_point_detector<step_detector>);
+
+}  // namespace assay::inline ASSAY_ABI
