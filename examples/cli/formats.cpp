@@ -2,7 +2,9 @@
 #include <assay/write/json.hpp>
 #include <assay/write/junit.hpp>
 #include <assay/write/markdown.hpp>
+#include <assay/write/png.hpp>
 #include <assay/write/pretty.hpp>
+#include <assay/write/svg.hpp>
 #include <assay/write/xlsx.hpp>
 
 #include "console.hpp"
@@ -33,6 +35,8 @@ std::vector<format> common_formats(screen_settings screen) {
         {"json", ".json", maker<assay::json_writer>()},
         {"markdown", ".md", maker<assay::markdown_writer>(assay::markdown_options{.all = screen.all})},
         {"", ".xlsx", maker<assay::xlsx_writer>()},
+        {"", ".svg", maker<assay::svg_writer>()},
+        {"", ".png", maker<assay::png_writer>()},
     };
 }
 

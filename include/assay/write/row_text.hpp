@@ -26,12 +26,18 @@ inline std::string brief_real(double number) {
     return whole_digits_suffice ? fixed_text(number, 0) : rounded_text(number, 4);
 }
 
-/// "1.8 ns", "22.41 ms"
-inline std::string duration_text(double seconds) {
+/// The largest unit of time in which `seconds` is at least 1.
+inline std::string_view duration_unit(double seconds) noexcept {
     std::string_view unit = "s";
     for (const std::string_view finer : {"ms", "us", "ns"}) {
         if (is_finite(seconds) && seconds != 0 && std::abs(seconds) < *seconds_per(unit)) unit = finer;
     }
+    return unit;
+}
+
+/// "1.8 ns", "22.41 ms"
+inline std::string duration_text(double seconds) {
+    const std::string_view unit = duration_unit(seconds);
     return brief_real(seconds / *seconds_per(unit)).append(" ").append(unit);
 }
 
