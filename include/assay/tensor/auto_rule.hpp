@@ -1,0 +1,133 @@
+/// The default rule: is the error more than rounding explains? docs/verdicts.md derives the figures.
+#pragma once
+
+#include <assay/tensor/rule.hpp>
+
+#include <cmath>
+#include <string>
+
+namespace assay::inline ASSAY_ABI {
+namespace detail {
+
+/// How much rounding error a tensor may hold.
+struct error_budget {
+    double rel_l2 = 0;
+    double peak = 0;  ///< What one element may be off by, over the largest magnitude, however quiet the others are.
+};
+
+/// Independent roundings add up as a random walk: n of them give about √n unit roundoffs. Wide types are also the
+/// accumulators, so they get room for long sums; narrow ones only round each op's result.
+constexpr error_budget budget_of(dtype precision) noexcept {
+    const double u = unit_roundoff(precision);
+    const int digits = facts(precision).digits;
+    if (digits > 24) return {65536 * u, 8192 * u};
+    if (digits > 11) return {1024 * u, 128 * u};
+    if (digits > 8) return {16 * u, 8 * u};
+    if (digits > 4) return {12 * u, 8 * u};
+    return {2 * u, 2 * u};
+}
+
+/// The error of rounding values too small for the type to hold in full.
+constexpr double underflow_step(const pair_context& pair) noexcept {
+    const auto step = [](dtype type) { return is_exact(type) ? 0 : facts(type).tiny; };
+    // Widened fp8 data has usually been rescaled, so its range says nothing.
+    return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
+}
+
+struct error_limits {
+    double rel_l2 = 0;
+    double max_abs = 0;
+
+    [[nodiscard]] bool admit(const error_statistics& part) const noexcept {
+        return is_finite(part.rel_l2) && part.rel_l2 <= rel_l2 && part.max_abs_err <= max_abs;
+    }
+};
+
+inline error_limits limits_for(const error_statistics& part, const error_budget& budget, double underflow) noexcept {
+    const double largest = largest_magnitude(part.expected);
+    if (largest == 0) return {budget.rel_l2, 0};
+    // One element may stand well above the tensor's own noise, but not without bound.
+    const double peak = larger(budget.peak, smaller(16 * part.rel_l2, 2 * budget.rel_l2));
+    // A tensor that has underflowed altogether is lost, not rounded.
+    if (largest_magnitude(part.actual) == 0) underflow = 0;
+    const double underflow_share = underflow * std::sqrt(static_cast<double>(part.count)) / part.expected.l2norm;
+    return {budget.rel_l2 + smaller(underflow_share / 2, 1.0), peak * largest + 2 * underflow};
+}
+
+}  // namespace detail
+
+/// Passes a pair whose error, as a whole and at its worst element, is what the types' rounding can cause.
+/// In a dump, error that passed upstream raises the limits downstream, in proportion to what was seen.
+class auto_rule {
+public:
+    judgement judge(const tensor_statistics& measured, const pair_context& pair) {
+        const dtype precision = pair.precision();
+        const detail::error_budget allowed = budget(pair);
+        const double underflow = detail::underflow_step(pair);
+        const error_statistics& telling = detail::telling_part(measured);
+        const detail::error_limits limits = detail::limits_for(telling, allowed, underflow);
+
+        judgement made{.rel_l2_limit = limits.rel_l2, .max_abs_limit = limits.max_abs};
+        made.limit_source =
+            allowed.rel_l2 > detail::budget_of(precision).rel_l2 ? inherited_from_ : own_source(precision);
+        if (measured.size != 0 && measured.nonfinite.both_nan == measured.size) {
+            made.reason = "every element is NaN on both sides";
+        } else if (!limits.admit(telling)) {
+            made.reason = (measured.unmasked ? "beside the mask, " : "") + excess(telling, limits, precision);
+            made.offender = telling.worst;
+        } else if (const auto whole = detail::limits_for(measured, allowed, underflow); !whole.admit(measured)) {
+            made.reason = excess(measured, whole, precision);
+            made.max_abs_limit = whole.max_abs;
+        }
+        made.passed = made.reason.empty();
+        if (made.passed && measured.nonfinite.mismatched == 0) pass_on(telling, allowed, pair);
+        return made;
+    }
+
+    /// For assay's own use: the budget of the next pair.
+    [[nodiscard]] detail::error_budget budget(const pair_context& pair) const noexcept {
+        if (detail::is_exact(pair.precision())) return {};
+        const detail::error_budget own = detail::budget_of(pair.precision());
+        return {detail::larger(own.rel_l2, inherited_.rel_l2), detail::larger(own.peak, inherited_.peak)};
+    }
+
+private:
+    static std::string own_source(dtype precision) {
+        return std::string(to_string(precision)).append(detail::is_exact(precision) ? " is exact" : " rounding");
+    }
+
+    static std::string excess(const error_statistics& part, const detail::error_limits& limits, dtype precision) {
+        if (detail::is_exact(precision))
+            return "exact values differ by up to " + detail::shortest_text(part.max_abs_err);
+        if (detail::largest_magnitude(part.expected) == 0) return "expected is all zeros and actual is not";
+        return part.rel_l2 > limits.rel_l2 ? detail::over_limit_text("rel_l2", part.rel_l2, limits.rel_l2)
+                                           : detail::over_limit_text("max_abs_err", part.max_abs_err, limits.max_abs);
+    }
+
+    /// Error may grow eightfold within the budget that it passed under, and threefold beyond it, up to a ceiling.
+    void pass_on(const error_statistics& seen, const detail::error_budget& allowed, const pair_context& pair) {
+        if (seen.max_abs_err == 0) return;
+        const double own = detail::budget_of(pair.precision()).rel_l2;
+        const double ceiling = detail::larger(detail::smaller(16 * own, 0.25), own);
+        // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.
+        ceiling_ = detail::larger(ceiling_, detail::smaller(ceiling, 1024 * seen.rel_l2));
+        const auto grown = [](double error, double budget, double most) {
+            return detail::smaller(detail::larger(detail::smaller(8 * error, budget), 3 * error), most);
+        };
+        const double peak = seen.max_abs_err / detail::largest_magnitude(seen.expected);
+        inherited_.peak = detail::larger(inherited_.peak, grown(peak, allowed.peak, detail::larger(ceiling, ceiling_)));
+        const double rel_l2 = grown(seen.rel_l2, allowed.rel_l2, ceiling_);
+        if (rel_l2 <= inherited_.rel_l2) return;
+        inherited_.rel_l2 = rel_l2;
+        inherited_from_.assign("error ")
+            .append(detail::rounded_text(seen.rel_l2))
+            .append(" upstream in ")
+            .append(pair.name);
+    }
+
+    detail::error_budget inherited_;
+    double ceiling_ = 0;
+    std::string inherited_from_;
+};
+
+}  // namespace assay::inline ASSAY_ABI

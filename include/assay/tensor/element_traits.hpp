@@ -1,0 +1,92 @@
+/// Tells assay what a C++ type holds. Specialise it for a number type of your own:
+///
+///     template <> struct assay::element_traits<my_half> {   // has the bits of a type that assay knows
+///         static constexpr assay::dtype type = assay::dtype::f16;
+///     };
+///     template <> struct assay::element_traits<my_fixed> {  // converts, and is judged as precise as `type`
+///         static constexpr assay::dtype type = assay::dtype::f16;
+///         static double to_double(const my_fixed& number) { return number.raw / 2048.0; }
+///     };
+#pragma once
+
+#include <assay/tensor/dtype.hpp>
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+// CUDA's types, admitted without its headers.
+struct __half;
+struct __nv_bfloat16;
+struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
+
+namespace assay::inline ASSAY_ABI {
+
+/// The raw bits of a `Type`, for formats that C++ lacks: `stored<dtype::bf16>{0x3F80}` is 1.
+template <dtype Type>
+    requires(detail::facts(Type).size <= 2)
+struct stored {
+    std::conditional_t<detail::facts(Type).size == 1, unsigned char, unsigned short> bits;
+};
+
+namespace detail {
+
+template <dtype Type>
+struct has_bits_of {
+    static constexpr dtype type = Type;
+};
+
+template <std::integral Integer>
+constexpr dtype integer_dtype() noexcept {
+    constexpr std::array signed_types{dtype::i8, dtype::i16, dtype::i32, dtype::i64};
+    constexpr std::array unsigned_types{dtype::u8, dtype::u16, dtype::u32, dtype::u64};
+    if (std::same_as<Integer, bool>) return dtype::boolean;
+    return (std::is_signed_v<Integer> ? signed_types : unsigned_types).at(std::countr_zero(sizeof(Integer)));
+}
+
+/// std::complex and its look-alikes, recognised without the cost of <complex>.
+template <class Number, class Part>
+concept complex_of = sizeof(Number) == 2 * sizeof(Part) && requires(const Number number) {
+    { number.real() } -> std::same_as<Part>;
+    { number.imag() } -> std::same_as<Part>;
+};
+
+}  // namespace detail
+
+template <class Number>
+struct element_traits {};
+
+// clang-format off
+template <std::integral Integer> struct element_traits<Integer> : detail::has_bits_of<detail::integer_dtype<Integer>()> {};
+template <detail::complex_of<float> Complex> struct element_traits<Complex> : detail::has_bits_of<dtype::c64> {};
+template <detail::complex_of<double> Complex> struct element_traits<Complex> : detail::has_bits_of<dtype::c128> {};
+template <dtype Type> struct element_traits<stored<Type>> : detail::has_bits_of<Type> {};
+template <> struct element_traits<float> : detail::has_bits_of<dtype::f32> {};
+template <> struct element_traits<double> : detail::has_bits_of<dtype::f64> {};
+template <> struct element_traits<::__half> : detail::has_bits_of<dtype::f16> {};
+template <> struct element_traits<::__nv_bfloat16> : detail::has_bits_of<dtype::bf16> {};
+template <> struct element_traits<::__nv_fp8_e4m3> : detail::has_bits_of<dtype::f8_e4m3> {};
+template <> struct element_traits<::__nv_fp8_e5m2> : detail::has_bits_of<dtype::f8_e5m2> {};
+#if defined(__FLT16_MANT_DIG__) && !defined(__CUDACC__)
+__extension__ template <> struct element_traits<_Float16> : detail::has_bits_of<dtype::f16> {};
+#endif
+// clang-format on
+
+namespace detail {
+
+template <class Number>
+concept converts_itself = requires(const Number& number) {
+    { element_traits<Number>::to_double(number) } -> std::convertible_to<double>;
+};
+
+}  // namespace detail
+
+template <class Number>
+concept tensor_element = requires {
+    { element_traits<Number>::type } -> std::convertible_to<dtype>;
+} && (detail::converts_itself<Number> || sizeof(Number) == detail::facts(element_traits<Number>::type).size);
+
+}  // namespace assay::inline ASSAY_ABI

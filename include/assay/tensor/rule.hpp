@@ -1,0 +1,116 @@
+/// The verdict rule concept.
+///
+///     struct cosine_rule {
+///         assay::judgement judge(const assay::tensor_statistics& measured, const assay::pair_context&) const {
+///             return measured.cosine >= 0.999 ? assay::judgement{} : assay::judgement{false, "cosine is under 0.999"};
+///         }
+///     };
+///
+/// Other shapes, and non-finite values that disagree, fail a pair whatever its rule says.
+#pragma once
+
+#include <assay/tensor/dtype.hpp>
+#include <assay/tensor/shape.hpp>
+#include <assay/tensor/statistics.hpp>
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI {
+
+struct pair_context {
+    std::string_view name{};    ///< Empty outside a dump.
+    dtype actual = dtype::f32;  ///< As computed: bf16, if a dump says that it widened that to float32.
+    dtype expected = dtype::f32;
+    std::optional<dtype> compute{};  ///< The precision that the user named, if any.
+
+    /// The coarsest of the three. Integers on both sides stay exact.
+    [[nodiscard]] constexpr dtype precision() const noexcept {
+        const dtype stored_type = detail::coarser(actual, expected);
+        return compute && !detail::is_exact(stored_type) ? detail::coarser(stored_type, *compute) : stored_type;
+    }
+};
+
+struct judgement {
+    bool passed = true;
+    std::string reason{};  ///< Of a failure: the error beside its limit.
+    std::optional<double> rel_l2_limit{};
+    std::optional<double> max_abs_limit{};
+    std::string limit_source{};
+    std::optional<element_pair> offender{};  ///< The element to show, if it is not the one with the largest error.
+};
+
+namespace detail {
+
+template <class Rule>
+concept rule_with_metric = requires(Rule rule, const tensor_statistics& measured, const pair_context& pair) {
+    { std::as_const(rule).metric(pair) } -> tensor_metric;
+    { rule.judge(measured, pair, rule.metric(pair)) } -> std::same_as<judgement>;
+};
+
+template <class Rule>
+concept rule_without_metric = requires(Rule rule, const tensor_statistics& measured, const pair_context& pair) {
+    { rule.judge(measured, pair) } -> std::same_as<judgement>;
+};
+
+}  // namespace detail
+
+/// Has `judgement judge(const tensor_statistics&, const pair_context&)`. A rule that must see the elements also has
+/// `metric(const pair_context&) const`; that metric joins the pass, and comes back as judge()'s third argument.
+///
+/// In a dump, each rank and step gets a copy of the rule, which judges its pairs in run order and may remember them.
+template <class Rule>
+concept verdict_rule = std::copyable<Rule> && (detail::rule_with_metric<Rule> || detail::rule_without_metric<Rule>);
+
+namespace detail {
+
+template <verdict_rule Rule>
+auto metric_of(const Rule& rule, const pair_context& pair) {
+    if constexpr (rule_with_metric<Rule>) {
+        return rule.metric(pair);
+    } else {
+        return no_metric{};
+    }
+}
+
+template <verdict_rule Rule, class Metric>
+judgement apply_rule(Rule& rule, const tensor_statistics& measured, const pair_context& pair, const Metric& metric) {
+    judgement made;
+    if constexpr (rule_with_metric<Rule>) {
+        made = rule.judge(measured, pair, metric);
+    } else {
+        made = rule.judge(measured, pair);
+    }
+    if (measured.nonfinite.mismatched != 0) {
+        made.passed = false;
+        made.reason = "NaN or inf differs at " + counted(measured.nonfinite.mismatched, "position");
+        made.offender = measured.nonfinite.first_mismatch;
+    }
+    return made;
+}
+
+/// "rel_l2 0.44 is over its limit 6.1e-05", with digits enough to tell the two apart.
+inline std::string over_limit_text(std::string_view what, double figure, double limit) {
+    int digits = 3;
+    while (digits < 17 && rounded_text(figure, digits) == rounded_text(limit, digits)) ++digits;
+    return std::string(what)
+        .append(" ")
+        .append(rounded_text(figure, digits))
+        .append(" is over its limit ")
+        .append(rounded_text(limit, digits));
+}
+
+/// "1 of 453,120 elements (0.000221%)"
+inline std::string share_text(std::uint64_t part, std::uint64_t whole) {
+    return count_text(part)
+        .append(" of ")
+        .append(counted(whole, "element"))
+        .append(" (")
+        .append(percent_text(static_cast<double>(part) / static_cast<double>(whole)))
+        .append(")");
+}
+
+}  // namespace detail
+}  // namespace assay::inline ASSAY_ABI
