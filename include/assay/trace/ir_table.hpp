@@ -1,0 +1,69 @@
+/// The entries that an IR defines in one place and refers to in another: aliases, metadata, frames, files.
+#pragma once
+
+#include <assay/io/text_reader.hpp>
+
+#include <string>
+#include <type_traits>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::trace {
+
+template <class Key, class Entry>
+class ir_table {
+public:
+    /// Messages call an entry `label` and its key: "#loc7", "frame 7".
+    ir_table(const text_reader& ir, std::string label) : ir_(&ir), label_(std::move(label)) {}
+
+    void define(const Key& key, const Entry& entry) {
+        const auto [known, added] = entries_.try_emplace(key, entry);
+        if (added || known->second == entry) return;
+        throw error(ir_->where(), called(key) + " is defined a second time: give one module at a time");
+    }
+
+    [[nodiscard]] Entry* find(const Key& key) {
+        const auto found = entries_.find(key);
+        return found == entries_.end() ? nullptr : &found->second;
+    }
+
+    Entry& at(const Key& key) {
+        if (Entry* found = find(key)) return *found;
+        throw error({ir_->name()}, called(key) + " is used but never defined: is the dump cut short?");
+    }
+
+    void use(const Key& key) {
+        if (used_.insert(key).second) unvisited_.push_back(key);
+    }
+
+    /// Visits each used entry once. The visitor may use() others, so cycles and long chains cost no stack.
+    template <class Visitor>
+    void visit_used(Visitor visit) {
+        while (!unvisited_.empty()) {
+            const Entry& next = at(unvisited_.back());
+            unvisited_.pop_back();
+            visit(next);
+        }
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
+
+private:
+    [[nodiscard]] std::string called(const Key& key) const {
+        if constexpr (std::is_integral_v<Key>) {
+            return label_ + std::to_string(key);
+        } else {
+            return label_ + key;
+        }
+    }
+
+    const text_reader* ir_;
+    std::string label_;
+    std::unordered_map<Key, Entry> entries_;
+    std::unordered_set<Key> used_;
+    std::vector<Key> unvisited_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::trace

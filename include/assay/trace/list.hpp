@@ -1,0 +1,31 @@
+/// Lists the source lines that an IR dump names, a row for each.
+///
+///     assay::list_mentions(assay::read_ir("kernel.ptx"), assay::csv_writer(std::cout));
+#pragma once
+
+#include <assay/trace/read.hpp>
+#include <assay/trace/rows.hpp>
+
+#include <string>
+
+namespace assay::inline ASSAY_ABI {
+
+inline summary list_mentions(const ir_dump& dump, writer_ref writer) {
+    summary totals;
+    writer.begin(detail::trace::header_for(dump));
+    for (const auto& [file, lines] : dump.mentions.files) {
+        for (const auto& [line, recorded] : lines) {
+            if (recorded.inferred) continue;
+            writer.write(detail::trace::line_row(file, line, "traced", recorded.text));
+            totals.count(verdict::pass);
+        }
+    }
+    totals.fields = {{"accuracy", {}}};
+    totals.notes.push_back(detail::trace::title_of(dump) + " names " + detail::counted(totals.passed, "line") + " in " +
+                           detail::counted(dump.mentions.files.size(), "file") + ".");
+    if (!dump.mentions.shows_callers) totals.notes.emplace_back(detail::trace::no_callers_note);
+    writer.end(totals);
+    return totals;
+}
+
+}  // namespace assay::inline ASSAY_ABI

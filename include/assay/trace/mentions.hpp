@@ -1,0 +1,74 @@
+/// The source lines that an IR dump names, and the policy that finds them.
+///
+///     struct tagged_reader {  // reads lines such as "@ net.py 12"
+///         static std::string_view name() { return "tagged"; }
+///         static bool recognizes(std::string_view line) { return line.starts_with("@ "); }
+///         static assay::ir_mentions read(assay::text_reader& ir);
+///     };
+#pragma once
+
+#include <assay/io/text_reader.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI {
+
+struct mention {
+    std::string text{};     ///< The line as the dump quotes it; empty if it does not.
+    bool inferred = false;  ///< Known from a comment only: it counts as traced, but is not listed as a location.
+
+    friend bool operator==(const mention&, const mention&) = default;
+};
+
+struct ir_mentions {
+    using by_line = std::map<std::size_t, mention>;
+
+    std::map<std::string, by_line, std::less<>> files{};  ///< By the path as recorded.
+    bool shows_callers = true;                            ///< False when locations give the innermost frame only.
+
+    /// Notes the line on which a location starts. Line 0 means "no line", and is dropped.
+    void add(std::string_view file, std::size_t line, std::string_view text = {}) {
+        if (line == 0 || file.empty()) return;
+        auto lines = files.find(file);
+        if (lines == files.end()) lines = files.emplace(file, by_line()).first;
+        mention& known = lines->second[line];
+        if (known.text.empty()) known.text = text;
+    }
+};
+
+/// A dump goes to the reader that recognizes its earliest line. read() then gets the dump from its start.
+template <class Reader>
+concept ir_reader =
+    std::copy_constructible<Reader> && requires(const Reader reader, std::string_view line, text_reader& ir) {
+        { reader.name() } -> std::convertible_to<std::string_view>;
+        { reader.recognizes(line) } -> std::same_as<bool>;  // The line has no blanks at either end.
+        { reader.read(ir) } -> std::same_as<ir_mentions>;
+    };
+
+/// Owns a reader whose type is chosen at run time.
+class any_ir_reader {
+public:
+    template <class Reader>
+        requires(!std::same_as<Reader, any_ir_reader> && ir_reader<Reader>)
+    any_ir_reader(const Reader& reader)
+        : name_(reader.name()),
+          recognizes_([reader](std::string_view line) { return reader.recognizes(line); }),
+          read_([reader](text_reader& ir) { return reader.read(ir); }) {}
+
+    [[nodiscard]] std::string_view name() const noexcept { return name_; }
+    [[nodiscard]] bool recognizes(std::string_view line) const { return recognizes_(line); }
+    ir_mentions read(text_reader& ir) const { return read_(ir); }
+
+private:
+    std::string name_;
+    std::function<bool(std::string_view)> recognizes_;
+    std::function<ir_mentions(text_reader&)> read_;
+};
+
+}  // namespace assay::inline ASSAY_ABI

@@ -1,0 +1,33 @@
+/// Tells the Python statements that an IR without call stacks cannot show: those that only call other Python code.
+#pragma once
+
+#include <assay/trace/python_lexer.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail::trace {
+
+/// Whether a call of `callee` is known to leave its operations, if any, on the caller's own line.
+inline bool stays_on_its_line(std::string_view callee) {
+    if (take(callee, "torch.")) {
+        const bool written_in_python = is_one_of(callee, {"broadcast_tensors", "cdist", "einsum", "meshgrid", "norm",
+                                                          "split", "stft", "tensordot", "unique"});
+        return callee.starts_with("ops.") || (!contains(callee, ".") && !written_in_python);
+    }
+    return callee.starts_with("jax.") ||
+           is_one_of(callee, {"and",   "assert", "bool",   "dict",       "elif",  "else",  "enumerate", "float",
+                              "if",    "in",     "int",    "isinstance", "len",   "list",  "not",       "or",
+                              "print", "range",  "return", "tuple",      "while", "yield", "zip"});
+}
+
+inline bool only_calls(std::string_view code, const import_table& imports) {
+    if (top_level_of(code).find_first_of("+-*/%@&|^~<>") != nowhere) return false;
+    bool calls = contains(code, "](") || contains(code, ")(");
+    for_each_name(code, [&](std::string_view name, std::string_view, std::string_view after) {
+        calls = calls || (after.starts_with('(') && !stays_on_its_line(expand_import(imports, name)));
+    });
+    return calls;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::trace

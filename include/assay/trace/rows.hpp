@@ -1,0 +1,32 @@
+/// The columns and rows that both of the job's reports share.
+#pragma once
+
+#include <assay/core/writer.hpp>
+#include <assay/trace/read.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail::trace {
+
+inline constexpr std::string_view no_callers_note =
+    "This IR records the innermost frame only, so it cannot show calling lines.";
+
+inline report_header header_for(const ir_dump& dump) {
+    return {.job = "trace",
+            .columns = {{"file"}, {"line", column_type::integer}, {"state"}, {"text"}},
+            .settings = {{"ir", path_text(dump.file)}, {"ir_format", dump.format}}};
+}
+
+/// "graphs/16_validate_0090.ir (mindspore)"
+inline std::string title_of(const ir_dump& dump) { return path_text(dump.file) + " (" + dump.format + ")"; }
+
+/// Named `path:line: text`, which editors and terminals link to the line.
+inline row line_row(const std::string& file, std::size_t line, std::string_view state, std::string_view text) {
+    row made{file + ":" + std::to_string(line)};
+    if (!text.empty()) made.name.append(": ").append(text);
+    made.cells = {file, line, state, text.empty() ? value() : value(text)};
+    return made;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::trace

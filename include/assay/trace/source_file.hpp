@@ -1,0 +1,104 @@
+/// Source files, each read and outlined once.
+#pragma once
+
+#include <assay/io/text_reader.hpp>
+#include <assay/trace/c_outline.hpp>
+#include <assay/trace/python_outline.hpp>
+#include <assay/trace/recorded_path.hpp>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::trace {
+
+/// For a language whose syntax is not known: each line is a statement, unless it is a comment or only closes a block.
+inline outline outline_lines(const std::vector<std::string>& lines) {
+    outline found;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        const std::string_view text = trim(lines[i]);
+        if (starts_with_any(text, {"//", "#", ";", "--", "!", "/*", "* ", "*/"})) continue;
+        if (text.find_first_not_of("(){}[];, ") == nowhere || is_one_of(text, {"end", "else", "} else {"})) continue;
+        found.add({{i + 1, i + 1}, contains(text, ignore_marker)});
+    }
+    return found;
+}
+
+/// Absolute, but with its links kept, as a compiler would record it.
+inline path_parts local_parts(const std::filesystem::path& path) {
+    std::error_code no_working_folder;
+    const std::filesystem::path absolute = std::filesystem::absolute(path, no_working_folder);
+    return parts_of(path_text(no_working_folder ? path : absolute));
+}
+
+inline bool is_file(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    return std::filesystem::is_regular_file(path, unreadable);
+}
+
+/// What tells one file from another, however it is spelled.
+inline std::filesystem::path identity_of(const std::filesystem::path& path) {
+    std::error_code missing;
+    const std::filesystem::path real = std::filesystem::canonical(path, missing);
+    return missing ? path : real;
+}
+
+enum class language { python, c_family, other };
+
+inline language language_of(const std::filesystem::path& path) {
+    const std::string ending = lower_case(path_text(path.extension()));
+    if (is_one_of(ending, {".py", ".pyw"})) return language::python;
+    const bool c_family = is_one_of(
+        ending, {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".cu", ".cuh", ".hip", ".cl"});
+    return c_family ? language::c_family : language::other;
+}
+
+struct source_file : outline {
+    std::string name;  // As the user gave it.
+    path_parts parts;
+    path_parts real_parts;  // With links followed.
+    language written_in;
+    std::vector<std::string> lines;
+    std::map<std::pair<std::size_t, std::string>, std::size_t> members;  // Definitions, by parent and name.
+
+    explicit source_file(const std::filesystem::path& path)
+        : name(path_text(path)),
+          parts(local_parts(path)),
+          real_parts(local_parts(identity_of(path))),
+          written_in(language_of(path)) {
+        text_reader text(path);
+        while (const auto line = text.next_line()) lines.emplace_back(*line);
+        outline::operator=(written_in == language::python     ? outline_python(join(lines, "\n") + "\n", name)
+                           : written_in == language::c_family ? outline_c(join(lines, "\n"))
+                                                              : outline_lines(lines));
+        for (std::size_t i = 0; i < definitions.size(); ++i) members[{definitions[i].parent, definitions[i].name}] = i;
+    }
+
+    [[nodiscard]] std::string_view text_of(std::size_t line) const {
+        return line <= lines.size() ? trim(lines[line - 1]) : std::string_view();
+    }
+
+    /// The index of the definition that a dotted name leads to from `parent`, or `nowhere`.
+    [[nodiscard]] std::size_t member(std::size_t parent, std::string_view dotted) const {
+        for (const std::string_view part : split(dotted, '.')) {
+            const auto found = members.find({parent, std::string(part)});
+            if (found == members.end()) return nowhere;
+            parent = found->second;
+        }
+        return parent;
+    }
+};
+
+class source_files {
+public:
+    const source_file& load(const std::filesystem::path& path) {
+        return files_.try_emplace(identity_of(path), path).first->second;
+    }
+
+private:
+    std::map<std::filesystem::path, source_file> files_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::trace
