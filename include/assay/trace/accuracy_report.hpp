@@ -52,7 +52,9 @@ public:
         for (const judged_file& file : *files_) {
             std::vector<std::string_view> names;
             for (const auto& [lines, name] : file.selected->parts) names.emplace_back(name);
-            described.push_back(file.source().name + " (" + (names.empty() ? "no function" : join(names, ", ")) + ")");
+            described.push_back(file.source().name + " (" + join(names, ", ") + ")");
+            const bool moved = !file.recorded_as.empty() && parts_of(file.recorded_as) != file.source().parts;
+            if (moved) described.back() += ", recorded as " + file.recorded_as;
         }
         return described.empty() ? "nothing" : join(described, "; ");
     }
@@ -89,6 +91,10 @@ private:
         const bool fails = judged.found == finding::untraced && accuracy() < min_accuracy_;
         made.verdict = fails ? verdict::fail : judged.found == finding::traced ? verdict::pass : verdict::skip;
         made.message = words.message;
+        // Short reports cut a long name, but wrap a message.
+        constexpr std::size_t longest_whole_name = 80;
+        if (judged.found == finding::untraced && made.name.size() > longest_whole_name)
+            made.message += ": " + made.name;
         made.cells.insert(made.cells.end(), {judged.part, words.reason.empty() ? value() : value(words.reason)});
         return made;
     }
@@ -102,7 +108,7 @@ private:
 
     static void add_warnings(const judged_file& file, std::vector<std::string>& warnings) {
         const source_file& source = file.source();
-        if (!file.located) warnings.push_back(source.name + ": the IR has no location for this source");
+        if (file.recorded_as.empty()) warnings.push_back(source.name + ": the IR has no location for this source");
         if (file.changes.empty()) return;
         const auto& [line, recorded] = *file.changes.begin();
         const std::string now = line > source.lines.size()     ? "is past the end of the file"

@@ -1,6 +1,7 @@
 /// Gives each statement in scope its state, unless the source is no longer the one that was compiled.
 #pragma once
 
+#include <assay/trace/path_matching.hpp>
 #include <assay/trace/selection.hpp>
 
 #include <algorithm>
@@ -22,7 +23,7 @@ struct judged_statement {
 
 struct judged_file {
     const selected_file* selected = nullptr;
-    bool located = false;                                  // Whether the dump names the file at all.
+    std::string recorded_as{};                             // Empty when the dump does not name the file.
     std::map<std::size_t, judged_statement> statements{};  // By first line.
     ir_mentions::by_line changes{};                        // The mentions that no longer fit the file.
     std::vector<std::string> unjudged{};                   // The parts that those changes put in doubt.
@@ -52,9 +53,10 @@ inline finding judge(const statement& next, const ir_mentions::by_line& mentions
     return next.only_calls && !shows_callers ? finding::call : finding::untraced;
 }
 
-inline judged_file judge(const selected_file& selected, const ir_mentions::by_line& mentions, bool shows_callers) {
+inline judged_file judge(const selected_file& selected, const recorded_file& in_dump, bool shows_callers) {
+    const ir_mentions::by_line& mentions = in_dump.lines;
     const source_file& source = *selected.source;
-    judged_file judged{&selected, !mentions.empty()};
+    judged_file judged{&selected, in_dump.name};
     for (const auto& [line, recorded] : mentions) {
         if (!still_fits(source, line, recorded)) judged.changes.emplace(line, recorded);
     }

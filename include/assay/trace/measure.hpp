@@ -34,11 +34,11 @@ inline std::vector<judged_file> judge_files(selection& selected, const path_matc
                                             const trace_options& options) {
     std::vector<const source_file*> sources;
     for (const selected_file& file : selected.files()) sources.push_back(file.source);
-    const ir_mentions::by_line none;
+    const recorded_file none;
     std::vector<judged_file> judged;
     for (const selected_file& file : selected.files()) {
-        const ir_mentions::by_line* found = paths.match(*file.source, sources);
-        if (found != nullptr && options.add_mentioned) selected.add_mentioned(*file.source, *found);
+        const recorded_file* found = paths.match(*file.source, sources);
+        if (found != nullptr && options.add_mentioned) selected.add_mentioned(*file.source, found->lines);
         if (!file.parts.empty())
             judged.push_back(judge(file, found != nullptr ? *found : none, dump.mentions.shows_callers));
     }
@@ -51,7 +51,7 @@ inline void require_something_to_count(const accuracy_report& result, const std:
     std::vector<std::string> recorded;
     for (const auto& [path, lines] : dump.mentions.files) recorded.push_back(path);
     const auto any_file = [&](auto test) { return std::any_of(files.begin(), files.end(), test); };
-    if (!files.empty() && !any_file([](const judged_file& file) { return file.located; })) {
+    if (!files.empty() && !any_file([](const judged_file& file) { return !file.recorded_as.empty(); })) {
         throw error({files.front().source().name},
                     "no location for this source in " + title_of(dump) + ", which names " + listed(recorded));
     }

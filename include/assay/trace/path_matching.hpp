@@ -20,6 +20,12 @@ struct path_mapping {
 
 namespace detail::trace {
 
+struct recorded_file {
+    std::string name{};
+    std::filesystem::path mapped{};  // Empty unless a mapping applies.
+    ir_mentions::by_line lines{};
+};
+
 class path_matcher {
 public:
     path_matcher(const ir_mentions& mentions, const std::vector<path_mapping>& mappings,
@@ -37,8 +43,8 @@ public:
     }
 
     /// What the dump says of `source`, unless one of `rivals` fits the recorded path better. Throws on a tie.
-    [[nodiscard]] const ir_mentions::by_line* match(const source_file& source,
-                                                    const std::vector<const source_file*>& rivals) const {
+    [[nodiscard]] const recorded_file* match(const source_file& source,
+                                             const std::vector<const source_file*>& rivals) const {
         std::size_t best = 1;
         std::vector<const entry*> found;
         for (const entry& recorded : files_) {
@@ -50,7 +56,7 @@ public:
         }
         if (found.empty()) return nullptr;
         refuse_tie(source, found, rivals);
-        return &found.front()->second.lines;
+        return &found.front()->second;
     }
 
     /// The recorded files that are on this machine: where mapped, where recorded, or below the working folder.
@@ -65,11 +71,6 @@ public:
     }
 
 private:
-    struct recorded_file {
-        std::string name;
-        std::filesystem::path mapped;
-        ir_mentions::by_line lines;
-    };
     using entry = std::pair<const path_parts, recorded_file>;
 
     /// By the longest mapping that applies; empty if none does.

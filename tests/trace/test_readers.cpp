@@ -1,0 +1,205 @@
+#include <assay/trace/list.hpp>
+
+#include "support/support.hpp"
+
+#include <random>
+#include <string>
+#include <vector>
+
+namespace {
+
+assay::ir_dump read_dump(std::string_view text, const assay::ir_options& options = {}) {
+    const support::scratch_folder folder;
+    return assay::read_ir(folder.write("dump", text), options);
+}
+
+/// "mlir a.py:3 a.py:7"
+std::string mentions_of(std::string_view text, const assay::ir_options& options = {}) {
+    const assay::ir_dump dump = read_dump(text, options);
+    assay::report kept;
+    assay::list_mentions(dump, kept);
+    std::string found = dump.format;
+    for (std::size_t i = 0; i < kept.rows.size(); ++i) {
+        found += " " + to_string(kept.cell(i, "file")) + ":" + to_string(kept.cell(i, "line"));
+    }
+    return found;
+}
+
+std::string refusal_of(std::string_view text) {
+    return support::error_of([&] { read_dump(text); });
+}
+
+constexpr std::string_view mlir_sample = R"ir(#before = loc("a.py":1:0)
+module {
+  %0 = op {note = "loc(\"no.py\":9:9)"} loc(callsite("jit(f)/mul"(#after) at #before))
+  %1 = memref.alloc() loc(fused<#meta<"x", (i1) -> i1>>["a.py":3:8 to 5:2, unknown, "b\5Cc.py":4:1])
+} loc("a.py":0:0)
+#after = loc("a.py":2:8 to :13)
+#unused = loc("a.py":8:1)
+)ir";
+
+constexpr std::string_view hlo_sample = R"ir(HloModule m
+FileNames
+1 "a.py"
+FunctionNames
+1 "f"
+FileLocations
+1 {file_name_id=1 function_name_id=1 end_line=30 line=3}
+2 {file_name_id=1 function_name_id=1 line=5 end_line=5}
+3 {file_name_id=1 function_name_id=1 line=7 end_line=7}
+StackFrames
+1 {file_location_id=1 parent_frame_id=1}
+2 {file_location_id=2 parent_frame_id=2}
+3 {file_location_id=3 parent_frame_id=2}
+ENTRY %main {
+  ROOT %x = f32[] add(%a, %b), metadata={op_name="stack_frame_id=2" stack_frame_id=3}
+}
+)ir";
+
+constexpr std::string_view llvm_sample = R"ir(define void @f() !dbg !2 {
+  call void @llvm.dbg.value(metadata i32 0), !dbg !7
+    #dbg_value(i32 0, !9, !DIExpression(), !7)
+  br label %1, !dbg !5, !llvm.loop !8
+}
+!1 = !DIFile(filename: "./x/../a.c", directory: "/src")
+!2 = distinct !DISubprogram(name: "file: !3", scope: !1, file: !1, line: 1)
+!3 = !DIFile(filename: "C:\5Cinc\5Cb.h", directory: "/src")
+!4 = !DILexicalBlockFile(scope: !2, file: !3, discriminator: 0)
+!5 = !DILocation(line: 20, column: 1, scope: !4, inlinedAt: !6)
+!6 = distinct !DILocation(line: 4, scope: !10)
+!7 = !DILocation(line: 2, scope: !2)
+!8 = distinct !{!8, !7}
+!10 = distinct !DILexicalBlock(scope: !2, line: 3)
+)ir";
+
+constexpr std::string_view ptx_sample = R"ir(.target sm_80
+//a.cu:3 dead();
+	.loc	2 4 5, function_name $L0, inlined_at 1 15 5
+	.loc	1 0 0
+	.loc	2 6 1  // b.cuh:6:1 @[ b.cuh:9:2 @[ a.cu:12 ] ]
+	.file	1 "/src/a.cu", 1700000000, 357
+	.file	2 "/src" "b.cuh"
+)ir";
+
+struct tagged_reader {
+    static std::string_view name() { return "tagged"; }
+    static bool recognizes(std::string_view line) { return line.starts_with("@ "); }
+    static assay::ir_mentions read(assay::text_reader& ir) {
+        assay::ir_mentions found;
+        while (const auto line = ir.next_line()) found.add(line->substr(2), ir.line_number());
+        return found;
+    }
+};
+static_assert(assay::ir_reader<tagged_reader> && !assay::ir_reader<int>);
+
+}  // namespace
+
+TEST_CASE("every MindSpore spelling gives its first line and its text") {
+    for (const std::string record :
+         {"# In file a b/n.py(34)/  y = x/2 # c/", "# In file a b/n.py:34/  y = x/2 # c/",
+          "# In file a b/n.py:34, 2~9/  y = x/2 # c/", "# In file a b/n.py:34~36, 2~9/  y = x/2 # c/",
+          "# In file a b/n.py:34, 2~9/  y = x/2 # c/<~~This line of code can be shared by multiple nodes./",
+          "# In file a b/n.py(34)/  y = x/2 # c/#[CNode]5", "#  - In file a b/n.py(34)/  y = x/2 # c/"}) {
+        CAPTURE(record);
+        CHECK(mentions_of(record) == "mindspore a b/n.py:34");
+        CHECK(read_dump(record).mentions.files["a b/n.py"][34].text == "y = x/2 # c");
+    }
+    CHECK(mentions_of("# 0 In file C:\\u\\x.py:597, 31~56\nNodeInfo: In file y.py(19)") ==
+          "mindspore C:\\u\\x.py:597 y.py:19");
+    CHECK(mentions_of("# In file m(1)/x.py:3/ s = 'In file z.py:9/'/") == "mindspore m(1)/x.py:3");
+}
+
+TEST_CASE("MLIR counts what operations lead to, and no name, string or unused alias") {
+    CHECK(mentions_of(mlir_sample) == "mlir a.py:1 a.py:2 a.py:3 b\\c.py:4");
+}
+
+TEST_CASE("HLO frames are walked though their parents are printed one too high") {
+    CHECK(mentions_of(hlo_sample) == "hlo a.py:3 a.py:7");
+    CHECK(read_dump(hlo_sample).mentions.shows_callers);
+    const std::string_view older = R"(%x = f32[] add(), metadata={new="}" source_file="\303\251.py" source_line=7})";
+    CHECK(mentions_of(older) == "hlo \xC3\xA9.py:7");
+    CHECK_FALSE(read_dump(older).mentions.shows_callers);
+}
+
+TEST_CASE("PyTorch's graphs give one frame") {
+    CHECK(mentions_of("# File: C:\\a in b\\m.py:13 in forward, code: y = x[1:2]\n # File: n.py:4, code: f(a in b)") ==
+          "fx C:\\a in b\\m.py:13 n.py:4");
+    CHECK(mentions_of("graph(%x):\n %1 = prim::Constant[value=\"# no.py:1:1\"]()\n"
+                      " %2 = aten::relu(%x), scope: __module.b # /m n.py:13:0\n") == "torchscript /m n.py:13");
+}
+
+TEST_CASE("LLVM IR counts instructions and their callers, in the nearest scope's file") {
+    CHECK(mentions_of(llvm_sample) == "llvm /src/a.c:4 C:/inc/b.h:20");
+}
+
+TEST_CASE("PTX counts both ends of an inlining, and infers the callers that only comments name") {
+    CHECK(mentions_of(ptx_sample) == "ptx /src/a.cu:15 /src/b.cuh:4 /src/b.cuh:6");
+    assay::ir_mentions found = read_dump(ptx_sample).mentions;
+    CHECK(found.files["/src/a.cu"][12].inferred);
+    CHECK(found.files["/src/b.cuh"][9].inferred);
+}
+
+TEST_CASE("cycles end in a result or an error") {
+    CHECK(mentions_of("module {\n} loc(#a)\n#a = loc(fused[#b, \"a.py\":1:1])\n#b = loc(#a)") == "mlir a.py:1");
+    CHECK(mentions_of(std::string(hlo_sample) + "4 {file_location_id=2 parent_frame_id=5}\n"
+                                                "%y = f32[] add(), metadata={stack_frame_id=4}") ==
+          "hlo a.py:3 a.py:5 a.py:7");
+    const std::string used = std::string(llvm_sample) + "  ret void, !dbg !20\n";
+    CHECK_CONTAINS(mentions_of(used + "!20 = !DILocation(line: 9, scope: !2, inlinedAt: !20)"), "/src/a.c:9");
+    CHECK_CONTAINS(refusal_of(used + "!20 = !DILocation(line: 9, scope: !21)\n!21 = !DILexicalBlock(scope: !21)"),
+                   "form a cycle");
+}
+
+TEST_CASE("deep nesting and long chains need no stack") {
+    constexpr std::size_t depth = 50'000;
+    std::string nested = "module {\n} loc(";
+    std::string chain;
+    for (std::size_t i = 0; i < depth; ++i) {
+        nested += "\"n\"(";
+        chain += "#l" + std::to_string(i) + " = loc(#l" + std::to_string(i + 1) + ")\n";
+    }
+    CHECK(mentions_of(nested + "#l0" + std::string(depth + 1, ')') + "\n" + chain + "#l50000 = loc(\"a.py\":6:1)") ==
+          "mlir a.py:6");
+}
+
+TEST_CASE("a dump that cannot be trusted is refused with its cause") {
+    CHECK_CONTAINS(refusal_of(""), "empty");
+    CHECK_CONTAINS(refusal_of("hello"), "not the text of a known IR (mindspore, mlir");
+    CHECK_CONTAINS(refusal_of("module {\n}"), "has no source location");
+    CHECK_CONTAINS(refusal_of("module {\n} loc(#loc3)"), "#loc3 is used but never defined");
+    CHECK_CONTAINS(refusal_of("module {\n} loc(\"a.py\":1"), "dump:2: loc( is never closed");
+    CHECK_CONTAINS(refusal_of("#a = loc(unknown)\n#a = loc(\"x\")"), "dump:2: #a is defined a second time");
+    CHECK_CONTAINS(refusal_of(".loc 3 1 1"), ".file 3 is used but never defined");
+}
+
+TEST_CASE("a dump cut after any line gives an error or only lines that it holds") {
+    for (const std::string_view whole : {mlir_sample, llvm_sample, ptx_sample}) {
+        const assay::ir_dump full = read_dump(whole);
+        for (std::size_t end = 0; (end = whole.find('\n', end + 1)) != std::string_view::npos;) {
+            support::error_of([&] {
+                const assay::ir_dump cut = read_dump(whole.substr(0, end));
+                for (const auto& [file, lines] : cut.mentions.files) {
+                    for (const auto& each : lines) CHECK(full.mentions.files.at(file).contains(each.first));
+                }
+            });
+        }
+    }
+}
+
+TEST_CASE("a reader of one's own is chosen by content, and a format can be named") {
+    assay::ir_options options;
+    options.readers.emplace_back(tagged_reader());
+    CHECK(mentions_of("@ a.py\n@ b.py\n", options) == "tagged a.py:1 b.py:2");
+    CHECK(mentions_of("x loc(\"a.py\":2:1)", {.format = "mlir"}) == "mlir a.py:2");
+    CHECK_CONTAINS(support::error_of([] { read_dump("x", {.format = "wasm"}); }), "the formats are mindspore");
+}
+
+TEST_CASE("the newest dump has the highest last number, whatever the order of writing") {
+    std::vector<std::string> names{"9_validate_0100.ir",     "30_validate_99.ir",   "1_validate_0200.ir.bak",
+                                   "1_opt_validate_0300.ir", "x1_validate_0400.ir", "1_validate_0500.ir/inner"};
+    std::shuffle(names.begin(), names.end(), std::mt19937(7));
+    const support::scratch_folder folder;
+    for (const std::string& name : names) folder.write(name, "");
+    CHECK(assay::newest_mindspore_dump(folder.path(), "validate") == folder / "9_validate_0100.ir");
+    CHECK_CONTAINS(support::error_of([&] { assay::read_ir(folder.path()); }), "phases found: opt_validate, validate");
+}
