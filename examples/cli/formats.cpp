@@ -1,4 +1,5 @@
 #include <assay/write/csv.hpp>
+#include <assay/write/html.hpp>
 #include <assay/write/json.hpp>
 #include <assay/write/junit.hpp>
 #include <assay/write/markdown.hpp>
@@ -35,6 +36,7 @@ std::vector<format> common_formats(screen_settings screen) {
         {"json", ".json", maker<assay::json_writer>()},
         {"markdown", ".md", maker<assay::markdown_writer>(assay::markdown_options{.all = screen.all})},
         {"", ".xlsx", maker<assay::xlsx_writer>()},
+        {"", ".html", maker<assay::html_writer>()},
         {"", ".svg", maker<assay::svg_writer>()},
         {"", ".png", maker<assay::png_writer>()},
     };

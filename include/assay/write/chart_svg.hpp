@@ -46,7 +46,9 @@ public:
             out_ += "M" + pair({area.left, area.top}) + "H" + number(area.right) + "V" + number(area.bottom) + "H" +
                     number(area.left) + "z";
         }
-        out_ += "\" shape-rendering=\"crispEdges\"";
+        // Sharp edges close the seams between neighbours, but would lose a hairline in a shrunken picture.
+        const bool hairline = (std::min)(filled.areas.front().width(), filled.areas.front().height()) < 1.5;
+        out_ += hairline ? "\"" : "\" shape-rendering=\"crispEdges\"";
         append_paint("fill", filled.color);
         out_ += "/>\n";
     }
