@@ -22,7 +22,8 @@ def write_source(path: Path, functions: int) -> list[str]:
 def write_dump(path: Path, source: list[str], megabytes: int) -> None:
     """Nodes as MindSpore 2.3 prints them. Their frames are drawn at random, so they repeat less than real ones."""
     draw = random.Random(1)
-    records = [f"      # In file /home/ci/models/net.py:{i + 1}, 4~{len(text)}/{text}/\n" for i, text in enumerate(source)]
+    records = [f"      # In file /home/ci/models/net.py:{i + 1}, 4~{len(text)}/{text}/\n"
+               for i, text in enumerate(source)]
     with path.open("w") as dump:
         size = dump.write("# IR entry: @net\n")
         while size < megabytes * 1_000_000:

@@ -110,7 +110,8 @@ class TraceCommand(CliTest):
     @unittest.skipUnless(shutil.which("clang-16"), "clang-16 is not installed")
     def test_an_optimiser_loses_the_dead_statement_only(self):
         self.write("a b.c", "int f(int x) {\n  int dead = x * 3;\n  int y = x * x;\n  return y + 7;\n}\n")
-        subprocess.run(["clang-16", "-O2", "-g", "-S", "-emit-llvm", "a b.c", "-o", "f.ll"], cwd=self.folder, check=True)
+        subprocess.run(["clang-16", "-O2", "-g", "-S", "-emit-llvm", "a b.c", "-o", "f.ll"],
+                       cwd=self.folder, check=True)
         report = self.report("trace", "f.ll", "--scope", "a b.c::f", status=1)
         self.assertEqual((lines_in(report, "traced"), lines_in(report, "untraced")), ([3, 4], [2]))
 

@@ -51,6 +51,7 @@ public:
         std::vector<std::string> described;
         for (const judged_file& file : *files_) {
             std::vector<std::string_view> names;
+            names.reserve(file.selected->parts.size());
             for (const auto& [lines, name] : file.selected->parts) names.emplace_back(name);
             described.push_back(file.source().name + " (" + join(names, ", ") + ")");
             const bool moved = !file.recorded_as.empty() && parts_of(file.recorded_as) != file.source().parts;

@@ -49,6 +49,7 @@ inline std::vector<judged_file> judge_files(selection& selected, const path_matc
 inline void require_something_to_count(const accuracy_report& result, const std::vector<judged_file>& files,
                                        const selection& selected, const ir_dump& dump) {
     std::vector<std::string> recorded;
+    recorded.reserve(dump.mentions.files.size());
     for (const auto& [path, lines] : dump.mentions.files) recorded.push_back(path);
     const auto any_file = [&](auto test) { return std::any_of(files.begin(), files.end(), test); };
     if (!files.empty() && !any_file([](const judged_file& file) { return !file.recorded_as.empty(); })) {

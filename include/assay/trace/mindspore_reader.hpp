@@ -9,87 +9,128 @@
 #include <assay/trace/mentions.hpp>
 #include <assay/trace/scanning.hpp>
 
-#include <functional>
+#include <algorithm>
+#include <forward_list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
+namespace detail::trace {
 
-class mindspore_reader {
-public:
-    static std::string_view name() noexcept { return "mindspore"; }
+inline constexpr std::string_view mindspore_marker = "In file ";
 
-    static bool recognizes(std::string_view line) {
-        if (detail::trace::starts_with_any(line, {"# IR entry", "#IR entry", "subgraph @", "funcgraph fg_"}))
-            return true;
-        const std::size_t at = line.find(marker);
-        return at != std::string_view::npos && parse(line.substr(at + marker.size()));
-    }
+/// What follows the marker.
+struct mindspore_record {
+    std::string_view path;
+    std::size_t line = 0;
+    std::string_view rest;
 
-    static ir_mentions read(text_reader& ir) {
-        ir_mentions found;
-        // Every node repeats its callers' records, so most need no parsing.
-        std::vector<std::string> recent(std::size_t{1} << 14);
-        for (std::string_view block; !(block = ir.next_block()).empty();) {
-            for (std::size_t at = 0; (at = block.find(marker, at)) != std::string_view::npos;) {
-                at += marker.size();
-                const std::string_view text = block.substr(at, block.find('\n', at) - at);
-                at += text.size();
-                std::string& seen = recent[std::hash<std::string_view>()(text) & (recent.size() - 1)];
-                if (seen == text) continue;
-                seen = text;
-                if (const auto next = parse(detail::trim(text))) found.add(next->path, next->line, quote(next->rest));
-            }
+    /// The path ends at the first position after ".py", since a folder such as "model(1)/" reads like one too.
+    static std::optional<mindspore_record> parse(std::string_view text) noexcept {
+        for (std::size_t end = 0; (end = text.find(".py", end)) != nowhere;) {
+            if (const auto found = parse_with_path(text, end += 3)) return found;
         }
-        return found;
-    }
-
-private:
-    static constexpr std::string_view marker = "In file ";
-
-    struct record {
-        std::string_view path;
-        std::size_t line = 0;
-        std::string_view rest;
-    };
-
-    /// Takes `(N)` or `:N[~N][, N~N]`, if a slash or the end of the line follows.
-    static std::optional<std::size_t> take_position(std::string_view& text) noexcept {
-        using detail::trace::take;
-        using detail::trace::take_number;
-        const bool bracketed = text.front() == '(';
-        text.remove_prefix(1);
-        const auto line = take_number(text);
-        if (bracketed && !take(text, ")")) return std::nullopt;
-        for (const std::string_view separator : {"~", ", ", "~"}) {
-            if (take(text, separator) && !take_number(text)) return std::nullopt;
-        }
-        return text.empty() || text.front() == '/' ? line : std::nullopt;
-    }
-
-    static std::optional<record> parse(std::string_view text) noexcept {
-        std::optional<record> first;
         for (std::size_t end = 1; end < text.size(); ++end) {
-            if (text[end] != ':' && text[end] != '(') continue;
-            std::string_view rest = text.substr(end);
-            const auto line = take_position(rest);
-            if (!line) continue;
-            const record candidate{text.substr(0, end), *line, rest};
-            // A folder such as "model(1)/" reads like a position too.
-            if (candidate.path.ends_with(".py")) return candidate;
-            if (!first) first = candidate;
+            if (const auto found = parse_with_path(text, end)) return found;
         }
-        return first;
+        return std::nullopt;
+    }
+
+    /// Wants `(N)` or `:N[~N][, N~N]` after the path, and then a slash or the end of the line.
+    static std::optional<mindspore_record> parse_with_path(std::string_view text, std::size_t path_size) noexcept {
+        std::string_view rest = text.substr(path_size);
+        const bool bracketed = take(rest, "(");
+        const auto line = bracketed || take(rest, ":") ? take_number(rest) : std::nullopt;
+        if (!line || (bracketed && !take(rest, ")"))) return std::nullopt;
+        for (const std::string_view separator : {"~", ", ", "~"}) {
+            if (take(rest, separator) && take_while(rest, is_digit).empty()) return std::nullopt;
+        }
+        if (!rest.empty() && rest.front() != '/') return std::nullopt;
+        return mindspore_record{text.substr(0, path_size), *line, rest};
     }
 
     /// What stands between the slashes. A remark or a node's name may follow them.
-    static std::string_view quote(std::string_view rest) noexcept {
+    [[nodiscard]] std::string_view quote() const noexcept {
         std::size_t end = rest.rfind("/<~~");
-        if (end == std::string_view::npos) end = rest.ends_with('/') ? rest.size() - 1 : rest.rfind("/#");
-        return end == std::string_view::npos || end == 0 ? "" : detail::trim(rest.substr(1, end - 1));
+        if (end == nowhere) end = rest.ends_with('/') ? rest.size() - 1 : rest.rfind("/#");
+        return end == nowhere || end == 0 ? "" : trim(rest.substr(1, end - 1));
     }
+};
+
+/// Every node repeats its callers' records, so nearly all are known, and are passed over after their line number.
+class mindspore_scan {
+public:
+    ir_mentions run(text_reader& ir) {
+        for (std::string_view block; !(block = ir.next_block()).empty();) {
+            for (std::size_t at = 0; (at = block.find(mindspore_marker, at)) != nowhere;) {
+                at += mindspore_marker.size();
+                const std::string_view text = block.substr(at, block.find('\n', at) - at);
+                at += text.size();
+                if (!is_quoted_in_last_file(text)) read_record(text);
+            }
+        }
+        return std::move(found_);
+    }
+
+private:
+    struct known_file {
+        std::string path;
+        std::vector<bool> quoted;  // By line.
+    };
+
+    [[nodiscard]] bool is_quoted(std::size_t line) const { return line < last_->quoted.size() && last_->quoted[line]; }
+
+    [[nodiscard]] bool is_quoted_in_last_file(std::string_view text) const {
+        if (last_ == nullptr || !take(text, last_->path) || !(take(text, ":") || take(text, "("))) return false;
+        return is_quoted(take_number(text).value_or(0));
+    }
+
+    void read_record(std::string_view text) {
+        const auto record = mindspore_record::parse(trim(text));
+        if (!record) return;
+        last_ = &file_at(record->path);
+        if (is_quoted(record->line)) return;
+        const std::string_view quote = record->quote();
+        found_.add(record->path, record->line, quote);
+        const std::size_t growth = record->line + 1 - (std::min)(record->line + 1, last_->quoted.size());
+        if (quote.empty() || record->line == 0 || growth > spare_flags_) return;
+        spare_flags_ -= growth;
+        last_->quoted.resize(last_->quoted.size() + growth);
+        last_->quoted[record->line] = true;
+    }
+
+    known_file& file_at(std::string_view path) {
+        if (const auto known = by_path_.find(path); known != by_path_.end()) return *known->second;
+        known_file& added = files_.emplace_front();
+        added.path = path;
+        by_path_.emplace(added.path, &added);
+        return added;
+    }
+
+    std::forward_list<known_file> files_;
+    std::unordered_map<std::string_view, known_file*> by_path_;
+    known_file* last_ = nullptr;
+    std::size_t spare_flags_ = std::size_t{1} << 26;  // So that wild line numbers cost time, not memory.
+    ir_mentions found_;
+};
+
+}  // namespace detail::trace
+
+struct mindspore_reader {
+    static std::string_view name() noexcept { return "mindspore"; }
+
+    static bool recognizes(std::string_view line) {
+        namespace trace = detail::trace;
+        const std::size_t at = line.find(trace::mindspore_marker);
+        return trace::starts_with_any(line, {"# IR entry", "#IR entry", "subgraph @", "funcgraph fg_"}) ||
+               (at != trace::nowhere &&
+                trace::mindspore_record::parse(line.substr(at + trace::mindspore_marker.size())));
+    }
+
+    static ir_mentions read(text_reader& ir) { return detail::trace::mindspore_scan().run(ir); }
 };
 
 }  // namespace assay::inline ASSAY_ABI

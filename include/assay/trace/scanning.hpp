@@ -66,9 +66,10 @@ constexpr std::string_view last_word(std::string_view text) noexcept {
 }
 
 inline std::optional<std::size_t> take_number(std::string_view& text) noexcept {
-    std::string_view rest = text;
-    const auto number = parse_integer<std::uint32_t>(take_while(rest, is_digit));
-    if (number) text = rest;
+    std::uint32_t number = 0;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (problem != std::errc{}) return std::nullopt;
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
     return number;
 }
 
