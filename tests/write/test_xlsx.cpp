@@ -77,6 +77,17 @@ TEST_CASE("equal reports give equal workbooks") {
     CHECK(support::written<assay::xlsx_writer>(source) == support::written<assay::xlsx_writer>(source));
 }
 
+TEST_CASE("an empty row keeps its place") {
+    const support::scratch_folder folder;
+    assay::detail::workbook book(assay::output::atomic_file(folder / "r.xlsx"));
+    book.add_sheet("Sheet", {"x"});
+    book.add_row({});
+    book.add_row({7});
+    book.add_row({""});
+    book.close();
+    CHECK_CONTAINS(workbook_part(folder / "r.xlsx", "worksheets/sheet1.xml"), "<c r=\"A3\"><v>7</v>");
+}
+
 TEST_CASE("a sheet's name is checked") {
     std::ostringstream bytes;
     assay::detail::workbook book(bytes);

@@ -16,7 +16,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cmath>
 #include <memory>
 #include <string>
@@ -91,21 +90,20 @@ public:
         }
         const plain_number_locale plain;
         ++last_row_;
-        errno = 0;
+        row_filled_ = false;
         for (std::size_t i = 0; i < headings_.size(); ++i) {
             put(i, i < cells.size() ? cells[i] : unknown_, row_formats_[static_cast<std::size_t>(color)]);
         }
-        check_scratch_space();
     }
 
     /// Only now does the output get anything.
     void close() {
         finish_sheet();
         const plain_number_locale plain;
-        errno = 0;
-        const lxw_error outcome = workbook_close(book_.release());
-        check_scratch_space();
-        check(outcome);
+        check(workbook_close(book_.release()));
+        if (!is_whole_workbook(scratch_->path(), filled_rows_)) {
+            throw error("cannot write the workbook's temporary files; is the temporary folder full?");
+        }
         scratch_->copy_to(out_);
         out_.close();
     }
@@ -118,13 +116,6 @@ private:
 
     static void check(lxw_error outcome) {
         if (outcome != LXW_NO_ERROR) throw error(std::string("cannot write the workbook: ") + lxw_strerror(outcome));
-    }
-
-    /// The library ignores failed writes to its temporary files, and would pack a sheet that is cut short.
-    static void check_scratch_space() {
-        if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO) {
-            throw_system_failure({}, "write the workbook's temporary files");
-        }
     }
 
     lxw_format* filled_format(lxw_color_t fill) {
@@ -145,6 +136,7 @@ private:
         if (sheet_ == nullptr) check(LXW_ERROR_CREATING_TMPFILE);
         worksheet_freeze_panes(sheet_, 1, 0);
         last_row_ = 0;
+        row_filled_ = false;
         widths_.assign(headings_.size(), 0);
         for (std::size_t i = 0; i < headings_.size(); ++i) {
             put(i, headings_[i], heading_format_);
@@ -174,11 +166,12 @@ private:
             check(worksheet_write_boolean(sheet_, last_row_, column, *flag ? 1 : 0, format));
         } else {
             const std::string text = xlsx_cell_text(to_string(cell));
-            width = display_width(text);
+            width = text.empty() ? 0 : (std::max)(display_width(text), std::size_t{1});
             check(text.empty() ? worksheet_write_blank(sheet_, last_row_, column, format)
                                : worksheet_write_string(sheet_, last_row_, column, text.c_str(), format));
         }
         widths_[index] = (std::max)(widths_[index], width);
+        if ((width != 0 || format != nullptr) && !std::exchange(row_filled_, true)) ++filled_rows_;
     }
 
     output out_;
@@ -195,6 +188,8 @@ private:
     std::vector<std::string> headings_;
     std::vector<std::size_t> widths_;
     lxw_row_t last_row_ = 0;
+    bool row_filled_ = false;
+    std::uint64_t filled_rows_ = 0;  // In all sheets. A row of plain empty cells is not stored.
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
