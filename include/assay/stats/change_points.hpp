@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <set>
+#include <queue>
 #include <span>
 #include <utility>
 #include <vector>
@@ -53,16 +53,19 @@ public:
         std::vector<link> chain = linked_levels();
         const std::size_t end = chain.size();
         const step_test test(static_cast<double>(values_.size()), residual_correlation(chain));
-        std::set<std::pair<double, std::size_t>> weak;
+        std::priority_queue<std::pair<double, std::size_t>> weakest_first;
         const auto retest = [&](std::size_t i) {
             if (i == 0 || i == end) return;
-            weak.erase({chain[i].strength, i});
             chain[i].strength = test.strength(chain[chain[i].previous].sums, chain[i].sums);
-            if (chain[i].strength < least_strength) weak.emplace(chain[i].strength, i);
+            if (chain[i].strength < least_strength) weakest_first.emplace(-chain[i].strength, i);
         };
         for (std::size_t i = 0; i < end; ++i) retest(i);
-        while (!weak.empty()) {
-            const link& gone = chain[weak.extract(weak.begin()).value().second];
+        while (!weakest_first.empty()) {
+            const auto [weakness, index] = weakest_first.top();
+            weakest_first.pop();
+            const link& gone = chain[index];
+            const bool outdated = chain[gone.previous].next != index || gone.strength != -weakness;
+            if (outdated) continue;
             chain[gone.previous].sums = chain[gone.previous].sums.followed_by(gone.sums);
             chain[gone.previous].next = gone.next;
             if (gone.next != end) chain[gone.next].previous = gone.previous;

@@ -15,7 +15,7 @@ namespace assay::inline ASSAY_ABI::detail::trend {
 struct level {
     double height = 0;
     std::size_t position = 0;  ///< The last value at this level.
-    std::size_t segment = 0;   ///< How many change points precede it.
+    std::size_t entered = 0;   ///< Where the last step before it lies; 0 if there is none.
 };
 
 /// n times the variance of a mean of n values: more than their variance, where noise is correlated. It is taken about
@@ -44,8 +44,7 @@ inline double long_run_variance(std::span<const double> values) {
 /// whichever leaves the least scatter after a charge for each further parameter.
 class drift_fit {
 public:
-    drift_fit(std::span<const double> values, std::size_t from, std::size_t to, std::size_t segment)
-        : values_(values), segment_(segment) {
+    drift_fit(std::span<const double> values, std::size_t from, std::size_t to) : values_(values), entered_(from) {
         constexpr double required_evidence = 20;
         const auto own = values.subspan(from, to - from);
         charge_ = required_evidence * (std::max)(long_run_variance(own), stretch::of(own).least_variance());
@@ -74,19 +73,42 @@ private:
         if (sloped) {
             const auto [lowest, highest] = std::minmax_element(own.begin(), own.end());
             const double half_rise = sums.slope() * (sums.count - 1) / 2;
-            levels_.push_back({std::clamp(sums.mean - half_rise, *lowest, *highest), from, segment_});
-            levels_.push_back({std::clamp(sums.mean + half_rise, *lowest, *highest), to - 1, segment_});
+            levels_.push_back({std::clamp(sums.mean - half_rise, *lowest, *highest), from, entered_});
+            levels_.push_back({std::clamp(sums.mean + half_rise, *lowest, *highest), to - 1, entered_});
         } else {
-            levels_.push_back({sums.mean, to - 1, segment_});
+            levels_.push_back({sums.mean, to - 1, entered_});
         }
         return cost;
     }
 
     std::span<const double> values_;
-    std::size_t segment_;
+    std::size_t entered_;
     double charge_ = 0;
     std::vector<level> levels_;
 };
+
+/// 0, the steps, then the end. A change point within a steady drift is no step: a line fits across it better.
+inline std::vector<std::size_t> edges_of_steps(std::span<const double> values,
+                                               std::span<const std::size_t> change_points) {
+    std::vector<std::size_t> edges{0};
+    stretch before;
+    double unexplained = 0;
+    for (std::size_t i = 0; i <= change_points.size(); ++i) {
+        const std::size_t from = i == 0 ? 0 : change_points[i - 1];
+        const std::size_t to = i == change_points.size() ? values.size() : change_points[i];
+        const stretch after = stretch::of(values.subspan(from, to - from));
+        if (i != 0 && before.followed_by(after).scatter_about_line() < unexplained + after.scatter) {
+            before = before.followed_by(after);
+            unexplained = before.scatter_about_line();
+            continue;
+        }
+        if (i != 0) edges.push_back(from);
+        before = after;
+        unexplained = after.scatter;
+    }
+    edges.push_back(values.size());
+    return edges;
+}
 
 /// Oldest first; the last is the present level. `values` is not empty. A short stay between two steps is left out.
 inline std::vector<level> settled_levels(std::span<const double> values, std::span<const std::size_t> change_points) {
@@ -94,13 +116,12 @@ inline std::vector<level> settled_levels(std::span<const double> values, std::sp
     constexpr std::size_t shortest_start = 3;
     std::vector<double> calm = without_outliers(values);
     const int exponent = normalise(calm);
+    const std::vector<std::size_t> edges = edges_of_steps(calm, change_points);
     std::vector<level> levels;
-    for (std::size_t i = 0; i <= change_points.size(); ++i) {
-        const bool present = i == change_points.size();
-        const std::size_t from = i == 0 ? 0 : change_points[i - 1];
-        const std::size_t to = present ? values.size() : change_points[i];
-        if (!present && to - from < (i == 0 ? shortest_start : shortest_stay)) continue;
-        const drift_fit fit(calm, from, to, i);
+    for (std::size_t i = 1; i < edges.size(); ++i) {
+        const bool present = i + 1 == edges.size();
+        if (!present && edges[i] - edges[i - 1] < (i == 1 ? shortest_start : shortest_stay)) continue;
+        const drift_fit fit(calm, edges[i - 1], edges[i]);
         levels.insert(levels.end(), fit.levels().begin(), fit.levels().end());
     }
     for (level& each : levels) each.height = std::ldexp(each.height, exponent);

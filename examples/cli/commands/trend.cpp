@@ -1,0 +1,95 @@
+#include <assay/trend/history_file.hpp>
+#include <assay/trend/judge.hpp>
+#include <assay/trend/mindspore_reports.hpp>
+
+#include "../command.hpp"
+
+namespace cli {
+namespace {
+
+class trend_command : public command {
+public:
+    static constexpr std::string_view name = "trend";
+    static constexpr std::string_view purpose = "Say which series of a history got worse, and when; draw them";
+    static constexpr std::string_view examples =
+        "  assay trend times.csv -o times.svg\n"
+        "  assay trend times.xlsx --last 90 --series bert,tokens --higher-is-better tokens\n"
+        "  assay trend times.csv --accept bert@2024-03-07 --fail-on-suspect\n"
+        "  assay trend --compat LOG_DIR JSON WORKBOOK N_DAYS";
+
+    void declare(flag_set& flags) override {
+        flags.option("HISTORY", "", arguments_, "CSV or xlsx: a date, commit or index, then a column for each series");
+        flags.require_last();
+        flags.list("--series", "NAME,..", reading_.series, "Read only these series");
+        flags.option("--sheet", "NAME", reading_.sheet, "The workbook's sheet (default: the first)");
+        flags.option("--last", "N", options_.last, "Look only at the newest N rows");
+        flags.option("--since", "DATE", options_.since, "Look only from this date or label on");
+        flags.option("--until", "DATE", options_.until, "Look only up to this date or label");
+        flags.option("--threshold", "PERCENT", threshold_, "How much worse than it was a series may be (default 5)");
+        flags.list("--higher-is-better", "NAME,..", options_.higher_is_better, "Series such as throughput");
+        flags.option("--accept", "SERIES@DATE", accepted_, "Make an intended change the new reference, repeatable");
+        flags.toggle("--fail-on-suspect", options_.fail_on_suspect,
+                     "Fail on a newest value far out, or a series that stopped");
+        flags.option("--unit", "UNIT", options_.unit, "The values' unit, for charts");
+        flags.heading("With --compat");
+        flags.option("--marker", "TEXT", excerpt_.marker, "Where an excerpt starts (default \"TotalTime = \")");
+        flags.option("--lines", "N", excerpt_.lines_after, "Lines after the marker (default 230)");
+        flags.choice("--phases", {"first", "sum"}, phases_,
+                     "Also write the profile's phases: of its first block, or of all");
+    }
+
+    assay::summary run(invocation& call) override {
+        for (const std::string& argument : arguments_) call.reads(argument);
+        for (const std::string& text : accepted_) options_.accepted.push_back(parse_accepted(text));
+        if (threshold_) options_.threshold = parse_percent(*threshold_);
+        options_.threads = call.flags.threads;
+        if (call.flags.compat) return run_as_process_data(call);
+        if (arguments_.size() != 1) throw assay::error("expected one HISTORY; see assay trend --help");
+        options_.progress = call.progress();
+        const assay::history runs = assay::read_history(arguments_.front(), reading_);
+        return assay::judge_history(runs, call.writer(), options_);
+    }
+
+private:
+    static assay::accepted_change parse_accepted(const std::string& text) {
+        const std::size_t sign = text.rfind('@');
+        if (sign == 0 || sign == std::string::npos || sign + 1 == text.size()) {
+            throw assay::error("--accept: expected SERIES@DATE, found " + assay::detail::in_quotes(text));
+        }
+        return {text.substr(0, sign), text.substr(sign + 1)};
+    }
+
+    static double parse_percent(std::string text) {
+        if (text.ends_with('%')) text.pop_back();
+        const auto percent = assay::detail::parse_real(text);
+        if (!percent) throw assay::error("--threshold: expected a percentage, found " + assay::detail::in_quotes(text));
+        return *percent / 100;
+    }
+
+    assay::summary run_as_process_data(invocation& call) {
+        const auto days =
+            arguments_.size() == 4 ? assay::detail::parse_integer<std::size_t>(arguments_[3]) : std::nullopt;
+        if (!days) {
+            throw assay::error(
+                "usage: assay trend --compat LOG_DIR JSON WORKBOOK N_DAYS, where N_DAYS counts rows and 0 keeps all");
+        }
+        assay::mindspore_report_options chosen{options_, reading_, excerpt_};
+        chosen.trend.last = *days;
+        if (!phases_.empty()) chosen.phases = phases_ == "sum" ? assay::log_rule::sum : assay::log_rule::first;
+        call.add_format({"pretty", "", [](assay::output out) { return assay::process_data_writer(std::move(out)); }});
+        return assay::write_mindspore_reports(arguments_[0], arguments_[1], arguments_[2], call.writer(), chosen);
+    }
+
+    std::vector<std::string> arguments_;
+    std::vector<std::string> accepted_;
+    std::optional<std::string> threshold_;
+    std::string phases_;
+    assay::history_options reading_;
+    assay::trend_options options_;
+    assay::excerpt_options excerpt_;
+};
+
+const registration<trend_command> trend_registration;
+
+}  // namespace
+}  // namespace cli

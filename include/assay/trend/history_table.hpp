@@ -1,0 +1,173 @@
+/// Makes a history of the rows of a table, whichever format held them.
+#pragma once
+
+#include <assay/io/csv_reader.hpp>
+#include <assay/io/date_text.hpp>
+#include <assay/io/table_cell.hpp>
+#include <assay/trend/history.hpp>
+#include <assay/write/escape.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::trend {
+
+/// Rows times series. Gaps take no room in a file but do in memory.
+inline constexpr std::size_t most_history_cells = 50'000'000;
+inline constexpr std::size_t longest_label = 4096;
+
+/// The position of a series' name, in any letter case; the error lists what there is.
+inline std::size_t find_series(const std::vector<std::string>& names, std::string_view wanted,
+                               const std::string& source) {
+    if (const auto found = find_heading(names, wanted)) return *found;
+    constexpr std::size_t most_listed = 12;
+    const std::span listed(names.data(), (std::min)(names.size(), most_listed));
+    throw error({source}, "there is no series " + in_quotes(wanted) + "; there are " + join(listed, ", ") +
+                              (names.size() > most_listed ? ", ..." : ""));
+}
+
+/// What a format knows and the table does not.
+struct table_format {
+    std::function<std::optional<double>(std::string_view text)> number;
+    std::function<error(std::size_t column, std::size_t row_number, const std::string& problem)> error_at;
+};
+
+enum class row_kind {
+    heading,  ///< A title or the header, which is the last of them.
+    data,
+};
+
+class history_table {
+public:
+    /// Reads the series in `wanted`, or all if it is empty. Without `wanted` it reads only headings and labels.
+    history_table(std::string source, table_format format, std::optional<std::vector<std::string>> wanted)
+        : format_(std::move(format)), wanted_(std::move(wanted)) {
+        made_.source = std::move(source);
+    }
+
+    /// `cells` is not empty.
+    row_kind add_row(std::size_t row_number, std::span<const table_cell> cells) {
+        if (made_.labels.empty()) {
+            if (take_as_header(row_number, cells)) return row_kind::heading;
+            lay_out_series(cells.front().column);
+        }
+        if ((made_.labels.size() + 1) * made_.series.size() > most_history_cells) {
+            throw error({made_.source}, "the history is past the limit of " + counted(most_history_cells, "cell"));
+        }
+        const bool labelled = cells.front().column == label_column_;
+        made_.labels.push_back(labelled ? text_of(cells.front(), row_number) : "");
+        for (history_series& each : made_.series) each.values.push_back(quiet_nan);
+        for (const table_cell& cell : cells.subspan(labelled ? 1 : 0)) add_value(cell, row_number);
+        return row_kind::data;
+    }
+
+    [[nodiscard]] history finish() {
+        if (headings_.empty()) {
+            throw error({made_.source}, no_header);
+        }
+        if (made_.labels.empty()) lay_out_series(0);
+        respell_dates(made_.labels);
+        return std::move(made_);
+    }
+
+    /// By column; empty where a column has none.
+    [[nodiscard]] const std::vector<std::string>& headings() const noexcept { return headings_; }
+    [[nodiscard]] std::size_t label_column() const noexcept { return label_column_; }
+
+private:
+    static constexpr const char* no_header = "no header: a history starts with a row such as date,NAME,NAME";
+    static constexpr std::size_t unread = ~std::size_t{0};
+
+    /// Takes off the apostrophe that keeps a spreadsheet from running a text.
+    [[nodiscard]] std::string text_of(const table_cell& cell, std::size_t row_number) const {
+        if (cell.text.size() > longest_label) {
+            throw format_.error_at(cell.column, row_number,
+                                   "the text is past the limit of " + counted(longest_label, "byte"));
+        }
+        return std::string(
+            cell.text.substr(cell.text.starts_with('\'') && looks_like_formula(cell.text.substr(1)) ? 1 : 0));
+    }
+
+    /// A title has one cell, or fewer cells than the row of words below it.
+    bool take_as_header(std::size_t row_number, std::span<const table_cell> cells) {
+        const auto is_number = [](const table_cell& cell) { return parse_real(cell.text).has_value(); };
+        const table_cell& first = cells.front();
+        const bool starts_as_data = is_number(first) || date_parts(first.text).readings().day_first.has_value();
+        if (headings_.empty()) {
+            if (cells.back().column == 0) return true;
+            if (starts_as_data && first.column == 0 && is_number(cells.back())) {
+                throw format_.error_at(0, row_number, no_header);
+            }
+        } else if (cells.size() <= header_cells_ || starts_as_data ||
+                   std::any_of(cells.begin(), cells.end(), is_number)) {
+            return false;
+        }
+        headings_.assign(cells.back().column + 1, {});
+        for (const table_cell& cell : cells) headings_[cell.column] = text_of(cell, row_number);
+        header_row_ = row_number;
+        header_cells_ = cells.size();
+        label_column_ = first.column;
+        return true;
+    }
+
+    void lay_out_series(std::size_t first_filled_column) {
+        label_column_ = (std::min)(label_column_, first_filled_column);
+        made_.label_name = headings_[label_column_];
+        std::vector<std::string> names;
+        std::vector<std::size_t> columns;
+        std::unordered_set<std::string_view> seen;
+        for (std::size_t column = label_column_ + 1; column < headings_.size(); ++column) {
+            const std::string& name = headings_[column];
+            if (name.empty()) continue;
+            if (!seen.insert(name).second) {
+                throw format_.error_at(column, header_row_, "two series are called " + in_quotes(name));
+            }
+            names.push_back(name);
+            columns.push_back(column);
+        }
+        series_of_column_.assign(headings_.size(), unread);
+        const auto read = [&](std::size_t i) {
+            if (series_of_column_[columns[i]] != unread) return;
+            series_of_column_[columns[i]] = made_.series.size();
+            made_.series.push_back({names[i]});
+        };
+        if (!wanted_) return;
+        for (const std::string& name : *wanted_) read(find_series(names, name, made_.source));
+        for (std::size_t i = 0; wanted_->empty() && i < names.size(); ++i) read(i);
+    }
+
+    void add_value(const table_cell& cell, std::size_t row_number) {
+        if (cell.column >= headings_.size() || headings_[cell.column].empty()) {
+            if (!wanted_ || !wanted_->empty()) return;
+            throw format_.error_at(cell.column, row_number, in_quotes(cell.text) + " is in a column with no heading");
+        }
+        if (series_of_column_[cell.column] == unread) return;
+        history_series& series = made_.series[series_of_column_[cell.column]];
+        const std::optional<double> number = format_.number(cell.text);
+        if (!number || is_infinite(*number)) {
+            throw format_.error_at(cell.column, row_number,
+                                   "expected a number for " + in_quotes(series.name) + ", found " +
+                                       in_quotes(cell.text) +
+                                       "; empty the cell, or name the other series with --series");
+        }
+        series.values.back() = *number;
+    }
+
+    table_format format_;
+    std::optional<std::vector<std::string>> wanted_;
+    std::vector<std::string> headings_;
+    std::size_t header_row_ = 0;
+    std::size_t header_cells_ = 0;
+    std::size_t label_column_ = 0;
+    std::vector<std::size_t> series_of_column_;
+    history made_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::trend

@@ -1,0 +1,183 @@
+/// Says which series of a history got worse, when, and by how much.
+///
+///     assay::judge_history(assay::read_history("times.csv"), assay::pretty_writer(std::cout), {.last = 90});
+///
+/// Each series is one row, with its values attached for sparklines and charts. Needs the headers of range-v3.
+#pragma once
+
+#include <assay/core/parallel.hpp>
+#include <assay/core/progress.hpp>
+#include <assay/core/writer.hpp>
+#include <assay/stats/change_points.hpp>
+#include <assay/trend/history_table.hpp>
+#include <assay/trend/selection.hpp>
+#include <assay/trend/series_row.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+/// An intended change: what a series did before the row with this label is no reference any more.
+struct accepted_change {
+    std::string series{};
+    std::string label{};
+};
+
+struct trend_options {
+    double threshold = 0.05;  ///< How much worse than an earlier settled level a series may be, as a share of it.
+    std::vector<std::string> higher_is_better{};  ///< Names of series. In the others, lower is.
+    std::vector<accepted_change> accepted{};
+    bool fail_on_suspect = false;  ///< Otherwise a suspect series is skipped, with a warning.
+    std::string since{};           ///< The label or date of the first row to look at. Empty: the oldest.
+    std::string until{};           ///< Likewise of the last.
+    std::size_t last = 0;          ///< Of those, only so many of the newest. 0: all.
+    std::string unit{};            ///< Of the values, for charts.
+    std::size_t threads = 0;
+    progress_callback progress{};
+};
+
+namespace detail::trend {
+
+using any_detector = std::function<std::vector<std::size_t>(std::span<const double>)>;
+
+class history_judge {
+public:
+    history_judge(const history& runs, const trend_options& options) : runs_(runs), options_(options) {
+        if (!is_finite(options.threshold) || options.threshold < 0) throw error("the threshold must be from 0 up");
+        require_a_value_for_each_label(runs);
+        choose_rows();
+        check_order();
+        set_terms();
+    }
+
+    summary run(writer_ref writer, const any_detector& detect) {
+        writer.begin(header());
+        std::vector<std::string> suspects;
+        parallel_in_order(
+            runs_.series.size(), options_.threads, [&](std::size_t i) { return judge(i, detect); },
+            [&](std::size_t i, const judged_series& judged) {
+                totals_.count(judged.made.verdict);
+                if (judged.suspect) suspects.push_back(judged.made.name);
+                writer.write(judged.made);
+                if (options_.progress) options_.progress(i + 1, runs_.series.size());
+            });
+        totals_.fields = {{"suspect", suspects.size()}};
+        totals_.notes = {counted(rows_.end - rows_.first, "row") + ", from " + runs_.labels[rows_.first] + " to " +
+                         runs_.labels[rows_.end - 1]};
+        if (!suspects.empty() && !options_.fail_on_suspect) warn_of(std::move(suspects));
+        writer.end(totals_);
+        return totals_;
+    }
+
+private:
+    struct judged_series {
+        row made;
+        bool suspect;
+    };
+
+    void choose_rows() {
+        rows_ = {options_.since.empty() ? 0 : rows_labelled(runs_, options_.since).first,
+                 options_.until.empty() ? runs_.labels.size() : rows_labelled(runs_, options_.until).end};
+        rows_.first = (std::min)(rows_.first, rows_.end);
+        if (options_.last != 0 && options_.last < rows_.end - rows_.first) rows_.first = rows_.end - options_.last;
+        const auto has_values = [&](const history_series& each) {
+            const auto values = chosen(each.values);
+            return std::any_of(values.begin(), values.end(), is_finite);
+        };
+        if (std::none_of(runs_.series.begin(), runs_.series.end(), has_values)) {
+            const bool whole = rows_.end - rows_.first == runs_.labels.size();
+            throw error({runs_.source}, whole ? "the history holds no value" : "the rows chosen hold no value");
+        }
+        run_of_row_ = number_runs(runs_.labels, rows_.end);
+    }
+
+    template <class Item>
+    [[nodiscard]] std::span<const Item> chosen(const std::vector<Item>& by_row) const {
+        return std::span(by_row).subspan(rows_.first, rows_.end - rows_.first);
+    }
+
+    void check_order() {
+        const label_order order(runs_.labels);
+        if (order.is_newest_first()) {
+            throw error({runs_.source}, "the rows run from newest to oldest; sort them so that the newest is last");
+        }
+        if (const auto at = order.first_earlier_date) {
+            totals_.warnings.push_back(runs_.labels[*at] + " follows " + runs_.labels[*at - 1] +
+                                       "; rows are judged in the order in which they stand");
+        }
+    }
+
+    void set_terms() {
+        const auto names = runs_.series | ranges::views::transform(&history_series::name) | ranges::to_vector;
+        terms_.assign(names.size(), {.limit = {options_.threshold}, .fail_on_suspect = options_.fail_on_suspect});
+        for (const std::string& name : options_.higher_is_better) {
+            terms_[find_series(names, name, runs_.source)].limit.higher_is_better = true;
+        }
+        for (const accepted_change& change : options_.accepted) {
+            std::size_t& accepted_row = terms_[find_series(names, change.series, runs_.source)].accepted_row;
+            const std::size_t found = rows_labelled(runs_, change.label).first;
+            if (found == runs_.labels.size()) {
+                throw error({runs_.source}, "cannot accept a change at " + change.label + ", after the newest row");
+            }
+            if (found < rows_.end) accepted_row = (std::max)(accepted_row, found);
+        }
+    }
+
+    [[nodiscard]] report_header header() const {
+        const auto labels = chosen(runs_.labels);
+        return {.job = "trend",
+                .columns = trend_columns(),
+                .settings = {{"threshold", options_.threshold}, {"first_row", rows_.first}},
+                .axis = {runs_.label_name, {labels.begin(), labels.end()}}};
+    }
+
+    [[nodiscard]] judged_series judge(std::size_t index, const any_detector& detect) const {
+        const history_series& own = runs_.series[index];
+        const observations seen(own.values, rows_.first, rows_.end);
+        const std::vector<std::size_t> change_points =
+            seen.values.empty() ? std::vector<std::size_t>() : detect(seen.values);
+        const auto values = chosen(own.values);
+        series line{.values = {values.begin(), values.end()}, .unit = options_.unit};
+        std::size_t previous = 0;
+        for (const std::size_t at : change_points) {
+            if (at <= std::exchange(previous, at) || at >= seen.values.size()) {
+                throw error("change points must rise, and lie between the first value and the last");
+            }
+            line.marks.push_back(static_cast<std::int64_t>(seen.rows[at] - rows_.first));
+        }
+        const series_row described(runs_, seen, change_points, run_of_row_, terms_[index]);
+        judged_series judged{described.make(own.name), described.is_suspect()};
+        judged.made.attachments.push_back({own.name, std::move(line)});
+        return judged;
+    }
+
+    void warn_of(std::vector<std::string> suspects) {
+        constexpr std::size_t most_named = 8;
+        const std::size_t unnamed = suspects.size() - (std::min)(suspects.size(), most_named);
+        suspects.resize(suspects.size() - unnamed);
+        totals_.warnings.push_back("suspect: " + join(suspects, ", ") +
+                                   (unnamed != 0 ? " and " + count_text(unnamed) + " more" : ""));
+    }
+
+    const history& runs_;
+    const trend_options& options_;
+    row_range rows_;
+    std::vector<std::size_t> run_of_row_;
+    std::vector<series_terms> terms_;
+    summary totals_;
+};
+
+}  // namespace detail::trend
+
+/// A series fails when its present level is worse than an earlier settled one by more than the threshold, be it through
+/// one step, several or slow drift. Throws when there is no value to judge, or the options name what is not there.
+template <change_point_detector Detector = step_detector>
+summary judge_history(const history& runs, writer_ref writer, const trend_options& options = {},
+                      const Detector& detector = {}) {
+    return detail::trend::history_judge(runs, options).run(writer, std::cref(detector));
+}
+
+}  // namespace assay::inline ASSAY_ABI
