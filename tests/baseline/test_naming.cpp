@@ -1,4 +1,6 @@
+#include <assay/baseline/cntk_naming.hpp>
 #include <assay/baseline/discovery.hpp>
+#include <assay/baseline/glob_naming.hpp>
 
 #include "support/support.hpp"
 
@@ -50,4 +52,32 @@ TEST_CASE("a walk finds nested tests once each, through link loops") {
     CHECK(found.unreadable.empty());
     CHECK(assay::find_logs(tree.path()).logs.size() == 3);
     CHECK_CONTAINS(support::error_of([&] { assay::find_logs(tree / "absent"); }), "absent: cannot list");
+}
+
+TEST_CASE("CNTK's os outranks its flavor, which outranks the card") {
+    const assay::cntk_naming naming;
+    const support::scratch_folder test;
+    for (const std::string middle : {"cpu", "gpu", "gpu.cc6", "debug.gpu.cc5", "windows.gpu"}) {
+        test.write("baseline." + middle + ".txt", "");
+    }
+    const auto best = [&](const char* os, const char* flavor, const char* device, const char* cc) {
+        const assay::platform run{{"os", os}, {"flavor", flavor}, {"device", device}, {"cc", cc}};
+        return assay::require_baseline(test.path(), run, naming).filename();
+    };
+    CHECK(best("linux", "debug", "gpu", "5") == "baseline.debug.gpu.cc5.txt");
+    CHECK(best("linux", "release", "gpu", "5") == "baseline.gpu.txt");
+    CHECK(best("linux", "release", "gpu", "6") == "baseline.gpu.cc6.txt");
+    CHECK(best("windows", "release", "gpu", "6") == "baseline.windows.gpu.txt");
+    CHECK(best("linux", "debug", "cpu", "6") == "baseline.cpu.txt");
+    CHECK(naming.parse("a/baseline.gpu.cc6.txt") == assay::platform{{"device", "gpu"}, {"cc", "6"}});
+    CHECK_FALSE(naming.parse("baseline.cpu.cc6.txt"));
+}
+
+TEST_CASE("a glob describes the end of a path, and keeps its axes") {
+    const assay::glob_naming naming({"{model}-{seed}/?*.log"});
+    CHECK(naming.parse("old/resnet-50-3/a.LOG") == assay::platform{{"model", "resnet-50"}, {"seed", "3"}});
+    CHECK_FALSE(naming.parse("resnet-3/deeper/a.log"));
+    CHECK_FALSE(naming.parse("resnet-/a.log"));
+    CHECK_FALSE(naming.parse("a.log"));
+    CHECK_CONTAINS(support::error_of([] { assay::glob_naming({"*.{log,out}"}); }), "one name between");
 }

@@ -29,6 +29,8 @@ struct unreadable_folder {
 };
 
 struct log_listing {
+    std::filesystem::path root{};
+    std::vector<std::string> axes{};
     std::vector<found_log> logs{};  ///< By test, then by path, bytewise.
     std::vector<unreadable_folder> unreadable{};
 };
@@ -40,7 +42,7 @@ class folder_walk {
 public:
     explicit folder_walk(std::filesystem::path root) : root_(std::move(root)) {}
 
-    /// Calls `visit(folder, file names)`, and returns the folders that could not be listed.
+    /// Calls `visit(folder, paths of its files)`, and returns the folders that could not be listed.
     template <class Visit>
     std::vector<unreadable_folder> run(Visit visit) && {
         while (!waiting_.empty()) {
@@ -52,11 +54,11 @@ public:
         return std::move(unreadable_);
     }
 
+private:
     static std::string child(const std::string& folder, const std::string& name) {
         return folder == "." ? name : folder + '/' + name;
     }
 
-private:
     std::vector<std::string> list(const std::string& folder) {
         std::error_code problem;
         const std::filesystem::path real = std::filesystem::canonical(root_ / path_from_text(folder), problem);
@@ -67,14 +69,14 @@ private:
         if (!problem) entry = std::filesystem::directory_iterator(real, problem);
         for (; !problem && entry != std::filesystem::directory_iterator(); entry.increment(problem)) {
             std::error_code broken;
-            std::string name = path_text(entry->path().filename());
+            std::string path = child(folder, path_text(entry->path().filename()));
             if (!entry->is_directory(broken)) {
                 // Reading a pipe or a device could wait for ever. A broken link is kept, to be reported.
-                if (!entry->is_other(broken)) files.push_back(std::move(name));
+                if (!entry->is_other(broken)) files.push_back(std::move(path));
             } else if (entry->is_symlink(broken)) {
-                links.insert(child(folder, name));
+                links.insert(std::move(path));
             } else {
-                waiting_.push_front(child(folder, name));
+                waiting_.push_front(std::move(path));
             }
         }
         waiting_.insert(waiting_.end(), links.begin(), links.end());
@@ -91,17 +93,21 @@ private:
 
 }  // namespace detail::baseline
 
-/// Throws only when `root` itself cannot be listed.
+/// Throws only when `root` itself cannot be listed. A `root` that is a file is the one log, whatever its name.
 template <log_naming Naming = dotted_naming>
 log_listing find_logs(const std::filesystem::path& root, const Naming& naming = {}) {
-    using walk = detail::baseline::folder_walk;
-    log_listing found;
-    found.unreadable = walk(root).run([&](const std::string& folder, const std::vector<std::string>& files) {
-        if (std::none_of(files.begin(), files.end(), [&](const auto& name) { return naming.marks_test(name); })) return;
-        for (const std::string& name : files) {
-            if (auto served = naming.parse(name)) found.logs.push_back({walk::child(folder, name), folder, *served});
+    if (std::error_code absent; std::filesystem::is_regular_file(root, absent)) {
+        const std::string name = detail::path_text(root.filename());
+        return {root.parent_path(), naming.axis_names(), {{name, ".", naming.parse(name).value_or(platform{})}}};
+    }
+    log_listing found{root, naming.axis_names()};
+    const auto add_logs = [&](const std::string& folder, const std::vector<std::string>& files) {
+        if (std::none_of(files.begin(), files.end(), [&](const auto& path) { return naming.marks_test(path); })) return;
+        for (const std::string& path : files) {
+            if (auto served = naming.parse(path)) found.logs.push_back({path, folder, std::move(*served)});
         }
-    });
+    };
+    found.unreadable = detail::baseline::folder_walk(root).run(add_logs);
     std::sort(found.logs.begin(), found.logs.end(), [](const found_log& a, const found_log& b) {
         return std::tie(a.test, a.path) < std::tie(b.test, b.path);
     });

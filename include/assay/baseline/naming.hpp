@@ -22,12 +22,12 @@ namespace assay::inline ASSAY_ABI {
 /// A value for each axis, such as {{"os", "linux"}}. An axis that is absent means "any".
 using platform = std::map<std::string, std::string>;
 
-/// Enough to list the logs of a tree.
+/// Enough to list the logs of a tree. A `path` leads from the tree's root to a file, with forward slashes.
 template <class Naming>
-concept log_naming = requires(const Naming naming, std::string_view file_name) {
+concept log_naming = requires(const Naming naming, std::string_view path) {
     { naming.axis_names() } -> std::same_as<std::vector<std::string>>;
-    { naming.marks_test(file_name) } -> std::same_as<bool>;                // Does this file make its folder a test?
-    { naming.parse(file_name) } -> std::same_as<std::optional<platform>>;  // Nothing for a file that is no log.
+    { naming.marks_test(path) } -> std::same_as<bool>;                // Does this file make its folder a test?
+    { naming.parse(path) } -> std::same_as<std::optional<platform>>;  // Nothing for a file that is no log.
 };
 
 /// Also enough to choose a baseline, and to name a new one.
@@ -57,11 +57,12 @@ struct dotted_naming {
         return names;
     }
 
-    [[nodiscard]] bool marks_test(std::string_view file_name) const {
-        return marker.empty() ? parse(file_name).has_value() : file_name == marker;
+    [[nodiscard]] bool marks_test(std::string_view path) const {
+        return marker.empty() ? parse(path).has_value() : last_part(path) == marker;
     }
 
-    [[nodiscard]] std::optional<platform> parse(std::string_view file_name) const {
+    [[nodiscard]] std::optional<platform> parse(std::string_view path) const {
+        std::string_view file_name = last_part(path);
         if (!file_name.starts_with(stem)) return std::nullopt;
         file_name.remove_prefix(stem.size());
         if (!file_name.ends_with(ending)) return std::nullopt;
@@ -95,12 +96,16 @@ struct dotted_naming {
     [[nodiscard]] std::string new_name(const platform& run) const { return candidates(run).front(); }
 
 private:
+    static constexpr std::string_view separators = "./\\";
+
+    static std::string_view last_part(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }
+
     static std::optional<std::string_view> spelling_of(const naming_axis& along, std::string_view value) {
+        if (value.empty() || value.find_first_of(separators) != std::string_view::npos) return std::nullopt;
         for (const std::string& known : along.values) {
             if (detail::equal_ignoring_case(known, value)) return known;
         }
-        const bool word = !value.empty() && value.find_first_of("./\\") == std::string_view::npos;
-        return along.values.empty() && word ? std::optional(value) : std::nullopt;
+        return along.values.empty() ? std::optional(value) : std::nullopt;
     }
 
     /// A misspelt platform must not fall back on a general baseline in silence.
@@ -112,7 +117,8 @@ private:
             if (given.empty() || given.mapped().empty()) continue;
             const auto known = spelling_of(each, given.mapped());
             if (!known) {
-                const std::string wanted = each.values.empty() ? "a word" : detail::join(each.values, " or ");
+                const bool word = given.mapped().find_first_of(separators) == std::string::npos;
+                const std::string wanted = word ? detail::join(each.values, " or ") : "a word without dots or slashes";
                 throw error(each.name + ": expected " + wanted + ", found " + detail::in_quotes(given.mapped()));
             }
             values.emplace_back(*known);
@@ -134,6 +140,15 @@ std::optional<std::filesystem::path> find_baseline(const std::filesystem::path& 
         if (std::filesystem::exists(std::filesystem::symlink_status(path, absent))) return path;
     }
     return std::nullopt;
+}
+
+/// As find_baseline(), but when there is none it throws, and lists the names that it tried.
+template <baseline_naming Naming = dotted_naming>
+std::filesystem::path require_baseline(const std::filesystem::path& folder, const platform& run,
+                                       const Naming& naming = {}) {
+    if (auto found = find_baseline(folder, run, naming)) return *found;
+    throw error({detail::path_text(folder)}, "there is no baseline; an update would create " + naming.new_name(run) +
+                                                 ". Looked for " + detail::join(naming.candidates(run), ", "));
 }
 
 }  // namespace assay::inline ASSAY_ABI

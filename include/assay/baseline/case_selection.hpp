@@ -1,0 +1,61 @@
+/// Steps through the lines of a log that one test case selects.
+#pragma once
+
+#include <assay/baseline/line_pairing.hpp>
+#include <assay/baseline/log_scanner.hpp>
+#include <assay/baseline/rereadable_file.hpp>
+#include <assay/baseline/rules.hpp>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::baseline {
+
+class case_selection {
+public:
+    case_selection(const rereadable_file& log, const check_case& selecting)
+        : log_(log), patterns_(selecting.patterns), lines_(log.path(), {longest_literal(selecting)}) {}
+
+    bool advance() {
+        while (const auto next = lines_.next_line_of_interest()) {
+            if (selects(line_ = *next)) return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] numbered_line line() const noexcept { return {line_, lines_.line_number()}; }
+
+    /// What all the placeholders of all the patterns hold, in order.
+    [[nodiscard]] const std::vector<std::string_view>& numbers() const noexcept { return numbers_; }
+
+private:
+    static std::string longest_literal(const check_case& selecting) {
+        std::string longest;
+        for (const line_pattern& each : selecting.patterns) {
+            for (const std::string& literal : each.literals()) {
+                if (literal.size() > longest.size()) longest = literal;
+            }
+        }
+        return longest;
+    }
+
+    bool selects(std::string_view text) {
+        numbers_.clear();
+        try {
+            return std::all_of(patterns_.begin(), patterns_.end(),
+                               [&](const line_pattern& each) { return each.match(text, numbers_); });
+        } catch (const error& problem) {
+            throw error({log_.name(), lines_.line_number()}, problem.what());
+        }
+    }
+
+    const rereadable_file& log_;
+    const std::vector<line_pattern>& patterns_;
+    log_scanner lines_;
+    std::string_view line_;
+    std::vector<std::string_view> numbers_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::baseline

@@ -1,0 +1,95 @@
+/// The preset for CNTK's logs: the build's hash, the hardware, and the last train and test results as numbers by name.
+///
+///     assay::extract_log("baseline.linux.txt", assay::cntk_extractor{});
+///
+/// Needs the headers of Boost.Regex.
+#pragma once
+
+#include <assay/baseline/cntk_hardware.hpp>
+#include <assay/baseline/cntk_result.hpp>
+#include <assay/baseline/extractor.hpp>
+#include <assay/io/pattern.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+struct cntk_extractor_options {
+    bool text = false;  ///< Also give the hardware and the results as printed, which cntk_metrics_writer needs.
+};
+
+class cntk_extractor {
+public:
+    explicit cntk_extractor(cntk_extractor_options options = {}) : options_(options) {}
+
+    [[nodiscard]] static std::vector<std::string> keywords() {
+        return {"Build SHA1:", "Finished Epoch[",
+                "Final Results:", std::string(detail::baseline::cntk_hardware::keyword)};
+    }
+
+    [[nodiscard]] bool wants_next_line() const noexcept { return hardware_.in_block(); }
+
+    void read(std::string_view line, std::size_t number) {
+        hardware_.read(line);
+        train_.read(line, number);
+        test_.read(line, number);
+        if (hash_) return;
+        if (const auto found = build_.search(line)) {
+            hash_ = *found->group("hash");
+            modified_ = found->group("modified").has_value();
+        }
+    }
+
+    [[nodiscard]] extraction result() const {
+        extraction all{{{{"git_hash"}, hash_}, {{"git_modified", column_type::boolean}, modified_}}};
+        hardware_.add_values(all.values);
+        if (options_.text) {
+            all.values.push_back({{"hardware_text"}, hardware_.host_text()});
+            all.values.push_back({{"gpu_text"}, hardware_.gpu_text()});
+        }
+        add_values(train_, all.values);
+        add_values(test_, all.values);
+        return all;
+    }
+
+private:
+    /// The last line with a heading of one kind.
+    struct last_result {
+        std::string phase;
+        pattern heading;  // Its named groups become columns.
+        std::string line{};
+        std::optional<std::size_t> line_number{};
+
+        void read(std::string_view next, std::size_t number) {
+            if (!heading.search(next)) return;
+            line = next;
+            line_number = number;
+        }
+    };
+
+    void add_values(const last_result& last, std::vector<extracted_value>& values) const {
+        const std::optional<pattern_match> found = last.heading.search(last.line);
+        values.push_back({{last.phase + "_line", column_type::integer}, last.line_number});
+        for (const std::string& group : last.heading.group_names()) {
+            const auto number = found ? detail::parse_integer(*found->group(group)) : std::nullopt;
+            values.push_back({{last.phase + '_' + group, column_type::integer}, number});
+        }
+        const detail::baseline::cntk_result fields(std::string_view(last.line).substr(found ? found->stop() : 0));
+        if (options_.text)
+            values.push_back({{last.phase + "_text"}, fields.text(std::string(found ? found->text() : ""))});
+        fields.add_values(last.phase, values);
+    }
+
+    cntk_extractor_options options_;
+    pattern build_{R"(Build SHA1:\s*(?<hash>[0-9a-fA-F]{7,})\b(?<modified>\s*\(modified\))?)"};
+    std::optional<std::string> hash_;
+    std::optional<bool> modified_;
+    detail::baseline::cntk_hardware hardware_;
+    last_result train_{"train", pattern(R"(Finished Epoch\[ *(?<epoch>\d+) of (?<epochs>\d+)\]: \[Training\])")};
+    last_result test_{"test", pattern(R"(Final Results: Minibatch\[1-(?<minibatches>\d+)\]:)")};
+};
+
+}  // namespace assay::inline ASSAY_ABI

@@ -1,0 +1,154 @@
+/// Pairs the k-th selected line of a fresh log with the k-th of its baseline, and makes a report row of the outcome.
+#pragma once
+
+#include <assay/baseline/difference.hpp>
+#include <assay/core/report.hpp>
+#include <assay/io/file.hpp>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::baseline {
+
+inline report_header check_header(const std::filesystem::path& log, const std::filesystem::path& baseline) {
+    return {.job = "check",
+            .columns = {{"baseline_lines", column_type::integer, "", column_role::headline},
+                        {"log_lines", column_type::integer, "", column_role::headline},
+                        {"failed_pairs", column_type::integer},
+                        {"baseline_line", column_type::integer},
+                        {"log_line", column_type::integer},
+                        {"expected", column_type::real},
+                        {"actual", column_type::real},
+                        {"limit", column_type::real},
+                        {"excess", column_type::real},
+                        {"failed_patterns", column_type::texts}},
+            .settings = {{"log", path_text(log)}, {"baseline", path_text(baseline)}}};
+}
+
+inline summary check_summary(const std::filesystem::path& log, const std::filesystem::path& baseline) {
+    summary totals{.fields = {{"baseline", path_text(baseline)}}, .notes = {"Baseline: " + path_text(baseline)}};
+    if (std::error_code absent; std::filesystem::equivalent(log, baseline, absent)) {
+        totals.warnings.emplace_back("the log is the baseline itself, so nothing can differ");
+    }
+    return totals;
+}
+
+struct numbered_line {
+    std::string_view text{};
+    std::size_t number = 0;
+};
+
+/// What one case has found so far. It keeps only what it will show.
+class case_findings {
+public:
+    void add_pair(numbered_line expected, numbered_line actual, const std::vector<difference>& differences) {
+        ++pairs_;
+        if (differences.empty() || ++failed_pairs_ > most_pairs_shown) return;
+        std::vector<std::string> causes;
+        for (const difference& each : differences) {
+            if (causes.size() < most_causes_shown) causes.push_back(describe(each, actual.text));
+        }
+        if (failed_pairs_ == 1) {
+            first_failure_ = "log line " + std::to_string(actual.number) + ", baseline line " +
+                             std::to_string(expected.number) + ": " + join(causes, "; ");
+            keep_cells(expected, actual, differences);
+        } else {
+            evidence_.push_back({"also", join(causes, "; "), line_mark::muted});
+        }
+        evidence_.push_back(shown("baseline", expected, differences.front().expected, line_mark::good));
+        evidence_.push_back(shown("log", actual, differences.front().actual, line_mark::bad));
+    }
+
+    void add_missing(numbered_line expected) {
+        if (missing_++ == 0) add_unpaired("missing", "baseline", expected, line_mark::good);
+    }
+
+    void add_extra(numbered_line actual) {
+        if (extra_++ == 0) add_unpaired("extra", "log", actual, line_mark::bad);
+    }
+
+    [[nodiscard]] bool baseline_is_empty() const noexcept { return pairs_ + missing_ == 0; }
+
+    [[nodiscard]] row to_row(std::string name) && {
+        std::vector<std::string> causes;
+        if (baseline_is_empty()) causes.emplace_back("no line of the baseline matches all the patterns");
+        if (missing_ + extra_ != 0) {
+            causes.push_back("the log has " + counted(pairs_ + extra_, "line") + ", the baseline " +
+                             count_text(pairs_ + missing_) + "; " + first_unpaired_);
+        }
+        if (failed_pairs_ != 0) causes.push_back(first_failure_);
+        if (failed_pairs_ > 1)
+            causes.push_back(count_text(failed_pairs_) + " of " + counted(pairs_, "pair") + " differ");
+        row made{std::move(name), causes.empty() ? verdict::pass : verdict::fail, join(causes, "; ")};
+        made.cells = {pairs_ + missing_, pairs_ + extra_, failed_pairs_};
+        made.cells.insert(made.cells.end(), first_cells_.begin(), first_cells_.end());
+        if (!evidence_.empty()) made.attachments.push_back({"Lines", annotated_text{std::move(evidence_)}});
+        return made;
+    }
+
+private:
+    static constexpr std::size_t most_pairs_shown = 3;
+    static constexpr std::size_t most_causes_shown = 4;
+
+    static annotated_line shown(const std::string& side, numbered_line line, std::string_view focus, line_mark mark) {
+        return {side + ':' + std::to_string(line.number), excerpt(line.text, focus), mark};
+    }
+
+    void add_unpaired(const std::string& kind, const std::string& side, numbered_line line, line_mark mark) {
+        first_unpaired_ = "the first " + kind + " one is " + side + " line " + std::to_string(line.number);
+        evidence_.insert(evidence_.begin(), shown(kind + ' ' + side, line, {}, mark));
+    }
+
+    void keep_cells(numbered_line expected, numbered_line actual, const std::vector<difference>& differences) {
+        const difference& first = differences.front();
+        std::vector<std::string> patterns;
+        for (const difference& each : differences) {
+            if (!each.pattern.empty() && (patterns.empty() || patterns.back() != each.pattern)) {
+                patterns.emplace_back(each.pattern);
+            }
+        }
+        first_cells_ = {expected.number,
+                        actual.number,
+                        first.numeric ? log_number(first.expected) : std::nullopt,
+                        first.numeric ? log_number(first.actual) : std::nullopt,
+                        first.distance ? value(first.limit) : value(),
+                        first.distance ? value(*first.distance - first.limit) : value(),
+                        patterns.empty() ? value() : value(patterns)};
+    }
+
+    std::size_t pairs_ = 0;
+    std::size_t failed_pairs_ = 0;
+    std::size_t missing_ = 0;
+    std::size_t extra_ = 0;
+    std::string first_failure_;
+    std::string first_unpaired_;
+    std::vector<value> first_cells_;
+    std::vector<annotated_line> evidence_;
+};
+
+/// A Selection has `bool advance()` and `numbered_line line()`. `compare(differences)` judges the two current lines.
+template <class Selection, class Compare>
+case_findings pair_lines(Selection& expected, Selection& actual, Compare compare) {
+    case_findings findings;
+    std::vector<difference> differences;
+    for (;;) {
+        const bool has_expected = expected.advance();
+        const bool has_actual = actual.advance();
+        if (has_expected && has_actual) {
+            differences.clear();
+            compare(differences);
+            findings.add_pair(expected.line(), actual.line(), differences);
+        } else if (has_expected) {
+            findings.add_missing(expected.line());
+        } else if (has_actual) {
+            findings.add_extra(actual.line());
+        } else {
+            return findings;
+        }
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::baseline

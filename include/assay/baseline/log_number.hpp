@@ -1,0 +1,108 @@
+/// Finds where a number in a log ends, and knows the spellings that runtimes give to NaN and infinity.
+#pragma once
+
+#include <assay/core/number_text.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail::baseline {
+
+/// The character at `index`, or NUL beyond the end.
+constexpr char char_at(std::string_view text, std::size_t index) noexcept {
+    return index < text.size() ? text[index] : '\0';
+}
+
+constexpr bool is_word_character(char c) noexcept { return is_letter(c) || is_digit(c) || c == '_'; }
+
+/// The first position from `at` on whose character does not pass `test`.
+template <class Test>
+constexpr std::size_t skip_while(std::string_view text, std::size_t at, Test test) noexcept {
+    while (at < text.size() && test(text[at])) ++at;
+    return at;
+}
+
+constexpr std::size_t skip_digits(std::string_view text, std::size_t at) noexcept {
+    return skip_while(text, at, [](char c) { return is_digit(c); });
+}
+
+constexpr std::size_t skip_blanks(std::string_view text, std::size_t at) noexcept {
+    return skip_while(text, at, [](char c) { return is_blank(c); });
+}
+
+constexpr std::size_t skip_word(std::string_view text, std::size_t at) noexcept {
+    return skip_while(text, at, [](char c) { return is_word_character(c); });
+}
+
+constexpr std::size_t skip_exponent(std::string_view text, std::size_t at) noexcept {
+    if (to_lower(char_at(text, at)) != 'e') return at;
+    const std::size_t digits = at + (char_at(text, at + 1) == '+' || char_at(text, at + 1) == '-' ? 2 : 1);
+    return is_digit(char_at(text, digits)) ? skip_digits(text, digits) : at;
+}
+
+/// The size of the whole number that `text` starts with; 0 if there is none.
+constexpr std::size_t integer_size(std::string_view text) noexcept {
+    const std::size_t sign = text.starts_with('-') ? 1 : 0;
+    return is_digit(char_at(text, sign)) ? skip_digits(text, sign) : 0;
+}
+
+/// Likewise for a finite number. A point at the end is left out, as it may end a sentence.
+constexpr std::size_t decimal_size(std::string_view text) noexcept {
+    const std::size_t sign = text.starts_with('-') ? 1 : 0;
+    std::size_t end = skip_digits(text, sign);
+    if (char_at(text, end) == '.') {
+        const bool only_exponent_follows = end != sign && skip_exponent(text, end + 1) != end + 1;  // NumPy's 1.e-05
+        if (is_digit(char_at(text, end + 1)) || only_exponent_follows) end = skip_digits(text, end + 1);
+    }
+    return end == sign ? 0 : skip_exponent(text, end);
+}
+
+struct nonfinite_token {
+    std::size_t size = 0;
+    double value = 0;
+};
+
+/// The NaN or infinity that `text` starts with. The caller decides whether a letter may follow, as in "info".
+inline std::optional<nonfinite_token> leading_nonfinite(std::string_view text) noexcept {
+    const std::size_t sign = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+    const std::string_view rest = text.substr(sign);
+    const auto starts = [&](std::string_view word) { return equal_ignoring_case(rest.substr(0, word.size()), word); };
+    const auto infinite = [&](std::size_t size) {
+        return nonfinite_token{sign + size, text.starts_with('-') ? -infinity : infinity};
+    };
+    if (rest.starts_with("1.#")) {
+        // Microsoft's old runtime pads these like digits, and rounds them too: 1.#INF to two places is 1.#J.
+        const std::size_t letters = skip_while(rest, 3, [](char c) { return c >= 'A' && c <= 'Z'; });
+        const std::size_t size = skip_exponent(rest, skip_digits(rest, letters));
+        if (starts("1.#INF") || starts("1.#IO") || starts("1.#J")) return infinite(size);
+        return nonfinite_token{sign + size, quiet_nan};
+    }
+    if (is_digit(char_at(rest, 0))) return std::nullopt;
+    for (const std::string_view word : {"infinity", "inf", "\xE2\x88\x9E"}) {
+        if (starts(word)) return infinite(word.size());
+    }
+    for (const std::string_view word : {"nanq", "nan", "qnan", "snan"}) {
+        if (!starts(word)) continue;
+        const std::size_t close = char_at(rest, word.size()) == '(' ? skip_word(rest, word.size() + 1) : 0;
+        return nonfinite_token{sign + (char_at(rest, close) == ')' ? close + 1 : word.size()), quiet_nan};
+    }
+    return std::nullopt;
+}
+
+/// The whole of `text`, blanks aside, as a number.
+inline std::optional<double> log_number(std::string_view text) noexcept {
+    if (const auto number = parse_real(text)) return number;
+    const auto token = leading_nonfinite(trim(text));
+    return token && token->size == trim(text).size() ? std::optional(token->value) : std::nullopt;
+}
+
+/// Whether two whole numbers are equal, however long they are.
+constexpr bool same_integer(std::string_view a, std::string_view b) noexcept {
+    const auto digits = [](std::string_view text) {
+        return text.substr((std::min)(text.find_first_not_of("-0"), text.size()));
+    };
+    return digits(a) == digits(b) && (digits(a).empty() || a.starts_with('-') == b.starts_with('-'));
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::baseline

@@ -1,0 +1,153 @@
+#include <assay/baseline/check.hpp>
+#include <assay/baseline/check_lines.hpp>
+
+#include "support/support.hpp"
+
+#include <random>
+
+namespace {
+
+assay::row by_rule(const std::string& pattern, std::string_view baseline, std::string_view log) {
+    const support::scratch_folder folder;
+    assay::report kept;
+    assay::check_log(folder.write("log", log), folder.write("baseline", baseline), {{{"case", {pattern}}}}, kept);
+    return kept.rows.at(0);
+}
+
+bool rule_passes(const std::string& pattern, std::string_view baseline, std::string_view log) {
+    return by_rule(pattern, baseline, log).verdict == assay::verdict::pass;
+}
+
+assay::row by_lines(std::string_view baseline, std::string_view log, const assay::line_check_options& options = {}) {
+    const support::scratch_folder folder;
+    assay::report kept;
+    assay::check_lines(folder.write("log", log), folder.write("baseline", baseline), kept, options);
+    return kept.rows.at(0);
+}
+
+using line_pairs = std::vector<std::pair<std::string, std::string>>;
+
+}  // namespace
+
+TEST_CASE("a tolerance is inclusive, in plain doubles, and a percentage is of the baseline") {
+    CHECK(rule_passes("x={{float,tolerance=0.5}}", "x=1", "x=1.5"));
+    CHECK_FALSE(rule_passes("x={{float,tolerance=0.1}}", "x=1.0", "x=1.1"));
+    CHECK(rule_passes("x={{float,tolerance=50%}}", "x=-4", "x=-2"));
+    CHECK_FALSE(rule_passes("x={{float,tolerance=50%}}", "x=-2", "x=-4"));
+    CHECK_FALSE(rule_passes("x={{float,tolerance=500%}}", "x=0", "x=1"));
+    CHECK(rule_passes("x={{float}}", "x=2e-006", "x= 0.000002"));
+    CHECK_FALSE(rule_passes("x={{integer,tolerance=5}}", "x=1", "x=2"));
+    CHECK(rule_passes("x={{integer}}", "x=01.9", "x=1.2"));
+}
+
+TEST_CASE("a number is read whole") {
+    CHECK_FALSE(rule_passes("x={{float}}", "x=1E5", "x=1E9"));
+    CHECK_FALSE(rule_passes("x={{float}}", "x=1.e-05", "x=1.e-03"));
+    CHECK_FALSE(rule_passes("x={{integer}}", "x=123456789012345678901", "x=123456789012345678902"));
+}
+
+TEST_CASE("a non-finite value in any spelling is selected, and equals only its own kind") {
+    const std::string pattern = "x={{float,tolerance=1e300}};";
+    for (const std::string nan : {"nan", "-NaN", "-nan(ind)", "1.#QNAN0", "-1.#IND", "1.#R", "-1.#IND00e+000"}) {
+        CAPTURE(nan);
+        CHECK_CONTAINS(by_rule(pattern, "x=1;", "x=" + nan + ";").message, "NaN where the baseline has a finite value");
+        CHECK(rule_passes(pattern, "x=nan;", "x=" + nan + ";"));
+        CHECK_FALSE(rule_passes(pattern, "x=inf;", "x=" + nan + ";"));
+        CHECK_FALSE(rule_passes(pattern, "x=1;", "x=1;\nx=" + nan + ";"));
+    }
+    for (const std::string infinite : {"inf", "+INF", "Infinity", "1.#INF0000", "1.#J"}) {
+        CAPTURE(infinite);
+        CHECK(rule_passes(pattern, "x=inf;", "x=" + infinite + ";"));
+        CHECK_FALSE(rule_passes(pattern, "x=-inf;", "x=" + infinite + ";"));
+        CHECK_FALSE(rule_passes(pattern, "x=1;", "x=" + infinite + ";"));
+    }
+    CHECK(rule_passes("x={{float}}", "x=1", "x=1\nx=information\nx=nano"));
+}
+
+TEST_CASE("unequal counts give both counts and the first line without a partner") {
+    CHECK(by_rule("x={{integer}}", "x=1\n\nx=2\nx=3", "x=1").message ==
+          "the log has 1 line, the baseline 3; the first missing one is baseline line 3");
+    CHECK_CONTAINS(by_rule("done", "done", "done\ndone").message, "the first extra one is log line 2");
+    CHECK_CONTAINS(by_rule("done", "", "").message, "no line of the baseline");
+}
+
+TEST_CASE("a line pattern matches as its regular expression does") {
+    const std::vector<std::pair<std::string, std::string>> pieces{{"{{integer}}", R"(\s*(-?\d+))"},
+                                                                  {"{{float}}", R"(\s*(-?\d*\.?\d+))"},
+                                                                  {"1", "1"},
+                                                                  {".", R"(\.)"},
+                                                                  {" ", " "},
+                                                                  {"-", "-"},
+                                                                  {"x", "x"}};
+    std::mt19937 random(11);
+    for (int round = 0; round < 400; ++round) {
+        std::string source = random() % 4 == 0 ? "^" : "";
+        std::string regex = source;
+        for (auto count = 1 + random() % 3; count != 0; --count) {
+            const auto& [ours, theirs] = pieces[random() % pieces.size()];
+            source += ours;
+            regex += theirs;
+        }
+        const assay::pattern reference(regex);
+        for (int i = 0; i < 10; ++i) {
+            std::string line(random() % 10, ' ');
+            for (char& c : line) c = "112. -x"[random() % 7];
+            std::vector<std::string_view> numbers;
+            const auto expected = reference.search(line);
+            INFO('"', source, "\" on \"", line, '"');
+            REQUIRE(assay::line_pattern(source).match(line, numbers) == expected.has_value());
+            for (std::size_t n = 0; n < numbers.size(); ++n) REQUIRE(numbers[n] == *expected->group(n + 1));
+        }
+    }
+}
+
+TEST_CASE("a rule that explodes is an error row, and a long line is not") {
+    const std::string digits(200'000, '7');
+    CHECK_CONTAINS(by_rule("{{float}}{{float}}{{float}}x", digits + "-x", "").message, "baseline:1: the pattern");
+    CHECK(rule_passes("{{float}}x", digits + " 1x", "1x"));
+    CHECK(by_lines(digits + " a=1", digits + " a=2").attachments.size() == 1);
+}
+
+TEST_CASE("timestamps, durations and rates do not count") {
+    for (const auto& pair :
+         line_pairs{{"2024-01-02 03:04:05,678 INFO go", "2025-11-12 13:14:15,001 INFO go"},
+                    {"[2024-01-02T03:04:05.678Z] go", "[2025-11-12T13:14:15+01:00] go"},
+                    {"05/13/2016 15:10:51: go", "12/01/2018 01:00:00: go"},
+                    {"Mon Jan  5 10:00:00 2026 go", "Tue Feb 17 11:30:01 2026 go"},
+                    {"I0102 03:04:05.678901  1234 a.cc:7] go", "I1112 13:14:15.000001 98765 a.cc:7] go"},
+                    {"took 59.5s, in all 900 ms", "took 1m2s, in all 1.2 seconds"},
+                    {"done in 3 min 2 s", "done in 50 s"},
+                    {"time = 0.0220s; samplesPerSecond = 29081.7", "time = 1.5s; samplesPerSecond = 7"},
+                    {"{'train_runtime': 1.5, 'step_time_ms': 3}", "{'train_runtime': 2.5, 'step_time_ms': 4}"},
+                    {"9/9 [00:12<00:00, 8.1it/s] eta: 0:01:02", "9/9 [01:30<00:00, 1.2s/it] eta: 0:00:09"},
+                    {"1,200.5 samples/sec, tokens/s=9, 3 GB/s", "980.1 samples/sec, tokens/s=7, 4 GB/s"},
+                    {"[  9%] a\n\nb ", "[9%]  a\nb"}}) {
+        CHECK_MESSAGE(by_lines(pair.first, pair.second).message == "", pair.first);
+    }
+}
+
+TEST_CASE("a result is never taken for a timing") {
+    for (const auto& pair : line_pairs{{"max 3 min 1", "max 4 min 1"},
+                                       {"loss 0.5 tokens/s 1200", "loss 0.9 tokens/s 1200"},
+                                       {"loss=0.5 ms=12", "loss=0.9 ms=12"},
+                                       {"loss 0.5 time 3", "loss 0.9 time 3"},
+                                       {"eta = 0.3 beta=1", "eta = 0.1 beta=1"},
+                                       {"time constant = 2499 samples", "time constant = 25 samples"},
+                                       {"5 steps, 25M params", "5 steps, 26M params"},
+                                       {"x[10:20] of 10/20/30", "x[10:21] of 10/20/30"},
+                                       {"10:00:00 12 errors", "10:00:00 13 errors"},
+                                       {"Sun Jan  5 10:00:00 12 errors", "Sun Jan  5 10:00:00 13 errors"}}) {
+        CHECK_MESSAGE(by_lines(pair.first, pair.second).verdict == assay::verdict::fail, pair.first);
+    }
+}
+
+TEST_CASE("line by line, a tolerance is for numbers and not for names") {
+    const assay::line_check_options loose{.rtol = 0.5};
+    CHECK(by_lines("loss -2 nan", "loss -3 NaN", loose).verdict == assay::verdict::pass);
+    CHECK_CONTAINS(by_lines("loss 2", "loss 3.5", loose).message, "off by 1.5, which is 0.5 over the limit of 1");
+    CHECK_CONTAINS(by_lines("1\n2", "1\nnan", loose).message, "NaN where the baseline has a finite value");
+    CHECK_CONTAINS(by_lines("conv10", "conv11", loose).message, "found \"conv11\", expected \"conv10\"");
+    CHECK_CONTAINS(by_lines("v 1.2.30", "v 1.2.3", loose).message, "found \"1.2.3\"");
+    CHECK_CONTAINS(by_lines("a b", "a").message, "found the line's end");
+    CHECK(by_lines("a\nb", "a\nDEBUG 1\nb", {.ignore = {"^DEBUG.*"}}).verdict == assay::verdict::pass);
+}

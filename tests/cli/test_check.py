@@ -1,0 +1,121 @@
+"""assay check, end to end."""
+import json
+import unittest
+
+from harness import REAL_DATA, CliTest, needs_real_data
+
+CNTK = REAL_DATA / "cntk"
+RULES = """dataDir: .
+tags:
+  - bvt-e (os == 'linux') ^ (device == 'cpu')
+testCases:
+  finishes:
+    patterns:
+      - ^done
+  learns:
+    patterns:
+      - epoch {{integer}} of {{integer}}
+      - "loss: {{float,tolerance=0.25}}"
+"""
+GOOD = "epoch 1 of 2 loss: 2.0\nepoch 2 of 2 loss: 1.0\ndone\n"
+
+
+class WithRules(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.write("t/testcases.yml", RULES)
+        self.baseline = self.write("t/baseline.cpu.txt", GOOD)
+
+    def check(self, log, *flags, status=0):
+        self.write("run.log", log)
+        return self.assay("check", "run.log", "--test", "t", "--os", "linux", *flags, status=status)
+
+    def test_a_failure_shows_both_lines_the_value_its_limit_and_the_excess(self):
+        shown = " ".join(self.check("\n" + GOOD.replace("1.0", "1.75"), "--device", "cpu", status=1).stdout.split())
+        for part in ("loss is 1.75, expected 1.0: off by 0.75, which is 0.5 over the limit of 0.25",
+                     "baseline:2 epoch 2 of 2 loss: 1.0", "log:3 epoch 2 of 2 loss: 1.75"):
+            self.assertIn(part, shown)
+
+    def test_compat_compares_only_first_placeholders(self):
+        self.check(GOOD.replace("of 2", "of 9"), "--device", "cpu", status=1)
+        self.check(GOOD.replace("of 2", "of 9"), "--device", "cpu", "--compat")
+
+    def test_logs_as_people_save_them_pass(self):
+        for form in (GOOD.encode("utf-16"), GOOD.replace("\n", "\r\n"), GOOD.replace("done", "\x1b[32mdone\x1b[m"),
+                     b"\xfe\x80 " + GOOD.encode()):
+            self.check(form, "--device", "cpu")
+
+    def test_a_piped_log_serves_every_case(self):
+        self.assay("check", "/dev/stdin", "--test", "t", "--device", "cpu", input=GOOD)
+
+    def test_a_missing_baseline_says_what_was_sought(self):
+        self.assertIn("baseline.linux.gpu.txt", self.check(GOOD, "--device", "gpu", status=2).stderr)
+
+    def test_update_creates_a_baseline_for_this_platform(self):
+        done = self.check(GOOD + "new\n", "--device", "gpu", "--flavor", "debug", "--update")
+        self.assertEqual((self.folder / "t/baseline.linux.gpu.txt").read_text(), GOOD + "new\n")
+        self.assertEqual(done.stderr, "")
+
+    def test_update_says_when_the_baseline_is_shared(self):
+        self.assertIn("shared with other platforms", self.check(GOOD + "new\n", "--device", "cpu", "--update").stderr)
+        self.assertEqual(self.baseline.read_text(), GOOD + "new\n")
+
+    def test_update_refuses_a_log_in_which_a_case_selects_nothing(self):
+        self.assertIn("Refused", self.check(GOOD.replace("done", ""), "--device", "cpu", "--update", status=1).stdout)
+        self.assertEqual(self.baseline.read_text(), GOOD)
+
+    def test_a_broken_rule_names_its_file_and_line(self):
+        for item in ("{{float}} s", "a: b", "x {{double}}", "x {{float,tolerance=-1}}", '""', "x {{float", "*gone"):
+            self.write("t/testcases.yml", f"testCases:\n  case:\n    patterns:\n      - fine\n      - {item}\n")
+            self.assertIn("testcases.yml:5: ", self.check(GOOD, "--device", "cpu", status=2).stderr, item)
+
+    def test_a_case_outside_test_cases_is_warned_of(self):
+        self.write("t/testcases.yml", RULES + "stray:\n  patterns:\n    - absent\n")
+        self.assertIn('testcases.yml:12: "stray" is not checked', self.check(GOOD, "--device", "cpu").stderr)
+
+    def test_rules_that_check_nothing_are_an_error(self):
+        self.write("t/testcases.yml", "dataDir: .\n")
+        self.assertIn("no test cases", self.check(GOOD, "--device", "cpu", status=2).stderr)
+
+    def test_flags_that_would_have_no_effect_are_refused(self):
+        self.assertIn("--rtol", self.check(GOOD, "--device", "cpu", "--rtol", "1", status=2).stderr)
+
+
+class WithoutRules(CliTest):
+    def test_numbers_have_a_tolerance_and_timings_none(self):
+        self.write("t/baseline.arm.txt", "2024-01-02 03:04:05 host=a loss 1.000 (12 ms)\n")
+        self.write("run.log", "2025-06-07 18:19:20 host=b loss 1.001 (1.5 s)\n")
+        command = ("check", "run.log", "--test", "t", "--axis", "arch=arm", "--axis", "cc=gcc")
+        self.assay(*command, "--rtol", "0.01", "--ignore", r"host=\w+")
+        self.assay(*command, "--rtol", "0.01", "--ignore", r"host=\w+", "--no-mask", status=1)
+        self.assay(*command, "--rtol", "0.01", status=1)
+        self.assay(*command, "--atol", "0.0001", "--ignore", r"host=\w+", status=1)
+
+    def test_two_empty_logs_are_an_error_and_an_empty_log_is_no_baseline(self):
+        self.write("a", "\n")
+        self.write("b", "")
+        self.assay("check", "a", "--baseline", "b", status=2)
+        self.assay("check", "a", "--baseline", "new", "--update", status=1)
+        self.assertFalse((self.folder / "new").exists())
+
+
+@needs_real_data
+class RealLogs(CliTest):
+    def test_every_verdict_is_the_expected_one(self):
+        tree = CNTK / "tree"
+        for record in json.loads((CNTK / "check-verdicts.json").read_text()):
+            for flags, key in (((), "passed_all_placeholders"), (("--compat",), "passed")):
+                rows = self.report("check", tree / record["log"], "--rules", tree / record["testcases"], "--baseline",
+                                   tree / record["baseline"], *flags,
+                                   status=int(not all(case[key] for case in record["cases"])))["rows"]
+                self.assertEqual([(r["name"], r["verdict"] == "pass", r["baseline_lines"], r["log_lines"]) for r in rows],
+                                 [(c["name"], c[key], c["baseline_lines"], c["log_lines"]) for c in record["cases"]])
+            for row, case in zip(rows, record["cases"]):
+                self.assertEqual(row["failed_pairs"], case["failed_pairs"])
+                if case["first_failure"]:
+                    self.assertEqual({"baseline_line": row["baseline_line"], "log_line": row["log_line"],
+                                      "patterns": row["failed_patterns"]}, case["first_failure"])
+
+
+if __name__ == "__main__":
+    unittest.main()
