@@ -47,7 +47,7 @@ assay::tag split_assignment(const std::string& flag, const std::string& text) {
 void invocation::declare(flag_set& declared) {
     declared.heading("Options of every command");
     declared.option("-o,--output,--output_path", "FILE", flags.outputs,
-                    "Also write the report here, repeatable: .csv .xml .json .md .xlsx .html");
+                    "Also write the report here, repeatable: .csv .xml .json .md .xlsx .html .svg .png");
     declared.option("--format", "FORMAT", flags.format,
                     "Standard output: pretty (default), csv, junit, json, markdown");
     declared.toggle("--compat", flags.compat, "Use the replaced program's columns, wording and file names");

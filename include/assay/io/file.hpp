@@ -83,6 +83,17 @@ public:
         return opened;
     }
 
+    /// For reading, by a path_text(). It never waits, as opening a pipe would, and builds no path.
+    static file open_named(const std::string& name) {
+#if defined(_WIN32)
+        return open(path_from_text(name));
+#else
+        file opened = try_open(name.c_str(), O_RDONLY | O_NONBLOCK, name);
+        if (!opened.is_open()) throw_system_failure(name, "read");
+        return opened;
+#endif
+    }
+
     [[nodiscard]] bool is_open() const noexcept { return descriptor_ >= 0; }
     [[nodiscard]] int descriptor() const noexcept { return descriptor_; }
     [[nodiscard]] const std::string& name() const noexcept { return name_; }

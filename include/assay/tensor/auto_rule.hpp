@@ -84,6 +84,14 @@ public:
         return made;
     }
 
+    /// For assay's own use: learns from a pair as judge() does, without wording a verdict.
+    void observe(const tensor_statistics& measured, const pair_context& pair) {
+        const detail::error_budget allowed = budget(pair);
+        const error_statistics& telling = detail::telling_part(measured);
+        if (detail::limits_for(telling, allowed, detail::underflow_step(pair)).admit(telling))
+            pass_on(telling, allowed, pair);
+    }
+
     /// For assay's own use: the budget of the next pair.
     [[nodiscard]] detail::error_budget budget(const pair_context& pair) const noexcept {
         if (detail::is_exact(pair.precision())) return {};

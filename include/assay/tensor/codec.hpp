@@ -23,6 +23,7 @@ struct codec {
     widener<float> to_float;    ///< Null unless float is exact.
     widener<double> to_double;  ///< Keeps only the rounded real part of an element.
     widener<element> to_element;
+    bool converts = true;  ///< A user's type, whose bytes are not those of `type`.
 
     template <class Work>
     [[nodiscard]] widener<Work> to() const noexcept {
@@ -121,6 +122,7 @@ constexpr codec make_codec() noexcept {
     codec made{Format::type, Format::size,          sizeof(work_type<Format>),
                nullptr,      widen<Format, double>, widen<Format, element>};
     if constexpr (std::same_as<work_type<Format>, float>) made.to_float = widen<Format, float>;
+    made.converts = !std::same_as<Format, known_format<Format::type>>;
     return made;
 }
 

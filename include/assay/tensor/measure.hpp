@@ -2,6 +2,7 @@
 /// result is the same, to the bit, for any number of threads.
 #pragma once
 
+#include <assay/core/function_ref.hpp>
 #include <assay/core/parallel.hpp>
 #include <assay/tensor/metric.hpp>
 #include <assay/tensor/tensor.hpp>
@@ -17,6 +18,7 @@ inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
 struct pass_settings {
     std::size_t threads = 1;
     instruction_set instructions = best_instruction_set();
+    function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
 };
 
 /// Two metrics as one.
@@ -85,6 +87,8 @@ Metric measure_as(const tensor& actual, const tensor& expected, const Metric& fr
     Metric merged = fresh;
     parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
                       measure_chunk, [&](std::size_t index, Metric&& part) {
+                          if (settings.progress)
+                              settings.progress(static_cast<double>(index * chunk_size) / static_cast<double>(size));
                           if (index == 0) {
                               merged = std::move(part);
                           } else {

@@ -1,0 +1,76 @@
+/// The layout concept: how a path on disk becomes named tensors.
+///
+///     struct my_layout {
+///         bool recognises(const std::filesystem::path& root) const { return exists(root / "manifest.txt"); }
+///         std::vector<assay::dump_part> parts(const std::filesystem::path& root) const;
+///     };
+#pragma once
+
+#include <assay/tensor/npy.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+enum class direction { unknown, input, output };
+
+/// One tensor of a dump.
+struct dump_entry {
+    std::string name{};  ///< Pairs it with the other dump's tensor. Equal names pair by their order.
+    std::string file{};
+    std::function<tensor()> read{};  ///< Without it, `file` is an npy file. Any thread may call it, and more than once.
+    std::optional<dtype> computed_as{};  ///< The type that it had before it was widened for saving.
+    std::string site{};                  ///< Tells equal names apart, if the two dumps agree on it: task and stream.
+    std::string op{};                    ///< The op that it goes into or comes out of, where that is known.
+    assay::direction direction = assay::direction::unknown;
+};
+
+/// A file that could not even be listed. It becomes one error row.
+struct unreadable_file {
+    std::string name{};
+    std::string problem{};
+    std::function<bool(const std::string&)> may_hold{};  ///< Such tensors are not also reported missing.
+};
+
+struct dump_listing {
+    std::vector<dump_entry> entries{};  ///< In run order.
+    std::vector<unreadable_file> unreadable{};
+};
+
+/// The tensors of one rank and step. They are listed only when their turn comes.
+struct dump_part {
+    std::optional<std::int64_t> rank{};
+    std::optional<std::int64_t> step{};
+    std::function<dump_listing()> list{};
+};
+
+template <class Layout>
+concept dump_layout = std::copyable<Layout> && requires(const Layout layout, const std::filesystem::path& root) {
+    { layout.recognises(root) } -> std::convertible_to<bool>;
+    { layout.parts(root) } -> std::same_as<std::vector<dump_part>>;
+};
+
+/// Any layout.
+class any_layout {
+public:
+    template <class Layout>
+        requires(!std::same_as<Layout, any_layout> && dump_layout<Layout>)
+    any_layout(Layout layout)
+        : recognises_([layout](const std::filesystem::path& root) { return layout.recognises(root); }),
+          parts_([layout](const std::filesystem::path& root) { return layout.parts(root); }) {}
+
+    [[nodiscard]] bool recognises(const std::filesystem::path& root) const { return recognises_(root); }
+    [[nodiscard]] std::vector<dump_part> parts(const std::filesystem::path& root) const { return parts_(root); }
+
+private:
+    std::function<bool(const std::filesystem::path&)> recognises_;
+    std::function<std::vector<dump_part>(const std::filesystem::path&)> parts_;
+};
+
+}  // namespace assay::inline ASSAY_ABI

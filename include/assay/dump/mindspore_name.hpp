@@ -1,0 +1,74 @@
+/// The names of MindSpore's dump files:
+/// `{op_type}.{op_name}.{task}.{stream}.{timestamp}.{input|output}.{slot}.{format}[.{dtype}].npy`, and their variants.
+#pragma once
+
+#include <assay/core/number_text.hpp>
+#include <assay/dump/layout.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct mindspore_name {
+    std::string_view op_type;
+    std::string_view op_name;
+    std::string_view site;  ///< "{task}.{stream}"
+    std::uint64_t timestamp = 0;
+    std::string_view io;
+    std::string_view slot;
+    std::optional<dtype> original_type;
+
+    [[nodiscard]] dump_entry entry(std::string file) const {
+        std::string name;
+        name.reserve(op_name.size() + io.size() + slot.size() + 2);
+        name.append(op_name).append(".").append(io).append(".").append(slot);
+        return {.name = std::move(name),
+                .file = std::move(file),
+                .computed_as = original_type,
+                .site = std::string(site),
+                .op = std::string(op_name),
+                .direction = io == "input" ? direction::input : direction::output};
+    }
+};
+
+/// `stem` is a base name without ".npy". Op names may hold dots, so it is read outward from the last "input" or
+/// "output" that has numbers on both sides.
+inline std::optional<mindspore_name> parse_mindspore_name(std::string_view stem) {
+    const std::vector<std::string_view> fields = split(stem, '.');
+    const auto span_of = [&](std::size_t first, std::size_t last) {
+        return std::string_view(fields[first].data(), fields[last].data() + fields[last].size());
+    };
+    const auto is_anchor = [&](std::size_t at) {
+        return (fields[at] == "input" || fields[at] == "output") && all_digits(fields[at - 1]) &&
+               all_digits(fields[at + 1]);
+    };
+    constexpr std::size_t earliest_anchor = 4;  // After type, name, task and timestamp.
+    if (fields.size() < earliest_anchor + 2) return std::nullopt;
+    std::size_t anchor = fields.size() - 2;
+    while (anchor >= earliest_anchor && !is_anchor(anchor)) --anchor;
+    if (anchor < earliest_anchor) return std::nullopt;
+
+    // Further numbers may follow the timestamp, which is known by its length.
+    constexpr std::size_t shortest_timestamp = 13;
+    std::size_t time = anchor - 1;
+    for (std::size_t at = time; at >= 3 && all_digits(fields[at]); --at) {
+        if (fields[at].size() >= shortest_timestamp) time = at;
+    }
+    const auto timestamp = parse_integer<std::uint64_t>(fields[time]);
+    if (!timestamp || !all_digits(fields[time - 1])) return std::nullopt;
+    const std::size_t task = time >= 4 && all_digits(fields[time - 2]) ? time - 2 : time - 1;
+
+    std::size_t slot_end = anchor + 1;
+    while (slot_end + 2 < fields.size() && all_digits(fields[slot_end + 1])) ++slot_end;
+    return mindspore_name{fields[0],
+                          span_of(1, task - 1),
+                          span_of(task, time - 1),
+                          *timestamp,
+                          fields[anchor],
+                          span_of(anchor + 1, slot_end),
+                          fields.size() > slot_end + 2 ? parse_dtype(fields.back()) : std::nullopt};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

@@ -1,0 +1,107 @@
+/// Compares the pairs of one rank and step: measured in parallel, judged in run order, diagnosed in parallel.
+#pragma once
+
+#include <assay/core/parallel.hpp>
+#include <assay/dump/outcome.hpp>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class part_run {
+public:
+    /// `finished` gets the outcomes in run order, and `progress` the share done, both on the calling thread.
+    /// `pictures_left` is the run's allowance of heat maps, which this part draws on.
+    part_run(const dump_options& options, std::size_t& pictures_left, function_ref<void(const pair_outcome&)> finished,
+             function_ref<void(double)> progress)
+        : options_(options),
+          threads_(thread_count(options.threads)),
+          judge_(options),
+          pictures_left_(pictures_left),
+          finished_(finished),
+          progress_(progress) {}
+
+    void run(const std::vector<entry_pair>& pairs) {
+        const std::size_t batch = batch_size(pairs.size());
+        // With fewer pairs than threads, even a middling pair is worth splitting.
+        const std::uint64_t largest = threads_ == 1 || pairs.size() >= threads_ ? 16 * chunk_size : chunk_size;
+        const auto measure_batch = [&](std::size_t index) {
+            std::vector<pair_outcome> outcomes((std::min)(batch, pairs.size() - index * batch));
+            for (std::size_t i = 0; i < outcomes.size(); ++i) {
+                outcomes[i].order = index * batch + i;
+                outcomes[i].pair = &pairs[outcomes[i].order];
+                measure_pair(outcomes[i], options_, {}, largest);
+            }
+            return outcomes;
+        };
+        parallel_in_order((pairs.size() + batch - 1) / batch, threads_, measure_batch,
+                          [&](std::size_t, std::vector<pair_outcome> outcomes) {
+                              for (pair_outcome& outcome : outcomes) take(outcome, pairs.size());
+                          });
+        diagnose_waiting();
+    }
+
+private:
+    /// Handing out tiny pairs one by one would cost more than measuring them.
+    [[nodiscard]] std::size_t batch_size(std::size_t count) const noexcept {
+        return std::clamp<std::size_t>(count / (threads_ * 32), 1, 32);
+    }
+
+    void take(pair_outcome& outcome, std::size_t pair_count) {
+        const auto report_progress = [&](double share_of_pair) {
+            progress_((static_cast<double>(outcome.order) + share_of_pair) / static_cast<double>(pair_count));
+        };
+        if (outcome.state == pair_state::deferred) {
+            measure_pair(outcome, options_, {.threads = threads_, .progress = report_progress}, ~std::uint64_t{0});
+        }
+        judge_.judge(outcome);
+        report_progress(1);
+        const bool diverged = outcome.verdict == verdict::fail && outcome.was_compared();
+        if (!diverged && waiting_.empty()) return finished_(outcome);
+
+        // A part's first failure may be the run's first divergence, so it is pictured even past the allowance.
+        outcome.pictured = diverged && (!any_diverged_ || pictures_left_ != 0);
+        if (outcome.pictured && pictures_left_ != 0) --pictures_left_;
+        any_diverged_ = true;
+        waiting_.push_back(std::move(outcome));
+        constexpr std::size_t most_waiting = 1024;
+        if (waiting_.size() == most_waiting) diagnose_waiting();
+    }
+
+    void diagnose_waiting() {
+        const std::size_t batch = batch_size(waiting_.size());
+        const auto diagnose_batch = [&](std::size_t index) {
+            const std::size_t end = (std::min)(waiting_.size(), (index + 1) * batch);
+            for (std::size_t i = index * batch; i < end; ++i) diagnose_pair(waiting_[i], options_);
+            return end;
+        };
+        parallel_in_order((waiting_.size() + batch - 1) / batch, threads_, diagnose_batch,
+                          [&](std::size_t index, std::size_t end) {
+                              for (std::size_t i = index * batch; i < end; ++i) finish(waiting_[i]);
+                          });
+        waiting_.clear();
+    }
+
+    void finish(pair_outcome& outcome) {
+        if (outcome.verdict == verdict::fail && outcome.was_compared()) {
+            if (!outcome.diagnosis)
+                outcome.diagnosis = unexplained(first_failure_ != nullptr ? &first_failure_->name : nullptr);
+            if (first_failure_ == nullptr) first_failure_ = outcome.pair->expected;
+        }
+        finished_(outcome);
+    }
+
+    const dump_options& options_;
+    std::size_t threads_;
+    part_judge judge_;
+    std::size_t& pictures_left_;
+    function_ref<void(const pair_outcome&)> finished_;
+    function_ref<void(double)> progress_;
+    std::vector<pair_outcome> waiting_;  // From the first failure that has no cause yet.
+    bool any_diverged_ = false;
+    const dump_entry* first_failure_ = nullptr;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail

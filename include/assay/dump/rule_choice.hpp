@@ -1,0 +1,48 @@
+/// A built-in rule chosen by name and tolerances, as flags and settings files give them.
+#pragma once
+
+#include <assay/dump/policies.hpp>
+#include <assay/tensor/auto_rule.hpp>
+#include <assay/tensor/elementwise_rules.hpp>
+#include <assay/tensor/msprobe_rule.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+struct rule_choice {
+    std::string name{};  ///< auto, elementwise, ulp, exact or msprobe. If empty, what the tolerances imply, else auto.
+    std::optional<double> rtol{};
+    std::optional<double> atol{};
+    std::optional<std::size_t> ulps{};
+
+    /// Throws on an unknown name, a senseless tolerance, or one that belongs to another rule.
+    [[nodiscard]] any_rule rule() const {
+        const std::string chosen = implied_name();
+        if (((rtol || atol) && chosen != "elementwise") || (ulps && chosen != "ulp")) {
+            throw error(std::string(ulps && chosen != "ulp" ? "ulps is" : "rtol and atol are") + " not for the rule " +
+                        chosen);
+        }
+        if (chosen == "auto") return auto_rule();
+        if (chosen == "ulp") return ulps ? ulp_rule{*ulps} : ulp_rule{};
+        if (chosen == "exact") return exact_rule();
+        if (chosen == "msprobe") return msprobe_rule();
+        if (chosen != "elementwise") throw error("there is no rule " + detail::in_quotes(chosen));
+        const elementwise_rule elementwise{rtol, atol};
+        static_cast<void>(elementwise.metric({}));  // Refuses a bad tolerance now, not at the first pair.
+        return elementwise;
+    }
+
+    [[nodiscard]] std::vector<field> settings() const {
+        return {{"rule", implied_name()}, {"rtol", rtol}, {"atol", atol}, {"ulps", ulps}};
+    }
+
+private:
+    [[nodiscard]] std::string implied_name() const {
+        return !name.empty() ? name : rtol || atol ? "elementwise" : ulps ? "ulp" : "auto";
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI
