@@ -245,10 +245,13 @@ __global__ void __launch_bounds__(1'024) k(float* y) {
             case 1:
                 break;
         }
+    auto twice = [](int x) -> int {
+        return 2 * x;
+    };
 }}
 )cu",
         {11});
-    CHECK(measure({"k.cu"}) == "4- 9- 10+ 12? 14- 16-");
+    CHECK(measure({"k.cu"}) == "4- 9- 10+ 12? 14- 16- 18- 19-");
     CHECK(functions({"k.cu::s"}) == "s");
     CHECK(measure({"k.cu::k"}) == measure({"k.cu:5-99"}));
 }

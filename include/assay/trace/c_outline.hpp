@@ -112,7 +112,10 @@ private:
     [[nodiscard]] bool opens_block() const {
         const std::string_view header = trim(code_);
         if (header.empty() || header.ends_with(')')) return true;
-        if (body_depth_ > 0) return (header.ends_with(']') && contains(header, "= [")) || header.ends_with("mutable");
+        if (body_depth_ > 0) {  // Only a lambda is left.
+            return contains(header, "= [") &&
+                   (header.ends_with(']') || header.ends_with("mutable") || contains(header, "->"));
+        }
         const bool initialises_member = (contains(header, ") :") || contains(header, "): ")) && !header.ends_with('}');
         return !header.ends_with('=') && !initialises_member;
     }
