@@ -2,66 +2,21 @@
 ///
 /// Key columns make the class name, the duration column the time, and the cells go to system-out. The counts are those
 /// of the cases in the file. They stand at its top, so a stream gets the document at the end; a file streams.
+/// An output that appends gets one more suite.
 #pragma once
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
+#include <assay/write/case_namer.hpp>
 #include <assay/write/escape.hpp>
 #include <assay/write/row_text.hpp>
 
 #include <cstdint>
-#include <functional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail {
-
-/// Keeps test names short and unique: GitLab counts only the first of equal names, and others cut long ones.
-class case_namer {
-public:
-    std::string name(std::string_view class_name, std::string_view wanted) {
-        ++cases_;
-        std::string base = shortened(printable(wanted.empty() ? "(unnamed)" : wanted));
-        // Past this many names memory stays constant, and a case's number keeps it apart instead.
-        constexpr std::size_t most_remembered = 100'000;
-        const bool remembering = uses_.size() < most_remembered;
-        if (!remembering) base += " (case " + std::to_string(cases_) + ")";
-        for (std::string candidate = base;;) {
-            const std::uint64_t key = hash(candidate, hash(class_name));
-            const auto used = uses_.find(key);
-            if (used == uses_.end()) {
-                if (remembering) uses_.emplace(key, 1);
-                return candidate;
-            }
-            candidate = base + " #" + std::to_string(++used->second);
-        }
-    }
-
-private:
-    /// FNV-1a, which is the same on every platform, as names must be.
-    static std::uint64_t hash(std::string_view text, std::uint64_t state = 0xCBF2'9CE4'8422'2325) noexcept {
-        for (const char c : text) state = (state ^ static_cast<unsigned char>(c)) * 0x100'0000'01B3;
-        return state;
-    }
-
-    static std::string shortened(const std::string& text) {
-        constexpr std::size_t longest = 200;
-        if (text.size() <= longest) return text;
-        std::size_t cut = longest - 20;
-        while ((static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80) --cut;
-        std::string kept = text.substr(0, cut) + "~";
-        append_chars(kept, hash(text), 16);
-        return kept;
-    }
-
-    std::unordered_map<std::uint64_t, std::size_t> uses_;
-    std::size_t cases_ = 0;
-};
-
-}  // namespace detail
 
 class junit_writer {
 public:
@@ -71,9 +26,17 @@ public:
         job_ = header.job;
         columns_ = header.columns;
         out_.expect_patches();
-        out_.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-        opening_at_ = out_.position();
-        text_ = opening();
+        if (out_.earlier_size() != 0) {
+            resume();
+        } else {
+            out_.write(std::string(root_opening) + counts(file_, false) + ">\n");
+        }
+        // GitLab drops a case whose suite, class and name it has seen before.
+        const std::size_t earlier = file_.cases.total();
+        detail::append_attribute(text_ = "  <testsuite", "name",
+                                 earlier == 0 ? job_ : job_ + " from case " + std::to_string(earlier + 1));
+        suite_counts_at_ = out_.position() + text_.size();
+        text_ += counts(suite_, true) + ">\n";
         if (!header.tags.empty()) {
             text_ += "    <properties>\n";
             for (const tag& each : header.tags) {
@@ -97,9 +60,11 @@ public:
         if (next.verdict != verdict::pass) append_outcome(next);
         append_cells(next);
         out_.write(text_ += "    </testcase>\n");
-        written_.count(next.verdict);
-        seconds_ += seconds;
-        if (out_.checkpoint(closing)) out_.patch(opening_at_, opening());
+        for (tally* each : {&suite_, &file_}) {
+            each->cases.count(next.verdict);
+            each->seconds += seconds;
+        }
+        if (out_.checkpoint(closing)) patch_counts();
     }
 
     void end(const summary& totals) {
@@ -109,41 +74,63 @@ public:
         for (const std::string& note : totals.notes) detail::append_markup(text_ += '\n', note);
         for (const std::string& warning : totals.warnings) detail::append_markup(text_ += "\nwarning: ", warning);
         out_.write(text_.append("</system-out>\n").append(closing));
-        out_.patch(opening_at_, opening());
+        patch_counts();
         out_.close();
     }
 
 private:
+    struct tally {
+        summary cases;
+        double seconds = 0;
+    };
+
+    static constexpr std::string_view root_opening =
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"assay\"";
     static constexpr std::string_view closing = "  </testsuite>\n</testsuites>\n";
+    static constexpr std::string_view root_closing = closing.substr(closing.find('\n') + 1);
     static constexpr double longest_seconds = 1e9;
 
     /// Padded to one length, so that the counts can be put right in place.
-    [[nodiscard]] std::string opening() const {
-        constexpr std::size_t counts_width = 112;
-        std::string counts;
-        detail::append_attribute(counts, "tests", std::to_string(written_.total()));
-        detail::append_attribute(counts, "failures", std::to_string(written_.failed));
-        detail::append_attribute(counts, "errors", std::to_string(written_.errors));
-        detail::append_attribute(counts, "time", detail::fixed_text(seconds_, 3));
-        std::string suite_counts = counts;
-        detail::append_attribute(suite_counts, "skipped", std::to_string(written_.skipped));
-        counts.resize(counts_width, ' ');
-        suite_counts.resize(counts_width, ' ');
-        std::string text = "<testsuites name=\"assay\"" + counts + ">\n  <testsuite";
-        detail::append_attribute(text, "name", job_);
-        return text + suite_counts + ">\n";
+    static std::string counts(const tally& counted, bool with_skipped) {
+        constexpr std::size_t width = 112;
+        std::string text = " tests=\"" + std::to_string(counted.cases.total());
+        text.append("\" failures=\"").append(std::to_string(counted.cases.failed));
+        text.append("\" errors=\"").append(std::to_string(counted.cases.errors));
+        text.append("\" time=\"").append(detail::fixed_text(counted.seconds, 3));
+        if (with_skipped) text.append("\" skipped=\"").append(std::to_string(counted.cases.skipped));
+        (text += '"').resize(width, ' ');
+        return text;
+    }
+
+    /// Takes over the counts of a document that this writer made before.
+    void resume() {
+        const std::size_t size = counts({}, false).size();
+        const std::string start = out_.read_earlier(0, root_opening.size() + size + 1);
+        const std::vector<std::string_view> parts = detail::split(
+            std::string_view(start).substr(start.starts_with(root_opening) ? root_opening.size() : start.size()), '"');
+        const bool ours = parts.size() == 9 && start.ends_with(" >") && detail::all_digits(parts[1]);
+        if (!ours || !out_.resume_before(root_closing)) {
+            throw error({out_.name()}, "cannot append: this is not a whole JUnit file as assay writes it");
+        }
+        const auto count = [&](std::size_t i) { return detail::parse_integer<std::size_t>(parts[i]).value_or(0); };
+        file_ = {{count(1) - count(3) - count(5), count(3), 0, count(5)}, detail::parse_real(parts[7]).value_or(0)};
+    }
+
+    void patch_counts() {
+        out_.patch(suite_counts_at_, counts(suite_, true));
+        out_.patch(root_opening.size(), counts(file_, false));
     }
 
     /// Readers split package from class at the last dot, so the class has none.
     [[nodiscard]] std::string class_of(const row& next) const {
-        std::string keys = detail::key_text(next, columns_);
+        std::string keys = detail::case_namer::shortened(detail::printable(detail::key_text(next, columns_)));
         for (char& c : keys) c = c == '.' ? '_' : c;
         return keys.empty() ? "assay." + job_ : job_ + "." + keys;
     }
 
     [[nodiscard]] double seconds_of(const row& next) const {
         for (std::size_t i = 0; i < columns_.size(); ++i) {
-            if (columns_[i].role != column_role::duration) continue;
+            if (columns_[i].role != column_role::duration || !next.cell(i).known()) continue;
             const double seconds =
                 next.cell(i).number().value_or(0) * detail::seconds_per(columns_[i].unit).value_or(1);
             return detail::is_finite(seconds) && seconds > 0 && seconds < longest_seconds ? seconds : 0;
@@ -185,10 +172,10 @@ private:
     output out_;
     std::string job_;
     std::vector<column> columns_;
-    std::uint64_t opening_at_ = 0;
+    std::uint64_t suite_counts_at_ = 0;
     detail::case_namer namer_;
-    summary written_;
-    double seconds_ = 0;
+    tally suite_;
+    tally file_;
     std::string text_;
     std::string cells_;
 };

@@ -1,0 +1,31 @@
+/// What became of a benchmark between two runs.
+#pragma once
+
+#include <assay/core/version.hpp>
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI {
+
+enum class bench_change {
+    same,  ///< Any change is smaller than the threshold.
+    faster,
+    slower,
+    unclear,  ///< The data allow both no change and one past the threshold, or the old run has no usable result.
+    added,
+    removed,
+    broken,  ///< It had a usable result, and is now wrong, failing, skipped or untimed.
+};
+
+namespace detail::profile {
+inline constexpr std::array<std::string_view, 7> change_names{"same",  "faster",  "slower", "unclear",
+                                                              "added", "removed", "broken"};
+}  // namespace detail::profile
+
+constexpr std::string_view to_string(bench_change change) noexcept {
+    return detail::profile::change_names[static_cast<std::size_t>(change)];
+}
+
+}  // namespace assay::inline ASSAY_ABI

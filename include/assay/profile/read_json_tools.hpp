@@ -1,0 +1,140 @@
+/// Reads one element of the JSON that nvbench, hyperfine, pytest-benchmark or nanobench writes. Times are seconds.
+#pragma once
+
+#include <assay/io/json_value.hpp>
+#include <assay/profile/result_table.hpp>
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::profile {
+
+/// The elements or members of a container that may be absent.
+inline std::span<const json_value> children_of(const json_value& json, std::string_view name) {
+    const json_value* found = json.find(name);
+    return found != nullptr ? std::span<const json_value>(found->children) : std::span<const json_value>();
+}
+
+inline std::optional<double> real_of(const json_value& json, std::string_view name) {
+    const json_value* found = json.find(name);
+    return found != nullptr ? std::optional(found->as_real()) : std::nullopt;
+}
+
+inline void set_statistics(result_record& record, const json_value& statistics) {
+    record.set(time_column("mean", "s"), statistics.at("mean").as_real());
+    for (const char* name : {"stddev", "median", "min", "max"}) {
+        record.set(real_column(name, "s"), real_of(statistics, name));
+    }
+}
+
+inline void set_nvbench_summaries(result_record& record, const json_value& state) {
+    std::vector<field> figures;
+    for (const json_value& each : children_of(state, "summaries")) {
+        for (const json_value& item : children_of(each, "data")) {
+            const json_value* number = item.at("name").text == "value" ? item.find("value") : nullptr;
+            if (number != nullptr && parse_real(number->text))
+                figures.push_back({each.at("tag").text, number->as_real()});
+        }
+    }
+    // The GPU's time for a cold launch, unless the benchmark measured only batches or the CPU.
+    std::string chosen = "nv/cold/time/gpu";
+    for (const std::string other : {"nv/batch/time/gpu", "nv/cpu_only/time/cpu", "nv/cold/time/cpu"}) {
+        if (!find_field(figures, chosen + "/mean").known()) chosen = other;
+    }
+    const auto mean = find_field(figures, chosen + "/mean").number();
+    const auto noise = find_field(figures, chosen + "/stdev/relative").number();
+    record.set(time_column("mean", "s"), mean);
+    record.set(real_column("stddev", "s"), mean && noise ? value(*mean * *noise) : value());
+    record.set(real_column("runs"), find_field(figures, chosen.substr(0, chosen.find("/time")) + "/sample_size"));
+    for (field& each : figures) record.set(real_column(each.name), std::move(each.value));
+}
+
+/// A row for each state. `document` holds the devices.
+inline void read_nvbench(const json_value& benchmark, const json_value& document, result_table& table) {
+    for (const json_value& state : children_of(benchmark, "states")) {
+        result_record record{{benchmark.at("name").as_string() + "/" + state.at("name").as_string()}};
+        for (const json_value& device : children_of(document, "devices")) {
+            const json_value* used = state.find("device");
+            if (used != nullptr && used->text == device.at("id").text) {
+                record.set(open_column("device", part::label), device.at("name").as_string());
+            }
+        }
+        for (const json_value& axis : children_of(state, "axis_values")) {
+            record.set(open_column("axis." + axis.at("name").as_string()), lossless_value(axis.at("value").text));
+        }
+        if (const json_value* skipped = state.find("is_skipped"); skipped != nullptr && skipped->as_boolean()) {
+            const json_value* reason = state.find("skip_reason");
+            record.row.verdict = verdict::skip;
+            record.row.message = reason != nullptr ? reason->text : "";
+        }
+        set_nvbench_summaries(record, state);
+        table.add(std::move(record), state.where());
+    }
+}
+
+/// Versions 1 and 2.
+inline result_record read_hyperfine(const json_value& result) {
+    const json_value* name = result.find("name");
+    result_record record{{(name != nullptr ? *name : result.at("command")).as_string()}};
+    record.set(open_column("command", part::name), result.at("command").as_string());
+    for (const json_value& each : children_of(result, "parameters")) {
+        const json_value& given = each.is(json_kind::object) ? each.at("value") : each;
+        record.set(open_column("parameter." + each.key, part::problem), lossless_value(given.text));
+    }
+    const auto check_exit = [&](const json_value* code) {
+        if (code != nullptr && code->text == "0") return;
+        record.row.verdict = verdict::fail;
+        record.row.message = code == nullptr || code->text.empty() ? "killed by a signal" : "exit status " + code->text;
+    };
+    std::vector<double> times;
+    for (const json_value& each : children_of(result, "times")) times.push_back(each.as_real());
+    for (const json_value& each : children_of(result, "exit_codes")) check_exit(&each);
+    for (const json_value& each : children_of(result, "measurements")) {
+        times.push_back(each.at("time_wall_clock").at("value").as_real());
+        check_exit(each.find("exit_code"));
+    }
+    const json_value* statistics = result.find("summary");
+    set_statistics(record, statistics != nullptr ? statistics->at("time_wall_clock") : result);
+    for (const std::string kind : {"user", "system"}) {
+        const json_value* newer = statistics != nullptr ? statistics->find("time_" + kind) : nullptr;
+        record.set(real_column(kind, "s"), newer != nullptr ? real_of(*newer, "mean") : real_of(result, kind));
+    }
+    record.set(samples_column("times", "s"), std::move(times));
+    return record;
+}
+
+inline result_record read_pytest_benchmark(const json_value& benchmark) {
+    const json_value* full_name = benchmark.find("fullname");
+    result_record record{{(full_name != nullptr ? *full_name : benchmark.at("name")).as_string()}};
+    if (const json_value* group = benchmark.find("group")) record.set(open_column("group"), group->text);
+    const json_value& statistics = benchmark.at("stats");
+    set_statistics(record, statistics);
+    record.set(real_column("ops"), real_of(statistics, "ops"));
+    if (const json_value* rounds = statistics.find("rounds")) record.set(open_column("rounds"), rounds->as_integer());
+    // Files are often trimmed to a few samples and a note, and those few would stand badly for the whole.
+    const std::span<const json_value> data = children_of(statistics, "data");
+    if (!data.empty() && std::all_of(data.begin(), data.end(), [](auto& each) { return each.is(json_kind::number); })) {
+        std::vector<double> samples;
+        for (const json_value& each : data) samples.push_back(each.as_real());
+        record.set(samples_column("data", "s"), std::move(samples));
+    }
+    return record;
+}
+
+inline result_record read_nanobench(const json_value& result) {
+    result_record record{{result.at("name").as_string()}};
+    if (const json_value* title = result.find("title")) record.set(open_column("title", part::problem), title->text);
+    const double batch = real_of(result, "batch").value_or(1);
+    record.set(time_column("median", "s"), result.at("median(elapsed)").as_real() / batch);
+    std::vector<double> samples;
+    for (const json_value& each : children_of(result, "measurements")) {
+        samples.push_back(each.at("elapsed").as_real() / batch);
+    }
+    record.set(samples_column("samples", "s"), std::move(samples));
+    return record;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -1,0 +1,161 @@
+/// Reads any CSV of timings, guided by its headings.
+///
+/// The measure is the column that the user names, or else the one that most looks like a time. The columns before it
+/// identify a row, as do later ones that hold text or whole numbers. Other measurements and bookkeeping never do.
+#pragma once
+
+#include <assay/profile/csv_cells.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::profile {
+
+/// What a user can say about a file whose headings do not say it.
+struct measure_hint {
+    std::string column{};
+    std::string unit{};
+};
+
+/// Two or more names, and no number.
+inline bool could_be_header(const csv_reader::record& cells) {
+    return std::count_if(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); }) >= 2 &&
+           std::none_of(cells.begin(), cells.end(),
+                        [](auto cell) { return parse_real(cell) && is_digit(cell.back()); });
+}
+
+template <class Headings>
+std::optional<std::size_t> find_measure(const Headings& headings, const measure_hint& hint) {
+    if (!hint.column.empty()) return find_heading(headings, hint.column);
+    std::optional<std::size_t> best;
+    int best_score = 0;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+        const int score = heading_words(headings[i]).time_score();
+        if (score > best_score) best = i;
+        best_score = (std::max)(best_score, score);
+    }
+    for (std::size_t i = 0; !best && i < headings.size(); ++i) {
+        if (heading_words(headings[i]).is_rate()) best = i;
+    }
+    return best;
+}
+
+class plain_csv_rows {
+public:
+    /// `first` is the first row: it shows which columns hold lists.
+    plain_csv_rows(const std::vector<std::string>& headings, const csv_reader::record& first, const measure_hint& hint)
+        : own_(find_row_columns(headings)), measure_(find_measure(headings, hint)) {
+        if (!measure_ && hint.column.empty() && headings.size() == 2) measure_ = 1;
+        for (std::size_t i = 0; i < headings.size(); ++i) {
+            const heading_words words(headings[i]);
+            if (words.is_unit() && measure_ && !heading_words(headings[*measure_]).time_unit()) unit_ = i;
+            if (!own_ && words.is("status verdict disposition outcome passed correct")) outcome_ = i;
+            if (!name_ && words.is_name() && !is_row_column(i)) name_ = i;
+        }
+        if (!name_ && !own_) name_ = first_identifying(headings);
+        for (std::size_t i = 0; i < headings.size(); ++i) {
+            if (headings[i].empty() || is_row_column(i)) continue;
+            sources_.push_back(i);
+            columns_.push_back(describe(headings, i, i < first.size() && trim(first[i]).starts_with('['), hint));
+        }
+    }
+
+    [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
+
+    void read(const csv_cells& cells, row& next) const {
+        next.cells.resize(sources_.size());
+        for (std::size_t i = 0; i < sources_.size(); ++i) next.cells[i] = cells.at(sources_[i], columns_[i]);
+        if (unit_) convert_to_seconds(cells, next);
+        if (own_) return read_row_columns(next, cells, *own_);
+        const auto& record = cells.csv.cells();
+        next.name = name_ ? trim(record[*name_]) : "(unnamed)";
+        if (name_ && !name_prefix_.empty() && parse_real(next.name)) next.name.insert(0, name_prefix_);
+        const std::string_view outcome = outcome_ ? trim(record[*outcome_]) : "";
+        next.verdict = is_one_of(outcome, "fail failed failure incorrect wrong error timeout crash crashed false no")
+                           ? verdict::fail
+                       : is_one_of(outcome, "skip skipped not_run not_supported") ? verdict::skip
+                                                                                  : verdict::pass;
+        next.message = next.verdict == verdict::pass ? std::string_view() : outcome;
+    }
+
+private:
+    [[nodiscard]] bool is_row_column(std::size_t i) const noexcept { return own_ && i >= *own_ && i < *own_ + 3; }
+
+    std::optional<std::size_t> first_identifying(const std::vector<std::string>& headings) {
+        for (std::size_t i = 0; i < headings.size(); ++i) {
+            if (headings[i].empty() || i == measure_ || i == outcome_ || !identifies(heading_words(headings[i])))
+                continue;
+            name_prefix_ = headings[i] + "=";
+            return i;
+        }
+        return std::nullopt;
+    }
+
+    static bool identifies(const heading_words& words) {
+        return words.time_score() == 0 && !words.is_spread() && !words.is_rate() && !words.is_bookkeeping() &&
+               !words.is("min max");
+    }
+
+    input_column describe(const std::vector<std::string>& headings, std::size_t i, bool holds_list,
+                          const measure_hint& hint) {
+        const std::string& name = headings[i];
+        const heading_words words(name);
+        if (i == name_) return open_column(name, part::name);
+        if (own_ && i < *own_) return open_column(name, part::label);
+        if (holds_list && words.is_samples()) return samples_column(name, "");
+        if (!measure_ || (i != measure_ && !words.is_spread() && words.time_score() < 2)) {
+            const part plays = measure_ && i < *measure_ ? part::problem : part::unsure;
+            return open_column(name, i == outcome_ || !identifies(words) ? part::other : plays);
+        }
+        const heading_words measured(headings[*measure_]);
+        // A measure that the user named, and that nothing marks as a time, may be bytes or anything else.
+        const bool is_time = !measured.is_rate() && (hint.column.empty() || measured.time_score() > 0 || unit_);
+        const std::string_view usual = unit_ ? "s" : measured.time_unit().value_or(is_time ? "s" : "");
+        const std::string_view unit = words.time_unit().value_or(hint.unit.empty() || unit_ ? usual : hint.unit);
+        if (unit_ && !words.time_unit()) in_row_unit_.push_back(columns_.size());
+        if (i != measure_) return {{input_column_name(name), column_type::real, std::string(unit)}};
+        input_column measure = time_column(name, unit);
+        if (unit.empty()) measure.role = column_role::headline;
+        return measure;
+    }
+
+    /// For a table that gives each row's unit in a column.
+    void convert_to_seconds(const csv_cells& cells, row& next) const {
+        const std::string_view written = trim(cells.csv.cells()[*unit_]);
+        const auto unit = time_unit_named(written);
+        for (const std::size_t i : in_row_unit_) {
+            const auto number = next.cells[i].number();
+            if (number && !unit) throw error(cells.where(), "expected s, ms, us or ns, found " + in_quotes(written));
+            if (number) next.cells[i] = convert_time(*number, *unit, "s");
+        }
+        const auto position = std::find(sources_.begin(), sources_.end(), *unit_) - sources_.begin();
+        if (unit) next.cells[static_cast<std::size_t>(position)] = "s";
+    }
+
+    std::optional<std::size_t> own_, measure_, name_, unit_, outcome_;  // Positions in a record.
+    std::string name_prefix_;                                           // "m=" makes a name of a bare number.
+    std::vector<std::size_t> sources_;
+    std::vector<input_column> columns_;
+    std::vector<std::size_t> in_row_unit_;
+};
+
+/// `csv` stands on the header.
+inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, result_table& table) {
+    const std::vector<std::string> headings = trimmed_cells(csv);
+    const location header_line = csv.where();
+    require_distinct(headings, header_line);
+    bool more = csv.next();
+    const plain_csv_rows rows(headings, csv.cells(), hint);
+    const std::vector<std::size_t> positions = table.declare(rows.columns(), header_line);
+    const csv_cells cells{csv};
+    for (row next; more; more = csv.next()) {
+        cells.require_count(headings.size());
+        if (trim(csv.cells()[0]) == headings[0] && trimmed_cells(csv) == headings) continue;
+        rows.read(cells, next);
+        table.add(next, positions);
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::profile

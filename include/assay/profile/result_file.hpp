@@ -1,0 +1,182 @@
+/// A file of results in any format that we read, told apart by content. Opt-in: link assay::json.
+#pragma once
+
+#include <assay/io/report_reader.hpp>
+#include <assay/profile/read_cutlass_log.hpp>
+#include <assay/profile/read_go.hpp>
+#include <assay/profile/read_google_benchmark.hpp>
+#include <assay/profile/read_json_tools.hpp>
+#include <assay/profile/read_plain_csv.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::profile {
+
+/// The columns of one of our own reports, after those that its tags become.
+inline std::vector<input_column> columns_of_report(const report_header& header) {
+    std::vector<input_column> columns;
+    columns.reserve(header.tags.size() + header.columns.size());
+    for (const tag& each : header.tags) {
+        columns.push_back(open_column((header.find_column(each.name) ? "tag." : "") + each.name, part::label));
+    }
+    std::vector<std::string> names;
+    names.reserve(header.columns.size());
+    for (const column& each : header.columns) names.push_back(each.name);
+    const auto profiler = is_cutlass_header(names) ? std::optional<cutlass_columns>(names) : std::nullopt;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const column& each = header.columns[i];
+        const part plays = profiler                             ? profiler->columns()[i].plays
+                           : each.role == column_role::key      ? part::problem
+                           : each.role == column_role::duration ? part::measure
+                           : heading_words(each.name).is_name() ? part::name
+                                                                : part::other;
+        columns.push_back({each, plays, true});
+    }
+    return columns;
+}
+
+inline void read_own_report(report_reader reader, const std::string& name, result_table& table) {
+    const report_header& header = reader.header();
+    const std::vector<std::size_t> positions = table.declare(columns_of_report(header), {name});
+    for (const std::string& kind : kinds_of(header)) {
+        const value setting = find_field(header.settings, std::string(arguments_setting) + kind);
+        const auto* arguments = setting.get_if<std::vector<std::string>>();
+        table.declare_kind(kind, arguments != nullptr ? *arguments : std::vector<std::string>());
+    }
+    std::vector<value> tags;
+    tags.reserve(header.tags.size());
+    for (const tag& each : header.tags) tags.push_back(lossless_value(each.value));
+    while (auto next = reader.next()) {
+        next->cells.insert(next->cells.begin(), tags.begin(), tags.end());
+        table.add(*next, positions);
+    }
+    reader.finish();
+}
+
+inline void read_json_results(text_reader text, std::string_view list, result_table& table) {
+    json_stream stream(std::move(text), std::string(list));
+    google_entries google(table);
+    while (const auto element = stream.next()) {
+        if (element->find("states") != nullptr) {
+            read_nvbench(*element, stream.document(), table);
+        } else if (element->find("stats") != nullptr) {
+            table.add(read_pytest_benchmark(*element), element->where());
+        } else if (element->find("median(elapsed)") != nullptr) {
+            table.add(read_nanobench(*element), element->where());
+        } else if (list == "results") {
+            table.add(read_hyperfine(*element), element->where());
+        } else {
+            google.add(google_entry_from_json(*element));
+        }
+    }
+    google.finish();
+}
+
+/// It can be read more than once. What comes from a pipe is kept in memory for that.
+class result_file {
+public:
+    explicit result_file(const std::filesystem::path& path) : path_(path), name_(path_text(path)) {
+        const file opened = file::open(path);
+        const file_status status = opened.status();
+        char last = '\n';
+        if (status.regular && status.size != 0) opened.read_at(status.size - 1, &last, 1);
+        if (!status.regular) keep_content(opened);
+        if (content_ && !content_->empty()) last = content_->back();
+        ends_with_line_end_ = last == '\n' || last == '\r' || last == '\0';  // The last is how UTF-16 ends one.
+    }
+
+    [[nodiscard]] const std::string& name() const noexcept { return name_; }
+
+    [[nodiscard]] text_reader text() const {
+        return content_ ? text_reader::from_bytes(*content_, name_) : text_reader(path_);
+    }
+
+    [[nodiscard]] bool is_own_report() const { return is_own(json_list(text().peek(sample_size))); }
+
+    /// Throws if the file is unusable, or holds no result.
+    void read(const measure_hint& hint, result_table& table) const {
+        const std::size_t rows_before = table.row_count();
+        text_reader reader = text();
+        const std::string_view start = reader.peek(sample_size);
+        const std::string_view list = json_list(start);
+        if (is_own(list)) {
+            read_own_report(report_reader(std::move(reader)), name_, table);
+        } else if (!list.empty()) {
+            read_json_results(std::move(reader), list, table);
+        } else if (trim(start).starts_with('{')) {
+            read_json(std::move(reader));  // A file that was cut early gets the more useful message.
+            reject();
+        } else if (is_cutlass_log(start)) {
+            cutlass_log_reader(std::move(reader), table).read();
+        } else if (is_go_benchmark_text(start)) {
+            go_reader(std::move(reader), table).read();
+        } else if (!trim(start).empty()) {
+            read_csv(csv_reader(std::move(reader)), hint, table);
+        }
+        if (table.row_count() == rows_before) throw error({name_}, "the file holds no results");
+    }
+
+private:
+    static constexpr std::size_t sample_size = std::size_t{1} << 20;
+
+    static bool is_own(std::string_view list) noexcept { return list == "columns" || list == "rows"; }
+
+    /// The first of the members that hold a list of results, or our own columns; empty if this is no such JSON.
+    static std::string_view json_list(std::string_view start) {
+        start = trim(start);
+        if (!start.starts_with('{')) return {};
+        for (std::size_t bracket = 0; (bracket = start.find('[', bracket + 1)) != std::string_view::npos;) {
+            std::string_view before = trim(start.substr(0, bracket));
+            if (!before.ends_with(':')) continue;
+            before = trim(before.substr(0, before.size() - 1));
+            for (const std::string_view key : {"\"benchmarks\"", "\"results\"", "\"columns\"", "\"rows\""}) {
+                if (before.ends_with(key)) return key.substr(1, key.size() - 2);
+            }
+        }
+        return {};
+    }
+
+    void keep_content(const file& opened) {
+        std::string piece(sample_size, '\0');
+        content_.emplace();
+        while (const std::size_t size = opened.read(piece.data(), piece.size())) content_->append(piece, 0, size);
+    }
+
+    [[noreturn]] void reject() const {
+        throw error({name_},
+                    "expected results of CUTLASS, Google Benchmark, nvbench, hyperfine, pytest-benchmark, nanobench, "
+                    "Go or assay, or CSV with a header");
+    }
+
+    /// Title rows can look like a header, so one that names a measure is preferred to the first that could be one.
+    void read_csv(csv_reader csv, const measure_hint& hint, result_table& table) const {
+        const auto names_measure = [&](const auto& cells) {
+            return could_be_header(cells) &&
+                   (is_cutlass_header(cells) || find_measure(cells, hint) || is_google_benchmark_header(cells));
+        };
+        if (!csv.find_header(names_measure)) {
+            csv = csv_reader(text());
+            if (!csv.find_header(could_be_header)) reject();
+        }
+        if (is_cutlass_header(csv.cells())) return read_cutlass_csv(csv, ends_with_line_end_, table);
+        if (is_google_benchmark_header(csv.cells())) return read_google_benchmark_csv(csv, table);
+        read_plain_csv(csv, hint, table);
+    }
+
+    std::filesystem::path path_;
+    std::string name_;
+    std::optional<std::string> content_;
+    bool ends_with_line_end_ = true;
+};
+
+/// Throws unless `unit` is empty or one of time.
+inline measure_hint checked_hint(const std::string& column, const std::string& unit) {
+    const auto known = time_unit_named(unit);
+    if (!unit.empty() && !known) throw error("the unit must be s, ms, us or ns, not " + in_quotes(unit));
+    return {column, std::string(known.value_or(""))};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -1,0 +1,163 @@
+/// Where every reader of results puts what it finds: rows, under columns that may appear as the file goes on.
+#pragma once
+
+#include <assay/core/error.hpp>
+#include <assay/core/report.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::profile {
+
+/// What a column does when results are matched or ranked.
+enum class part {
+    other,
+    name,     ///< Repeats the row's name.
+    problem,  ///< Says what was computed.
+    method,   ///< Says how: rows that differ only here are rivals for one problem.
+    label,    ///< A tag. It tells rows apart only where it varies within a run.
+    unsure,   ///< Part of the problem, unless it turns out to hold fractions as a measurement does.
+    measure,  ///< The time, or what stands in for it.
+};
+
+struct input_column : column {
+    part plays = part::other;
+    bool typed = false;  ///< Otherwise the type is the narrowest that holds the cells seen so far.
+
+    [[nodiscard]] bool identifies() const noexcept {
+        return plays == part::problem || plays == part::method || plays == part::label ||
+               (plays == part::unsure && type != column_type::real);
+    }
+};
+
+inline input_column open_column(std::string_view name, part plays = part::other) {
+    const bool key = plays == part::problem || plays == part::method || plays == part::label;
+    return {{input_column_name(name), column_type::integer, "", key ? column_role::key : column_role::detail}, plays};
+}
+
+inline input_column real_column(std::string_view name, std::string_view unit = {}) {
+    return {{input_column_name(name), column_type::real, std::string(unit)}, part::other, true};
+}
+
+inline input_column time_column(std::string_view name, std::string_view unit) {
+    return {
+        {input_column_name(name), column_type::real, std::string(unit), column_role::duration}, part::measure, true};
+}
+
+inline input_column samples_column(std::string_view name, std::string_view unit) {
+    return {{input_column_name(name), column_type::reals, std::string(unit)}, part::other, true};
+}
+
+/// Adds the items that `merged` lacks, each before the item that follows it in `more`.
+template <class Item>
+void merge_in_order(std::vector<Item>& merged, const std::vector<Item>& more) {
+    auto follower = merged.end();
+    for (auto item = more.rbegin(); item != more.rend(); ++item) {
+        const auto found = std::find(merged.begin(), merged.end(), *item);
+        follower = found != merged.end() ? found : merged.insert(follower, *item);
+    }
+}
+
+/// A row from a format where each names its own columns.
+struct result_record {
+    assay::row row{};
+    std::vector<input_column> columns{};
+
+    void set(input_column described, value cell) {
+        columns.push_back(std::move(described));
+        row.cells.push_back(std::move(cell));
+    }
+};
+
+class result_table {
+public:
+    static constexpr std::size_t most_columns = 2000;
+
+    /// Gets each row, with its cells in the order of columns(). It may take the row's content.
+    std::function<void(row&)> on_row;
+
+    /// In the order of their first appearance, so that a position stays valid.
+    [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
+
+    /// Positions in columns(), in the order that the files give them.
+    [[nodiscard]] const std::vector<std::size_t>& order() const noexcept { return order_; }
+
+    /// The arguments of each kind of operation, for profiler results.
+    [[nodiscard]] const auto& kinds() const noexcept { return kinds_; }
+    [[nodiscard]] std::size_t row_count() const noexcept { return row_count_; }
+
+    /// Adds the columns that are new, and returns the positions of them all.
+    std::vector<std::size_t> declare(const std::vector<input_column>& declared, const location& where) {
+        const std::size_t before = columns_.size();
+        std::vector<std::size_t> positions;
+        positions.reserve(declared.size());
+        for (const input_column& each : declared) {
+            const auto [found, is_new] = positions_.try_emplace(each.name, columns_.size());
+            if (is_new) columns_.push_back(each);
+            if (columns_.size() > most_columns) {
+                throw error(where, "there are more columns than the limit of " + count_text(most_columns));
+            }
+            if (const std::string& unit = columns_[found->second].unit; unit != each.unit) {
+                throw error(where, in_quotes(each.name) + " has the unit " + in_quotes(each.unit) + " here, and " +
+                                       in_quotes(unit) + " in earlier results");
+            }
+            positions.push_back(found->second);
+        }
+        if (columns_.size() != before) merge_in_order(order_, positions);
+        return positions;
+    }
+
+    void declare_kind(const std::string& kind, const std::vector<std::string>& arguments) {
+        std::vector<std::string>& known = kinds_[kind];
+        if (known != arguments) merge_in_order(known, arguments);
+    }
+
+    /// Takes the content of `next`, whose cells belong at `positions`.
+    void add(row& next, std::span<const std::size_t> positions) {
+        placed_.assign(columns_.size(), {});
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            widen(columns_[positions[i]], next.cells[i]);
+            placed_[positions[i]] = std::move(next.cells[i]);
+        }
+        std::swap(next.cells, placed_);
+        ++row_count_;
+        if (on_row) on_row(next);
+    }
+
+    void add(result_record record, const location& where) { add(record.row, declare(record.columns, where)); }
+
+private:
+    static void widen(input_column& described, const value& cell) {
+        if (described.typed || !cell.known() || cell.get_if<std::int64_t>() != nullptr) return;
+        const bool numeric = described.type != column_type::text && cell.number();
+        described.type = numeric ? column_type::real : column_type::text;
+    }
+
+    std::vector<input_column> columns_;
+    std::vector<std::size_t> order_;
+    std::unordered_map<std::string, std::size_t> positions_;
+    std::map<std::string, std::vector<std::string>> kinds_;
+    std::vector<value> placed_;
+    std::size_t row_count_ = 0;
+};
+
+/// Text as a number where that loses nothing: "512" is one, but "1.50" and "007" stay text.
+inline value lossless_value(std::string_view text) {
+    if (text.empty()) return {};
+    if (!is_digit(text.back())) return text;
+    if (all_digits(text) && (text.size() == 1 || text[0] != '0')) {
+        if (const auto whole = parse_integer(text)) return *whole;
+    }
+    const auto real = parse_real(text);
+    if (!real || exact_text(*real) != text) return text;
+    const auto negative = text == "-0" ? std::nullopt : parse_integer(text);
+    return negative ? value(*negative) : value(*real);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::profile
