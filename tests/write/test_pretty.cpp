@@ -38,6 +38,12 @@ TEST_CASE("long names are cut in the middle to fit the width") {
     CHECK_CONTAINS(text, "xxfinish   1.5");
 }
 
+TEST_CASE("a folder that all names share is the first thing to go") {
+    const std::string folder = "/" + std::string(100, 'x');
+    const auto source = support::report_of({{folder + "/a.py:1"}, {folder + "/b.py:2"}});
+    CHECK_CONTAINS(support::written<assay::pretty_writer>(source), "pass   .../a.py:1\npass   .../b.py:2\n");
+}
+
 TEST_CASE("only the writer's own colours reach the terminal, and only when asked for") {
     const auto source = support::report_of({{"\x1B[2J", assay::verdict::fail, "\x1B[2J"}});
     CHECK(support::occurrences(support::written<assay::pretty_writer>(source), "\x1B") == 0);
@@ -65,6 +71,7 @@ TEST_CASE("text is measured, cut and wrapped by the columns that it takes") {
 
 TEST_CASE("a sparkline spans its values and leaves gaps blank") {
     CHECK(assay::detail::sparkline({0, 7, assay::detail::quiet_nan, 3}, 20) == "▁█ ▄");
+    CHECK(assay::detail::sparkline({100, 101, 100}, 20) == "▄▅▄");
     CHECK(assay::detail::sparkline({0, 0, 2, 2}, 2) == "▁█");
     CHECK(assay::detail::sparkline({assay::detail::quiet_nan}, 20).empty());
 }

@@ -28,7 +28,7 @@ struct chart_options {
     std::size_t most_series = 24;
     /// Up to five series of one unit share a panel if their medians are within this factor and none hides another.
     /// With 0 they share it whatever their values.
-    double panel_spread = 3;
+    double panel_spread = 2;
 };
 
 namespace detail::chart {

@@ -153,6 +153,7 @@ private:
             if (is_drawable(values_of(line)[mark])) centres.push_back({point_of(line, mark)});
         }
         space.reserve(strokes{centres, 12});
+        space.reserve(dashes);
         picture.add(std::move(dashes));
         draw_rings(picture, centres, color_of(line));
     }
@@ -195,9 +196,11 @@ private:
             const std::size_t position = (end -= stride) - 1;
             if (!is_drawable(values_of(line)[position])) continue;
             const auto [x, y] = point_of(line, position);
-            space.draw(
-                picture, value_caption(line, position),
-                {{x, y - 14}, {x, y + 14}, {x - 12, y - 14}, {x + 12, y - 14}, {x + 12, y + 14}, {x - 12, y + 14}});
+            const caption words = value_caption(line, position);
+            const double left = x - text_width(words.text, label_size) / 2 - 4;
+            const double right = 2 * x - left;
+            space.draw(picture, words,
+                       {{x, y - 14}, {x, y + 14}, {left, y - 14}, {right, y - 14}, {right, y + 14}, {left, y + 14}});
         }
     }
 

@@ -17,7 +17,7 @@ public:
 
     /// `description` is for those who cannot see the picture.
     void append(const drawing& picture, std::string_view description) {
-        out_ += themed_ ? "<svg" : "<svg xmlns=\"http://www.w3.org/2000/svg\"";
+        out_ += themed_ ? "<svg" : R"(<svg xmlns="http://www.w3.org/2000/svg" style="max-width: 100%; height: auto")";
         append_attribute(out_, "width", number(std::round(picture.width * picture.scale)));
         append_attribute(out_, "height", number(std::round(picture.height * picture.scale)));
         append_attribute(out_, "viewBox", "0 0 " + pair({picture.width, picture.height}));

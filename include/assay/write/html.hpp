@@ -120,8 +120,9 @@ private:
         const bool has_picture = detail::contains(figures, "<svg");
         if (has_picture) ++kind.drawn;
         if (kind.cards.size() < most_cards && (has_picture || (is_failure(next.verdict) && !figures.empty()))) {
-            kind.cards.push_back({detail::name_with_keys(next, header_.columns), next.verdict,
-                                  detail::html::message(next) + figures, has_picture && next.attachments.size() == 1});
+            kind.cards.push_back(
+                {detail::name_with_keys(next, header_.columns), next.verdict, detail::html::message(next) + figures,
+                 next.attachments.size() == 1 && detail::html::is_short_series(next.attachments.front())});
         }
         std::string text = listed() == 0 ? "\n" : ",\n";
         detail::json_object object(text);
@@ -134,7 +135,7 @@ private:
         ++kind.listed;
     }
 
-    /// The first rows with something to show, failures first. Below a highlight, wide ones start folded.
+    /// The first rows with something to show, failures first. Below a highlight, they start folded.
     void write_gallery(const std::optional<highlight>& first) {
         const std::string above = first ? detail::name_with_keys(first->row, header_.columns) : "";
         std::string cards;
@@ -143,7 +144,7 @@ private:
             for (const card& each : kind.cards) {
                 if ((first && each.name == above) || ++count > most_cards) continue;
                 cards.append("<details class=\"card").append(each.narrow ? "\"" : " wide\"");
-                cards.append(each.narrow || !first ? " open" : "").append("><summary>");
+                cards.append(first ? "" : " open").append("><summary>");
                 cards +=
                     detail::html::badge(each.outcome) + detail::html::escaped(each.name) + "</summary>" + each.body;
                 cards += "</details>\n";

@@ -162,6 +162,21 @@ inline bool is_listing(const attachment& attached) noexcept {
     return std::holds_alternative<annotated_text>(attached.content) && as_evidence(attached) == nullptr;
 }
 
+/// A long series takes the page's whole width.
+inline bool is_short_series(const attachment& attached) noexcept {
+    const auto* line = std::get_if<series>(&attached.content);
+    return line != nullptr && line->values.size() <= 100;
+}
+
+inline std::string series_figure(const attachment& attached, const axis& along) {
+    const bool wide = !is_short_series(attached);
+    const chart_options size{.width = static_cast<std::size_t>(wide ? chart::whole_page : chart::half_page),
+                             .height = 280};
+    return figure(attached.title,
+                  chart::line_chart({{attached.title, &std::get<series>(attached.content)}}, 1, along, size),
+                  wide ? R"( class="chart wide")" : R"( class="chart")");
+}
+
 /// All but listings. Without an axis to draw `along`, only the text.
 inline std::string figures(const std::vector<attachment>& attachments, const axis* along) {
     std::string out;
@@ -171,10 +186,8 @@ inline std::string figures(const std::vector<attachment>& attachments, const axi
                    marked_lines(text->lines) + "</figure>\n";
         }
         if (along == nullptr) continue;
-        if (const auto* line = std::get_if<series>(&attached.content)) {
-            const chart_options size{.width = static_cast<std::size_t>(chart::half_page), .height = 280};
-            out += figure(attached.title, chart::line_chart({{attached.title, line}}, 1, *along, size),
-                          " class=\"chart\"");
+        if (std::holds_alternative<series>(attached.content)) {
+            out += series_figure(attached, *along);
         } else if (const auto* map = std::get_if<grid>(&attached.content)) {
             if (map->columns != 0 && !map->values.empty()) out += figure(attached.title, chart::heat_map(*map));
         } else if (const auto* bars = std::get_if<histogram>(&attached.content)) {

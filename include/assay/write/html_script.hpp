@@ -53,7 +53,7 @@ const jobFields = columns.map((column, i) => ({
 const textField = (name, className) => ({heading: name, className, key: row => row[name], show: row => row[name]});
 const fields = [
   {heading: "verdict", className: "", key: row => verdicts.indexOf(row.verdict), show: row => badge(row.verdict)},
-  textField("name", "name"), ...jobFields, textField("message", "rest")];
+  {...textField("name", "name"), show: row => make("div", {}, row.name)}, ...jobFields, textField("message", "rest")];
 const isBrief = field => field.role !== "detail" && (field.role !== "key" || field.varies);
 const shownFields = () => fields.filter(field => everyColumn.checked || isBrief(field));
 
@@ -205,7 +205,6 @@ for (const text of document.querySelectorAll(".listing[open] .lines")) {
   if (bad) text.scrollTop = bad.offsetTop - text.clientHeight / 2;
 }
 
-everyColumn.checked = !jobFields.some(field => field.role === "headline" || field.role === "duration");
 drawHead();
 filter();
 )js";

@@ -7,6 +7,7 @@
 #include <assay/core/utf8.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -111,10 +112,13 @@ inline std::string sparkline(const std::vector<double>& values, std::size_t widt
     }
     if (present.empty()) return {};
     const auto [lowest, highest] = std::minmax_element(present.begin(), present.end());
+    // The bars span at least a tenth of the values' size, or a steady series' noise would look like steps.
+    const double spread = *highest - *lowest;
+    const double span = (std::max)(spread, (std::max)(std::abs(*lowest), std::abs(*highest)) / 10);
     constexpr char32_t lowest_bar = 0x2581;
     std::string line;
     for (std::size_t i = 0; i < width; ++i) {
-        const double height = *highest > *lowest ? (means[i] - *lowest) / (*highest - *lowest) : 0.5;
+        const double height = span > 0 ? (means[i] - *lowest + (span - spread) / 2) / span : 0.5;
         append_utf8(line, counts[i] == 0 ? U' ' : lowest_bar + static_cast<char32_t>(height * 7.999));
     }
     return line;
