@@ -5,9 +5,8 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/dump/findings.hpp>
-#include <assay/dump/mindspore_layout.hpp>
+#include <assay/dump/layout_choice.hpp>
 #include <assay/dump/part_run.hpp>
-#include <assay/dump/plain_layout.hpp>
 
 #include <array>
 #include <filesystem>
@@ -16,17 +15,6 @@
 
 namespace assay::inline ASSAY_ABI {
 namespace detail {
-
-inline std::vector<dump_part> parts_of(const std::filesystem::path& root, const dump_options& options) {
-    std::error_code problem;
-    if (!std::filesystem::exists(std::filesystem::status(root, problem))) {
-        throw error({path_text(root)}, "cannot read: " + problem.message());
-    }
-    for (const any_layout& layout : options.layouts) {
-        if (layout.recognises(root)) return layout.parts(root);
-    }
-    return mindspore_layout::recognises(root) ? mindspore_layout::parts(root) : plain_layout::parts(root);
-}
 
 class dump_run {
 public:

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/core/parallel.hpp>
-#include <assay/dump/outcome.hpp>
+#include <assay/dump/part_judge.hpp>
 
 #include <algorithm>
 #include <string>
