@@ -18,8 +18,8 @@ class Browser:
         self.profile = tempfile.TemporaryDirectory(prefix="assay-test-", ignore_cleanup_errors=True)
         flags = FLAGS + ["--user-data-dir=" + self.profile.name] + (["--no-sandbox"] if os.geteuid() == 0 else [])
         # Chromium takes commands on descriptor 3 and answers on 4.
-        self.process = subprocess.Popen(["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", CHROMIUM, *flags],
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0)
+        command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
         self.unread, self.events, self.calls, self.session = b"", [], 0, {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
@@ -85,6 +85,7 @@ class Browser:
         """Presses Tab until the control with this text or label has the focus."""
         for _ in range(80):
             self.press("Tab")
-            if self.evaluate("(document.activeElement.labels?.[0] ?? document.activeElement).textContent").strip() == text:
+            focused = self.evaluate("(document.activeElement.labels?.[0] ?? document.activeElement).textContent")
+            if focused.strip() == text:
                 return
         raise AssertionError(f"Tab does not reach {text!r}")

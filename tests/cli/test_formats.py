@@ -61,7 +61,7 @@ class InBrowser(FormatTest):
         self.write("r.html", f'<!DOCTYPE html><img src="data:image/png;base64,{encoded}">')
         before, after = self.open().evaluate("""{
             const image = document.images[0], width = image.naturalWidth, height = image.naturalHeight;
-            const canvas = new OffscreenCanvas(width, height).getContext("2d");
+            const canvas = new OffscreenCanvas(width, height).getContext("2d", {willReadFrequently: true});
             canvas.drawImage(image, 0, 0);
             const blue = 0xFFB27200;
             [0.25, 0.75].map(x => new Uint32Array(canvas.getImageData(x * width, 0, 1, height).data.buffer))
