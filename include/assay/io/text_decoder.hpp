@@ -54,7 +54,7 @@ private:
             unsigned char special = 0;  // Without an early exit this loop vectorises.
             for (std::size_t i = 0; i < stride; ++i) {
                 const auto byte = static_cast<unsigned char>(bytes[size + i]);
-                special |= static_cast<unsigned char>(byte == '\r' ? 0xFF : byte);
+                special |= static_cast<unsigned char>(byte | -static_cast<int>(byte == '\r'));
             }
             if (special >= 0x80) break;
         }
