@@ -1,0 +1,79 @@
+project('assay', 'cpp', version: '0.1.0', meson_version: '>=1.0',
+        default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=3'])
+
+cpp = meson.get_compiler('cpp')
+wanted = get_option('components')
+build_cli = get_option('cli').enabled() or (get_option('cli').auto() and not meson.is_subproject())
+required = build_cli or get_option('tests')
+
+# What each component needs. One whose needs are not met is left out, unless our own programs are to be built.
+needs = {'assay-core': []}
+if 'assay' in wanted
+  # Only CMake can find range-v3 as a package, and its headers are all that is needed.
+  range_v3 = cpp.has_header('range/v3/version.hpp') ? declare_dependency() : dependency('range-v3', required: required)
+  needs += {'assay': [dependency('boost', version: '>=1.81', required: required), range_v3]}
+endif
+if 'json' in wanted
+  needs += {'assay-json': [dependency('boost', version: '>=1.81', modules: ['json'], required: required)]}
+endif
+if 'zip' in wanted
+  needs += {'assay-zip': [dependency('libzip', required: required)]}
+endif
+if 'xlsx' in wanted
+  needs += {'assay-xlsx': [dependency('libzip', required: required), dependency('pugixml', required: required),
+                           dependency('xlsxwriter', required: required)]}
+endif
+if 'yaml' in wanted
+  needs += {'assay-yaml': [dependency('yaml-cpp', required: required)]}
+endif
+if 'png' in wanted
+  stb = dependency('stb', include_type: 'system', required: required)
+  needs += {'assay-png': [stb.found() ? stb.partial_dependency(compile_args: true) : stb]}
+endif
+
+all_components = []
+foreach name, libraries : needs
+  found = true
+  foreach library : libraries
+    found = found and library.found()
+  endforeach
+  if found
+    component = declare_dependency(include_directories: 'include', dependencies: libraries)
+    meson.override_dependency(name, component)
+    set_variable(name.underscorify() + '_dep', component)
+    all_components += component
+  endif
+endforeach
+
+if not meson.is_subproject()
+  install_subdir('include/assay', install_dir: get_option('includedir'))
+  pc_folder = get_option('datadir') / 'pkgconfig'
+  include_from_here = ''
+  foreach part : pc_folder.split('/')
+    include_from_here += '../'
+  endforeach
+  foreach name, pc : {
+    'assay-core': {},
+    'assay': {},
+    'assay-json': {'libs': '-lboost_json'},
+    'assay-zip': {'requires': 'libzip'},
+    'assay-xlsx': {'requires': 'libzip pugixml xlsxwriter'},
+    'assay-yaml': {'requires': 'yaml-cpp'},
+    'assay-png': {},
+  }
+    configure_file(input: 'cmake/assay.pc.in', output: name + '.pc', install_dir: pc_folder, configuration: {
+      'name': name, 'version': meson.project_version(), 'requires': pc.get('requires', ''), 'libs': pc.get('libs', ''),
+      'include_from_here': include_from_here + get_option('includedir')})
+  endforeach
+endif
+
+# For our own programs. Meson has no globbing: after adding a source file, run `meson setup --reconfigure`.
+glob = ['sh', '-c', 'for pattern; do ls -d $pattern; done', 'glob']
+warnings = ['-Wconversion', '-Wshadow']
+
+if build_cli
+  subdir('examples/cli')
+endif
+if get_option('tests')
+  subdir('tests')
+endif
