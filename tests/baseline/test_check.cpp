@@ -64,6 +64,13 @@ TEST_CASE("a non-finite value in any spelling is selected, and equals only its o
     CHECK(rule_passes("x={{float}}", "x=1", "x=1\nx=information\nx=nano"));
 }
 
+TEST_CASE("a NaN is named even after an earlier miss") {
+    const assay::row found =
+        by_rule("val loss = {{float}}", "val loss = 1\nval loss = 2", "val loss = 3\nval loss = nan");
+    CHECK_CONTAINS(found.message, "log line 1, baseline line 1: val loss is 3, expected 1");
+    CHECK_CONTAINS(found.message, "log line 2, baseline line 2: val loss is nan, expected 2");
+}
+
 TEST_CASE("unequal counts give both counts and the first line without a partner") {
     CHECK(by_rule("x={{integer}}", "x=1\n\nx=2\nx=3", "x=1").message ==
           "the log has 1 line, the baseline 3; the first missing one is baseline line 3");

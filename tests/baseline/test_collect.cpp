@@ -63,6 +63,11 @@ TEST_CASE("a typed field that holds something else is an error at its line") {
     CHECK(kept.summary.passed == 1);
 }
 
+TEST_CASE("a marker counts though its group is empty, and a number does not") {
+    CHECK(collected({"done"}, one_field("x:text:required=done( early)?")).summary.passed == 1);
+    CHECK(collected({"x="}, one_field(R"(x:required=x=(\S*))")).summary.failed == 1);
+}
+
 TEST_CASE("named groups become columns, and a row's own names are not taken") {
     const assay::report kept = collected({"e3 l0.5"}, one_field(R"(train=e(?P<epoch>\d) l(?P<loss>\S+))"));
     CHECK(kept.cell(0, "train.epoch") == 3);

@@ -80,6 +80,7 @@ class PlainLogs(CliTest):
         self.write("runs/model.bin", "")
         self.assertIn("named like a log", self.assay("collect", "runs", status=2).stderr)
         self.write("runs/a.log", TRAINING)
+        self.assertIn('no log has "result"', self.assay("collect", "runs").stderr)
         self.assertIn('no log has "f1"', self.assay("collect", "runs", "--extract", r"f1=f1=(\S+)").stderr)
 
 

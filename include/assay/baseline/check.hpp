@@ -29,15 +29,18 @@ inline row run_case(const rereadable_file& log, const rereadable_file& baseline,
     case_selection expected(baseline, checked);
     case_selection actual(log, checked);
     const auto compare = [&](std::vector<difference>& differences) {
-        std::size_t next = 0;
+        std::size_t first = 0;  // The pattern's first number among those of the line.
         for (const line_pattern& each : checked.patterns) {
-            for (const line_pattern::placeholder& allowed : each.placeholders()) {
-                const std::size_t at = next++;
-                if (options.first_placeholder_only && &allowed != each.placeholders().data()) continue;
-                auto found =
-                    compare_numbers(expected.numbers()[at], actual.numbers()[at], allowed.absolute, allowed.relative);
-                if (found) differences.emplace_back(*found).pattern = each.source();
+            const std::vector<line_pattern::placeholder>& allowed = each.placeholders();
+            for (std::size_t i = 0; i < allowed.size() && (i == 0 || !options.first_placeholder_only); ++i) {
+                auto found = compare_numbers(expected.numbers()[first + i], actual.numbers()[first + i],
+                                             allowed[i].absolute, allowed[i].relative);
+                if (!found) continue;
+                found->pattern = each.source();
+                found->lead = each.literals()[i];
+                differences.push_back(*found);
             }
+            first += allowed.size();
         }
     };
     return pair_lines(expected, actual, compare).to_row(checked.name);

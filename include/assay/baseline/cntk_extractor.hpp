@@ -25,9 +25,9 @@ class cntk_extractor {
 public:
     explicit cntk_extractor(cntk_extractor_options options = {}) : options_(options) {}
 
-    [[nodiscard]] static std::vector<std::string> keywords() {
-        return {"Build SHA1:", "Finished Epoch[",
-                "Final Results:", std::string(detail::baseline::cntk_hardware::keyword)};
+    [[nodiscard]] std::vector<std::string> keywords() const {
+        return {std::string(build_keyword), std::string(detail::baseline::cntk_hardware::keyword), train_.keyword,
+                test_.keyword};
     }
 
     [[nodiscard]] bool wants_next_line() const noexcept { return hardware_.in_block(); }
@@ -36,7 +36,7 @@ public:
         hardware_.read(line);
         train_.read(line, number);
         test_.read(line, number);
-        if (hash_) return;
+        if (hash_ || !detail::contains(line, build_keyword)) return;
         if (const auto found = build_.search(line)) {
             hash_ = *found->group("hash");
             modified_ = found->group("modified").has_value();
@@ -50,27 +50,33 @@ public:
             all.values.push_back({{"hardware_text"}, hardware_.host_text()});
             all.values.push_back({{"gpu_text"}, hardware_.gpu_text()});
         }
-        add_values(train_, all.values);
-        add_values(test_, all.values);
+        const value trained = add_values(train_, all.values);
+        const value tested = add_values(test_, all.values);
+        all.values.push_back(
+            {{"result", column_type::text, "", column_role::headline}, tested.known() ? tested : trained});
         return all;
     }
 
 private:
+    static constexpr std::string_view build_keyword = "Build SHA1:";
+
     /// The last line with a heading of one kind.
     struct last_result {
         std::string phase;
+        std::string keyword;
         pattern heading;  // Its named groups become columns.
         std::string line{};
         std::optional<std::size_t> line_number{};
 
         void read(std::string_view next, std::size_t number) {
-            if (!heading.search(next)) return;
+            if (!detail::contains(next, keyword) || !heading.search(next, next.find(keyword))) return;
             line = next;
             line_number = number;
         }
     };
 
-    void add_values(const last_result& last, std::vector<extracted_value>& values) const {
+    /// Returns the result in brief.
+    value add_values(const last_result& last, std::vector<extracted_value>& values) const {
         const std::optional<pattern_match> found = last.heading.search(last.line);
         values.push_back({{last.phase + "_line", column_type::integer}, last.line_number});
         for (const std::string& group : last.heading.group_names()) {
@@ -81,6 +87,7 @@ private:
         if (options_.text)
             values.push_back({{last.phase + "_text"}, fields.text(std::string(found ? found->text() : ""))});
         fields.add_values(last.phase, values);
+        return fields.brief(last.phase);
     }
 
     cntk_extractor_options options_;
@@ -88,8 +95,9 @@ private:
     std::optional<std::string> hash_;
     std::optional<bool> modified_;
     detail::baseline::cntk_hardware hardware_;
-    last_result train_{"train", pattern(R"(Finished Epoch\[ *(?<epoch>\d+) of (?<epochs>\d+)\]: \[Training\])")};
-    last_result test_{"test", pattern(R"(Final Results: Minibatch\[1-(?<minibatches>\d+)\]:)")};
+    last_result train_{"train", "Finished Epoch[",
+                       pattern(R"(Finished Epoch\[ *(?<epoch>\d+) of (?<epochs>\d+)\]: \[Training\])")};
+    last_result test_{"test", "Final Results:", pattern(R"(Final Results: Minibatch\[1-(?<minibatches>\d+)\]:)")};
 };
 
 }  // namespace assay::inline ASSAY_ABI

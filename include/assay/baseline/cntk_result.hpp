@@ -33,13 +33,18 @@ public:
         }
         values.push_back({{phase + "_percent", column_type::texts}, metrics_.empty() ? value() : value(percentages)});
         for (const metric& each : metrics_) {
-            // The test criteria say most about a run, and a screen has room for little more.
-            const column_role role = each.count && phase == "test" ? column_role::headline : column_role::detail;
-            values.push_back({{phase + '.' + each.name, column_type::real, "", role}, each.number});
+            values.push_back({{phase + '.' + each.name, column_type::real}, each.number});
         }
         for (const metric& each : metrics_) {
             if (each.count) values.push_back({{phase + "_count." + each.name, column_type::integer}, each.count});
         }
+    }
+
+    /// The first metric, for a glance: "test.errs 7.14%". Unknown if there is none.
+    [[nodiscard]] value brief(const std::string& phase) const {
+        if (metrics_.empty()) return {};
+        const metric& first = metrics_.front();
+        return phase + '.' + first.name + ' ' + rounded_text(first.number, 4) + (first.percent ? "%" : "");
     }
 
     /// The heading, then a field a line.

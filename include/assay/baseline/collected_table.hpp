@@ -31,6 +31,7 @@ public:
 
     /// Completes `header` and `totals`, and writes the report.
     void write(report_header header, summary& totals, writer_ref writer) && {
+        group_by_prefix();
         for (slot& each : slots_) {
             each.index = header.columns.size();
             each.settle(totals.warnings);
@@ -113,7 +114,17 @@ private:
         cell_list cells;
     };
 
-    /// A new column goes after the one before it in its own row, which keeps related columns together.
+    /// Brings together the columns whose names agree up to a point, such as train.ce and train.err.
+    void group_by_prefix() {
+        std::map<std::string, std::size_t> groups;
+        for (slot& each : slots_) {
+            const std::string& name = each.described.name;
+            each.index = groups.try_emplace(name.substr(0, name.find('.')), groups.size()).first->second;
+        }
+        slots_.sort([](const slot& a, const slot& b) { return a.index < b.index; });
+    }
+
+    /// A new column goes after the one before it in its own row.
     cell_list place(std::vector<extracted_value> values) {
         cell_list cells;
         auto next = slots_.begin();

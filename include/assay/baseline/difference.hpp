@@ -17,7 +17,10 @@ struct difference {
     bool numeric = false;
     std::optional<double> distance{};  ///< Between finite numbers.
     double limit = 0;
-    std::string_view pattern{};  ///< The one that found it, if any.
+    std::string_view pattern{};  ///< The one that found it, if any,
+    std::string_view lead{};     ///< and its text before the placeholder.
+
+    [[nodiscard]] bool is_nonfinite() const noexcept { return numeric && !distance; }
 };
 
 /// Nothing if |actual - expected| <= absolute + relative * |expected|, or if both are NaN or the same infinity.
@@ -48,14 +51,27 @@ inline std::string excerpt(std::string_view line, std::string_view focus = {}, s
            (stop < line.size() ? "..." : "");
 }
 
-/// The word that `number`, a part of `line`, is the value of: "loss" in "loss = 3". Empty if there is none.
-inline std::string_view label_before(std::string_view line, std::string_view number) noexcept {
+/// How to introduce the fresh number: "loss is ", where the line or the pattern says "loss =", and else "found ".
+inline std::string introduction(const difference& found, std::string_view line) {
     constexpr std::size_t longest_label = 60;
-    line = line.substr(0, static_cast<std::size_t>(number.data() - line.data()));
-    line = line.substr(0, line.find_last_not_of(" \t=:\"'([") + 1);
-    std::size_t start = line.size();
-    while (start != 0 && (is_word_character(line[start - 1]) || contains("./@", line.substr(start - 1, 1)))) --start;
-    return is_letter(char_at(line, start)) && line.size() - start <= longest_label ? line.substr(start) : "";
+    // A pattern's own text bounds the label, which may then be several words.
+    const bool bounded = !found.pattern.empty();
+    std::string_view lead =
+        bounded ? found.lead : line.substr(0, static_cast<std::size_t>(found.actual.data() - line.data()));
+    lead = trim(lead);
+    if (!lead.ends_with('=') && !lead.ends_with(':')) return "found ";
+    lead = lead.substr(0, lead.find_last_not_of(" \t=:\"'") + 1);
+    const auto in_label = [&](char c) { return is_word_character(c) || contains(bounded ? "./@ " : "./@", {&c, 1}); };
+    std::size_t start = lead.size();
+    while (start != 0 && in_label(lead[start - 1])) --start;
+    const std::string_view label = trim(lead.substr(start));
+    return is_letter(char_at(label, 0)) && label.size() <= longest_label ? std::string(label) + " is " : "found ";
+}
+
+inline std::string kind_of_number(std::string_view text) {
+    const double number = log_number(text).value_or(quiet_nan);
+    if (is_finite(number)) return "a finite value";
+    return is_nan(number) ? "NaN" : has_sign_bit(number) ? "-infinity" : "infinity";
 }
 
 /// "loss is 0.31, expected 0.25: off by 0.06, which is 0.01 over the limit of 0.05"
@@ -67,18 +83,9 @@ inline std::string describe(const difference& found, std::string_view fresh_line
         const auto shown = [](const std::string& text) { return text.empty() ? "the line's end" : in_quotes(text); };
         return "found " + shown(actual) + ", expected " + shown(expected);
     }
-    const std::string_view label = label_before(fresh_line, found.actual);
-    const std::string text =
-        (label.empty() ? "found " : std::string(label) + " is ") + actual + ", expected " + expected;
+    std::string text = introduction(found, fresh_line) + actual + ", expected " + expected;
     if (!found.distance) {
-        const auto kind = [](std::string_view number) -> std::string {
-            const double parsed = log_number(number).value_or(quiet_nan);
-            return is_finite(parsed) ? "a finite value"
-                   : is_nan(parsed)  ? "NaN"
-                   : parsed < 0      ? "-infinity"
-                                     : "infinity";
-        };
-        return text + ": " + kind(found.actual) + " where the baseline has " + kind(found.expected);
+        return text + ": " + kind_of_number(found.actual) + " where the baseline has " + kind_of_number(found.expected);
     }
     if (*found.distance == 0) return text;
     const std::string off = text + ": off by " + rounded_text(*found.distance, 4);

@@ -26,7 +26,9 @@ public:
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
     [[nodiscard]] bool found() const noexcept { return count_ != 0; }
 
+    /// An empty group is no value, except of a field that is declared to be text.
     void add(std::string_view text) {
+        if (text.empty() && type_ != field_type::text) return;
         if (++count_ > 1 && keep_ == reduction::first) return;
         if (keep_ == reduction::count) return;
         if (type_ == field_type::integer) {

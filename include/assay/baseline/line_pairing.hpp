@@ -5,7 +5,9 @@
 #include <assay/core/report.hpp>
 #include <assay/io/file.hpp>
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -46,20 +48,17 @@ class case_findings {
 public:
     void add_pair(numbered_line expected, numbered_line actual, const std::vector<difference>& differences) {
         ++pairs_;
-        if (differences.empty() || ++failed_pairs_ > most_pairs_shown) return;
-        std::vector<std::string> causes;
-        for (const difference& each : differences) {
-            if (causes.size() < most_causes_shown) causes.push_back(describe(each, actual.text));
-        }
-        if (failed_pairs_ == 1) {
-            first_failure_ = "log line " + std::to_string(actual.number) + ", baseline line " +
-                             std::to_string(expected.number) + ": " + join(causes, "; ");
+        if (differences.empty()) return;
+        // A value that turns NaN is worth showing, however many small misses came before it.
+        const auto nonfinite =
+            std::find_if(differences.begin(), differences.end(), std::mem_fn(&difference::is_nonfinite));
+        const bool first_nonfinite = nonfinite != differences.end() && !std::exchange(nonfinite_seen_, true);
+        if (++failed_pairs_ == 1) {
             keep_cells(expected, actual, differences);
-        } else {
-            evidence_.push_back({"also", join(causes, "; "), line_mark::muted});
+            add_cause(expected, actual, differences);
+        } else if (first_nonfinite) {
+            add_cause(expected, actual, {*nonfinite});
         }
-        evidence_.push_back(shown("baseline", expected, differences.front().expected, line_mark::good));
-        evidence_.push_back(shown("log", actual, differences.front().actual, line_mark::bad));
     }
 
     void add_missing(numbered_line expected) {
@@ -73,16 +72,14 @@ public:
     [[nodiscard]] bool baseline_is_empty() const noexcept { return pairs_ + missing_ == 0; }
 
     [[nodiscard]] row to_row(std::string name) && {
-        std::vector<std::string> causes;
-        if (baseline_is_empty()) causes.emplace_back("no line of the baseline matches all the patterns");
-        if (missing_ + extra_ != 0) {
-            causes.push_back("the log has " + counted(pairs_ + extra_, "line") + ", the baseline " +
-                             count_text(pairs_ + missing_) + "; " + first_unpaired_);
-        }
-        if (failed_pairs_ != 0) causes.push_back(first_failure_);
         if (failed_pairs_ > 1)
-            causes.push_back(count_text(failed_pairs_) + " of " + counted(pairs_, "pair") + " differ");
-        row made{std::move(name), causes.empty() ? verdict::pass : verdict::fail, join(causes, "; ")};
+            causes_.push_back(count_text(failed_pairs_) + " of " + counted(pairs_, "pair") + " differ");
+        if (baseline_is_empty()) causes_.emplace_back("no line of the baseline matches all the patterns");
+        if (missing_ + extra_ != 0) {
+            causes_.push_back("the log has " + counted(pairs_ + extra_, "line") + ", the baseline " +
+                              count_text(pairs_ + missing_) + "; " + first_unpaired_);
+        }
+        row made{std::move(name), causes_.empty() ? verdict::pass : verdict::fail, join(causes_, "; ")};
         made.cells = {pairs_ + missing_, pairs_ + extra_, failed_pairs_};
         made.cells.insert(made.cells.end(), first_cells_.begin(), first_cells_.end());
         if (!evidence_.empty()) made.attachments.push_back({"Lines", annotated_text{std::move(evidence_)}});
@@ -90,16 +87,26 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_pairs_shown = 3;
-    static constexpr std::size_t most_causes_shown = 4;
+    static constexpr std::size_t most_differences_shown = 3;
 
     static annotated_line shown(const std::string& side, numbered_line line, std::string_view focus, line_mark mark) {
         return {side + ':' + std::to_string(line.number), excerpt(line.text, focus), mark};
     }
 
+    void add_cause(numbered_line expected, numbered_line actual, const std::vector<difference>& differences) {
+        std::vector<std::string> parts;
+        for (const difference& each : differences) {
+            if (parts.size() < most_differences_shown) parts.push_back(describe(each, actual.text));
+        }
+        causes_.push_back("log line " + std::to_string(actual.number) + ", baseline line " +
+                          std::to_string(expected.number) + ": " + join(parts, "; "));
+        evidence_.push_back(shown("baseline", expected, differences.front().expected, line_mark::good));
+        evidence_.push_back(shown("log", actual, differences.front().actual, line_mark::bad));
+    }
+
     void add_unpaired(const std::string& kind, const std::string& side, numbered_line line, line_mark mark) {
         first_unpaired_ = "the first " + kind + " one is " + side + " line " + std::to_string(line.number);
-        evidence_.insert(evidence_.begin(), shown(kind + ' ' + side, line, {}, mark));
+        evidence_.push_back(shown(side, line, {}, mark));
     }
 
     void keep_cells(numbered_line expected, numbered_line actual, const std::vector<difference>& differences) {
@@ -123,7 +130,8 @@ private:
     std::size_t failed_pairs_ = 0;
     std::size_t missing_ = 0;
     std::size_t extra_ = 0;
-    std::string first_failure_;
+    bool nonfinite_seen_ = false;
+    std::vector<std::string> causes_;
     std::string first_unpaired_;
     std::vector<value> first_cells_;
     std::vector<annotated_line> evidence_;

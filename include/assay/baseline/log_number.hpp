@@ -78,7 +78,8 @@ inline std::optional<nonfinite_token> leading_nonfinite(std::string_view text) n
         if (starts("1.#INF") || starts("1.#IO") || starts("1.#J")) return infinite(size);
         return nonfinite_token{sign + size, quiet_nan};
     }
-    if (is_digit(char_at(rest, 0))) return std::nullopt;
+    const char first = to_lower(char_at(rest, 0));
+    if (first != 'i' && first != 'n' && first != 'q' && first != 's' && first != '\xE2') return std::nullopt;
     for (const std::string_view word : {"infinity", "inf", "\xE2\x88\x9E"}) {
         if (starts(word)) return infinite(word.size());
     }

@@ -25,7 +25,8 @@ inline std::size_t find_or_end(std::string_view text, std::string_view part, std
         const char* const lasts = firsts + part.size() - 1;
         unsigned char likely = 0;
         for (std::size_t i = 0; i < scan_stride; ++i) {
-            likely |= static_cast<unsigned char>((firsts[i] == first ? 0xFF : 0) & (lasts[i] == last ? 0xFF : 0));
+            likely |=
+                static_cast<unsigned char>(-static_cast<int>(firsts[i] == first) & -static_cast<int>(lasts[i] == last));
         }
         if (likely == 0) continue;
         const std::size_t found = text.substr(from, scan_stride + part.size() - 1).find(part);

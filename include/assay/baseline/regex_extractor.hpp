@@ -74,8 +74,8 @@ private:
         void add(const pattern_match& found) {
             const std::vector<std::string>& groups = regex.group_names();
             for (std::size_t i = 0; i < reducers.size(); ++i) {
-                const auto text = groups.empty() ? unnamed_value(found) : found.group(groups[i]);
-                if (text && !text->empty()) reducers[i].add(*text);
+                if (const auto text = groups.empty() ? unnamed_value(found) : found.group(groups[i]))
+                    reducers[i].add(*text);
             }
         }
 
@@ -83,7 +83,7 @@ private:
             for (std::size_t number = 1; number <= regex.group_count(); ++number) {
                 if (const auto text = found.group(number)) return text;
             }
-            return regex.group_count() == 0 ? found.group(0) : std::nullopt;
+            return regex.group_count() == 0 ? found.text() : "";
         }
 
         std::string name;

@@ -7,6 +7,7 @@
 #include <assay/baseline/log_number.hpp>
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 #include <string_view>
 
@@ -73,14 +74,14 @@ inline std::size_t numeric_timestamp_size(std::string_view text) noexcept {
         case '/':
             return any_shape_size(
                 text, {"####/##/##", "##/##/20##", "*/*/20## *:##:##", "##/##/## ##:##:##", "##/## ##:##:##"});
-        case '.': return shape_size(text, "##.##.20##");
-        case ' ': return shape_size(text, "* @ ####");
+        case '.': return char_at(text, 5) == '.' ? shape_size(text, "##.##.20##") : 0;
+        case ' ': return shape_size(text, "* @ 20##");
         default: return 0;
     }
 }
 
 inline std::size_t worded_timestamp_size(std::string_view text) noexcept {
-    if (contains("IWEF", text.substr(0, 1)) && is_digit(char_at(text, 1))) {  // glog's date, time and thread
+    if (is_digit(char_at(text, 1)) && contains("IWEF", text.substr(0, 1))) {  // glog's date, time and thread
         const std::size_t size = any_shape_size(text.substr(1), {"* ##:##:##.*_*", "* ##:##:##.*"});
         return size == 0 ? 0 : size + 1;
     }
@@ -131,15 +132,20 @@ inline std::size_t timing_unit_size(std::string_view text) noexcept {
     return is_one_of(first, {"fps", "qps", "mflops", "gflops", "tflops"}) ? first.size() : 0;
 }
 
+/// Also takes commas between thousands.
+inline std::size_t amount_size(std::string_view text) noexcept {
+    const std::size_t plain = decimal_size(text);
+    if (plain > 3 || char_at(text, plain) != ',') return plain;
+    return (std::max)(plain, any_shape_size(text, {"*,###,###.*", "*,###,###", "*,###.*", "*,###"}));
+}
+
 /// A number with a unit of time or speed: "12 ms", "1m30s", "8.1it/s".
 inline std::size_t measurement_size(std::string_view text, bool look_ahead = true) noexcept {
-    std::size_t number = decimal_size(text);
+    const std::size_t number = amount_size(text);
     if (number == 0) return 0;
-    if (const std::size_t grouped =
-            number > 3 ? 0 : any_shape_size(text, {"*,###,###.*", "*,###,###", "*,###.*", "*,###"}))
-        number = grouped;
-    if (const std::size_t whole = any_shape_size(text, {"*h*m*.*s", "*h*m*s", "*h*m", "*m*.*s", "*m*s", "*m *s"})) {
-        if (!is_word_character(char_at(text, whole))) return whole;
+    if (char_at(text, number) == 'h' || char_at(text, number) == 'm') {
+        const std::size_t whole = any_shape_size(text, {"*h*m*.*s", "*h*m*s", "*h*m", "*m*.*s", "*m*s", "*m *s"});
+        if (whole != 0 && !is_word_character(char_at(text, whole))) return whole;
     }
     const std::size_t gap = char_at(text, number) == ' ' ? 1 : 0;
     const std::size_t unit = timing_unit_size(text.substr(number + gap));
@@ -167,8 +173,10 @@ inline bool names_a_timing(std::string_view name) noexcept {
     const std::size_t last = name.rfind('_');
     if (last != std::string_view::npos && is_clear_time_unit(name.substr(last + 1))) return true;
     if (name.ends_with("_s") || name.ends_with("_us")) name = name.substr(0, last);
-    const word_list endings{"time",       "runtime", "walltime",  "timestamp", "elapsed",    "duration", "latency",
-                            "throughput", "speed",   "persecond", "persec",    "per_second", "fps",      "qps"};
+    using namespace std::string_view_literals;
+    static constexpr std::array endings{"time"sv,     "runtime"sv,    "walltime"sv,   "timestamp"sv, "elapsed"sv,
+                                        "duration"sv, "latency"sv,    "throughput"sv, "speed"sv,     "persecond"sv,
+                                        "persec"sv,   "per_second"sv, "fps"sv,        "qps"sv};
     return name == "ETA" ||
            std::any_of(endings.begin(), endings.end(), [&](auto end) { return ends_with_word(name, end); });
 }
@@ -187,7 +195,7 @@ inline std::size_t timing_label_size(std::string_view text) noexcept {
 
 /// The value after such a name.
 inline std::size_t timing_value_size(std::string_view text) noexcept {
-    return (std::max)({timestamp_size(text), measurement_size(text), shape_size(text, "*:##"), decimal_size(text)});
+    return (std::max)({timestamp_size(text), measurement_size(text), shape_size(text, "*:##"), amount_size(text)});
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline
