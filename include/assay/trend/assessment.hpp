@@ -46,9 +46,39 @@ struct course {
     level present{};
     level reference{};  ///< The best level on the way.
     bool regressed = false;
-    bool drifted = false;              ///< Part of the way from the reference was gradual.
-    std::vector<std::size_t> steps{};  ///< Those for the worse since the reference.
+    bool drifted = false;              ///< Much of the way from the reference was gradual.
+    std::vector<std::size_t> steps{};  ///< Those for the worse since the reference that have not been undone.
+    std::size_t largest_step = 0;
 };
+
+/// Shares the blame among the steps and the drift that lead through `levels`. A gain undoes the latest losses first.
+inline void assign_blame(std::span<const level> levels, const standard& limit, course& found) {
+    struct loss {
+        std::optional<std::size_t> step;
+        double whole;
+        double left;
+    };
+    std::vector<loss> losses;
+    for (std::size_t i = 1; i < levels.size(); ++i) {
+        double harm = limit.harm(levels[i - 1].height, levels[i].height);
+        const bool stepped = levels[i].entered != levels[i - 1].entered;
+        if (harm > 0) losses.push_back({stepped ? std::optional(levels[i].entered) : std::nullopt, harm, harm});
+        while (harm < 0 && !losses.empty()) {
+            harm = losses.back().left += harm;
+            if (harm <= 0) losses.pop_back();
+        }
+    }
+    double drift = 0;
+    double largest = 0;
+    for (const loss& each : losses) {
+        if (!each.step) drift += each.left;
+        if (!each.step || each.left < each.whole / 4) continue;
+        found.steps.push_back(*each.step);
+        if (each.left > largest) found.largest_step = *each.step;
+        largest = (std::max)(largest, each.left);
+    }
+    found.drifted = found.steps.empty() || drift > limit.harm(levels.front().height, levels.back().height) / 4;
+}
 
 inline course trace_course(std::span<const double> values, std::span<const std::size_t> change_points,
                            const standard& limit) {
@@ -66,16 +96,7 @@ inline course trace_course(std::span<const double> values, std::span<const std::
         if (recovered && limit.is_broken(levels[i].height, present.height)) start = i;
     }
     course found{present, levels[start], true};
-    double drift = 0;
-    for (std::size_t i = start + 1; i < levels.size(); ++i) {
-        const double harm = limit.harm(levels[i - 1].height, levels[i].height);
-        if (levels[i].entered == levels[i - 1].entered) {
-            drift += harm;
-        } else if (harm > 0) {
-            found.steps.push_back(levels[i].entered);
-        }
-    }
-    found.drifted = found.steps.empty() || drift > limit.harm(found.reference.height, present.height) / 4;
+    assign_blame(std::span(levels).subspan(start), limit, found);
     return found;
 }
 
@@ -83,15 +104,17 @@ inline course trace_course(std::span<const double> values, std::span<const std::
 inline constexpr std::size_t fewest_earlier_values = 3;
 
 /// What the newest value should have been, if it is worse than that by more than the threshold and far more than the
-/// noise. The present level starts at `entered`.
-inline std::optional<double> missed_expectation(std::span<const double> values, std::size_t entered,
+/// noise.
+inline std::optional<double> missed_expectation(std::span<const double> values, const level& present,
                                                 const standard& limit) {
     constexpr std::size_t values_for_level = 9;
     constexpr std::size_t values_for_noise = 60;
     if (values.size() <= fewest_earlier_values) return std::nullopt;
     const auto earlier = values.first(values.size() - 1);
-    const auto recent = earlier.last(std::clamp<std::size_t>(earlier.size() - entered, 1, values_for_level));
-    const double expected = median({recent.begin(), recent.end()});
+    const auto recent = earlier.last(std::clamp<std::size_t>(earlier.size() - present.entered, 1, values_for_level));
+    double expected = median({recent.begin(), recent.end()});
+    // The median lags behind a drift. The present level does not, but among few values the newest sways it.
+    if (earlier.size() >= values_for_level && limit.harm(expected, present.height) > 0) expected = present.height;
     const auto sample = earlier.last((std::min)(earlier.size(), values_for_noise));
     const double deviations = 4.5 + 16 / static_cast<double>(sample.size());
     const bool beyond_noise = limit.harm(expected, values.back()) > deviations * noise_deviation(sample);

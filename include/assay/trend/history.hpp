@@ -20,12 +20,13 @@ struct history {
     std::string label_name{};           ///< What the labels are: "date", "commit".
     std::vector<std::string> labels{};  ///< They may repeat. Readers give dates in ISO form.
     std::vector<history_series> series{};
-    std::string source{};  ///< The file it was read from, for messages.
+    std::string source{};                      ///< The file it was read from, for messages.
+    std::vector<std::string> unread_series{};  ///< Those in the file that were not asked for.
 };
 
 struct history_options {
     std::vector<std::string> series{};  ///< Read only these; other columns may then hold anything. Empty: all.
-    std::string sheet{};                ///< Of a workbook. Empty: the first that is not hidden.
+    std::string sheet{};                ///< Of a workbook. Empty: the first with a table.
 };
 
 namespace detail::trend {

@@ -17,15 +17,19 @@
 namespace assay::inline ASSAY_ABI {
 namespace detail::trend {
 
-inline history read_sheet(const xlsx_reader& book, std::size_t sheet, const std::string& source,
-                          const std::vector<std::string>& wanted) {
-    const auto error_at = [&](std::size_t column, std::size_t row_number, const std::string& problem) {
-        return error({source}, book.describe(sheet, column, row_number) + problem);
-    };
-    history_table table(source, {parse_real, error_at}, wanted);
-    book.for_each_row(sheet,
-                      [&](std::size_t number, std::span<const table_cell> cells) { table.add_row(number, cells); });
-    return table.finish();
+/// Unless a sheet is named, those that hold only a title or notes are passed over.
+inline history read_workbook(const std::filesystem::path& path, const history_options& options) {
+    const xlsx_reader book(path);
+    for (std::size_t sheet = book.find_sheet(options.sheet);; ++sheet) {
+        const auto error_at = [&](std::size_t column, std::size_t row_number, const std::string& problem) {
+            return error({path_text(path)}, book.describe(sheet, column, row_number) + problem);
+        };
+        history_table table(path_text(path), {parse_real, error_at}, options.series);
+        book.for_each_row(sheet,
+                          [&](std::size_t number, std::span<const table_cell> cells) { table.add_row(number, cells); });
+        const bool last_chance = !options.sheet.empty() || sheet + 1 == book.sheet_names().size();
+        if (last_chance || !table.headings().empty()) return table.finish();
+    }
 }
 
 inline void write_workbook(const history& runs, output destination) {
@@ -53,8 +57,7 @@ inline void write_workbook(const history& runs, output destination) {
 inline history read_history(const std::filesystem::path& path, const history_options& options = {}) {
     text_reader text(path);
     if (!detail::trend::holds_workbook(text)) return read_csv_history(std::move(text), options);
-    const detail::xlsx_reader book(path);
-    return detail::trend::read_sheet(book, book.find_sheet(options.sheet), text.name(), options.series);
+    return detail::trend::read_workbook(path, options);
 }
 
 /// The ending tells the format. The file is replaced all at once.

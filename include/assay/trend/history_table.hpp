@@ -8,6 +8,7 @@
 #include <assay/write/escape.hpp>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <optional>
 #include <span>
@@ -58,10 +59,11 @@ public:
             if (take_as_header(row_number, cells)) return row_kind::heading;
             lay_out_series(cells.front().column);
         }
+        const bool labelled = cells.front().column == label_column_;
+        if (labelled && is_total(cells.front().text)) return row_kind::data;
         if ((made_.labels.size() + 1) * made_.series.size() > most_history_cells) {
             throw error({made_.source}, "the history is past the limit of " + counted(most_history_cells, "cell"));
         }
-        const bool labelled = cells.front().column == label_column_;
         made_.labels.push_back(labelled ? text_of(cells.front(), row_number) : "");
         for (history_series& each : made_.series) each.values.push_back(quiet_nan);
         for (const table_cell& cell : cells.subspan(labelled ? 1 : 0)) add_value(cell, row_number);
@@ -85,6 +87,12 @@ private:
     static constexpr const char* no_header = "no header: a history starts with a row such as date,NAME,NAME";
     static constexpr std::size_t unread = ~std::size_t{0};
 
+    /// A spreadsheet's closing row is no run.
+    static bool is_total(std::string_view label) {
+        constexpr std::array<std::string_view, 5> words{"total", "grand total", "sum", "average", "mean"};
+        return find_heading(words, label).has_value();
+    }
+
     /// Takes off the apostrophe that keeps a spreadsheet from running a text.
     [[nodiscard]] std::string text_of(const table_cell& cell, std::size_t row_number) const {
         if (cell.text.size() > longest_label) {
@@ -97,7 +105,7 @@ private:
 
     /// A title has one cell, or fewer cells than the row of words below it.
     bool take_as_header(std::size_t row_number, std::span<const table_cell> cells) {
-        const auto is_number = [](const table_cell& cell) { return parse_real(cell.text).has_value(); };
+        const auto is_number = [&](const table_cell& cell) { return format_.number(cell.text).has_value(); };
         const table_cell& first = cells.front();
         const bool starts_as_data = is_number(first) || date_parts(first.text).readings().day_first.has_value();
         if (headings_.empty()) {
@@ -140,7 +148,10 @@ private:
         };
         if (!wanted_) return;
         for (const std::string& name : *wanted_) read(find_series(names, name, made_.source));
-        for (std::size_t i = 0; wanted_->empty() && i < names.size(); ++i) read(i);
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (wanted_->empty()) read(i);
+            if (series_of_column_[columns[i]] == unread) made_.unread_series.push_back(names[i]);
+        }
     }
 
     void add_value(const table_cell& cell, std::size_t row_number) {

@@ -111,7 +111,8 @@ private:
     }
 
     void set_terms() {
-        const auto names = runs_.series | ranges::views::transform(&history_series::name) | ranges::to_vector;
+        auto names = runs_.series | ranges::views::transform(&history_series::name) | ranges::to_vector;
+        names.insert(names.end(), runs_.unread_series.begin(), runs_.unread_series.end());
         terms_.assign(names.size(), {.limit = {options_.threshold}, .fail_on_suspect = options_.fail_on_suspect});
         for (const std::string& name : options_.higher_is_better) {
             terms_[find_series(names, name, runs_.source)].limit.higher_is_better = true;
@@ -134,9 +135,16 @@ private:
                 .axis = {runs_.label_name, {labels.begin(), labels.end()}}};
     }
 
+    /// A series that stopped before the rows chosen is known by its last value.
+    [[nodiscard]] std::size_t first_row_of(const history_series& own) const noexcept {
+        std::size_t end = rows_.end;
+        while (end != 0 && !is_finite(own.values[end - 1])) --end;
+        return end == 0 ? rows_.first : (std::min)(rows_.first, end - 1);
+    }
+
     [[nodiscard]] judged_series judge(std::size_t index, const any_detector& detect) const {
         const history_series& own = runs_.series[index];
-        const observations seen(own.values, rows_.first, rows_.end);
+        const observations seen(own.values, first_row_of(own), rows_.end);
         const std::vector<std::size_t> change_points =
             seen.values.empty() ? std::vector<std::size_t>() : detect(seen.values);
         const auto values = chosen(own.values);

@@ -58,13 +58,15 @@ public:
     /// ResNet has a chart to itself. If no heading names it, it is in column D.
     void draw(history others) {
         const auto is_resnet = [](const history_series& each) { return contains(lower_case(each.name), "resnet"); };
-        history resnet{others.label_name, others.labels, {}, others.source};
+        history resnet{others.label_name, others.labels, {}, others.source, others.unread_series};
         auto found = std::find_if(others.series.begin(), others.series.end(), is_resnet);
         if (found == others.series.end() && others.series.size() > 2) found = others.series.begin() + 2;
         if (found != others.series.end()) {
             resnet.series.push_back(std::move(*found));
             others.series.erase(found);
+            others.unread_series.push_back(resnet.series.front().name);
         }
+        for (const history_series& each : others.series) resnet.unread_series.push_back(each.name);
         draw(others, "reid_bert_gpt.png");
         draw(resnet, "resnet.png");
     }

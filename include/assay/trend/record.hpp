@@ -11,6 +11,7 @@
 #include <assay/trend/history_append.hpp>
 #include <assay/trend/measurement.hpp>
 
+#include <algorithm>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -69,6 +70,11 @@ inline summary record_measurements(const std::filesystem::path& history_file, st
                               {"source", column_type::text}},
                   .settings = {{"label", label}, {"take", options.take == repeat_rule::best ? "best" : "mean"}}});
     summary totals{.notes = {"added " + std::string(label) + " to " + detail::path_text(history_file)}};
+    for (const std::string& name : options.higher_is_better) {
+        const auto is_it = [&](const trend::repeats& each) { return detail::same_heading(each.series(), name); };
+        if (std::none_of(groups.begin(), groups.end(), is_it))
+            totals.warnings.push_back("nothing was recorded for " + detail::in_quotes(name));
+    }
     const auto write = [&](const row& next) {
         totals.count(next.verdict);
         writer.write(next);

@@ -62,7 +62,7 @@ public:
                                ranges::views::transform([&](std::size_t at) { return at - first_; }) |
                                ranges::to_vector;
             course_ = trace_course(judged, later, terms.limit);
-            expected_ = missed_expectation(judged, course_->present.entered, terms.limit);
+            expected_ = missed_expectation(judged, course_->present, terms.limit);
         }
         if (!seen.rows.empty()) runs_missed_ = runs_missed(seen.rows, run_of_row);
     }
@@ -79,7 +79,7 @@ public:
             message(),
             {status(), way != nullptr ? way->present.height : value(), way != nullptr ? way->reference.height : value(),
              way != nullptr ? value(percent_change(way->reference.height, way->present.height)) : value(),
-             regressed() ? label(way->drifted ? way->reference.position : way->steps.front()) : value(),
+             regressed() ? label(way->drifted ? way->reference.position : way->largest_step) : value(),
              seen_.values.empty() ? value() : seen_.values.back(), seen_.values.size(),
              change_points_ | ranges::views::transform(row_of) | ranges::to_vector,
              change_points_ | ranges::views::transform(label_of) | ranges::to_vector}};
@@ -133,6 +133,7 @@ private:
             when = " in " + counted(steps.size(), "step") + (steps.size() == 2 ? ", at " : " between ") +
                    label(steps.front()) + " and " + label(steps.back());
         }
+        if (steps.size() > 2) when += ", most at " + label(course_->largest_step);
         if (course_->drifted)
             when += (steps.empty() ? " by drift since " : " and by drift since ") + label(course_->reference.position);
         const double from = course_->reference.height;

@@ -1,0 +1,155 @@
+#include <assay/trend/judge.hpp>
+
+#include "support/sample_series.hpp"
+#include "support/support.hpp"
+
+namespace {
+
+constexpr double no_value = assay::detail::quiet_nan;
+
+/// One series "x" in rows labelled n0, n1 and so on.
+assay::history nights_of(std::vector<double> values) {
+    assay::history runs{"night"};
+    for (std::size_t i = 0; i < values.size(); ++i) runs.labels.push_back("n" + std::to_string(i));
+    runs.series.push_back({"x", std::move(values)});
+    return runs;
+}
+
+assay::report judged(const assay::history& runs, const assay::trend_options& options = {}) {
+    assay::report made;
+    assay::judge_history(runs, made, options);
+    return made;
+}
+
+/// "fail: the message"
+std::string verdict_on(std::vector<double> values, const assay::trend_options& options = {}) {
+    const assay::row only = judged(nights_of(std::move(values)), options).rows.at(0);
+    return std::string(to_string(only.verdict)) + (only.message.empty() ? "" : ": " + only.message);
+}
+
+}  // namespace
+
+TEST_CASE("a step fails only when it is past the threshold, and the message gives date, levels and size") {
+    CHECK(verdict_on(support::levels({{100, 20}, {112, 10}})) ==
+          "fail: got worse at n20: from 100 to 112 (+12%, limit 5%)");
+    CHECK(verdict_on(support::levels({{1, 20}, {1.05, 10}})) == "pass");
+    CHECK(verdict_on(support::levels({{100, 20}, {112, 10}}), {.threshold = 0.15}) == "pass");
+    CHECK(verdict_on(support::levels({{100, 20}, {50, 10}})) == "pass");
+    CHECK(verdict_on(support::levels({{0, 20}, {3, 10}})) == "fail: got worse at n20: from 0 to 3 (+3, limit 5%)");
+    CHECK_CONTAINS(verdict_on(support::levels({{-100, 20}, {-90, 10}})), "from -100 to -90 (+10%");
+}
+
+TEST_CASE("where higher is better, a fall fails and a rise passes") {
+    const assay::trend_options throughput{.higher_is_better = {"X"}};
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 20}, {90, 10}}), throughput),
+                   "fail: got worse at n20: from 100 to 90 (-10%");
+    CHECK(verdict_on(support::levels({{100, 20}, {150, 10}}), throughput) == "pass");
+    CHECK(verdict_on({4455, 5259, 9129, 4485}, throughput) == "pass");
+}
+
+TEST_CASE("small steps and slow drift add up") {
+    CHECK(verdict_on(support::levels({{1, 20}, {1.04, 20}, {1.08, 20}})) ==
+          "fail: got worse in 2 steps, at n20 and n40: from 1 to 1.08 (+8%, limit 5%)");
+    CHECK(verdict_on(support::then_drifting({100}, 160, 15), {.threshold = 0.1}) ==
+          "fail: got worse by drift since n0: from 100 to 160 (+60%, limit 10%)");
+    for (unsigned seed = 0; seed < 20; ++seed) {
+        const auto noisy = [&](std::vector<double> values) {
+            return verdict_on(support::with_noise(std::move(values), 0.01, seed));
+        };
+        CHECK_CONTAINS(noisy(support::then_drifting({100}, 108, 200)), "fail");
+        CHECK_CONTAINS(noisy(support::then_drifting(support::levels({{100, 300}}), 110, 30)), "fail");
+        CHECK(noisy(support::then_drifting({100}, 103, 200)) == "pass");
+        CHECK(noisy(support::then_drifting(support::then_drifting({100}, 120, 50), 100, 50)) == "pass");
+    }
+}
+
+TEST_CASE("a recovered step or an outlier neither fails nor takes the blame") {
+    CHECK(verdict_on(support::levels({{100, 20}, {130, 10}, {100, 10}})) == "pass");
+    CHECK(verdict_on(support::levels({{100, 20}, {10, 1}, {100, 10}, {900, 1}, {100, 5}})) == "pass");
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 9}, {150, 9}, {100.5, 9}, {110, 9}})),
+                   "at n27: from 100.5 to 110");
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 9}, {103, 9}, {200, 9}, {103, 9}, {120, 9}, {122, 9}})),
+                   "in 3 steps between n9 and n45, most at n36: from 100 to 122");
+}
+
+TEST_CASE("a gain that is lost again fails") {
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 20}, {80, 10}, {100, 10}})),
+                   "fail: got worse at n30: from 80 to 100");
+}
+
+TEST_CASE("a newest value far beyond threshold and noise is suspect that night, and fails on its third") {
+    CHECK(verdict_on(support::levels({{100, 20}, {130, 1}})) == "skip: suspect: 130 at n20, where 100 is usual (+30%)");
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 20}, {130, 2}})), "skip: suspect: 130 at n21");
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 20}, {130, 3}})), "fail: got worse at n20");
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 20}, {130, 1}}), {.fail_on_suspect = true}), "fail: suspect");
+    CHECK(verdict_on(support::levels({{100, 20}, {104, 1}})) == "pass");
+    std::vector<double> noisy = support::with_noise(support::levels({{100, 60}}), 0.05, 1);
+    noisy.push_back(112);
+    CHECK(verdict_on(noisy) == "pass");
+}
+
+TEST_CASE("a series that stopped arriving is suspect, unless such gaps are its habit") {
+    CHECK(verdict_on(support::levels({{5, 20}, {no_value, 1}})) ==
+          "skip: suspect: stopped arriving after n19, 1 run ago");
+    std::vector<double> weekly(33, no_value);
+    for (std::size_t i = 0; i < weekly.size(); i += 7) weekly[i] = 5;
+    CHECK(verdict_on(weekly) == "pass");
+    weekly.resize(36, no_value);
+    CHECK_CONTAINS(verdict_on(weekly), "stopped arriving after n28");
+
+    assay::history runs = nights_of(support::levels({{5, 9}, {no_value, 1}}));
+    runs.labels[9] = runs.labels[8];
+    CHECK(judged(runs).summary.passed == 1);
+
+    runs = nights_of(support::levels({{5, 9}, {no_value, 11}}));
+    runs.series.push_back({"y", support::levels({{5, 20}})});
+    CHECK(judged(runs, {.last = 5}).cell(0, "status") == "stopped");
+}
+
+TEST_CASE("an accepted change is the new reference, from its very night") {
+    const assay::trend_options accepted{.accepted = {{"x", "n20"}}, .fail_on_suspect = true};
+    CHECK(verdict_on(support::levels({{100, 20}, {130, 1}}), accepted) == "pass: accepted at n20");
+    CHECK(verdict_on(support::levels({{100, 20}, {130, 20}}), accepted) == "pass: accepted at n20");
+    CHECK_CONTAINS(verdict_on(support::levels({{100, 20}, {130, 20}, {143, 5}}), accepted),
+                   "at n40: from 130 to 143 (+10%");
+    CHECK_CONTAINS(support::error_of([&] { verdict_on({1, 2}, accepted); }), "no row is labelled \"n20\"");
+    CHECK_CONTAINS(support::error_of([] {
+                       verdict_on({1, 2}, {.accepted = {{"y", "n1"}}});
+                   }),
+                   "no series \"y\"; there are x");
+}
+
+TEST_CASE("change points count the history's rows, gaps included, and marks count the rows chosen") {
+    const assay::report made =
+        judged(nights_of(support::levels({{no_value, 15}, {1, 10}, {no_value, 2}, {2, 13}})), {.last = 30});
+    CHECK(made.cell(0, "change_points") == std::vector<std::int64_t>{27});
+    CHECK(std::get<assay::series>(made.rows[0].attachments.at(0).content).marks == std::vector<std::int64_t>{17});
+    CHECK(made.header.axis.labels.at(17) == "n27");
+    CHECK(verdict_on(support::levels({{1, 10}, {2, 10}}), {.last = 10}) == "pass");
+}
+
+TEST_CASE("a range of dates need not name nights that ran") {
+    const assay::history runs{
+        "date", {"2024-01-01", "2024-01-03 09:00", "2024-01-03 21:00", "2024-01-09"}, {{"x", {1, 1, 1, 1}}}};
+    CHECK(judged(runs, {.since = "2024-01-02"}).header.axis.labels.size() == 3);
+    CHECK(judged(runs, {.since = "3 Jan 2024", .until = "2024-01-03"}).header.axis.labels.size() == 2);
+    CHECK_CONTAINS(support::error_of([&] { judged(runs, {.since = "2025-01-01"}); }), "the rows chosen hold no value");
+}
+
+TEST_CASE("a history that runs backwards or holds nothing is refused") {
+    assay::history runs{"date", {"2024-01-04", "2024-01-03", "2024-01-02", "2024-01-01"}, {{"x", {1, 1, 1, 1}}}};
+    CHECK_CONTAINS(support::error_of([&] { judged(runs); }), "newest to oldest");
+    std::swap(runs.labels[0], runs.labels[3]);
+    CHECK_CONTAINS(judged(runs).summary.warnings.at(0), "2024-01-02 follows 2024-01-03");
+    CHECK_CONTAINS(support::error_of([] { verdict_on({no_value}); }), "holds no value");
+}
+
+TEST_CASE("a detector of the user's own gives the change points, and its mistakes are caught") {
+    const assay::history runs = nights_of(support::levels({{1, 10}}));
+    const auto always = [](std::size_t at) { return [at](std::span<const double>) { return std::vector{at}; }; };
+    assay::report made;
+    assay::judge_history(runs, made, {}, always(7));
+    CHECK(made.cell(0, "change_points") == std::vector<std::int64_t>{7});
+    CHECK_CONTAINS(support::error_of([&] { assay::judge_history(runs, made, {}, always(10)); }),
+                   "change points must rise");
+}
