@@ -3,6 +3,7 @@ import base64
 import unittest
 from xml.etree import ElementTree
 
+import numpy as np
 import openpyxl
 
 from browser import CHROMIUM, Browser
@@ -21,8 +22,23 @@ class FormatTest(CliTest):
         self.write("history.csv", "\n".join(lines) + "\n")
         self.assay("trend", "history.csv", *(word for name in outputs for word in ("-o", name)), status=1)
 
+    def write_comparison(self, actual, output):
+        """Compares tensors t0, t1 and so on, which are filled with the values in `actual`, against ones."""
+        for folder, values in (("actual", actual), ("expected", [1] * len(actual))):
+            (self.folder / folder).mkdir()
+            for i, each in enumerate(values):
+                np.save(self.folder / folder / f"t{i}.npy", np.full((4, 8), each, "f4"))
+        self.assay("compare", "actual", "expected", "-o", output, status=1)
+
 
 class Files(FormatTest):
+    def test_a_workbook_holds_nan_and_infinity_as_text(self):
+        self.write("times.csv", "name,time,score\na,1,nan\nb,1,-inf\nc,1,0.5\n")
+        self.assay("report", "times.csv", "-o", "r.xlsx")
+        sheet = openpyxl.load_workbook(self.folder / "r.xlsx").active
+        columns = {heading: cells for heading, *cells in zip(*sheet.values)}
+        self.assertEqual(columns["score"], ["nan", "-inf", 0.5])
+
     def test_a_workbook_has_typed_cells_a_frozen_filtered_heading_and_coloured_failures(self):
         self.write_history(ODD_NAMES, {1}, "r.xlsx")
         book = openpyxl.load_workbook(self.folder / "r.xlsx")
@@ -99,6 +115,20 @@ class InBrowser(FormatTest):
         page.tab_to("message")
         page.press("Tab", "Enter")
         self.assertEqual(page.texts(".detail code"), ["op1234"])
+
+    def test_a_comparison_shows_its_first_divergence_and_a_click_on_the_plot_opens_that_row(self):
+        self.write_comparison([1, 1, 2, np.nan, 3], "r.html")
+        page = self.open()
+        self.assertEqual(page.texts("#highlight h2"), ["First divergence: t2"])
+        self.assertEqual(len(page.texts("#highlight svg")), 2)
+        x, y = page.evaluate("""{
+            const plot = document.querySelector("figure[data-rows] svg");
+            plot.scrollIntoView();
+            const box = plot.getBoundingClientRect();
+            [box.left + 0.9 * box.width, box.top + 100]}""")
+        for kind in ("mousePressed", "mouseReleased"):
+            page.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        self.assertEqual(page.texts(".detail code"), ["t4"])
 
     def test_arrow_keys_cross_pages(self):
         self.write_history([f"op{i}" for i in range(150)], {0}, "r.html")

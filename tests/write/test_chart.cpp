@@ -75,6 +75,7 @@ std::string misplaced_caption(const chart::drawing& picture) {
 TEST_CASE("ticks are round numbers with just the digits that tell them apart") {
     CHECK(tick_texts(chart::round_ticks(87, 134, 5)) == "90 100 110 120 130");
     CHECK(tick_texts(chart::round_ticks(-0.11, 0.11, 5)) == "-0.10 -0.05 0.00 0.05 0.10");
+    CHECK(tick_texts(chart::round_ticks(2.9e6, 4.1e6, 4)) == "3,000,000 3,500,000 4,000,000");
     CHECK(tick_texts(chart::round_ticks(0.9e9, 2.1e9, 4)) == "1.0e+09 1.5e+09 2.0e+09");
 }
 
@@ -86,6 +87,7 @@ TEST_CASE("positions are named after dates, months and days, or commits, or else
     CHECK(texts({"", {"1231", "0101"}}, 2, 200) == "12-31 01-01");
     CHECK(texts({"build", {"1101", "1102"}}, 2, 200) == "1101 1102");
     CHECK(texts({"", {"0123456789abcdef0123456789abcdef01234567"}}, 1, 200) == "01234567");
+    CHECK(texts({"unix_time", {"1000000000"}}, 1, 200) == "2001-09-09");
     CHECK(texts({}, 30, 5) == "0 10 20");
 }
 

@@ -24,6 +24,12 @@ TEST_CASE("a long report shows its failures, folded, and counts the rest") {
     CHECK(support::occurrences(whole, "| row") == 1000);
 }
 
+TEST_CASE("a few failures among many rows are shown alone, and not folded") {
+    const std::string text = support::written<assay::markdown_writer>(support::numbered_rows(30, 28));
+    CHECK(text.ends_with("|---|---|\n| **fail** | row28 |\n| **fail** | row29 |\n\n28 more rows not shown.\n"));
+    CHECK(support::occurrences(text, "<details>") == 0);
+}
+
 TEST_CASE("a comment stays within GitHub's length however long names and messages are") {
     assay::report source = support::numbered_rows(50, 0);
     for (assay::row& each : source.rows) each.name = each.message = std::string(5000, '<');

@@ -3,6 +3,7 @@
 
 #include <assay/core/number_text.hpp>
 #include <assay/core/report.hpp>
+#include <assay/io/date_text.hpp>
 #include <assay/write/chart_drawing.hpp>
 
 #include <algorithm>
@@ -43,12 +44,14 @@ inline std::vector<tick> round_ticks(double low, double high, double most) {
     const auto exponent = [](double number) { return static_cast<int>(std::floor(std::log10(number) + 1e-9)); };
     const int first_digit = exponent((std::max)(std::abs(low), std::abs(high)));
     const int last_digit = exponent(step);
-    const bool plain = first_digit < 7 && (first_digit > -5 || last_digit > -6);
+    const bool plain = first_digit < 9 && (first_digit > -5 || last_digit > -6);
     std::vector<tick> ticks;
     for (auto i = std::llround(std::ceil(low / step)); static_cast<double>(i) * step <= high; ++i) {
         const double at = static_cast<double>(i) * step;
         std::string text;
-        if (plain || i == 0) {
+        if (plain && first_digit >= 4 && last_digit >= 0) {
+            text = (at < 0 ? "-" : "") + count_text(static_cast<std::uint64_t>(std::llround(std::abs(at))));
+        } else if (plain || i == 0) {
             text = fixed_text(at, plain ? (std::max)(0, -last_digit) : 0);
         } else {
             append_formatted(text, at, std::chars_format::scientific,
@@ -62,28 +65,31 @@ inline std::vector<tick> round_ticks(double low, double high, double most) {
 /// Names the positions of a series, after an axis' labels or, without those, by number.
 class position_labels {
 public:
-    position_labels(const axis& along, std::size_t count) : labels_(&along.labels), count_(count) {
-        const std::vector<std::string>& labels = along.labels;
-        const auto all = [&](auto test) { return !labels.empty() && std::all_of(labels.begin(), labels.end(), test); };
-        dated_ = labels.size() >= count && all(starts_with_date);
-        const auto starts_with_zero = [](const std::string& label) { return label.starts_with('0'); };
-        // 1101, 1102 could also be build numbers.
-        month_day_ = all(is_month_day) && (contains(lower_case(along.name), "date") ||
-                                           std::any_of(labels.begin(), labels.end(), starts_with_zero));
-        const auto same_day = [](const std::string& a, const std::string& b) {
-            return a.compare(0, 10, b, 0, 10) == 0;
+    position_labels(const axis& along, std::size_t count) : labels_(along.labels), count_(count) {
+        // Digits alone could also be build numbers.
+        const bool of_time = contains(lower_case(along.name), "date") || contains(lower_case(along.name), "time");
+        if (all(is_month_day) && (of_time || std::min_element(labels_.begin(), labels_.end())->front() == '0')) {
+            for (std::string& label : labels_) label.insert(2, "-");
+        } else if (of_time && all(is_unix_time)) {
+            constexpr double serial_of_1970 = 25'569;
+            for (std::string& label : labels_)
+                label = *serial_date_text(serial_of_1970 + *parse_real(label) / 86'400, false);
+        }
+        dated_ = labels_.size() >= count && all(starts_with_iso_date);
+        const auto same_day = [](std::string_view a, std::string_view b) {
+            return a.starts_with(b.substr(0, iso_date_size));
         };
-        timed_ = dated_ && count < 200 && std::adjacent_find(labels.begin(), labels.end(), same_day) != labels.end();
+        timed_ = dated_ && count < 200 && std::adjacent_find(labels_.begin(), labels_.end(), same_day) != labels_.end();
     }
 
     [[nodiscard]] std::size_t count() const noexcept { return count_; }
 
     [[nodiscard]] std::string text(std::size_t position) const {
-        if (labels_->empty()) return std::to_string(position);
-        if (position >= labels_->size()) return {};
-        const std::string& label = (*labels_)[position];
-        if (dated_) return label.substr(0, 10) + (timed_ && label.size() >= 16 ? " " + label.substr(11, 5) : "");
-        if (month_day_) return label.substr(0, 2) + "-" + label.substr(2);
+        if (labels_.empty()) return std::to_string(position);
+        if (position >= labels_.size()) return {};
+        const std::string& label = labels_[position];
+        if (dated_)
+            return label.substr(0, iso_date_size) + (timed_ && label.size() >= 16 ? " " + label.substr(11, 5) : "");
         const bool commit = label.size() >= 20 && label.find_first_not_of("0123456789abcdef") == std::string::npos;
         return commit ? label.substr(0, 8) : cut_middle(printable(label), 20);
     }
@@ -107,10 +113,11 @@ public:
 private:
     static constexpr double least_gap = 22;
 
-    static bool starts_with_date(std::string_view label) noexcept {
-        return label.size() >= 10 && all_digits(label.substr(0, 4)) && label[4] == '-' &&
-               all_digits(label.substr(5, 2)) && label[7] == '-' && all_digits(label.substr(8, 2));
+    [[nodiscard]] bool all(bool (*test)(std::string_view)) const {
+        return !labels_.empty() && std::all_of(labels_.begin(), labels_.end(), test);
     }
+
+    static bool is_unix_time(std::string_view label) noexcept { return label.size() == 10 && all_digits(label); }
 
     static bool is_month_day(std::string_view label) noexcept {
         return label.size() == 4 && all_digits(label) && label >= "0101" && label <= "1231" &&
@@ -138,20 +145,19 @@ private:
     /// The first position in each period of so many months.
     [[nodiscard]] std::vector<tick> calendar_turns(int months) const {
         const auto period = [&](std::size_t position) {
-            const std::string_view date = (*labels_)[position];
+            const std::string_view date = labels_[position];
             return (*parse_integer(date.substr(0, 4)) * 12 + *parse_integer(date.substr(5, 2)) - 1) / months;
         };
         std::vector<tick> turns;
         for (std::size_t i = 1; i < count_; ++i) {
             if (period(i) == period(i - 1)) continue;
-            turns.push_back({static_cast<double>(i), (*labels_)[i].substr(0, months < 12 ? 7 : 4)});
+            turns.push_back({static_cast<double>(i), labels_[i].substr(0, months < 12 ? 7 : 4)});
         }
         return turns;
     }
 
-    const std::vector<std::string>* labels_;
+    std::vector<std::string> labels_;
     std::size_t count_;
-    bool month_day_ = false;
     bool dated_ = false;
     bool timed_ = false;  // Days repeat, so the time is shown too.
 };

@@ -58,6 +58,8 @@ const isBrief = field => field.role !== "detail" && (field.role !== "key" || fie
 const shownFields = () => fields.filter(field => everyColumn.checked || isBrief(field));
 
 function drawHead() {
+  const messageRoom = rows.some(row => row.message) ? 250 : 0;
+  table.style.setProperty("--name-room", Math.max(360, 1250 - messageRoom - 85 * shownFields().length) + "px");
   table.tHead.replaceChildren(make("tr", {}, ...shownFields().map(field => {
     const button = make("button", {type: "button", onclick: () => sortBy(field)}, field.heading);
     return field.head = make("th", {scope: "col", className: field.numeric ? "numeric" : ""}, button);

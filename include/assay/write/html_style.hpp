@@ -91,7 +91,7 @@ th[aria-sort=descending] button::after { content: " \25BC"; }
 .row > td { max-width: 340px; padding: 4px 8px; overflow: hidden; border-top: 1px solid var(--grid);
   text-overflow: ellipsis; white-space: nowrap; }
 .row > .name { max-width: none; }
-.name div { width: max-content; max-width: 440px; white-space: normal; }
+.name div { width: max-content; max-width: var(--name-room); white-space: normal; }
 .row > .rest { width: 100%; max-width: 0; min-width: 200px; }
 #table .numeric { text-align: right; }
 .detail > td { padding: 0; }

@@ -34,6 +34,8 @@ public:
     void end(const summary& totals) {
         const std::string top = opening(totals);
         std::size_t count = options_.all ? rows_.seen() : options_.rows;
+        const std::size_t failures = totals.failed + totals.errors;
+        if (!options_.all && failures != 0 && rows_.seen() > most_unfolded) count = (std::min)(count, failures);
         std::string rest = table_and_evidence(count, totals);
         while (!options_.all && count != 0 && top.size() + rest.size() > options_.bytes) {
             rest = table_and_evidence(count = count * 3 / 4, totals);
@@ -45,6 +47,7 @@ public:
 private:
     static constexpr std::size_t longest_text = 500;
     static constexpr std::size_t most_lines = 12;
+    static constexpr std::size_t most_unfolded = 20;
 
     [[nodiscard]] std::string cut(std::string_view text) const {
         return options_.all ? std::string(text) : detail::cut_middle(text, longest_text);
@@ -108,11 +111,12 @@ private:
         if (chosen.size() < rows_.seen()) {
             text += "\n" + detail::counted(rows_.seen() - chosen.size(), "more row") + " not shown.\n";
         }
+        const std::string above =
+            totals.highlight ? detail::name_with_keys(totals.highlight->row, header_.columns) : "";
         for (const row* each : chosen) {
-            const bool shown_above = totals.highlight && totals.highlight->row == *each;
-            if (is_failure(each->verdict) && !shown_above) text += evidence(each->attachments, each->name);
+            const std::string name = detail::name_with_keys(*each, header_.columns);
+            if (is_failure(each->verdict) && name != above) text += evidence(each->attachments, name);
         }
-        constexpr std::size_t most_unfolded = 20;
         if (chosen.size() <= most_unfolded) return text;
         return "\n<details><summary>" + detail::counted(chosen.size(), "row") + "</summary>\n" + text +
                "\n</details>\n";

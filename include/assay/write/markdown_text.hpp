@@ -14,7 +14,7 @@ namespace assay::inline ASSAY_ABI::detail {
 constexpr std::size_t markdown_block_sign(std::string_view text) noexcept {
     const std::size_t at = text.find_first_not_of("0123456789");
     if (at == std::string_view::npos || !contains(at == 0 ? "-+" : ".)", text.substr(at, 1))) return text.size();
-    return at + 1 < text.size() && is_digit(text[at + 1]) ? text.size() : at;
+    return at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '-' ? at : text.size();
 }
 
 /// Safe in a paragraph, a heading and a table's cell.

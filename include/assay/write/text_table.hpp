@@ -41,14 +41,14 @@ private:
         bool to_the_right = false;
     };
 
-    /// A long folder that every name starts with tells the rows apart least.
-    static void drop_common_folder(table_column& names) {
+    /// A long start that every name shares, up to a `separator`, tells the rows apart least.
+    static void drop_common_start(table_column& names, char separator) {
         if (names.cells.size() < 2) return;
         std::string_view common = names.cells[1];
         for (std::size_t i = 2; i < names.cells.size(); ++i) {
             while (!names.cells[i].starts_with(common)) common.remove_suffix(1);
         }
-        const std::size_t size = common.rfind('/');
+        const std::size_t size = common.rfind(separator);
         if (size == std::string_view::npos || size < 12) return;
         names.width = names.width + 3 - display_width(common.substr(0, size));
         for (std::size_t i = 1; i < names.cells.size(); ++i) names.cells[i].replace(0, size, "...");
@@ -56,10 +56,12 @@ private:
 
     void fit(std::size_t room) {
         constexpr std::size_t narrowest_text = 24;
-        if (width() > room) drop_common_folder(columns_.front());
+        if (width() > room) drop_common_start(columns_.front(), '/');
+        if (width() > room) drop_common_start(columns_.front(), '_');
         const std::size_t whole_name = columns_.front().width;
         for (table_column& each : columns_) {
-            if (width() > room) each.width = (std::min)(each.width, narrowest_text);
+            const std::size_t narrowest = &each == columns_.data() ? room * 9 / 20 : narrowest_text;
+            if (width() > room) each.width = (std::min)(each.width, narrowest);
         }
         while (width() > room && columns_.size() > 1) columns_.pop_back();
         columns_.front().width = (std::min)(whole_name, columns_.front().width + room - (std::min)(room, width()));
