@@ -60,6 +60,13 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     return parts;
 }
 
+/// Compiles to far less code than a chain of +.
+inline std::string concat(std::initializer_list<std::string_view> parts) {
+    std::string whole;
+    for (const std::string_view part : parts) whole += part;
+    return whole;
+}
+
 template <class Texts>
 std::string join(const Texts& parts, std::string_view separator) {
     std::string joined;

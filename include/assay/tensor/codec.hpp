@@ -23,7 +23,8 @@ struct codec {
     widener<float> to_float;    ///< Null unless float is exact.
     widener<double> to_double;  ///< Keeps only the rounded real part of an element.
     widener<element> to_element;
-    bool converts = true;  ///< A user's type, whose bytes are not those of `type`.
+    bool converts = true;         ///< A user's type, whose bytes are not those of `type`.
+    const codec* part = nullptr;  ///< Of a complex type's real and imaginary parts.
 
     template <class Work>
     [[nodiscard]] widener<Work> to() const noexcept {
@@ -118,16 +119,22 @@ const Work* widen(const std::byte* __restrict bytes, std::size_t count, Work* __
 }
 
 template <class Format>
-constexpr codec make_codec() noexcept {
+constexpr codec make_codec(const codec* part = nullptr) noexcept {
     codec made{Format::type, Format::size,          sizeof(work_type<Format>),
                nullptr,      widen<Format, double>, widen<Format, element>};
     if constexpr (std::same_as<work_type<Format>, float>) made.to_float = widen<Format, float>;
     made.converts = !std::same_as<Format, known_format<Format::type>>;
+    made.part = part;
     return made;
 }
 
 template <class Format>
 inline constexpr codec codec_of = make_codec<Format>();
+
+template <dtype Type>
+    requires(is_complex(Type))
+inline constexpr codec codec_of<known_format<Type>> =
+    make_codec<known_format<Type>>(&codec_of<known_format<Type == dtype::c64 ? dtype::f32 : dtype::f64>>);
 
 /// For a type known only at run time. It is a template so that only callers pay for compiling every format.
 template <std::size_t Count = all_dtype_facts.size()>

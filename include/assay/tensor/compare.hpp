@@ -7,6 +7,7 @@
 
 #include <assay/tensor/auto_rule.hpp>
 #include <assay/tensor/comparison.hpp>
+#include <assay/tensor/diagnose.hpp>
 #include <assay/tensor/measure.hpp>
 
 #include <optional>
@@ -17,6 +18,8 @@ namespace assay::inline ASSAY_ABI {
 struct compare_options {
     std::optional<dtype> precision{};  ///< What the values were computed in, if coarser than their type.
     std::size_t threads = 0;           ///< For tensors of over a million elements; 0 is one a core.
+
+    any_diagnosis diagnose{};  ///< A policy of your own, to try before the built-in ones.
 };
 
 /// A contiguous range, a tensor_view, or a tensor read from a file.
@@ -67,6 +70,14 @@ void hand_back(const Joined& joined, First& first, Others&... others) {
     hand_back(joined.second, others...);
 }
 
+inline void find_cause(comparison& result, const failed_pair& pair, const compare_options& options) {
+    std::optional<diagnosis> found = options.diagnose ? options.diagnose(pair) : std::nullopt;
+    if (!found) found = diagnose(pair);
+    if (!found) found = unexplained(nullptr);
+    result.cause = std::move(found->cause);
+    result.evidence = std::move(found->evidence);
+}
+
 inline void describe(comparison& result, const tensor& actual, const tensor& expected) {
     const tensor_statistics& measured = result.statistics;
     result.passed = result.judgement.passed;
@@ -106,6 +117,10 @@ template <comparable_tensor Actual, comparable_tensor Expected, verdict_rule Rul
         result.judgement = detail::apply_rule(rule, result.statistics, pair, measured.second.first);
     } else {
         result.judgement = detail::shapes_differ(a.shape(), e.shape());
+    }
+    if (!result.judgement.passed) {
+        detail::find_cause(result, {a, e, result.statistics, pair, detail::budget_of(pair.precision()).rel_l2},
+                           options);
     }
     detail::describe(result, a, e);
     return result;

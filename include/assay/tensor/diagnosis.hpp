@@ -10,6 +10,7 @@
 #include <assay/tensor/tensor.hpp>
 
 #include <concepts>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -34,6 +35,9 @@ template <class Policy>
 concept diagnosis_policy = requires(const Policy policy, const failed_pair& pair) {
     { policy(pair) } -> std::convertible_to<std::optional<diagnosis>>;
 };
+
+/// Any diagnosis policy.
+using any_diagnosis = std::function<std::optional<diagnosis>(const failed_pair&)>;
 
 namespace detail {
 
