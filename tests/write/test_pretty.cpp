@@ -44,6 +44,21 @@ TEST_CASE("a folder that all names share is the first thing to go") {
     CHECK_CONTAINS(support::written<assay::pretty_writer>(source), "pass   .../a.py:1\npass   .../b.py:2\n");
 }
 
+TEST_CASE("a table that is too wide loses keys before results, and first those that tell no rows apart") {
+    assay::report source = support::report_of({{"conv"}, {"conv"}, {"conv"}});
+    for (int i = 0; i < 20; ++i) {
+        source.header.columns.push_back(
+            {"key" + std::to_string(i), assay::column_type::integer, "", assay::column_role::key});
+        source.rows[0].cells.emplace_back(1);
+        source.rows[1].cells.emplace_back(2);
+        source.rows[2].cells.emplace_back(i == 17 ? 3 : 2);
+    }
+    source.header.columns.push_back({"speed", assay::column_type::real, "", assay::column_role::headline});
+    source.rows[0].cells.emplace_back(1.5);
+    CHECK_CONTAINS(support::written<assay::pretty_writer>(source, assay::pretty_options{.width = 40}),
+                   "name  key0  key1  key17  speed\n");
+}
+
 TEST_CASE("only the writer's own colours reach the terminal, and only when asked for") {
     const auto source = support::report_of({{"\x1B[2J", assay::verdict::fail, "\x1B[2J"}});
     CHECK(support::occurrences(support::written<assay::pretty_writer>(source), "\x1B") == 0);

@@ -13,6 +13,7 @@ namespace assay::inline ASSAY_ABI::detail {
 struct brief_column {
     std::string heading{};
     bool numeric = false;
+    bool key = false;
     std::vector<std::string> cells{};
 };
 
@@ -38,7 +39,7 @@ inline std::vector<brief_column> brief_table(const std::vector<column>& columns,
         const auto like_the_first = [&](const row* each) { return each->cell(i) == rows.front()->cell(i); };
         if (described.role == column_role::detail) continue;
         if (described.role == column_role::key && std::all_of(rows.begin(), rows.end(), like_the_first)) continue;
-        add({brief_heading(described), is_numeric(described)},
+        add({brief_heading(described), is_numeric(described), described.role == column_role::key},
             [&](const row& each) { return brief_text(each.cell(i), described); });
     }
     add({"history"}, first_sparkline);

@@ -55,7 +55,8 @@ struct band {
     [[nodiscard]] bool goes_with(const band& other, double spread) const noexcept {
         const bool alike =
             std::abs(median) <= spread * std::abs(other.median) && std::abs(other.median) <= spread * std::abs(median);
-        return alike && !((dense || other.dense) && low <= other.high && other.low <= high);
+        const bool hides = (dense || other.dense) && low <= other.high && other.low <= high;
+        return alike && !hides;
     }
 };
 

@@ -74,7 +74,7 @@ private:
     /// A shape is gathered before it is painted, so that it is no darker where its parts overlap.
     void cover(int x, int y, double share) {
         if (x < 0 || y < 0 || x >= width_ || y >= height_ || share < 1.0 / 255) return;
-        const auto at = static_cast<std::size_t>(y * width_ + x);
+        const auto at = static_cast<std::size_t>(y) * static_cast<std::size_t>(width_) + static_cast<std::size_t>(x);
         if (coverage_[at] == 0) covered_.push_back(at);
         coverage_[at] = (std::max)(coverage_[at], static_cast<std::uint8_t>((std::min)(share, 1.0) * 255 + 0.001));
     }

@@ -13,10 +13,11 @@ namespace assay::inline ASSAY_ABI::detail {
 
 class text_table {
 public:
-    /// With a `width`, names are cut and the last columns dropped until the table fits.
+    /// With a `width`, names are cut and columns dropped, keys before results, until the table fits.
     text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
         for (const brief_column& each : columns) {
-            table_column& added = columns_.emplace_back(table_column{{printable(each.heading)}, 0, each.numeric});
+            table_column& added =
+                columns_.emplace_back(table_column{{printable(each.heading)}, 0, each.numeric, each.key});
             for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
             for (const std::string& cell : added.cells) added.width = (std::max)(added.width, display_width(cell));
         }
@@ -39,6 +40,7 @@ private:
         std::vector<std::string> cells;  // The heading comes first.
         std::size_t width = 0;
         bool to_the_right = false;
+        bool key = false;
     };
 
     /// A long start that every name shares, up to a `separator`, tells the rows apart least.
@@ -54,8 +56,29 @@ private:
         for (std::size_t i = 1; i < names.cells.size(); ++i) names.cells[i].replace(0, size, "...");
     }
 
+    /// How many different rows the name and the keys among the first `count` columns make.
+    [[nodiscard]] std::size_t rows_told_apart(std::size_t count) const {
+        std::vector<std::string> rows = columns_.front().cells;
+        for (std::size_t i = 1; i < count; ++i) {
+            for (std::size_t k = 0; k < rows.size() && columns_[i].key; ++k) rows[k] += '\n' + columns_[i].cells[k];
+        }
+        std::sort(rows.begin(), rows.end());
+        return static_cast<std::size_t>(std::unique(rows.begin(), rows.end()) - rows.begin());
+    }
+
+    /// From the last, and never the first two. Unless `any`, only keys that tell no further rows apart.
+    void drop_keys(std::size_t room, bool any) {
+        for (auto at = columns_.end(); width() > room && --at != columns_.begin();) {
+            const auto index = static_cast<std::size_t>(at - columns_.begin());
+            if (!at->key || std::count_if(columns_.begin(), at, [](const table_column& each) { return each.key; }) < 2)
+                continue;
+            if (any || rows_told_apart(index) == rows_told_apart(index + 1)) at = columns_.erase(at);
+        }
+    }
+
     void fit(std::size_t room) {
         constexpr std::size_t narrowest_text = 24;
+        drop_keys(room, false);
         if (width() > room) drop_common_start(columns_.front(), '/');
         if (width() > room) drop_common_start(columns_.front(), '_');
         const std::size_t whole_name = columns_.front().width;
@@ -63,6 +86,7 @@ private:
             const std::size_t narrowest = &each == columns_.data() ? room * 9 / 20 : narrowest_text;
             if (width() > room) each.width = (std::min)(each.width, narrowest);
         }
+        drop_keys(room, true);
         while (width() > room && columns_.size() > 1) columns_.pop_back();
         columns_.front().width = (std::min)(whole_name, columns_.front().width + room - (std::min)(room, width()));
     }
