@@ -25,6 +25,14 @@ assay::any_writer open_file(const std::vector<format>& formats, const std::files
     throw assay::error({path}, "the ending picks the format, and must be one of " + choices(formats, &format::ending));
 }
 
+/// Also for a file that does not exist yet.
+std::filesystem::path resolved(const std::filesystem::path& path) {
+    std::error_code problem;
+    const std::filesystem::path found =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
+    return problem ? path : found;
+}
+
 /// Takes the progress bar off the screen before the report is printed.
 struct bar_eraser {
     progress_bar* bar;
@@ -62,7 +70,7 @@ void invocation::declare(flag_set& declared) {
 void invocation::reads(const std::filesystem::path& input) const {
     for (const std::filesystem::path& path : flags.outputs) {
         std::error_code absent;
-        if (std::filesystem::equivalent(path, input, absent)) {
+        if (std::filesystem::equivalent(path, input, absent) || resolved(path) == resolved(input)) {
             throw assay::error({path}, "this is an input, so it cannot also be an output");
         }
     }

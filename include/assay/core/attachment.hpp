@@ -26,6 +26,8 @@ struct grid {
     std::vector<double> values{};  ///< Row by row.
     std::string row_label{};       ///< What runs down the map, and what across.
     std::string column_label{};
+    std::size_t rows_per_cell = 1;  ///< Above 1 when the map has been shrunk.
+    std::size_t columns_per_cell = 1;
 
     friend bool operator==(const grid&, const grid&) = default;
 };

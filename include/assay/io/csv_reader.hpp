@@ -59,12 +59,15 @@ public:
     bool next() {
         while (const auto line = text_.next_line()) {
             line_number_ = text_.line_number();
-            split_record(*line);
+            if (!split_in_place(*line)) split_record(*line);
             if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !trim(cell).empty(); })) return true;
         }
         cells_.clear();
         return false;
     }
+
+    /// For formats with no line ends in their cells: a quote left open spoils only its line, and next() can go on.
+    void keep_records_to_one_line() noexcept { one_line_records_ = true; }
 
     /// Passes over title rows to the first record that `is_header` accepts, and returns its trimmed cells.
     template <class Predicate>
@@ -128,6 +131,26 @@ private:
         return best;
     }
 
+    /// Splits the usual line without copying it. False if a cell has blanks before it, or more than plain quotes.
+    bool split_in_place(std::string_view line) {
+        cells_.clear();
+        const char* const last = line.data() + line.size();
+        for (const char* start = line.data();;) {
+            const char* end = start;
+            if (start != last && *start == ' ') return false;
+            if (start != last && *start == '"') {
+                for (++end; end != last && *end != '"';) ++end;
+                if (end == last || (++end != last && *end != delimiter_)) return false;
+                cells_.emplace_back(start + 1, end - 1);
+            } else {
+                while (end != last && *end != delimiter_) ++end;
+                cells_.emplace_back(start, end);
+            }
+            if (end == last) return true;
+            start = end + 1;
+        }
+    }
+
     void split_record(std::string_view line) {
         unquoted_.clear();
         ends_.clear();
@@ -155,7 +178,8 @@ private:
             const std::size_t quote = line.find('"');
             unquoted_ += line.substr(0, quote);
             if (quote == std::string_view::npos) {
-                const auto following = unquoted_.size() < text_reader::longest_line ? text_.next_line() : std::nullopt;
+                const bool may_go_on = !one_line_records_ && unquoted_.size() < text_reader::longest_line;
+                const auto following = may_go_on ? text_.next_line() : std::nullopt;
                 if (!following) throw error(where(), "a quoted cell never closes; the file may be cut short");
                 unquoted_ += '\n';
                 line = *following;
@@ -170,6 +194,7 @@ private:
 
     text_reader text_;
     char delimiter_ = ',';
+    bool one_line_records_ = false;
     std::size_t line_number_ = 0;
     std::string unquoted_;
     std::vector<std::size_t> ends_;

@@ -88,7 +88,9 @@ inline attachment attachment_from_json(const json_value& json) {
     }
     if (kind.text == "grid") {
         return {title, grid{json.at("columns").as_integer<std::size_t>(), reals_from_json(json.find("values")),
-                            text_from_json(json.find("row_label")), text_from_json(json.find("column_label"))}};
+                            text_from_json(json.find("row_label")), text_from_json(json.find("column_label")),
+                            json.at("rows_per_cell").as_integer<std::size_t>(),
+                            json.at("columns_per_cell").as_integer<std::size_t>()}};
     }
     if (kind.text == "histogram") {
         return {title, histogram{texts_from_json(json.find("labels")), integers_from_json(json.find("counts"))}};

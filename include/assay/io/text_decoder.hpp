@@ -25,7 +25,8 @@ public:
     }
 
     /// True when decoding would leave `bytes` as they are, as it does most files.
-    [[nodiscard]] bool passes_unchanged(std::string_view bytes) const noexcept {
+    [[nodiscard]] bool passes_unchanged(std::string_view bytes) noexcept {
+        if (encoding_ == encoding::unknown && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
         return encoding_ == encoding::utf8 && waiting_.empty() && !after_return_ && plain_prefix(bytes) == bytes.size();
     }
 

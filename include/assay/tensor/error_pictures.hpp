@@ -53,8 +53,12 @@ public:
         const auto label = [](std::uint64_t count, std::string_view noun, std::uint64_t per_cell) {
             return counted(count, noun) + (per_cell > 1 ? ", " + count_text(per_cell) + " a cell" : "");
         };
-        return {cells_across_, cells_, label(height_, "row", rows_per_cell_),
-                label(width_, "column", columns_per_cell_)};
+        return {cells_across_,
+                cells_,
+                label(height_, "row", rows_per_cell_),
+                label(width_, "column", columns_per_cell_),
+                static_cast<std::size_t>(rows_per_cell_),
+                static_cast<std::size_t>(columns_per_cell_)};
     }
 
     /// A bar for exact agreement, up to 16 for powers of two up to the largest error, and one for NaN and inf.

@@ -24,6 +24,7 @@ inline void append_json_attachment(std::string& out, const attachment& attached)
         object.add("kind", "series").add("unit", line->unit).add("marks", line->marks).add("values", line->values);
     } else if (const auto* map = std::get_if<grid>(&attached.content)) {
         object.add("kind", "grid").add("row_label", map->row_label).add("column_label", map->column_label);
+        object.add("rows_per_cell", map->rows_per_cell).add("columns_per_cell", map->columns_per_cell);
         object.add("columns", map->columns).add("values", map->values);
     } else if (const auto* bars = std::get_if<histogram>(&attached.content)) {
         object.add("kind", "histogram").add("labels", bars->labels).add("counts", bars->counts);

@@ -1,0 +1,172 @@
+#include <assay/tensor/compare.hpp>
+
+#include "fixtures.hpp"
+#include "support/support.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace {
+
+using assay::detail::instruction_set;
+
+template <class Actual, class Expected>
+assay::tensor_statistics measured(const Actual& actual, const Expected& expected,
+                                  assay::detail::pass_settings settings = {}) {
+    return assay::detail::measure(assay::tensor(assay::tensor_view(actual)),
+                                  assay::tensor(assay::tensor_view(expected)), assay::detail::statistics_metric(),
+                                  settings)
+        .value();
+}
+
+bool close_to(double figure, long double reference, long double scale, long double tolerance = 1e-12L) {
+    return std::abs(figure - reference) <= tolerance * scale;
+}
+
+/// The definitions, written plainly in long double.
+struct plain_figures {
+    long double count = 0, sum = 0, actual_squares = 0, expected_squares = 0, products = 0, error_squares = 0;
+    long double worst = -1, relative = 0, within = 0, highest = -HUGE_VALL, lowest = HUGE_VALL;
+    std::size_t worst_at = 0;
+
+    void add(long double a, long double e, std::size_t position) {
+        if (!std::isfinite(a) || !std::isfinite(e)) return;
+        const long double error = std::abs(a - e);
+        ++count;
+        sum += a;
+        actual_squares += a * a;
+        expected_squares += e * e;
+        products += a * e;
+        error_squares += error * error;
+        highest = std::max(highest, a);
+        lowest = std::min(lowest, e);
+        if (e != 0) relative = std::max(relative, error / std::abs(e));
+        within += error < 1e-3L * std::abs(e) || a == e ? 1 : 0;
+        if (error > worst) worst_at = position;
+        worst = std::max(worst, error);
+    }
+};
+
+template <class Real>
+void check_against_definitions(const std::vector<Real>& actual, const std::vector<Real>& expected,
+                               instruction_set instructions) {
+    plain_figures plain;
+    for (std::size_t i = 0; i < actual.size(); ++i) plain.add(actual[i], expected[i], i);
+    const assay::tensor_statistics got = measured(actual, expected, {1, instructions});
+    const long double actual_norm = std::sqrt(plain.actual_squares);
+    const long double expected_norm = std::sqrt(plain.expected_squares);
+    const long double euclidean = std::sqrt(plain.error_squares);
+    CHECK(static_cast<long double>(got.count) == plain.count);
+    CHECK(got.actual.max == plain.highest);
+    CHECK(got.expected.min == plain.lowest);
+    CHECK(close_to(got.actual.mean, plain.sum / plain.count, actual_norm));
+    CHECK(close_to(got.actual.l2norm, actual_norm, actual_norm));
+    CHECK(close_to(got.euclidean, euclidean, euclidean));
+    CHECK(close_to(got.rel_l2, euclidean / expected_norm, euclidean / expected_norm));
+    CHECK(close_to(got.cosine, plain.products / actual_norm / expected_norm, 1));
+    CHECK(close_to(got.max_abs_err, plain.worst, plain.worst));
+    CHECK(close_to(got.max_rel_err, plain.relative, plain.relative, 1e-6L));
+    CHECK(close_to(got.within_1e_3, plain.within / plain.count, 1));
+    CHECK(got.worst.position == plain.worst_at);
+}
+
+template <class Real>
+void check_random_pairs(std::initializer_list<double> scales) {
+    unsigned seed = 0;
+    for (const double scale : scales) {
+        for (const std::size_t size : {3U, 8U, 29U, 1024U, 1031U, 5000U}) {
+            CAPTURE(scale);
+            CAPTURE(size);
+            auto expected = fixtures::normal<Real>(size, ++seed, scale);
+            auto actual = fixtures::normal<Real>(size, seed + 500, scale * 1e-3);
+            for (std::size_t i = 0; i < size; ++i) actual[i] += expected[i];
+            if (size > 8) {
+                expected[seed % size] = 0;
+                actual[size / 2] = expected[size / 2] = 0;
+                if (seed % 4 < 2) actual[size / 3] = fixtures::nan, expected[size - 1] = fixtures::inf;
+            }
+            check_against_definitions(actual, expected, instruction_set::portable);
+            check_against_definitions(actual, expected, assay::detail::best_instruction_set());
+        }
+    }
+}
+
+}  // namespace
+
+TEST_CASE("the figures of msprobe's check vector") {
+    const auto got = measured(std::vector<float>{1, 2, 3, 4}, std::vector<float>{1, 2.001F, 3.01F, 4.5F});
+    CHECK(close_to(got.cosine, 0.998359869652L, 1));
+    CHECK(close_to(got.euclidean, 0.50010098947L, 1, 1e-11L));
+    CHECK(got.max_abs_err == 0.5);
+    CHECK(close_to(got.max_rel_err, 0.111111111111L, 1));
+    CHECK(got.within_1e_3 == 0.5);
+    CHECK(got.within_5e_3 == 0.75);
+}
+
+TEST_CASE("zero against zero is no offender") {
+    const auto got = measured(std::vector<float>{1, 0}, std::vector<float>{2, 0});
+    CHECK(got.max_rel_err == 0.5);
+    CHECK(got.within_1e_3 == 0.5);
+    CHECK(got.expected_zeros == 1);
+}
+
+TEST_CASE("both vector paths give the defined figures, at any size and scale") {
+    check_random_pairs<float>({1e-35, 1, 1e30});
+    if (std::numeric_limits<long double>::max_exponent10 > 1000) check_random_pairs<double>({1e-200, 1, 1e200});
+}
+
+TEST_CASE("a difference that overflows float, and a tiny one among large values, are kept") {
+    std::vector<float> high(16, 3e38F);
+    std::vector<float> low(16, -3e38F);
+    CHECK(measured(high, low).max_abs_err == 2.0 * 3e38F);
+    std::vector<double> ones(16, 1);
+    std::vector<double> others = ones;
+    ones[3] = 3e-200;
+    others[3] = 1e-200;
+    CHECK(close_to(measured(ones, others).euclidean, 2e-200L, 2e-200L));
+}
+
+TEST_CASE("of equal errors the first is the worst, and errors that float rounds alike are told apart") {
+    std::vector<float> actual(3000, 0);
+    std::vector<float> expected = actual;
+    actual[15] = actual[16] = actual[2000] = 1;
+    CHECK(measured(actual, expected).worst.position == 15);
+    expected[2000] = -1e-9F;
+    CHECK(measured(actual, expected).worst.position == 2000);
+}
+
+TEST_CASE("every float16 and bfloat16 widens alike on both paths") {
+    const auto check_all = []<assay::dtype Type>() {
+        std::vector<assay::stored<Type>> all(65536);
+        for (std::size_t i = 0; i < all.size(); ++i) all[i].bits = static_cast<std::uint16_t>(i);
+        std::vector<double> one_by_one(all.size());
+        assay::tensor(assay::tensor_view(all)).read(0, one_by_one);
+        const std::vector<float> reference(one_by_one.begin(), one_by_one.end());
+        for (const instruction_set path : {instruction_set::portable, assay::detail::best_instruction_set()}) {
+            const auto got = measured(all, reference, {1, path});
+            CHECK(got.max_abs_err == 0);
+            CHECK(got.nonfinite.mismatched == 0);
+            CHECK(got.nonfinite.actual == (Type == assay::dtype::f16 ? 2048 : 256));
+        }
+    };
+    check_all.operator()<assay::dtype::f16>();
+    check_all.operator()<assay::dtype::bf16>();
+}
+
+TEST_CASE("the figures do not depend on the thread count, to the bit") {
+    const auto pattern = fixtures::normal(100'003, 9);
+    std::vector<float> actual(3'300'000);
+    std::vector<float> expected(actual.size());
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        actual[i] = pattern[i % pattern.size()];
+        expected[i] = pattern[i % 99'991];
+    }
+    const auto alone = measured(actual, expected, {1});
+    for (const std::size_t threads : {2U, 5U}) {
+        const auto shared = measured(actual, expected, {threads});
+        CHECK(shared.actual.mean == alone.actual.mean);
+        CHECK(shared.cosine == alone.cosine);
+        CHECK(shared.euclidean == alone.euclidean);
+        CHECK(shared.worst.position == alone.worst.position);
+    }
+}
