@@ -15,7 +15,8 @@ inline constexpr std::array<std::string_view, 4> method_names{"samples", "spread
 
 /// "+22.2%"
 inline std::string signed_percent(double ratio) {
-    return (ratio >= 1 ? "+" : "") + fixed_text(100 * (ratio - 1), 1) + "%";
+    const std::string size = fixed_text(100 * std::abs(ratio - 1), 1);
+    return (size == "0.0" ? "" : ratio > 1 ? "+" : "-") + size + "%";
 }
 
 inline std::string message_of(const judgement& of) {

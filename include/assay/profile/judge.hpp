@@ -78,7 +78,7 @@ public:
     void add(const measurement& before, const measurement& after) {
         judgement& made = judged_.emplace_back(judgement{estimate_from_mean(before), estimate_from_mean(after)});
         const bool with_spread = is_finite(made.before.noise) && is_finite(made.after.noise);
-        if (with_spread) noises_.push_back(std::hypot(made.before.noise, made.after.noise) / std::sqrt(2.0));
+        if (with_spread) noises_.push_back(joint_noise(made.before, made.after));
         if (before.samples.size() >= 2 && after.samples.size() >= 2) {
             made.how = method::samples;
             made.p = test_.p_value(before.samples, after.samples);
@@ -115,6 +115,13 @@ public:
 
 private:
     static constexpr double z_95 = 1.96;
+
+    /// Few runs mostly understate their noise. Wilson and Hilferty's median of chi-squared says by how much.
+    static double joint_noise(const estimate& a, const estimate& b) {
+        const double freedom = a.runs + b.runs - 2;
+        const double understated = freedom >= 1 ? std::pow(1 - 2 / (9 * freedom), 1.5) : 1;
+        return std::hypot(a.noise, b.noise) / std::sqrt(2.0) / understated;
+    }
 
     static double least_p(const judgement& of) {
         return u_test::least_p_value(static_cast<std::size_t>(of.before.runs), static_cast<std::size_t>(of.after.runs));

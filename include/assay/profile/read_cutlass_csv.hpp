@@ -65,8 +65,9 @@ public:
         }
     }
 
-    void declare_kind(const row& next, result_table& table) const {
-        if (next.cell(*operation_).known()) table.declare_kind(std::string(text_at(next, kind_)), arguments_);
+    void declare_kind(const row& next, result_table& table, const location& where) {
+        if (!next.cell(*operation_).known() || declared_kind_ == text_at(next, kind_)) return;
+        table.declare_kind(declared_kind_.emplace(text_at(next, kind_)), arguments_, where);
     }
 
     /// Whether the last cell fits the others. It does not in a row that was cut within that cell.
@@ -105,6 +106,7 @@ private:
     std::optional<std::size_t> bytes_, flops_, intensity_, runtime_, bandwidth_, throughput_;
     std::vector<input_column> columns_;
     std::vector<std::string> arguments_;
+    std::optional<std::string> declared_kind_;
 };
 
 /// The rows under one header.
@@ -118,7 +120,7 @@ public:
         require_distinct(headings, where);
     }
 
-    [[nodiscard]] const cutlass_columns& described() const noexcept { return described_; }
+    [[nodiscard]] cutlass_columns& described() noexcept { return described_; }
 
     /// Files that were joined have a header for each part.
     [[nodiscard]] bool is_new_header(const csv_reader::record& cells) const {
@@ -155,8 +157,9 @@ private:
 /// `csv` stands on the header. CUTLASS ends every line, so a file that does not may have been cut in its last cell.
 inline void read_cutlass_csv(csv_reader& csv, bool ends_with_line_end, result_table& table) {
     for (bool at_header = true; at_header;) {
-        const cutlass_csv_rows rows(trimmed_cells(csv), csv.where());
-        const std::vector<std::size_t> positions = table.declare(rows.described().columns(), csv.where());
+        const location header_line = csv.where();
+        cutlass_csv_rows rows(trimmed_cells(csv), header_line);
+        const std::vector<std::size_t> positions = table.declare(rows.described().columns(), header_line);
         bool plausible = true;
         at_header = false;
         for (row next; csv.next();) {
@@ -164,7 +167,7 @@ inline void read_cutlass_csv(csv_reader& csv, bool ends_with_line_end, result_ta
             if (at_header) break;
             rows.read({csv}, next);
             plausible = ends_with_line_end || rows.described().ends_plausibly(next);
-            rows.described().declare_kind(next, table);
+            rows.described().declare_kind(next, table, header_line);
             table.add(next, positions);
         }
         if (!at_header && !plausible) {

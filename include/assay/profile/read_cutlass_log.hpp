@@ -197,7 +197,7 @@ private:
     void release_blocks() {
         for (waiting_block& each : waiting_) {
             if (each.in_table) continue;
-            each.described.declare_kind(each.result, table_);
+            each.described.declare_kind(each.result, table_, each.start);
             table_.add(each.result, table_.declare(each.described.columns(), each.start));
         }
         waiting_.clear();
@@ -236,7 +236,7 @@ private:
         if (!csv.next() || !is_cutlass_header(csv.cells())) {
             throw error(title, "no header follows \"CSV Results:\"; the file may be cut short");
         }
-        const cutlass_csv_rows rows(trimmed_cells(csv), cells.where());
+        cutlass_csv_rows rows(trimmed_cells(csv), cells.where());
         std::vector<input_column> columns = rows.described().columns();
         const bool with_blocks = !waiting_.empty();
         if (with_blocks) columns.push_back(waiting_.front().described.columns().back());
@@ -250,7 +250,7 @@ private:
         }
         release_blocks();
         for (row& next : results) {
-            rows.described().declare_kind(next, table_);
+            rows.described().declare_kind(next, table_, title);
             table_.add(next, positions);
         }
     }

@@ -44,7 +44,7 @@ inline void read_own_report(report_reader reader, const std::string& name, resul
     for (const std::string& kind : kinds_of(header)) {
         const value setting = find_field(header.settings, std::string(arguments_setting) + kind);
         const auto* arguments = setting.get_if<std::vector<std::string>>();
-        table.declare_kind(kind, arguments != nullptr ? *arguments : std::vector<std::string>());
+        table.declare_kind(kind, arguments != nullptr ? *arguments : std::vector<std::string>(), {name});
     }
     std::vector<value> tags;
     tags.reserve(header.tags.size());

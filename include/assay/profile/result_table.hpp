@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -78,6 +77,7 @@ struct result_record {
 class result_table {
 public:
     static constexpr std::size_t most_columns = 2000;
+    static constexpr std::size_t most_kinds = 500;
 
     /// Gets each row, with its cells in the order of columns(). It may take the row's content.
     std::function<void(row&)> on_row;
@@ -113,9 +113,12 @@ public:
         return positions;
     }
 
-    void declare_kind(const std::string& kind, const std::vector<std::string>& arguments) {
-        std::vector<std::string>& known = kinds_[kind];
-        if (known != arguments) merge_in_order(known, arguments);
+    void declare_kind(const std::string& kind, const std::vector<std::string>& arguments, const location& where) {
+        auto known = std::find_if(kinds_.begin(), kinds_.end(), [&](const auto& each) { return each.first == kind; });
+        if (known == kinds_.end()) known = kinds_.insert(known, {kind, {}});
+        if (kinds_.size() > most_kinds)
+            throw error(where, "there are more kinds than the limit of " + count_text(most_kinds));
+        if (known->second != arguments) merge_in_order(known->second, arguments);
     }
 
     /// Takes the content of `next`, whose cells belong at `positions`.
@@ -142,7 +145,7 @@ private:
     std::vector<input_column> columns_;
     std::vector<std::size_t> order_;
     std::unordered_map<std::string, std::size_t> positions_;
-    std::map<std::string, std::vector<std::string>> kinds_;
+    std::vector<std::pair<std::string, std::vector<std::string>>> kinds_;
     std::vector<value> placed_;
     std::size_t row_count_ = 0;
 };

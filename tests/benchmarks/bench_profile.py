@@ -1,0 +1,62 @@
+"""Embedded reporting against an ofstream, its memory at a million results, and how `assay bench` scales.
+
+Name some of `rows`, `memory` and `scaling` to run only those. `memory` needs 1.5 GB of temporary space.
+"""
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import ASSAY, PROGRAMS, median_seconds, peak_mebibytes, show
+
+
+def stream(way, count, batch, folder):
+    return [PROGRAMS / "profile_stream", way, str(count), str(batch), folder]
+
+
+def rows(folder):
+    count = 100_000
+    ways = {"CUTLASS layout": "cutlass", "assay's layout": "csv"}
+    commands = {f"{name}, {batch}": stream(way, count, batch, folder)
+                for name, way in ways.items() for batch in (1, 256)}
+    seconds = median_seconds({"ofstream": stream("ofstream", count, 1, folder), **commands})
+    if (folder / "cutlass.csv").read_text().split("\n", 1)[1] != (folder / "ofstream.csv").read_text():
+        raise RuntimeError("the two programs did not write the same rows")
+    for name in ways:
+        for batch, how, target in ((1, "each at once", 1), (256, "batches of 256", 3)):
+            taken = seconds[f"{name}, {batch}"]
+            show(f"CSV rows, {name}, {how}: x ofstream", seconds["ofstream"] / taken, at_least=target,
+                 detail=f"{taken / count * 1e6:.2f} us a row")
+
+
+def memory(folder):
+    few, many = (peak_mebibytes(stream("both", count, 1, folder)) for count in (100_000, 1_000_000))
+    show("CSV and JUnit, memory at 1,000,000 / 100,000 results", many / few, at_most=1.1, detail=f"{many:.1f} MiB")
+    many = peak_mebibytes([ASSAY, "report", folder / "cutlass.csv"])
+    show("assay report on those 1,000,000 rows, MiB", many)
+
+
+def write_run(path, count, samples, seed):
+    noise = random.Random(seed)
+    with open(path, "w") as out:
+        out.write("name,m,n,time_us\n")
+        for i in range(count // samples):
+            for _ in range(samples):
+                out.write(f"kernel_{i % 5000},{64 * (i // 5000 + 1)},128,{noise.gauss(100 + i % 900, 1):.1f}\n")
+    return path
+
+
+def scaling(folder):
+    for samples in (1, 10):
+        commands = {count: [ASSAY, "bench", *(write_run(folder / f"{count}-{side}.csv", count, samples, side)
+                                              for side in (0, 1)), "--format", "csv"] for count in (20_000, 200_000)}
+        seconds = median_seconds(commands, rounds=3)
+        show(f"bench, {samples} a benchmark: time per row, 200,000 / 20,000", seconds[200_000] / seconds[20_000] / 10,
+             at_most=1.5, detail=f"{seconds[200_000]:.2f} s, {peak_mebibytes(commands[200_000]):.0f} MiB")
+
+
+if __name__ == "__main__":
+    for part in (rows, memory, scaling):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory(prefix="assay-bench-") as scratch:
+                part(Path(scratch))

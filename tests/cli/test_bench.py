@@ -1,0 +1,163 @@
+"""assay bench: matching two runs, the three ways of judging, and what fails."""
+import collections
+import json
+import random
+import re
+import unittest
+
+from harness import REAL_DATA, CliTest, needs_real_data
+
+BENCHMARKS = REAL_DATA / "benchmarks"
+
+
+def table(runs, header="name,seconds"):
+    """`runs` maps the leading cells of a row to its samples."""
+    return header + "\n" + "".join(f"{key},{each}\n" for key, samples in runs.items() for each in samples)
+
+
+def changes(report):
+    return {row["name"]: row["change"] for row in report["rows"]}
+
+
+class BenchTest(CliTest):
+    def bench(self, old, new, *flags, status=0):
+        return self.report("bench", self.write("old", old), self.write("new", new), *flags, status=status)
+
+    def refusal(self, old, new, *flags):
+        return self.assay("bench", self.write("old", old), self.write("new", new), *flags, status=2).stderr
+
+
+class JudgingTest(BenchTest):
+    def test_single_values_go_by_the_threshold(self):
+        old = table({"a": [1.8], "b": [100], "c": [100]}, "name,time_ns")
+        new = table({"a": [0.0022], "b": [0.105], "c": [0.09]}, "Name,Time (us)")
+        report = self.bench(old, new, status=1)
+        self.assertEqual(changes(report), {"a": "slower", "b": "same", "c": "faster"})
+        self.assertEqual(report["rows"][0]["message"], "slower: +22.2% by threshold")
+        self.assertAlmostEqual(report["rows"][0]["old"] / 1.8e-9, 1)
+        self.assertAlmostEqual(report["summary"]["geomean"], (2.2 / 1.8 * 1.05 * 0.9) ** (1 / 3))
+        self.assertEqual(set(changes(self.bench(old, new, "--threshold", "25%")).values()), {"same"})
+
+    def test_samples_keep_unclear_apart_from_same(self):
+        tight, wide = [1000 + i for i in range(10)], [500 + 100 * i for i in range(10)]
+        old = {"tight": tight, "slight": tight, "slow": tight, "wide": wide}
+        new = {"tight": tight, "slight": [each + 20 for each in tight], "slow": [each + 200 for each in tight],
+               "wide": [each + 110 for each in wide]}
+        report = self.bench(table(old), table(new), status=1)
+        self.assertEqual(changes(report), {"tight": "same", "slight": "same", "slow": "slower", "wide": "unclear"})
+        slow = report["rows"][2]
+        self.assertEqual((slow["method"], slow["old"], slow["old_low"], slow["old_high"]),
+                         ("samples", 1004.5, 1001, 1008))
+        self.assertAlmostEqual(slow["p"], 2 / 184756)
+        self.assertTrue(1.19 < slow["ratio_low"] < slow["ratio"] < slow["ratio_high"] < 1.21)
+
+    def test_without_samples_the_spread_decides(self):
+        def run(mean):
+            return json.dumps({"benchmarks": [{"fullname": name, "stats": {"mean": mean, "stddev": sd, "rounds": 20}}
+                                              for name, sd in (("steady", 0.01), ("noisy", 0.5))]})
+        report = self.bench(run(1), run(1.1), status=1)
+        self.assertEqual(changes(report), {"steady": "slower", "noisy": "unclear"})
+        self.assertEqual({row["method"] for row in report["rows"]}, {"spread"})
+
+    def test_one_doubling_among_2000_noisy_rows_fails_and_nothing_else(self):
+        noise = random.Random(1)
+        for count, method in ((3, "threshold"), (5, "threshold"), (10, "samples")):
+            old, new = ({f"b{i}": [noise.gauss(1, 0.05) * (factor if i == 700 else 1) for _ in range(count)]
+                         for i in range(2000)} for factor in (1, 2))
+            report = self.bench(table(old), table(new), "--only", "failed", status=1)
+            self.assertEqual([(row["name"], row["method"]) for row in report["rows"]], [("b700", method)])
+            self.assertEqual("too few" in report["rows"][0]["message"], method == "threshold")
+
+    def test_a_p_that_convinces_alone_does_not_among_many(self):
+        old, new = list(range(100, 120, 2)), list(range(109, 129, 2))
+        self.assertEqual(changes(self.bench(table({"a": old}), table({"a": new}), status=1)), {"a": "slower"})
+        others = {f"b{i}": old for i in range(50)}
+        self.assertEqual(changes(self.bench(table({"a": old, **others}), table({"a": new, **others})))["a"], "unclear")
+
+    def test_a_rate_that_falls_is_slower(self):
+        report = self.bench("name,GFLOPs\na,100\n", "name,GFLOPs\na,50\n", status=1)
+        self.assertEqual(report["rows"][0]["ratio"], 2)
+        self.bench("name,x,score\na,1,100\n", "name,x,score\na,1,50\n", "--value", "score")
+        self.bench("name,x,score\na,1,100\n", "name,x,score\na,1,50\n", "--value", "score", "--higher-is-better",
+                   status=1)
+
+    def test_units_may_stand_in_a_column_or_a_cell(self):
+        report = self.bench("name,value,unit\na,1500,us\n", "name,time\na,1.5 ms\n")
+        self.assertEqual((report["rows"][0]["old"], report["rows"][0]["new"]), (0.0015, 0.0015))
+
+
+class MatchingTest(BenchTest):
+    def test_a_wrong_or_untimed_result_is_never_a_speed_up(self):
+        old = "name,status,seconds\nwrong,ok,2\nzero,ok,2\nonce,ok,2\nmended,failed,9\ngone,ok,1\n"
+        new = "name,status,seconds\nwrong,incorrect,1\nzero,ok,0\nonce,ok,1\nonce,ok,nan\nmended,ok,1\nfresh,ok,1\n"
+        report = self.bench(old, new, status=1)
+        self.assertEqual([(row["change"], row["verdict"]) for row in report["rows"]],
+                         [("broken", "fail")] * 3 + [("unclear", "skip"), ("removed", "fail"), ("added", "skip")])
+        self.assertEqual((report["summary"]["matched"], report["summary"]["geomean"]), (0, None))
+
+    def test_fail_on_chooses_what_fails(self):
+        old, new = table({"a": [1], "b": [1]}), table({"a": [1]})
+        self.bench(old, new, status=1)
+        self.bench(old, new, "--fail-on", "slower,broken")
+        self.bench(old, new, "--fail-on", "none")
+        self.bench(new, old, "--fail-on", "added", status=1)
+        self.assertIn("--fail-on", self.refusal(old, new, "--fail-on", "worse"))
+
+    def test_when_nothing_matches_the_columns_and_the_flag_are_named(self):
+        header = "kernel,p,order,time_ms"
+        old, new = (table({f"a,1,{order}": [1], f"a,2,{order}": [2]}, header) for order in ("rows", "columns"))
+        self.assertIn("differ in order; to match them anyway, use --ignore order", self.refusal(old, new))
+        for flags in (("--ignore", "order"), ("--key", "kernel,p")):
+            report = self.bench(old, new, *flags)
+            self.assertEqual([(row["name"], row["input.p"]) for row in report["rows"]], [("a p=1", 1), ("a p=2", 2)])
+        self.assertIn("differ in p were taken", self.bench(old, new, "--key", "kernel")["summary"]["warnings"][0])
+        self.assertIn('no key column "q"', self.refusal(old, new, "--key", "q"))
+        self.assertIn("--key", self.refusal(table({"a": [1]}), table({"b": [1]})))
+
+    def test_nothing_usable_is_not_a_pass(self):
+        self.assertIn("nothing to compare", self.refusal(table({"a": [0]}), table({"a": [0]})))
+        self.assertIn("--value", self.refusal("a,b,c\nx,1,2\n", "a,b,c\nx,1,2\n"))
+
+    def test_our_own_reports_compare_with_their_source_whatever_their_tags(self):
+        source = self.write("source", json.dumps({"results": [{"command": "a", "mean": 3, "times": [1, 2, 3, 4, 5]}]}))
+        self.assay("report", source, "--tag", "build=1", "-o", "one.json", "-o", "one.csv")
+        self.assay("report", source, "--tag", "build=2", "-o", "two.json")
+        for pair in ((source, "one.json"), (source, "one.csv"), ("one.csv", "two.json")):
+            row, = self.report("bench", *pair)["rows"]
+            self.assertEqual((row["ratio"], row["method"], row["new_runs"]), (1, "samples", 5))
+
+
+@needs_real_data
+class RealRunsTest(CliTest):
+    def bench(self, old, new, *flags, status=0):
+        return self.report("bench", BENCHMARKS / old, BENCHMARKS / new, *flags, status=status)
+
+    def test_cutlass_pairs(self):
+        for size, matched, geomean, slower, faster in ((512, 78, 0.995346, 0, 0), (4096, 2015, 0.945242, 3, 728)):
+            report = self.bench(f"cutlass/sm90-{size}-default.gemm.csv", f"cutlass/sm90-{size}-search.gemm.csv",
+                                "--key", "Operation", status=int(slower > 0))
+            counts = collections.Counter(changes(report).values())
+            self.assertEqual((report["summary"]["matched"], counts["slower"], counts["faster"]),
+                             (matched, slower, faster))
+            self.assertAlmostEqual(report["summary"]["geomean"], geomean, places=6)
+
+    def test_p_values_are_benchstats(self):
+        self.assertAlmostEqual(self.bench("benchstat/old.txt", "benchstat/new.txt")["rows"][1]["p"], 0.446102, places=6)
+        report = self.bench("benchstat/crc-old.txt", "benchstat/crc-new.txt", "--ignore", "note", status=1)
+        answer = (BENCHMARKS / "benchstat/crcIgnore.stdout").read_text(encoding="utf-8").split("geomean")[0]
+        self.assertEqual({row["name"]: f"{row['p']:.3f}" for row in report["rows"]},
+                         dict(re.findall(r"^(CRC\S+).*p=([.\d]+)", answer, re.MULTILINE)))
+        self.assertAlmostEqual(report["summary"]["geomean"], 1 - 0.3105, places=4)
+
+    def test_the_nvbench_pair_raises_no_alarm(self):
+        counts = collections.Counter(changes(self.bench("nvbench/test_ref.json", "nvbench/test_cmp.json")).values())
+        self.assertEqual(counts, {"same": 88, "unclear": 38})
+
+    def test_google_benchmark_repetitions(self):
+        report = self.bench("google-benchmark/reps-old.json", "google-benchmark/reps-new.json", status=1)
+        self.assertEqual([round(row["p"], 6) for row in report["rows"][:3]], [0.314999, 0.123005, 0.578742])
+        self.assertEqual(changes(report)["BM_breaks"], "broken")
+
+
+if __name__ == "__main__":
+    unittest.main()
