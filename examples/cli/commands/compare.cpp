@@ -1,5 +1,6 @@
 #include <assay/dump/compare.hpp>
-#include <assay/dump/rule_choice.hpp>
+#include <assay/dump/name_choice.hpp>
+#include <assay/dump/tolerances.hpp>
 
 #include "../command.hpp"
 
@@ -13,6 +14,23 @@ std::optional<assay::dtype> type_named(const std::string& flag, const std::strin
                        assay::detail::in_quotes(name));
 }
 
+/// "80%", "80" and "0.8" are the same.
+double share_from_text(std::string_view text) {
+    const bool percent = text.ends_with('%');
+    const auto number = assay::detail::parse_real(text.substr(0, text.size() - (percent ? 1 : 0)));
+    if (!number)
+        throw assay::error("--min-paired: expected a share such as 80%, found " + assay::detail::in_quotes(text));
+    return percent || *number > 1 ? *number / 100 : *number;
+}
+
+/// The last "=" parts the two, since a pattern may hold "(?=".
+std::pair<std::string, std::string> renaming_from_text(const std::string& text) {
+    const std::size_t sign = text.rfind('=');
+    if (sign == 0 || sign == std::string::npos)
+        throw assay::error("--rename: expected REGEX=REPLACEMENT, found " + assay::detail::in_quotes(text));
+    return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
 class compare_command : public command {
 public:
     static constexpr std::string_view name = "compare";
@@ -21,7 +39,9 @@ public:
         "  assay compare new.safetensors reference.safetensors\n"
         "  assay compare npu_dump/ gpu_dump/ -o report.html -o junit.xml\n"
         "  assay compare out.npy golden.npy --rtol 1e-3 --atol 1e-5\n"
-        "  assay compare tf32_run/ f32_run/ --precision tf32\n";
+        "  assay compare tf32_run/ f32_run/ --precision tf32\n"
+        "  assay compare jax_run/ torch_run/ --rename '^blocks=layers' --exclude dropout\n"
+        "  assay compare npu_dump/ gpu_dump/ --shard auto -q -o 'shard-{shard}.json'\n";
 
     void declare(flag_set& flags) override {
         flags.option("ACTUAL", "", actual_, "The run to check: a tensor file, an archive or a dump folder");
@@ -35,7 +55,8 @@ public:
         flags.option("--ulps", "N", rule_.ulps, "Units in the last place; implies ulp");
         flags.option("--precision", "TYPE", precision_, "What the values were computed in, if coarser than their type");
         flags.option("--byte-type", "TYPE", byte_type_, "What npy files of untyped bytes (V1) hold, such as e4m3");
-        flags.toggle("--allow-missing", options_.allow_missing, "Skip tensors that only one side has");
+        flags.option("--tolerances", "FILE", tolerances_, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
+        declare_selection(flags);
     }
 
     assay::summary run(invocation& call) override {
@@ -43,6 +64,9 @@ public:
         options_.settings = rule_.settings();
         options_.precision = type_named("--precision", precision_);
         options_.npy.byte_type = type_named("--byte-type", byte_type_);
+        choose_tolerances(call);
+        choose_tensors(call);
+        choose_shard(call);
         options_.threads = call.flags.threads;
         options_.progress = call.progress();
         call.reads(actual_);
@@ -51,11 +75,67 @@ public:
     }
 
 private:
+    void declare_selection(flag_set& flags) {
+        flags.heading("Which tensors pair");
+        flags.list("--rank", "N,..", ranks_, "Only these ranks");
+        flags.list("--step", "N,..", steps_, "Only these steps");
+        flags.option("--include", "REGEX", names_.include, "Only names that hold this pattern, repeatable");
+        flags.option("--exclude", "REGEX", names_.exclude, "No names that hold this pattern, repeatable");
+        flags.option("--rename", "REGEX=NEW", renamings_, R"(Rewrite ACTUAL's names, repeatable; \1 is a group)");
+        flags.option("--rename-file", "FILE", names_.rename_file, "Two columns: ACTUAL's name, EXPECTED's name");
+        flags.toggle("--ignore-op-numbers", options_.names.ignore_op_numbers,
+                     "Pair by scope, type and occurrence, whatever -opN says");
+        flags.toggle("--allow-missing", options_.allow_missing, "Skip tensors that only one side has");
+        flags.option("--min-paired", "SHARE", min_paired_, "Fail anyway if fewer tensors pair (default: 50%)");
+        flags.option("--shard", "I/N|auto", shard_, "Only this share of the ranks and steps, for assay merge");
+    }
+
+    void choose_tolerances(const invocation& call) {
+        if (tolerances_.empty()) return;
+        call.reads(tolerances_);
+        const assay::rule_by_name by_name(tolerances_, options_.rule);
+        options_.settings.push_back(by_name.setting());
+        options_.rule = by_name;
+    }
+
+    void choose_tensors(const invocation& call) {
+        if (!ranks_.empty()) options_.ranks.assign(ranks_.begin(), ranks_.end());
+        if (!steps_.empty()) options_.steps.assign(steps_.begin(), steps_.end());
+        if (min_paired_) options_.min_paired = share_from_text(*min_paired_);
+        for (const std::string& text : renamings_) names_.rename.push_back(renaming_from_text(text));
+        call.reads(names_.rename_file);
+        names_.apply_to(options_);
+    }
+
+    void choose_shard(invocation& call) {
+        constexpr std::string_view placeholder = "{shard}";
+        const bool launched = shard_ == "auto";
+        if (shard_) options_.shard = launched ? assay::shard_from_environment() : assay::parse_shard(*shard_);
+        for (std::filesystem::path& output : call.flags.outputs) {
+            std::string path = output.string();
+            const bool numbered = assay::detail::contains(path, placeholder);
+            if (numbered && !options_.shard) throw assay::error({path}, "{shard} needs --shard");
+            if (!options_.shard) continue;
+            if (!numbered && launched && options_.shard->count > 1)
+                throw assay::error({path}, "every shard would write this file; put {shard} in its name");
+            for (std::size_t at = 0; (at = path.find(placeholder)) != std::string::npos;)
+                path.replace(at, placeholder.size(), std::to_string(options_.shard->index));
+            output = path;
+        }
+    }
+
     std::filesystem::path actual_;
     std::filesystem::path expected_;
     assay::rule_choice rule_;
     std::string precision_;
     std::string byte_type_;
+    std::filesystem::path tolerances_;
+    std::vector<std::size_t> ranks_;
+    std::vector<std::size_t> steps_;
+    assay::name_choice names_;
+    std::vector<std::string> renamings_;
+    std::optional<std::string> min_paired_;
+    std::optional<std::string> shard_;
     assay::dump_options options_;
 };
 

@@ -5,12 +5,13 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/dump/findings.hpp>
-#include <assay/dump/layout_choice.hpp>
+#include <assay/dump/name_pairing.hpp>
 #include <assay/dump/part_run.hpp>
+#include <assay/dump/plan.hpp>
 
 #include <array>
 #include <filesystem>
-#include <map>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -20,37 +21,29 @@ class dump_run {
 public:
     dump_run(const std::filesystem::path& actual, const std::filesystem::path& expected, writer_ref writer,
              const dump_options& options)
-        : roots_{actual, expected}, writer_(writer), options_(options) {
-        for (std::size_t side = 0; side < 2; ++side) {
-            for (dump_part& part : parts_of(roots_[side], options_))
-                parts_[{part.step, part.rank}][side].push_back(std::move(part));
-        }
-    }
+        : roots_{actual, expected},
+          writer_(writer),
+          options_(options),
+          plan_(roots_, options),
+          header_{.job = "compare",
+                  .columns = compare_columns(options),
+                  .settings = plan_.settings(),
+                  .shard = options.shard},
+          findings_(header_),
+          pictures_(header_) {}
 
     summary run() {
-        writer_.begin({.job = "compare", .columns = compare_columns(options_), .settings = options_.settings});
-        for (const auto& [key, sides] : parts_) {
+        writer_.begin(header_);
+        for (const auto& [key, sides] : plan_.parts()) {
             compare_part(key, sides);
             ++parts_done_;
         }
-        if (findings_.compared_nothing() && findings_.so_far().errors == 0) {
-            write_error({}, "(all)",
-                        findings_.so_far().total() == 0
-                            ? "nothing was compared: neither side holds a tensor"
-                            : "nothing was compared: no tensor of numbers is on both sides");
-        }
-        summary totals = findings_.conclude();
-        std::error_code unresolved;
-        if (std::filesystem::equivalent(roots_[0], roots_[1], unresolved)) {
-            totals.warnings.push_back("both sides are the same path, " + path_text(roots_[1]));
-        }
+        summary totals = findings_.conclude(writer_);
         writer_.end(totals);
         return totals;
     }
 
 private:
-    using both_sides = std::array<std::vector<dump_part>, 2>;  // Actual, then expected.
-
     static dump_listing list_side(const std::vector<dump_part>& parts) {
         dump_listing all;
         for (const dump_part& part : parts) {
@@ -76,54 +69,71 @@ private:
         listings[0].entries[0].name = listings[1].entries[0].name;
     }
 
-    void compare_part(const part_key& key, const both_sides& sides) {
+    void compare_part(const part_key& key, const dump_plan::both_sides& sides) {
         std::array<dump_listing, 2> listings;
         parallel_in_order(
             2, options_.threads, [&](std::size_t side) { return list_side(sides[side]); },
             [&](std::size_t side, dump_listing listed) { listings[side] = std::move(listed); });
         name_lone_files_alike(listings);
-        std::vector<entry_pair> pairs = pair_entries(listings[0].entries, listings[1].entries);
-        for (std::size_t side = 0; side < 2; ++side) {
-            for (const unreadable_file& bad : listings[side].unreadable) {
-                write_error(key, bad.name, bad.problem);
-                if (!bad.may_hold) continue;
-                std::erase_if(pairs, [&](const entry_pair& pair) {
-                    return (side == 0 ? pair.actual : pair.expected) == nullptr && bad.may_hold(pair.either().name);
-                });
-            }
+        std::vector<entry_pair> pairs = pair_by_name(listings[0].entries, listings[1].entries, options_.names);
+        const std::size_t left_out = drop_unselected(pairs, options_.names);
+        report_unreadable(key, listings[0], &entry_pair::actual, pairs);
+        report_unreadable(key, listings[1], &entry_pair::expected, pairs);
+        findings_.begin_part(pairs, left_out);
+        compare_pairs(key, pairs);
+        findings_.end_part(key);
+    }
+
+    /// Writes a row for each file that could not be listed, in place of rows for the tensors that it may have held.
+    void report_unreadable(const part_key& key, const dump_listing& listing, const dump_entry* entry_pair::*side,
+                           std::vector<entry_pair>& pairs) {
+        for (const unreadable_file& bad : listing.unreadable) {
+            writer_.write({bad.name, verdict::error, bad.problem, {key.rank, key.step}});
+            findings_.add_unlisted_file();
+            if (!bad.may_hold) continue;
+            std::erase_if(pairs, [&](const entry_pair& pair) {
+                return pair.*side == nullptr && bad.may_hold(pair.either().name);
+            });
         }
+    }
+
+    void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs) {
+        bool part_has_diverged = false;
+        const auto deserves_pictures = [&](const pair_outcome& outcome) {
+            const bool first_of_part = !std::exchange(part_has_diverged, true);
+            return ++diverged_ <= picture_allowance::rows || (first_of_part && findings_.would_lead(key, outcome));
+        };
         const auto write_outcome = [&](const pair_outcome& outcome) {
             fill_row(row_, key, outcome);
+            findings_.add(row_, key, outcome);
+            pictures_.trim(row_);
             writer_.write(row_);
-            findings_.add(row_, key, &outcome);
         };
         const auto report_progress = [&](double share) {
             constexpr std::size_t steps = 1000;
             if (options_.progress)
-                options_.progress(parts_done_ * steps + static_cast<std::size_t>(share * steps), parts_.size() * steps);
+                options_.progress(parts_done_ * steps + static_cast<std::size_t>(share * steps),
+                                  plan_.parts().size() * steps);
         };
-        part_run(options_, pictures_left_, write_outcome, report_progress).run(pairs);
-    }
-
-    void write_error(const part_key& key, const std::string& name, const std::string& problem) {
-        const row failed{name, verdict::error, problem, {key.rank, key.step}};
-        writer_.write(failed);
-        findings_.add(failed, key, nullptr);
+        part_run(options_, deserves_pictures, write_outcome, report_progress).run(pairs);
     }
 
     std::array<std::filesystem::path, 2> roots_;
     writer_ref writer_;
     const dump_options& options_;
-    std::map<part_key, both_sides> parts_;
-    std::size_t parts_done_ = 0;
-    std::size_t pictures_left_ = 4;
+    dump_plan plan_;
+    report_header header_;
     dump_findings findings_;
+    picture_allowance pictures_;
+    std::size_t parts_done_ = 0;
+    std::size_t diverged_ = 0;
     row row_;
 };
 
 }  // namespace detail
 
-/// A bad file is an error row, and so is finding nothing to compare. Throws if a side does not exist.
+/// A bad file is an error row, and so is finding nothing to compare. Throws if a side does not exist, or
+/// if neither has any of the ranks and steps that were asked for.
 inline summary compare_dumps(const std::filesystem::path& actual, const std::filesystem::path& expected,
                              writer_ref writer, const dump_options& options = {}) {
     return detail::dump_run(actual, expected, writer, options).run();

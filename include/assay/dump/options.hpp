@@ -2,19 +2,34 @@
 #pragma once
 
 #include <assay/core/progress.hpp>
+#include <assay/core/report.hpp>
 #include <assay/dump/layout.hpp>
 #include <assay/dump/policies.hpp>
 #include <assay/tensor/auto_rule.hpp>
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
+
+/// For dumps whose names differ. <assay/dump/name_choice.hpp> makes one from patterns and files.
+struct name_matching {
+    std::function<std::string(const dump_entry&)> rename{};  ///< What EXPECTED calls this tensor of ACTUAL.
+    std::function<bool(std::string_view)> select{};          ///< Given a pair's name as EXPECTED has it, or would.
+    bool ignore_op_numbers = false;                          ///< "Add-op3" pairs with "Add-op7", by occurrence.
+};
 
 struct dump_options {
     any_rule rule = auto_rule();
     std::optional<dtype> precision{};  ///< What the values were computed in, if coarser than their type.
     bool allow_missing = false;        ///< A tensor on one side only is skipped, not failed.
+    double min_paired = 0.5;           ///< The run fails anyway if less of the larger side than this has a partner.
+    name_matching names{};
+    std::vector<std::int64_t> ranks{};  ///< Empty for all.
+    std::vector<std::int64_t> steps{};
+    std::optional<assay::shard> shard{};  ///< Compare only this share of the ranks and steps: see merge_reports().
     npy_options npy{};
     std::vector<any_layout> layouts{};       ///< Tried before the built-in ones.
     std::vector<metric_column> metrics{};    ///< Further columns, measured in the same pass.

@@ -12,14 +12,14 @@ namespace assay::inline ASSAY_ABI::detail {
 
 class part_run {
 public:
-    /// `finished` gets the outcomes in run order, and `progress` the share done, both on the calling thread.
-    /// `pictures_left` is the run's allowance of heat maps, which this part draws on.
-    part_run(const dump_options& options, std::size_t& pictures_left, function_ref<void(const pair_outcome&)> finished,
-             function_ref<void(double)> progress)
+    /// All on the calling thread and in run order: `deserves_pictures` is asked about each pair that diverged,
+    /// `finished` gets every outcome, and `progress` the share done.
+    part_run(const dump_options& options, function_ref<bool(const pair_outcome&)> deserves_pictures,
+             function_ref<void(const pair_outcome&)> finished, function_ref<void(double)> progress)
         : options_(options),
           threads_(thread_count(options.threads)),
           judge_(options),
-          pictures_left_(pictures_left),
+          deserves_pictures_(deserves_pictures),
           finished_(finished),
           progress_(progress) {}
 
@@ -61,10 +61,7 @@ private:
         const bool diverged = outcome.verdict == verdict::fail && outcome.was_compared();
         if (!diverged && waiting_.empty()) return finished_(outcome);
 
-        // A part's first failure may be the run's first divergence, so it is pictured even past the allowance.
-        outcome.pictured = diverged && (!any_diverged_ || pictures_left_ != 0);
-        if (outcome.pictured && pictures_left_ != 0) --pictures_left_;
-        any_diverged_ = true;
+        outcome.pictured = diverged && deserves_pictures_(outcome);
         waiting_.push_back(std::move(outcome));
         constexpr std::size_t most_waiting = 1024;
         if (waiting_.size() == most_waiting) diagnose_waiting();
@@ -96,11 +93,10 @@ private:
     const dump_options& options_;
     std::size_t threads_;
     part_judge judge_;
-    std::size_t& pictures_left_;
+    function_ref<bool(const pair_outcome&)> deserves_pictures_;
     function_ref<void(const pair_outcome&)> finished_;
     function_ref<void(double)> progress_;
     std::vector<pair_outcome> waiting_;  // From the first failure that has no cause yet.
-    bool any_diverged_ = false;
     const dump_entry* first_failure_ = nullptr;
 };
 

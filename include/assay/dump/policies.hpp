@@ -128,7 +128,4 @@ private:
     std::function<judgement(const tensor_statistics&, const pair_context&, const detail::erased_metric&)> judge_;
 };
 
-/// Any diagnosis policy.
-using any_diagnosis = std::function<std::optional<diagnosis>(const failed_pair&)>;
-
 }  // namespace assay::inline ASSAY_ABI

@@ -35,6 +35,8 @@ void for_each_compare_column(const part_key& part, const pair_outcome& outcome, 
     add("step", integer, column_role::key, part.step);
     add("occurrence", integer, plain, outcome.pair != nullptr ? value(outcome.pair->occurrence) : value());
     add("order", integer, plain, when(outcome.pair != nullptr, outcome.order));
+    const bool renamed = outcome.pair != nullptr && outcome.pair->names_differ;
+    add("actual_name", text, plain, renamed ? value(outcome.pair->actual->name) : value());
     add("actual_dtype", text, plain, when(read, to_string(outcome.context.actual)));
     add("expected_dtype", text, plain, when(read, to_string(outcome.context.expected)));
     add("actual_shape", integers, plain, when(read, outcome.actual_shape));
