@@ -252,7 +252,7 @@ __global__ void __launch_bounds__(1'024) k(float* y) {
 )cu",
         {11});
     CHECK(measure({"k.cu"}) == "4- 9- 10+ 12? 14- 16- 18- 19-");
-    CHECK(functions({"k.cu::s"}) == "s");
+    CHECK(functions({"k.cu::s"}) == "s.s");
     CHECK(measure({"k.cu::k"}) == measure({"k.cu:5-99"}));
 }
 
@@ -260,6 +260,96 @@ TEST_CASE_FIXTURE(traced_project, "any other language is counted by line") {
     add("k.jl", "function f(x)\n  # why\n\n  y = x  # <IGNORE>\n  2y\nend\n");
     CHECK(measure({"k.jl"}) == "1+ 4? 5-");
     CHECK(measure({"k.jl:5"}) == "5-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "in any other language a statement goes on inside its brackets") {
+    add("k.rs", "*x = g(1,\n    2);\n!b;\nrun(|i| {\n    --i;\n});\nh('(');\nk();\n", {2});
+    CHECK(measure({"k.rs"}) == "1+ 3- 4- 5- 7- 8-");
+    CHECK_CONTAINS(refusal({"k.rs::g"}), "give FILE:FIRST-LAST");
+    add("k.f90", "!why\nx = 1\n", {2});
+    CHECK(measure({"k.f90"}) == "2+");
+}
+
+TEST_CASE_FIXTURE(traced_project, "a lambda passed as an argument cannot hide its dead lines") {
+    add("k.cpp", R"cpp(void f() {
+                           each(
+                               n, [&](int i) { y[i] = 1; }, 2);
+                           parallel_for(
+                               "name", n, KOKKOS_LAMBDA(int i) { y[i] = 2; });
+                           int a[2][2] = {[0] = {1, 2}, [1] = {3, 4}};
+                           UNROLL
+                           for (;;) in >> n;
+                       })cpp",
+        {2, 6});
+    CHECK(measure({"k.cpp"}) == "2+ 3- 5- 6+ 8- 11- 12-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "what C++ settles while compiling is no statement") {
+    add("k.cu", R"cpp(void f() {
+                          static constexpr int n = g(3);
+                          static const int table[] = {1, 2};
+                          enum { a = 1 };
+                          __shared__ __align__(16) float tile[4];
+                          char bytes[sizeof(int)];
+                          if constexpr (n > 1) {
+                              struct point p = {1};
+                          }
+                      })cpp");
+    CHECK(measure({"k.cu"}) == "8-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "both arms of an #if may open one block, and a block left open is refused") {
+    add("k.c", "void f() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\ng();\n}\n}\nint h() { return 1; }\n");
+    CHECK(functions({"k.c"}) == "f f f h");
+    add("open.c", "int h() { return 1; }\nvoid f() {\ng();\n");
+    CHECK_CONTAINS(refusal({"open.c"}), "open.c:2: this block is never closed");
+    add("deep.c", "void f() " + std::string(5000, '{'));
+    CHECK_CONTAINS(refusal({"deep.c"}), "nested more than 256 deep");
+}
+
+TEST_CASE_FIXTURE(traced_project, "a C++ class is its member functions, named as C++ names them") {
+    add("k.hpp", R"cpp(BEGIN_NAMESPACE(n)
+                       template <class T, bool B = (sizeof(T) > 1)>
+                       struct ALIGN(16) Tile final : ns::Base<f(1)> {
+                           int size = g();
+                           bool operator<(Tile t) const { return true; }
+                           int operator()(int i) const { return i; }
+                       };
+                       template <class T>
+                       int Tile<T>::run(std::function<int(int)> f) const {
+                           return 1;
+                       }
+                       struct point* __make(int x) { return 0; }
+                       int Other::run() { return 2; }
+                       class Q {
+                           Q_OBJECT public : template <int N, if_t<N<4>* = 0> int get() { return 3; }
+                       };
+    )cpp");
+    CHECK(functions({"k.hpp"}) == "Tile.operator Tile.operator Tile.run __make Other.run Q.get");
+    CHECK(measure({"k.hpp::Tile"}) == "5- 6- 8-");
+    CHECK(measure({"k.hpp::Other::run"}) == "10-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "another file of the same name does not stand in for the source") {
+    add("a/n.py", two_statements, {2, 3});
+    add("b/n.py", "def g(x):\n    y = -x\n    return y\n", {});
+    add("copy/n.py", two_statements, {});
+    CHECK_CONTAINS(refusal({"b/n.py"}), "no location for this source");
+    CHECK(measure({"copy/n.py"}) == "2+ 3+");
+    options.path_mappings = {{"/ci/a", folder / "b"}};
+    CHECK(measure({"b/n.py"}) == "2+ 3+");
+
+    add("linear.py", two_statements, {});
+    add("src/lib/linear.py", two_statements, {});
+    dump.mentions.add("/venv/site-packages/lib/linear.py", 2);
+    CHECK_CONTAINS(refusal({"linear.py"}), "no location for this source");
+    CHECK(measure({"src/lib/linear.py"}) == "2+ 3-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "a lost tensor method is lost, even in a format without callers") {
+    add("n.py", "import own\ndef f(self, x):\n    a = x.view(2).cos()\n    b = self.cos(x)\n    c = own.cos(x)\n", {2});
+    dump.mentions.shows_callers = false;
+    CHECK(measure({"n.py"}) == "3- 4? 5?");
 }
 
 TEST_CASE_FIXTURE(traced_project, "the source is attached with a mark on every line of a statement") {

@@ -203,3 +203,9 @@ TEST_CASE("the newest dump has the highest last number, whatever the order of wr
     CHECK(assay::newest_mindspore_dump(folder.path(), "validate") == folder / "9_validate_0100.ir");
     CHECK_CONTAINS(support::error_of([&] { assay::read_ir(folder.path()); }), "phases found: opt_validate, validate");
 }
+
+TEST_CASE("the dumps of several MLIR passes are not merged") {
+    const std::string pass = "// -----// IR Dump After CSE (cse) //----- //\nmodule {\n} loc(\"a.py\":1:1)\n";
+    CHECK(mentions_of(pass) == "mlir a.py:1");
+    CHECK_CONTAINS(refusal_of(pass + pass), ":4: the dump of a second pass");
+}

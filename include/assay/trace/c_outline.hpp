@@ -1,9 +1,10 @@
 /// Outlines C, C++ and CUDA by their punctuation, without preprocessing.
 ///
 /// Only what stands in a function's body is a statement here, and not labels, a bare `else`, `do` or `try`, or a
-/// declaration that initialises nothing.
+/// declaration that runs nothing. A lambda ends the statement around it, and its body holds statements of its own.
 #pragma once
 
+#include <assay/trace/c_phrases.hpp>
 #include <assay/trace/outline.hpp>
 
 #include <algorithm>
@@ -11,17 +12,22 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::trace {
 
 class c_outliner {
 public:
-    explicit c_outliner(std::string_view text) : rest_(text) {}
+    c_outliner(std::string_view text, std::string name) : rest_(text), name_(std::move(name)) {}
 
     outline run() {
         while (!rest_.empty()) {
             if (!skip_non_code()) read_code();
         }
+        // Or the functions from here on would go uncounted.
+        if (in_body()) throw error({name_, at_.blocks.back().line}, "this block is never closed");
+        if (at_.phrase.brackets != 0)
+            throw error({name_, at_.phrase.lines.first}, "a bracket of this statement is never closed");
         for (statement& each : found_.statements) {
             const auto marked = marked_lines_.lower_bound(each.lines.first);
             each.marked = marked != marked_lines_.end() && *marked <= each.lines.last;
@@ -30,6 +36,32 @@ public:
     }
 
 private:
+    /// The statement or header in hand.
+    struct c_phrase {
+        std::string code{};
+        line_span lines{};
+        std::size_t brackets = 0;
+        std::size_t lambda_at = nowhere;  // The depth in brackets at which a lambda's body is due.
+        bool counted = false;             // It is what follows a lambda.
+    };
+
+    struct block {
+        std::size_t line = 0;
+        bool is_body = false;
+        std::size_t owner = nowhere;  // The innermost definition.
+        bool ends_owner = false;
+        c_phrase resumed{};
+    };
+
+    struct position {
+        c_phrase phrase;
+        std::vector<block> blocks;
+    };
+
+    [[nodiscard]] bool in_body() const { return !at_.blocks.empty() && at_.blocks.back().is_body; }
+    [[nodiscard]] std::size_t owner() const { return at_.blocks.empty() ? nowhere : at_.blocks.back().owner; }
+    std::string& code() { return at_.phrase.code; }
+
     /// Takes all up to the first `end` at or after `from`, and that too.
     std::string_view skip_through(std::string_view end, std::size_t from) {
         const std::size_t at = rest_.find(end, from);
@@ -45,40 +77,53 @@ private:
             if (contains(skip_through(rest_[1] == '/' ? "\n" : "*/", 2), ignore_marker))
                 marked_lines_.insert(started_on);
         } else if (rest_.front() == '#') {
-            while (skip_through("\n", 0).ends_with("\\\n")) {
-            }
+            skip_directive();
         } else if (is_blank(rest_.front())) {
             skip_through(rest_.substr(0, 1), 0);
         } else {
             return false;
         }
-        if (!code_.empty() && code_.back() != ' ') code_ += ' ';
+        if (!code().empty() && code().back() != ' ') code() += ' ';
         return true;
     }
 
+    /// Each arm of an #if starts from the same place, since each may open the same block.
+    void skip_directive() {
+        std::string_view line = skip_through("\n", 0);
+        const std::string_view directive = first_word(trim(line.substr(1)));
+        while (line.ends_with("\\\n")) line = skip_through("\n", 0);
+        if (directive.starts_with("if")) {
+            require_room_to_nest(conditionals_.size(), name_, line_ - 1);
+            conditionals_.push_back(at_);
+        }
+        if (conditionals_.empty()) return;
+        if (directive.starts_with("el")) at_ = conditionals_.back();
+        if (directive == "endif") conditionals_.pop_back();
+    }
+
     void read_code() {
-        if (code_.empty()) lines_.first = line_;
+        if (code().empty()) at_.phrase.lines.first = line_;
         const char c = rest_.front();
         if (c == '"' || c == '\'') {
             skip_literal();
-            code_ += '"';
+            code() += '"';
         } else if (is_digit(c)) {
-            code_ += take_while(rest_, [](char next) { return is_word_char(next) || next == '\''; });
+            code() += take_while(rest_, [](char next) { return is_word_char(next) || next == '\''; });
         } else if (is_word_char(c)) {
             read_word(take_while(rest_, is_word_char));
         } else if (take(rest_, "::")) {
-            code_ += "::";
+            code() += "::";
         } else {
             rest_.remove_prefix(1);
             read_punctuation(c);
         }
-        lines_.last = line_;
+        at_.phrase.lines.last = line_;
     }
 
     void skip_literal() {
         constexpr std::size_t longest_delimiter = 16;
         const std::size_t bracket = rest_.substr(0, longest_delimiter + 2).find('(');
-        if (code_.ends_with('R') && rest_.front() == '"' && bracket != nowhere) {
+        if (code().ends_with('R') && rest_.front() == '"' && bracket != nowhere) {
             skip_through(")" + std::string(rest_.substr(1, bracket - 1)) + '"', bracket);
             return;
         }
@@ -89,97 +134,105 @@ private:
     }
 
     void read_word(std::string_view word) {
-        if (code_.empty() && is_one_of(word, {"else", "do", "try"})) return;
-        if (code_.empty()) keyword_ = word;
-        code_ += word;
+        const bool at_top = in_body() && at_.phrase.brackets == 0;
+        // What stands before these is a macro without a semicolon.
+        if (at_top && is_control(word)) at_.phrase = {.lines = {line_, line_}};
+        if (code().empty() && is_one_of(word, {"else", "do", "try"})) return;
+        if (word.ends_with("_LAMBDA")) at_.phrase.lambda_at = at_.phrase.brackets;  // As in Kokkos and AMReX.
+        code() += word;
     }
+
+    static bool is_control(std::string_view word) { return is_one_of(word, {"if", "for", "while", "switch"}); }
 
     void read_punctuation(char c) {
-        if (brackets_ == 0 && c == '{' && opens_block()) return open_block();
-        if (brackets_ == 0 && c == '}') return close_block();
-        if (brackets_ == 0 && c == ';') return end_statement(line_);
-        if (brackets_ == 0 && c == ':' && is_label()) return forget();
-        code_ += c;
-        if (c == '(' || c == '[' || c == '{') ++brackets_;
-        if ((c == ')' || c == ']' || c == '}') && brackets_ > 0) --brackets_;
-        const bool ends_header = c == ')' && brackets_ == 0 && is_one_of(keyword_, {"if", "for", "while", "switch"});
-        if (ends_header) end_statement(line_);
+        c_phrase& phrase = at_.phrase;
+        if (c == '{' && in_body() && phrase.lambda_at == phrase.brackets) return open_lambda();
+        if (phrase.brackets == 0) {
+            if (c == '{' && opens_block()) return open_block();
+            if (c == '}') return close_block();
+            if (c == ';') return end_statement(line_);
+            if (c == ':' && is_label()) return forget();
+        }
+        if (c == '[' && starts_lambda()) phrase.lambda_at = phrase.brackets;
+        if ((c == '=' || closes_bracket(c)) && phrase.lambda_at == phrase.brackets) phrase.lambda_at = nowhere;
+        phrase.code += c;
+        if (opens_bracket(c)) ++phrase.brackets;
+        if (closes_bracket(c) && phrase.brackets > 0) --phrase.brackets;
+        if (c == ')' && phrase.brackets == 0 && is_control(first_word(phrase.code))) end_statement(line_);
     }
 
-    [[nodiscard]] bool is_label() const { return keyword_ == "case" || trim(code_) == keyword_; }
+    [[nodiscard]] bool starts_lambda() const {
+        const std::string_view before = trim(at_.phrase.code);
+        if (rest_.starts_with('[')) return false;  // An attribute.
+        return before.empty() || before == "return" || std::string_view("(,={?:").find(before.back()) != nowhere;
+    }
+
+    [[nodiscard]] bool is_label() const {
+        const std::string_view keyword = first_word(at_.phrase.code);
+        return keyword == "case" || trim(at_.phrase.code) == keyword ||
+               is_one_of(last_word(trim(at_.phrase.code)), {"public", "protected", "private"});
+    }
 
     /// As against the braces of an initialiser.
     [[nodiscard]] bool opens_block() const {
-        const std::string_view header = trim(code_);
-        if (header.empty() || header.ends_with(')')) return true;
-        if (body_depth_ > 0) {  // Only a lambda is left.
-            return contains(header, "= [") &&
-                   (header.ends_with(']') || header.ends_with("mutable") || contains(header, "->"));
-        }
+        const std::string_view header = trim(at_.phrase.code);
+        if (header.empty() || header.ends_with(')') || header.ends_with("]]")) return true;
+        if (in_body()) return false;
         const bool initialises_member = (contains(header, ") :") || contains(header, "): ")) && !header.ends_with('}');
         return !header.ends_with('=') && !initialises_member;
     }
 
-    /// The last word that a bracket follows, before any member initialisers; empty if there is none.
-    [[nodiscard]] std::string_view function_name() const {
-        const std::string_view header =
-            std::string_view(code_).substr(0, (std::min)(code_.find(") :"), code_.find("): ")));
-        std::string_view name;
-        std::size_t depth = 0;
-        for (std::size_t i = 0; i < header.size(); ++i) {
-            if (header[i] == ')' && depth > 0) --depth;
-            if (header[i] != '(' || depth++ > 0) continue;
-            const std::string_view word = last_word(trim(header.substr(0, i)));
-            const bool attribute = word.starts_with("__") || is_one_of(word, {"alignas", "decltype", "noexcept"});
-            if (!attribute) name = word.empty() ? "operator" : word;
-        }
-        return name;
+    void push(block opened) {
+        require_room_to_nest(at_.blocks.size(), name_, line_);
+        at_.blocks.push_back(std::move(opened));
+    }
+
+    void open_lambda() {
+        push({line_, true, owner(), false, {"lambda", {line_, line_}, at_.phrase.brackets, nowhere, true}});
+        end_statement(at_.phrase.lines.last);
     }
 
     void open_block() {
-        if (body_depth_ > 0) {
-            end_statement(lines_.last);
-            ++body_depth_;
-        } else if (const std::string_view name = function_name(); !name.empty()) {
-            found_.definitions.push_back({std::string(name), false, {lines_.first, line_}});
-            body_depth_ = 1;
+        if (in_body()) {
+            push({line_, true, owner()});
+            return end_statement(at_.phrase.lines.last);
+        }
+        const std::string skeleton = skeleton_of(code());
+        const auto class_name = class_name_in(skeleton);
+        const std::string name = class_name ? *class_name : function_name_in(skeleton);
+        if (name.empty()) {
+            push({line_, false, owner()});
+        } else {
+            found_.definitions.push_back({name, class_name.has_value(), {at_.phrase.lines.first, line_}, owner()});
+            push({line_, !class_name, found_.definitions.size() - 1, true});
         }
         forget();
     }
 
     void close_block() {
-        end_statement(lines_.last);
-        if (body_depth_ > 0 && --body_depth_ == 0) found_.definitions.back().lines.last = line_;
-    }
-
-    [[nodiscard]] bool makes_code() const {
-        if (is_one_of(keyword_, {"using", "typedef", "static_assert", "constexpr", "catch"})) return false;
-        return is_one_of(keyword_, {"return", "break", "continue", "goto", "throw", "delete"}) ||
-               code_.find_first_of("=({") != nowhere || contains(code_, "++") || contains(code_, "--") ||
-               contains(code_, "<<");
+        end_statement(at_.phrase.lines.last);
+        if (at_.blocks.empty()) return;  // A macro opened it.
+        if (at_.blocks.back().ends_owner) found_.definitions[owner()].lines.last = line_;
+        at_.phrase = std::move(at_.blocks.back().resumed);
+        at_.blocks.pop_back();
     }
 
     void end_statement(std::size_t last_line) {
-        if (body_depth_ > 0 && makes_code()) found_.add({{lines_.first, last_line}});
+        if (in_body() && !at_.phrase.counted && makes_code(code())) found_.add({{at_.phrase.lines.first, last_line}});
         forget();
     }
 
-    void forget() {
-        code_.clear();
-        keyword_ = {};
-    }
+    void forget() { at_.phrase = {}; }
 
     std::string_view rest_;
+    std::string name_;
     std::size_t line_ = 1;
-    std::string code_;  // Of the statement in hand, which starts with keyword_ and covers lines_.
-    std::string_view keyword_;
-    line_span lines_;
-    std::size_t brackets_ = 0;
-    std::size_t body_depth_ = 0;
+    position at_;
+    std::vector<position> conditionals_;
     std::set<std::size_t> marked_lines_;
     outline found_;
 };
 
-inline outline outline_c(std::string_view text) { return c_outliner(text).run(); }
+inline outline outline_c(std::string_view text, const std::string& name) { return c_outliner(text, name).run(); }
 
 }  // namespace assay::inline ASSAY_ABI::detail::trace

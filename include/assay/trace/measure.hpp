@@ -53,8 +53,9 @@ inline void require_something_to_count(const accuracy_report& result, const std:
     for (const auto& [path, lines] : dump.mentions.files) recorded.push_back(path);
     const auto any_file = [&](auto test) { return std::any_of(files.begin(), files.end(), test); };
     if (!files.empty() && !any_file([](const judged_file& file) { return !file.recorded_as.empty(); })) {
-        throw error({files.front().source().name},
-                    "no location for this source in " + title_of(dump) + ", which names " + listed(recorded));
+        throw error({files.front().source().name}, "no location for this source in " + title_of(dump) +
+                                                       ", which names " + listed(recorded) +
+                                                       "; if it is one of these, say so with --map RECORDED=LOCAL");
     }
     if (result.accuracy() || any_file([](const judged_file& file) { return !file.unjudged.empty(); })) return;
     std::string problem = "there is nothing to count; in scope: " + result.scope_text();

@@ -11,6 +11,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace assay::inline ASSAY_ABI {
 namespace detail::trace {
@@ -36,6 +37,10 @@ private:
             skip_blanks(line);
             if (take(line, "= loc(")) aliases_.define(name, std::string(line));
             return;
+        }
+        if (line.starts_with("// -----// IR Dump ") && std::exchange(in_pass_dump_, true)) {
+            // An early pass's locations would hide what a later one lost.
+            throw error(ir_->where(), "the dump of a second pass starts here: give one module at a time");
         }
         if (line.starts_with("//")) return;
         while (const auto place = after_key(line, "loc(")) {
@@ -77,6 +82,7 @@ private:
     text_reader* ir_;
     ir_table<std::string, std::string> aliases_;
     ir_mentions found_;
+    bool in_pass_dump_ = false;
 };
 
 }  // namespace detail::trace

@@ -1,6 +1,7 @@
 /// What a source file holds, in any language: its statements, and its classes and functions.
 #pragma once
 
+#include <assay/core/error.hpp>
 #include <assay/trace/scanning.hpp>
 
 #include <map>
@@ -13,6 +14,14 @@ namespace assay::inline ASSAY_ABI::detail::trace {
 
 /// In a comment, it takes its statement out of the accuracy.
 inline constexpr std::string_view ignore_marker = "<IGNORE>";
+
+/// Of blocks in a source file. Python allows 100, and C++ promises 256.
+inline constexpr std::size_t deepest_nesting = 256;
+
+inline void require_room_to_nest(std::size_t open_blocks, const std::string& file, std::size_t line) {
+    if (open_blocks < deepest_nesting) return;
+    throw error({file, line}, "blocks are nested more than " + std::to_string(deepest_nesting) + " deep");
+}
 
 /// Both ends belong to it.
 struct line_span {
@@ -47,7 +56,7 @@ struct outline {
 
     /// Statements are named by their first line, so those that share it are one.
     void add(const statement& next) {
-        if (statements.empty() || statements.back().lines.first != next.lines.first) return statements.push_back(next);
+        if (statements.empty() || statements.back().lines.first < next.lines.first) return statements.push_back(next);
         statements.back().lines.last = next.lines.last;
         statements.back().marked |= next.marked;
     }

@@ -51,6 +51,7 @@ public:
             const std::size_t own = fit(recorded, source);
             const auto fits_better = [&](const source_file* rival) { return fit(recorded, *rival) > own; };
             if (own < best || std::any_of(rivals.begin(), rivals.end(), fits_better)) continue;
+            if (recorded.second.mapped.empty() && is_namesake(recorded, source, own)) continue;
             if (own > std::exchange(best, own)) found.clear();
             found.push_back(&recorded);
         }
@@ -101,6 +102,31 @@ private:
     static std::size_t fit(const entry& recorded, const source_file& source) {
         if (recorded.second.mapped.empty()) return common_ending(recorded.first, source.parts);
         return recorded.first == source.real_parts ? nowhere : 0;
+    }
+
+    /// Whether a recorded file shares its last `common` components with `source`, and yet is plainly another file.
+    static bool is_namesake(const entry& recorded, const source_file& source, std::size_t common) {
+        const path_parts& parts = recorded.first;
+        if (common == parts.size() || common == source.parts.size()) return false;
+        const auto differing = parts.end() - static_cast<std::ptrdiff_t>(common) - 1;
+        // An installed file is known by its whole path within its package.
+        const auto holds_packages = [](const std::string& part) {
+            return is_one_of(part, {"site-packages", "dist-packages"});
+        };
+        if (!holds_packages(*differing) && std::any_of(parts.begin(), differing, holds_packages) &&
+            std::none_of(differing, parts.end(), holds_packages))
+            return true;
+        // Quoted lines will show for themselves whether this is the file.
+        const auto quoted = [](const auto& each) { return !each.second.text.empty(); };
+        if (std::any_of(recorded.second.lines.begin(), recorded.second.lines.end(), quoted)) return false;
+        path_parts beside(source.parts.begin(), source.parts.end() - static_cast<std::ptrdiff_t>(common) - 1);
+        beside.insert(beside.end(), differing, parts.end());
+        return differs_here(parts, source) || differs_here(beside, source);
+    }
+
+    static bool differs_here(const path_parts& parts, const source_file& source) {
+        const std::filesystem::path path = path_from_text(join(parts, "/"));
+        return is_file(path) && lines_of(path) != source.lines;
     }
 
     static void refuse_tie(const source_file& source, const std::vector<const entry*>& found,

@@ -8,6 +8,20 @@
 
 namespace assay::inline ASSAY_ABI::detail::trace {
 
+/// Such as `x.cos`, but not `self.cos`, which may be a layer, nor `helpers.cos`.
+inline bool is_tensor_method(std::string_view callee, const import_table& imports) {
+    const std::string_view receiver = first_word(callee);
+    const std::string_view method = last_word(callee);
+    if (method == callee || receiver == "self" || imports.contains(receiver)) return false;
+    return is_one_of(
+        method,
+        {"abs",     "add",    "argmax",      "astype", "bmm",     "chunk",     "clamp",   "clone",     "contiguous",
+         "cos",     "cumsum", "detach",      "div",    "exp",     "expand",    "flatten", "float",     "gather",
+         "half",    "log",    "masked_fill", "matmul", "max",     "mean",      "min",     "mul",       "permute",
+         "pow",     "repeat", "reshape",     "rsqrt",  "sigmoid", "sin",       "size",    "softmax",   "sqrt",
+         "squeeze", "sub",    "sum",         "tanh",   "to",      "transpose", "type_as", "unsqueeze", "view"});
+}
+
 /// Whether a call of `callee` is known to leave its operations, if any, on the caller's own line.
 inline bool stays_on_its_line(std::string_view callee) {
     if (take(callee, "torch.")) {
@@ -15,7 +29,7 @@ inline bool stays_on_its_line(std::string_view callee) {
                                                           "split", "stft", "tensordot", "unique"});
         return callee.starts_with("ops.") || (!contains(callee, ".") && !written_in_python);
     }
-    return callee.starts_with("jax.") ||
+    return starts_with_any(callee, {"jax.", "math.", "numpy."}) ||
            is_one_of(callee, {"and",   "assert", "bool",   "dict",       "elif",  "else",  "enumerate", "float",
                               "if",    "in",     "int",    "isinstance", "len",   "list",  "not",       "or",
                               "print", "range",  "return", "tuple",      "while", "yield", "zip"});
@@ -25,7 +39,8 @@ inline bool only_calls(std::string_view code, const import_table& imports) {
     if (top_level_of(code).find_first_of("+-*/%@&|^~<>") != nowhere) return false;
     bool calls = contains(code, "](") || contains(code, ")(");
     for_each_name(code, [&](std::string_view name, std::string_view, std::string_view after) {
-        calls = calls || (after.starts_with('(') && !stays_on_its_line(expand_import(imports, name)));
+        calls = calls || (after.starts_with('(') && !is_tensor_method(name, imports) &&
+                          !stays_on_its_line(expand_import(imports, name)));
     });
     return calls;
 }

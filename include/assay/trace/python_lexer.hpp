@@ -18,9 +18,6 @@ struct logical_line {
     bool marked = false;
 };
 
-constexpr bool opens_bracket(char c) noexcept { return c == '(' || c == '[' || c == '{'; }
-constexpr bool closes_bracket(char c) noexcept { return c == ')' || c == ']' || c == '}'; }
-
 class python_lexer {
 public:
     python_lexer(std::string_view text, std::string name) : rest_(text), name_(std::move(name)) {}
@@ -119,19 +116,6 @@ private:
     std::string name_;
     std::size_t line_ = 1;
 };
-
-/// `code` with what stands inside brackets turned to blanks, so that positions stay the same.
-inline std::string top_level_of(std::string_view code) {
-    std::string top(code);
-    std::size_t depth = 0;
-    for (char& c : top) {
-        if (closes_bracket(c) && depth > 0) --depth;
-        const bool inside = depth > 0;
-        if (opens_bracket(c)) ++depth;
-        if (inside) c = ' ';
-    }
-    return top;
-}
 
 /// Calls `visit` with each dotted name of `code`, the code before it and the code after it.
 template <class Visitor>

@@ -15,9 +15,11 @@ namespace assay::inline ASSAY_ABI::detail::trace {
 
 class python_outliner {
 public:
-    outline run(python_lexer lexer) {
+    outline run(std::string_view text, const std::string& name) {
+        python_lexer lexer(text, name);
         while (const auto line = lexer.next()) {
             while (!open_.empty() && line->indent <= open_.back().indent) open_.pop_back();
+            require_room_to_nest(open_.size(), name, line->lines.first);
             if (!line->code.starts_with('@')) read(*line);
             for (const open_block& block : open_) found_.definitions[block.index].lines.last = line->lines.last;
         }
@@ -89,7 +91,7 @@ private:
 };
 
 inline outline outline_python(std::string_view text, const std::string& name) {
-    return python_outliner().run({text, name});
+    return python_outliner().run(text, name);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::trace

@@ -25,6 +25,9 @@ constexpr bool is_word_char(char c) noexcept {
 
 constexpr bool is_dotted_char(char c) noexcept { return is_word_char(c) || c == '.'; }
 
+constexpr bool opens_bracket(char c) noexcept { return c == '(' || c == '[' || c == '{'; }
+constexpr bool closes_bracket(char c) noexcept { return c == ')' || c == ']' || c == '}'; }
+
 inline bool is_one_of(std::string_view word, word_list choices) noexcept {
     return std::find(choices.begin(), choices.end(), word) != choices.end();
 }
@@ -127,6 +130,19 @@ inline std::optional<std::size_t> take_last_number(std::string_view& text) noexc
     const auto number = parse_integer<std::uint32_t>(text.substr(colon + 1));
     if (number) text = text.substr(0, colon);
     return number;
+}
+
+/// `code` with what stands inside brackets turned to blanks, so that positions stay the same.
+inline std::string top_level_of(std::string_view code) {
+    std::string top(code);
+    std::size_t depth = 0;
+    for (char& c : top) {
+        if (closes_bracket(c) && depth > 0) --depth;
+        const bool inside = depth > 0;
+        if (opens_bracket(c)) ++depth;
+        if (inside) c = ' ';
+    }
+    return top;
 }
 
 /// "a, b, c and 12 more", for a message that lists what was found.

@@ -66,8 +66,12 @@ private:
     void add_scope(const source_file& source, const source_scope& scope, name_resolver& names) {
         if (scope.first_line != 0) return add_lines(source, {scope.first_line, scope.last_line});
         if (scope.name.empty()) return add_whole(source);
-        const definition_ref named = find_definition(source, scope.name);
+        if (!source.knows_functions()) {
+            throw error({source.name}, "names are known in Python, C, C++ and CUDA only; give FILE:FIRST-LAST");
+        }
+        const definition_ref named = find_definition(source, dotted_name(scope.name));
         if (!named->is_class) return add_function(named);
+        if (source.written_in == language::c_family) return add_members(named);
         const std::vector<definition_ref> entries = sub_cell_search(names).entry_methods(named);
         if (entries.empty()) {
             throw error({source.name, named->lines.first},
@@ -78,9 +82,19 @@ private:
     }
 
     void add_whole(const source_file& source) {
-        if (source.written_in == language::other && !source.lines.empty()) add_lines(source, {1, source.lines.size()});
+        if (!source.knows_functions() && !source.lines.empty()) add_lines(source, {1, source.lines.size()});
         for (std::size_t i = 0; i < source.definitions.size(); ++i) {
             if (!source.definitions[i].is_class) add_function({&source, i});
+        }
+    }
+
+    /// Those defined after the class too.
+    void add_members(definition_ref owner) {
+        const source_file& source = *owner.file;
+        const std::string prefix = source.qualified_name(owner.index) + ".";
+        for (std::size_t i = 0; i < source.definitions.size(); ++i) {
+            if (!source.definitions[i].is_class && source.qualified_name(i).starts_with(prefix))
+                add_function({&source, i});
         }
     }
 

@@ -3,6 +3,7 @@
 
 #include <assay/io/text_reader.hpp>
 #include <assay/trace/c_outline.hpp>
+#include <assay/trace/line_outline.hpp>
 #include <assay/trace/python_outline.hpp>
 #include <assay/trace/recorded_path.hpp>
 
@@ -14,16 +15,11 @@
 
 namespace assay::inline ASSAY_ABI::detail::trace {
 
-/// For a language whose syntax is not known: each line is a statement, unless it is a comment or only closes a block.
-inline outline outline_lines(const std::vector<std::string>& lines) {
-    outline found;
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        const std::string_view text = trim(lines[i]);
-        if (starts_with_any(text, {"//", "#", ";", "--", "!", "/*", "* ", "*/"})) continue;
-        if (text.find_first_not_of("(){}[];, ") == nowhere || is_one_of(text, {"end", "else", "} else {"})) continue;
-        found.add({{i + 1, i + 1}, contains(text, ignore_marker)});
-    }
-    return found;
+inline std::vector<std::string> lines_of(const std::filesystem::path& path) {
+    std::vector<std::string> lines;
+    text_reader text(path);
+    while (const auto line = text.next_line()) lines.emplace_back(*line);
+    return lines;
 }
 
 /// Absolute, but with its links kept, as a compiler would record it.
@@ -45,11 +41,12 @@ inline std::filesystem::path identity_of(const std::filesystem::path& path) {
     return missing ? path : real;
 }
 
-enum class language { python, c_family, other };
+enum class language { python, c_family, fortran, other };
 
 inline language language_of(const std::filesystem::path& path) {
     const std::string ending = lower_case(path_text(path.extension()));
     if (is_one_of(ending, {".py", ".pyw"})) return language::python;
+    if (is_one_of(ending, {".f", ".for", ".f90", ".f95", ".f03", ".f08", ".cuf"})) return language::fortran;
     const bool c_family = is_one_of(
         ending, {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".cu", ".cuh", ".hip", ".cl"});
     return c_family ? language::c_family : language::other;
@@ -67,13 +64,16 @@ struct source_file : outline {
         : name(path_text(path)),
           parts(local_parts(path)),
           real_parts(local_parts(identity_of(path))),
-          written_in(language_of(path)) {
-        text_reader text(path);
-        while (const auto line = text.next_line()) lines.emplace_back(*line);
+          written_in(language_of(path)),
+          lines(lines_of(path)) {
         outline::operator=(written_in == language::python     ? outline_python(join(lines, "\n") + "\n", name)
-                           : written_in == language::c_family ? outline_c(join(lines, "\n"))
-                                                              : outline_lines(lines));
+                           : written_in == language::c_family ? outline_c(join(lines, "\n"), name)
+                                                              : outline_lines(lines, written_in == language::fortran));
         for (std::size_t i = 0; i < definitions.size(); ++i) members[{definitions[i].parent, definitions[i].name}] = i;
+    }
+
+    [[nodiscard]] bool knows_functions() const {
+        return written_in == language::python || written_in == language::c_family;
     }
 
     [[nodiscard]] std::string_view text_of(std::size_t line) const {
