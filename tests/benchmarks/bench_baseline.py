@@ -61,7 +61,8 @@ def memory(folder, what, size, opening=""):
     rules.write_text(RULES)
     check = [ASSAY, "check", log, "--baseline", baseline]
     for name, command in (("collect", [ASSAY, "collect", log, "--preset", "cntk", "--extract", r"ce:min=ce = (\S+)"]),
-                          ("check by rules", [*check, "--rules", rules]), ("check by lines", [*check, "--rtol", "0.01"])):
+                          ("check by rules", [*check, "--rules", rules]),
+                          ("check by lines", [*check, "--rtol", "0.01"])):
         start = time.perf_counter()
         peak = peak_mebibytes(command)
         show(f"{name}, {what}: peak MiB", peak, at_most=256, detail=f"{time.perf_counter() - start:.1f} s")

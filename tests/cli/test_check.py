@@ -108,8 +108,9 @@ class RealLogs(CliTest):
                 rows = self.report("check", tree / record["log"], "--rules", tree / record["testcases"], "--baseline",
                                    tree / record["baseline"], *flags,
                                    status=int(not all(case[key] for case in record["cases"])))["rows"]
-                self.assertEqual([(r["name"], r["verdict"] == "pass", r["baseline_lines"], r["log_lines"]) for r in rows],
-                                 [(c["name"], c[key], c["baseline_lines"], c["log_lines"]) for c in record["cases"]])
+                self.assertEqual(
+                    [(r["name"], r["verdict"] == "pass", r["baseline_lines"], r["log_lines"]) for r in rows],
+                    [(c["name"], c[key], c["baseline_lines"], c["log_lines"]) for c in record["cases"]])
             for row, case in zip(rows, record["cases"]):
                 self.assertEqual(row["failed_pairs"], case["failed_pairs"])
                 if case["first_failure"]:

@@ -66,6 +66,10 @@ class PlainLogs(CliTest):
         self.assertEqual([row["verdict"] for row in rows], ["pass", "error", "error"])
         self.assertIn("b.log:2: the pattern", rows[1]["message"])
 
+    def test_a_pattern_that_rereads_a_long_line_from_every_start_is_stopped(self):
+        self.write("a.log", "1" * 500_000)
+        self.assertIn("too many steps", self.assay("collect", "a.log", "--extract", r"x=1\d++[yz]", status=2).stdout)
+
     def test_an_unreadable_folder_does_not_end_the_walk(self):
         self.write("runs/locked/a.log", TRAINING)
         self.write("runs/open/a.log", TRAINING)

@@ -9,10 +9,12 @@
 
 #include <assay/core/error.hpp>
 #include <assay/core/number_text.hpp>
+#include <assay/io/metered_cursor.hpp>
 #include <assay/io/pattern_syntax.hpp>
 
 #include <boost/regex.hpp>
 
+#include <cstdint>
 #include <locale>
 #include <optional>
 #include <string>
@@ -42,13 +44,13 @@ public:
 private:
     friend class pattern;
 
-    static std::optional<std::string_view> view_of(const boost::csub_match& found) {
+    static std::optional<std::string_view> view_of(const boost::sub_match<detail::metered_cursor>& found) {
         if (!found.matched) return std::nullopt;
-        return std::string_view(found.first, found.second);
+        return std::string_view(found.first.position(), found.second.position());
     }
 
-    boost::cmatch groups_;
-    const char* origin_ = nullptr;
+    boost::match_results<detail::metered_cursor> groups_;
+    detail::metered_cursor origin_;
 };
 
 class pattern {
@@ -76,17 +78,22 @@ public:
 
     /// The leftmost match that starts at or after `from`.
     [[nodiscard]] std::optional<pattern_match> search(std::string_view text, std::size_t from = 0) const {
-        return run(text, from, false);
+        std::uint64_t reads_left = read_budget(text);
+        return run(text, from, false, reads_left);
     }
 
     /// A match of all of `text`.
-    [[nodiscard]] std::optional<pattern_match> full_match(std::string_view text) const { return run(text, 0, true); }
+    [[nodiscard]] std::optional<pattern_match> full_match(std::string_view text) const {
+        std::uint64_t reads_left = read_budget(text);
+        return run(text, 0, true, reads_left);
+    }
 
     /// Calls `visit` with each match, from left to right.
     template <class Visit>
     void for_each_match(std::string_view text, Visit visit) const {
+        std::uint64_t reads_left = read_budget(text);
         for (std::size_t from = 0; from <= text.size();) {
-            const std::optional<pattern_match> found = search(text, from);
+            const std::optional<pattern_match> found = run(text, from, false, reads_left);
             if (!found) return;
             visit(*found);
             from = found->stop() + (found->text().empty() ? 1 : 0);
@@ -106,19 +113,26 @@ public:
     }
 
 private:
-    [[nodiscard]] std::optional<pattern_match> run(std::string_view text, std::size_t from, bool whole) const {
+    /// A fraction of a second's work, and more for a long text.
+    static std::uint64_t read_budget(std::string_view text) noexcept {
+        return 100'000'000 + std::uint64_t{50} * text.size();
+    }
+
+    [[nodiscard]] std::optional<pattern_match> run(std::string_view text, std::size_t from, bool whole,
+                                                   std::uint64_t& reads_left) const {
         if (from > text.size()) return std::nullopt;
         pattern_match found;
-        const char* const first = found.origin_ = text.empty() ? "" : text.data();
-        const char* const last = first + text.size();
+        const detail::metered_cursor first = found.origin_ = {text.empty() ? "" : text.data(), &reads_left};
+        const detail::metered_cursor start = first + static_cast<std::ptrdiff_t>(from);
+        const detail::metered_cursor last = first + static_cast<std::ptrdiff_t>(text.size());
         try {
             const bool matched =
                 whole ? boost::regex_match(first, last, found.groups_, regex_)
-                      : boost::regex_search(first + from, last, found.groups_, regex_, boost::match_default, first);
+                      : boost::regex_search(start, last, found.groups_, regex_, boost::match_default, first);
             if (!matched) return std::nullopt;
         } catch (const std::runtime_error&) {
             throw error(origin_, "the pattern " + detail::in_quotes(source_) + " needs too many steps on a text of " +
-                                     detail::counted(text.size(), "byte") + "; avoid repeats inside repeats");
+                                     detail::counted(text.size(), "byte") + "; avoid nested or overlapping repeats");
         }
         return found;
     }
