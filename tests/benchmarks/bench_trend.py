@@ -50,5 +50,5 @@ if __name__ == "__main__":
         accuracy("200 stored series", scores.stored_series(trends))
         for group in ("turing", "mozilla"):
             ours, theirs = scores.score_real(ASSAY, trends, group)
-            show(f"trend: mean F1 on the {group} series", ours, at_least=theirs - 0.02,
+            show(f"trend: mean F1 on the {group} series", ours, at_least=round(theirs - 0.02, 3),
                  detail=f"{ours:.3f}, asv {theirs:.3f}")

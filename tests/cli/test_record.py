@@ -74,6 +74,14 @@ class Record(CliTest):
         self.assay("record", "h.csv", "--from", "r.json", "--column", "rate")
         self.assertEqual(self.newest(), {"gemm m=8:rate": 7, "gemm m=16:rate": 7})
 
+    def test_what_report_and_collect_write_can_be_recorded(self):
+        self.write("go.txt", "BenchmarkSort-8 100 30 ns/op\nBenchmarkSort-8 100 20 ns/op\n")
+        self.write("runs/a.log", "loss=0.5\n")
+        self.assay("report", "go.txt", "-o", "r.json")
+        self.assay("collect", "runs", "--extract", r"loss=loss=(\S+)", "-o", "c.json")
+        self.assay("record", "h.csv", "--from", "r.json", "--from", "c.json")
+        self.assertEqual(self.newest(), {"Sort-8": 2e-8, "a.log:loss": 0.5})
+
     def test_a_csv_report_gives_its_numbers_once_its_rows_are_told_apart(self):
         self.write("r.csv", "build,name,verdict,message,os,loss\n7,a,pass,,linux,0.5\n7,a,pass,,mac,0.25\n7,b,error,,,1\n")
         self.assertIn("give --key", self.assay("record", "h.csv", "--from", "r.csv", status=2).stderr)

@@ -61,6 +61,17 @@ TEST_CASE("noise that is correlated or coarsely rounded rarely raises an alarm")
     CHECK(alarms <= 2);
 }
 
+TEST_CASE("steps that all move left look at each value only twice") {
+    std::vector<std::size_t> edges{0, 10, 20, 30, 40, 50};
+    std::size_t looked_at = 0;
+    assay::detail::move_steps(edges, [&](std::size_t, std::size_t count) {
+        looked_at += count;
+        return std::size_t{1};
+    });
+    CHECK(edges == step_places{0, 1, 11, 21, 31, 50});
+    CHECK(looked_at == 4 * 20);
+}
+
 TEST_CASE("joined stretches have the sums of the whole") {
     using assay::detail::stretch;
     const stretch joined = stretch::of(std::vector{1.0, 3.0}).followed_by(stretch::of(std::vector{2.0, 6.0, 8.0}));

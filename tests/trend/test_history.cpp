@@ -27,6 +27,9 @@ TEST_CASE("a history is the same however a spreadsheet saved it") {
               "\xEF\xBB\xBFTimes;;\r\n\r\ndate;a;b\r\n13.01.2024;1,5;\r\n13.01.2024;NaN;2\r\n;;\r\nTotal;1,5;2\r\n") ==
           clean);
     CHECK(history_in("Exported,today\n,date,a,b\n,1/13/2024,1.5\n,1/13/2024,,2\n") == clean);
+    CHECK(history_in("date,b,\"f<int, 2>\"\nd1,1,2\n", {.series = {"f<int", "2>", "b"}}) ==
+          "date,\"f<int, 2>\",b\nd1,2,1\n");
+    CHECK(history_in("date,a\nTotal,1\nd1,1\n") == "date,a\nd1,1\n");
     CHECK(history_in(";a\nf00d;1,5\n") == ",a\nf00d,1.5\n");
     CHECK(history_in("date,note,a\n0105,fine,1\n", {.series = {"A"}}) == "date,a\n0105,1\n");
 }

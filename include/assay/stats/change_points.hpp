@@ -27,6 +27,17 @@ concept change_point_detector = requires(const Detector detect, std::span<const 
 
 namespace detail {
 
+/// Moves each inner edge to where `split(from, count)` puts it, counted from `from`, in the values around it. Those
+/// never reach back past where the edge before used to be, or steps that all move left would take quadratic time.
+template <class Split>
+void move_steps(std::vector<std::size_t>& edges, Split split) {
+    std::size_t from = 0;
+    for (std::size_t i = 1; i + 1 < edges.size(); ++i) {
+        const std::size_t moved = from + split(from, edges[i + 1] - from);
+        from = (std::max)(moved, std::exchange(edges[i], moved));
+    }
+}
+
 /// A series cut into levels. It starts with far too many, and neighbours merge until only real steps part them.
 class staircase {
 public:
@@ -41,11 +52,11 @@ public:
     /// Moves each step to the best place between its neighbours.
     void settle_steps() {
         std::vector<double> gains;
-        for (std::size_t i = 1; i + 1 < edges_.size(); ++i) {
-            const auto both = between(i - 1, i + 1);
+        move_steps(edges_, [&](std::size_t from, std::size_t count) {
+            const auto both = values_.subspan(from, count);
             measure_splits(both, stretch::of(both).mean, gains);
-            edges_[i] = edges_[i - 1] + index_of_largest(gains) + 1;
-        }
+            return index_of_largest(gains) + 1;
+        });
     }
 
     /// Takes away the weakest step, until all have at least `least_strength`.
@@ -86,15 +97,11 @@ private:
         double strength;  // Of the step that leads to this level.
     };
 
-    [[nodiscard]] std::span<const double> between(std::size_t first_edge, std::size_t last_edge) const noexcept {
-        return values_.subspan(edges_[first_edge], edges_[last_edge] - edges_[first_edge]);
-    }
-
     [[nodiscard]] std::vector<link> linked_levels() const {
         std::vector<link> chain;
         chain.reserve(edges_.size());
         for (std::size_t i = 0; i + 1 < edges_.size(); ++i) {
-            chain.push_back({stretch::of(between(i, i + 1)), i - 1, i + 1, 0});
+            chain.push_back({stretch::of(values_.subspan(edges_[i], edges_[i + 1] - edges_[i])), i - 1, i + 1, 0});
         }
         return chain;
     }
@@ -129,17 +136,16 @@ struct step_detector {
             fit.drop_steps_below(least_strength);
         }
 
+        // The filter may have taken a value beside a step for a spike, so the originals decide the place.
         std::vector<std::size_t> edges = fit.edges();
-        for (std::size_t i = 1; i + 1 < edges.size(); ++i) {
-            // The filter may have taken a value beside the step for a spike, so the originals decide the place.
-            const auto around = std::span(calm).subspan(edges[i - 1], edges[i + 1] - edges[i - 1]);
+        detail::move_steps(edges, [&](std::size_t from, std::size_t count) {
+            const auto around = std::span(calm).subspan(from, count);
             const auto [lowest, highest] = std::minmax_element(around.begin(), around.end());
-            std::vector<double> bounded(around.size());
-            for (std::size_t k = 0; k < bounded.size(); ++k) {
-                bounded[k] = std::clamp(std::ldexp(values[edges[i - 1] + k], -exponent), *lowest, *highest);
-            }
-            edges[i] = edges[i - 1] + detail::likeliest_split(bounded);
-        }
+            std::vector<double> bounded(count);
+            for (std::size_t i = 0; i < count; ++i)
+                bounded[i] = std::clamp(std::ldexp(values[from + i], -exponent), *lowest, *highest);
+            return detail::likeliest_split(bounded);
+        });
         return {edges.begin() + 1, edges.end() - 1};
     }
 };

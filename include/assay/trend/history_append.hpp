@@ -34,7 +34,7 @@ public:
         if (holds_workbook(text)) throw error({name}, only_csv);
         while (const auto line = text.next_line()) lines_.emplace_back(*line);
         while (!lines_.empty() && trim(lines_.back()).empty()) lines_.pop_back();
-        if (lines_.size() == 1 && lines_.front().find_first_of(",;\t") == std::string::npos) {
+        if (lines_.size() == 1 && lines_.front().find_first_of(",;\t\"") == std::string::npos) {
             headings_ = lines_;
             records_ = {{0, 1}};
         } else {

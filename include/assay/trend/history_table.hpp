@@ -34,6 +34,20 @@ inline std::size_t find_series(const std::vector<std::string>& names, std::strin
                               (names.size() > most_listed ? ", ..." : ""));
 }
 
+/// As find_series() for each. A command line splits a name such as `sort<int, 2>` at its comma, so pieces are rejoined.
+inline std::vector<std::size_t> find_each_series(const std::vector<std::string>& names,
+                                                 std::span<const std::string> wanted, const std::string& source) {
+    std::vector<std::size_t> found;
+    while (!wanted.empty()) {
+        std::size_t pieces = 1;
+        while (pieces <= wanted.size() && !find_heading(names, join(wanted.first(pieces), ","))) ++pieces;
+        if (pieces > wanted.size()) pieces = 1;
+        found.push_back(find_series(names, join(wanted.first(pieces), ","), source));
+        wanted = wanted.subspan(pieces);
+    }
+    return found;
+}
+
 /// What a format knows and the table does not.
 struct table_format {
     std::function<std::optional<double>(std::string_view text)> number;
@@ -55,12 +69,14 @@ public:
 
     /// `cells` is not empty.
     row_kind add_row(std::size_t row_number, std::span<const table_cell> cells) {
+        if (!headings_.empty() && cells.front().column <= label_column_ && is_total(cells.front().text))
+            return row_kind::data;
         if (made_.labels.empty()) {
             if (take_as_header(row_number, cells)) return row_kind::heading;
             lay_out_series(cells.front().column);
         }
         const bool labelled = cells.front().column == label_column_;
-        if (labelled && is_total(cells.front().text)) return row_kind::data;
+
         if ((made_.labels.size() + 1) * made_.series.size() > most_history_cells) {
             throw error({made_.source}, "the history is past the limit of " + counted(most_history_cells, "cell"));
         }
@@ -147,7 +163,7 @@ private:
             made_.series.push_back({names[i]});
         };
         if (!wanted_) return;
-        for (const std::string& name : *wanted_) read(find_series(names, name, made_.source));
+        for (const std::size_t i : find_each_series(names, *wanted_, made_.source)) read(i);
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (wanted_->empty()) read(i);
             if (series_of_column_[columns[i]] == unread) made_.unread_series.push_back(names[i]);

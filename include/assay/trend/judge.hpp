@@ -114,8 +114,8 @@ private:
         auto names = runs_.series | ranges::views::transform(&history_series::name) | ranges::to_vector;
         names.insert(names.end(), runs_.unread_series.begin(), runs_.unread_series.end());
         terms_.assign(names.size(), {.limit = {options_.threshold}, .fail_on_suspect = options_.fail_on_suspect});
-        for (const std::string& name : options_.higher_is_better) {
-            terms_[find_series(names, name, runs_.source)].limit.higher_is_better = true;
+        for (const std::size_t i : find_each_series(names, options_.higher_is_better, runs_.source)) {
+            terms_[i].limit.higher_is_better = true;
         }
         for (const accepted_change& change : options_.accepted) {
             std::size_t& accepted_row = terms_[find_series(names, change.series, runs_.source)].accepted_row;

@@ -3,7 +3,7 @@
 ///     const std::vector<assay::measurement> tonight = assay::measure_reports({"gemm.json"});
 ///
 /// A series is named by its row and that row's keys: `sgemm m=512 n=512`. Its value is the row's running time in
-/// seconds. Of a report without one, every column of numbers is taken, and the name ends in `:COLUMN`.
+/// seconds. Of a report without one, every column of results is taken, and the name ends in `:COLUMN`.
 #pragma once
 
 #include <assay/io/csv_reader.hpp>
@@ -69,12 +69,13 @@ public:
             taken_.resize((std::min)(taken_.size(), std::size_t{1}));
             timed_ = !taken_.empty();
         }
-        if (taken_.empty()) {
-            taken_ = all_that(
-                [](const column& each) { return each.type == column_type::real || each.type == column_type::integer; });
-            std::erase_if(taken_,
-                          [&](std::size_t i) { return std::find(keys_.begin(), keys_.end(), i) != keys_.end(); });
-        }
+        // Integers in the background are mostly line numbers and counts of cores.
+        if (taken_.empty())
+            take_all_that([](const column& each) {
+                return each.type == column_type::real ||
+                       (each.type == column_type::integer && each.role == column_role::headline);
+            });
+        if (taken_.empty()) take_all_that([](const column& each) { return each.type == column_type::integer; });
     }
 
     [[nodiscard]] std::string name_of(const row& result) const {
@@ -128,6 +129,11 @@ private:
             if (test(columns_[i])) found.push_back(i);
         }
         return found;
+    }
+
+    void take_all_that(bool (*test)(const column&)) {
+        taken_ = all_that(test);
+        std::erase_if(taken_, [&](std::size_t i) { return std::find(keys_.begin(), keys_.end(), i) != keys_.end(); });
     }
 
     std::vector<column> columns_;
