@@ -65,6 +65,13 @@ TEST_CASE("columns, not the job's name, decide which plots a page has") {
                    "x in run order");
 }
 
+TEST_CASE("the ticks of a shrunken heat map name the indexes that its cells stand for") {
+    const auto ticks = assay::detail::chart::index_ticks({0, 4, 0, 400}, 2, 1000);
+    REQUIRE(ticks.size() == 2);
+    CHECK(ticks[1].text == "2000");
+    CHECK(ticks[1].at == doctest::Approx(200).epsilon(0.001));
+}
+
 TEST_CASE("decades are evenly spaced, with zero below them and a missing value above") {
     using namespace assay::detail;
     const std::vector<chart::error_point> points{{0, 1e-5}, {0.5, 1e-5}, {quiet_nan, 1e-5, 0, true}};

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -142,8 +143,8 @@ private:
         draw_errors(picture, points, x, y);
         if (shown.holds(marked)) {
             draw_rings(picture, {{{x(static_cast<double>(marked - shown.first)), y(points_[marked].error)}}},
-                       vermilion);
-            legend.push_back({lower_case(mark_title), vermilion, swatch::ring});
+                       text_paint);
+            legend.push_back({lower_case(mark_title), text_paint, swatch::ring});
         }
         draw_legend(picture, legend, {plot.left - 8, 2, plot.right, plot.top});
 
@@ -163,7 +164,7 @@ private:
         };
         if (shown.count < points_.size() || groups_.size() == 1 ||
             !std::all_of(groups_.begin(), groups_.end(), has_room)) {
-            return index_ticks(shown.count, {0, static_cast<double>(shown.count), x.from, x.to}, 14);
+            return index_ticks({0, static_cast<double>(shown.count), x.from, x.to}, 14);
         }
         std::vector<tick> borders;
         for (const group& each : groups_) {
@@ -189,9 +190,24 @@ private:
             steps.back().x = x(static_cast<double>(i) + 0.5);
         }
         if (steps.empty()) return false;
-        picture.add(
-            strokes{{steps.size() > 2000 ? thinned(steps) : steps}, steps.size() > 200 ? 0.6 : 1.5, muted_paint});
+        constexpr std::size_t most_joined = 400;
+        picture.add(strokes{steps.size() <= most_joined ? std::vector{steps} : treads(steps), 1.5, muted_paint});
         return true;
+    }
+
+    /// The level parts of a staircase that has too many risers to draw, those that nearly touch as one.
+    static std::vector<path> treads(const path& steps) {
+        std::vector<path> pieces;
+        std::map<long, std::size_t> latest_at_level;
+        for (std::size_t i = 0; i < steps.size(); i += 2) {
+            const auto [latest, is_new] = latest_at_level.try_emplace(std::lround(steps[i].y), pieces.size());
+            if (is_new || steps[i].x > pieces[latest->second].back().x + 2) {
+                latest->second = pieces.size();
+                pieces.push_back({steps[i], steps[i]});
+            }
+            pieces[latest->second].back().x = steps[i + 1].x;
+        }
+        return pieces;
     }
 
     static void draw_errors(drawing& picture, std::span<const error_point> points, const linear_scale& x,

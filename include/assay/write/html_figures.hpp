@@ -34,11 +34,13 @@ inline void draw_heat_key(drawing& picture, const rectangle& bar, double low, do
     }
 }
 
-inline std::vector<tick> index_ticks(std::size_t count, const linear_scale& cells, double most) {
+/// Round indexes along `cells`, a scale from 0 on which each cell stands for `per_cell` of them.
+inline std::vector<tick> index_ticks(const linear_scale& cells, double most, std::size_t per_cell = 1) {
+    const double size = (std::max)(1.0, static_cast<double>(per_cell));
+    const double stride = round_step((std::max)(1.0, cells.high * size / most));
     std::vector<tick> ticks;
-    const auto stride = static_cast<std::size_t>(round_step((std::max)(1.0, static_cast<double>(count) / most)));
-    for (std::size_t i = 0; i < count; i += stride) {
-        ticks.push_back({cells(static_cast<double>(i) + 0.5), std::to_string(i)});
+    for (int i = 0; i * stride < cells.high * size; ++i) {
+        ticks.push_back({cells((i * stride + 0.5) / size), fixed_text(i * stride, 0)});
     }
     return ticks;
 }
@@ -47,9 +49,10 @@ inline std::vector<tick> index_ticks(std::size_t count, const linear_scale& cell
 inline drawing heat_map(const grid& map) {
     const std::size_t rows = (map.values.size() + map.columns - 1) / map.columns;
     const double height = std::clamp(24.0 * static_cast<double>(rows), 60.0, 200.0);
-    const rectangle plot{60, 28, half_page - 100, 28 + height};
+    const linear_scale y{0, static_cast<double>(rows), 28, 28 + height};
+    const std::vector<tick> row_ticks = index_ticks(y, height / 24, map.rows_per_cell);
+    const rectangle plot{40 + widest_text(row_ticks), y.from, half_page - 100, y.to};
     const linear_scale x{0, static_cast<double>(map.columns), plot.left, plot.right};
-    const linear_scale y{0, static_cast<double>(rows), plot.top, plot.bottom};
     double low = 0;
     double high = 0;
     for (const double number : map.values) {
@@ -82,7 +85,7 @@ inline drawing heat_map(const grid& map) {
     if (!zeros.areas.empty()) legend.push_back({"exactly 0", zeros.color, swatch::square});
     if (!broken.areas.empty()) legend.push_back({"NaN or infinite", broken.color, swatch::square});
     draw_legend(picture, legend, {plot.left - 8, 2, plot.right, plot.top});
-    draw_frame(picture, plot, index_ticks(map.columns, x, 8), index_ticks(rows, y, height / 24));
+    draw_frame(picture, plot, index_ticks(x, 6, map.columns_per_cell), row_ticks);
     for (blocks& layer : layers) picture.add(std::move(layer));
     if (high > low) draw_heat_key(picture, {plot.right + 14, plot.top, plot.right + 26, plot.bottom}, low, high);
     draw_x_title(picture, map.column_label, plot);
