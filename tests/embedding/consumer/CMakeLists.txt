@@ -1,0 +1,22 @@
+# A user's project: one program for each of COMPONENTS, linked with that alone. WAY says how it gets assay.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+enable_testing()
+
+if(WAY STREQUAL "find_package")
+  find_package(assay 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+elseif(WAY STREQUAL "find_package_plain")
+  find_package(assay REQUIRED)
+elseif(WAY STREQUAL "add_subdirectory")
+  add_subdirectory(subprojects/assay)
+elseif(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(assay GIT_REPOSITORY "${URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(assay)
+endif()
+
+foreach(component IN LISTS COMPONENTS)
+  add_executable(use_${component} use_${component}.cpp)
+  target_link_libraries(use_${component} PRIVATE assay::${component})
+  add_test(NAME use_${component} COMMAND use_${component})
+endforeach()

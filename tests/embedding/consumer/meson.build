@@ -1,0 +1,7 @@
+# A user's project: one program for each component, from an installed assay or else from subprojects/assay.
+project('consumer', 'cpp', default_options: ['cpp_std=c++20', 'buildtype=plain'])
+
+foreach component : ['core', 'assay', 'json', 'zip', 'xlsx', 'yaml', 'png']
+  assay = dependency(component == 'assay' ? 'assay' : 'assay-' + component, version: '>=0.1', fallback: 'assay')
+  test(component, executable('use_' + component, 'use_' + component + '.cpp', dependencies: assay))
+endforeach

@@ -1,0 +1,25 @@
+/// Meets both single headers in one source file, and opts in to more on a second inclusion.
+// clang-format off
+#include <assay/assay_core.hpp>
+#include <assay/assay.hpp>
+#if defined(BOOST_JSON_DECL) || defined(_HAD_ZIP_H) || defined(PUGIXML_VERSION) || defined(YAML_CPP_API)
+#error "a part that needs linking came without being asked for"
+#endif
+#define ASSAY_WITH_ALL
+#include <assay/assay.hpp>
+#include <assay/assay_core.hpp>
+// clang-format on
+
+#include <fstream>
+#include <iostream>
+#include <string>
+
+std::string core_user();
+std::string other_version_user();
+
+int main() {
+    std::ofstream("run.json") << R"({"loss": 0.25})";
+    const bool read = assay::read_json(assay::text_reader("run.json")).find("loss") != nullptr;
+    std::cout << core_user() << other_version_user();
+    return read && !assay::compare(std::vector<float>{1}, std::vector<float>{2}) ? 0 : 1;
+}

@@ -1,0 +1,22 @@
+"""Every block of C++ in the README and the docs compiles as it stands."""
+import re
+
+from headers import ROOT
+from workshop import INCLUDE, WorkshopTest
+
+BLOCK = re.compile(r"^( *)```(?:cpp|c\+\+)\n(.*?)^\1```", re.S | re.M)
+
+
+class Docs(WorkshopTest):
+    def test_every_block_compiles(self):
+        compiled = 0
+        for page in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")]):
+            text = page.read_text("utf-8")
+            for block in BLOCK.finditer(text):
+                line = text.count("\n", 0, block.start(2)) + 1
+                with self.subTest(f"{page.name}:{line}"):
+                    self.write("block.cpp", f'#line {line} "{page.name}"\n{block[2]}')
+                    self.tool("clang++-16", "-std=c++20", "-Wall", "-Wno-unused", "-Werror", INCLUDE,
+                              f"-I{ROOT}/single_include", "-fsyntax-only", "block.cpp")
+                compiled += 1
+        self.assertGreater(compiled, 0)

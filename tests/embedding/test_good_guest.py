@@ -1,0 +1,67 @@
+"""The headers hold up in whatever a host program does around them."""
+import re
+import shutil
+
+from headers import SYSTEM_HEADER, Library
+from workshop import COMPILERS, HERE, INCLUDE, LIBRARIES, STRICT, WorkshopTest
+
+WINDOWS_MACROS = """
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define near
+#define far
+#define small char
+"""
+
+# The concept, the header, and a call that gives it the policy `wrong`.
+WRONG_POLICIES = [
+    ("verdict_rule", "tensor/compare.hpp", "(void)assay::compare(values, values, wrong{})"),
+    ("tensor_metric", "tensor/compare.hpp", "wrong w; (void)assay::compare(values, values, assay::auto_rule(), {}, w)"),
+    ("tensor_element", "tensor/view.hpp", "assay::tensor_view<wrong>* view"),
+    ("report_writer", "core/writer.hpp", "assay::write_report({}, wrong{})"),
+    ("dump_layout", "dump/layout.hpp", "assay::any_layout layout = wrong{}"),
+    ("baseline_naming", "baseline/naming.hpp", 'assay::find_baseline("", {}, wrong{})'),
+    ("log_extractor", "baseline/extractor.hpp", 'assay::extract_log("", wrong{})'),
+    ("ir_reader", "trace/mentions.hpp", "assay::any_ir_reader reader = wrong{}"),
+]
+
+
+class GoodGuest(WorkshopTest):
+    def test_all_headers_link_from_two_files_after_windows_macros_and_without_rtti(self):
+        library = Library.load()
+        externals = sorted({name for header in library.headers.values() for name in header.externals
+                            if not name.startswith("stb") and ("." not in name or not SYSTEM_HEADER.fullmatch(name))})
+        # libstdc++ undefines min and max, and other libraries are not ours to mend: they come before the macros.
+        self.write("all.cpp", "".join(f"#include <{name}>\n" for name in externals) + WINDOWS_MACROS +
+                   "".join(f"#include <assay/{name}>\n" for name in library.headers) +
+                   '#if !defined(min) || !defined(max)\n#error "the macros are gone"\n#endif\n')
+        self.write("main.cpp", "int main() {}\n")
+        for compiler in COMPILERS:
+            with self.subTest(compiler):
+                self.tool(compiler, *STRICT, INCLUDE, "-fno-rtti", "-c", "all.cpp", "-o", "first.o")
+                shutil.copy(self.folder / "first.o", self.folder / "second.o")
+                self.tool(compiler, "main.cpp", "first.o", "second.o", *LIBRARIES)
+                self.tool("./a.out")
+
+    def test_a_nan_still_fails_under_fast_math(self):
+        for compiler in COMPILERS:
+            with self.subTest(compiler):
+                self.tool(compiler, *STRICT, INCLUDE, "-O2", "-ffast-math", "-fno-rtti", HERE / "programs/fast_math.cpp")
+                self.tool("./a.out")
+
+    def test_floats_instantiate_no_other_type_s_kernel(self):
+        self.tool("g++", *STRICT, INCLUDE, "-c", HERE / "consumer/use_core.cpp", "-o", "floats.o")
+        symbols = self.tool("nm", "--demangle", "floats.o")
+        self.assertRegex(symbols, r"block<float>")
+        self.assertEqual(re.findall(r".*block<(?:double|[\w:]*element)>.*", symbols)[:3], [])
+
+    def test_a_wrong_policy_gives_a_short_error_that_names_the_concept(self):
+        for concept, header, call in WRONG_POLICIES:
+            self.write("wrong.cpp", f"#include <assay/{header}>\nstruct wrong {{}};\n"
+                                    f"void use(const float (&values)[2]) {{ {call}; }}\n")
+            for compiler in COMPILERS:
+                with self.subTest(concept=concept, compiler=compiler):
+                    said = self.tool(compiler, "-std=c++20", INCLUDE, "-fsyntax-only", "wrong.cpp", fails=True)
+                    self.assertRegex(said, rf"(satisfaction of .|does not satisfy '){concept}\b")
+                    self.assertEqual(len(re.findall(r": error: ", said)), 1, said)
+                    self.assertLessEqual(len(said.splitlines()), 60, said)

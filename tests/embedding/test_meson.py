@@ -1,0 +1,27 @@
+"""A user's Meson project gets every component from a subproject, and from an installed assay."""
+import json
+import shutil
+
+from headers import ROOT
+from workshop import HERE, WorkshopTest
+
+
+class Consumer(WorkshopTest):
+    def build_and_run(self, *options):
+        shutil.copytree(HERE / "consumer", self.folder / "consumer", dirs_exist_ok=True)
+        self.tool("meson", "setup", "build", "consumer", *options, CXX="clang++-16")
+        self.tool("meson", "compile", "-C", "build", "-j1")
+        self.assertRegex(self.tool("meson", "test", "-C", "build"), r"Ok: +7\b")
+
+    def test_subproject(self):
+        self.copy_sources("consumer/subprojects/assay")
+        self.build_and_run("--force-fallback-for=assay")
+        commands = json.loads((self.folder / "build/compile_commands.json").read_text())
+        self.assertEqual(len(commands), 7, "assay should build nothing of its own")
+        for each in commands:
+            self.assertNotRegex(each["command"], "-Wconversion|-Wpedantic|-O2")
+
+    def test_installed(self):
+        self.tool("meson", "setup", "assay-build", ROOT, "-Dcli=disabled", f"--prefix={self.folder}/prefix")
+        self.tool("meson", "install", "-C", "assay-build")
+        self.build_and_run(f"--pkg-config-path={self.folder}/prefix/share/pkgconfig")

@@ -1,0 +1,56 @@
+"""The single headers work when they are all that a user has copied."""
+import shutil
+import unittest
+
+from headers import ROOT, Library
+from workshop import HERE, LIBRARIES, STRICT, WorkshopTest
+
+NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+
+
+class SingleHeaders(WorkshopTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "single_include", self.folder / "ours")
+        self.version = Library.load().version
+        core = (ROOT / "single_include/assay/assay_core.hpp").read_text("utf-8")
+        (self.folder / "theirs/assay").mkdir(parents=True)
+        self.write("theirs/assay/assay_core.hpp",
+                   core.replace(self.version.replace(".", "_"), "9_9_9").replace(f'"{self.version}"', '"9.9.9"'))
+
+    def defined_symbols(self, name):
+        return {line.split()[0] for line in self.tool("nm", "--defined-only", "--extern-only", "-P", name).splitlines()}
+
+    def test_both_meet_in_one_file_in_many_and_beside_another_version(self):
+        core_user = HERE / "programs/core_user.cpp"
+        self.tool("g++", *STRICT, "-Iours", "-c", core_user, "-o", "ours.o", "-MD")
+        self.tool("g++", *STRICT, "-Itheirs", "-DCORE_USER=other_version_user", "-c", core_user, "-o", "theirs.o")
+        self.assertNotRegex((self.folder / "ours.d").read_text(), "/(boost|range|stb|yaml-cpp)/|zip|pugi|xlsx")
+
+        ours, theirs = self.defined_symbols("ours.o"), self.defined_symbols("theirs.o")
+        self.assertTrue(any("5assay" in name for name in ours))
+        self.assertEqual([name for name in ours & theirs if "assay" in name], [])
+
+        self.tool("g++", *STRICT, "-Iours", HERE / "programs/full_user.cpp", "ours.o", "theirs.o", *LIBRARIES)
+        self.assertEqual(self.tool("./a.out").split(), ["name,verdict,message", f"{self.version},fail,",
+                                                        "name,verdict,message", "9.9.9,fail,"])
+
+    def test_two_versions_in_one_file_are_refused(self):
+        self.write("both.cpp", '#include "ours/assay/assay_core.hpp"\n#include "theirs/assay/assay_core.hpp"\n')
+        self.assertIn("already includes another copy of assay",
+                      self.tool("g++", "-std=c++20", "-E", "both.cpp", "-o", "both.ii", fails=True))
+
+    def test_each_component_can_be_asked_for_alone(self):
+        for component in ("json", "zip", "xlsx", "yaml", "png"):
+            with self.subTest(component):
+                source = (HERE / f"consumer/use_{component}.cpp").read_text()
+                wanted = [line[len("#include <"):-1] for line in source.splitlines() if "<assay/" in line]
+                text = self.tool("g++", "-std=c++20", "-E", "-C", "-P", f"-DASSAY_WITH_{component.upper()}", "-x", "c++",
+                                 "ours/assay/assay.hpp")
+                for name in wanted:
+                    self.assertTrue(f"// ---- {name}" in text, name)
+                self.assertEqual("// ---- assay/io/yaml_reader.hpp" in text, component == "yaml")
+
+    @unittest.skipUnless(NVCC, "there is no nvcc")
+    def test_the_core_compiles_in_a_cuda_file(self):
+        self.tool(NVCC, "-std=c++20", "--Werror=all-warnings", "-Iours", ROOT / "examples/cuda_axpy.cu")

@@ -1,0 +1,194 @@
+#include <assay/testing/doctest.hpp>
+
+#include "support/support.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <limits>
+#include <random>
+#include <vector>
+
+namespace {
+
+/// A number type that assay has never heard of: 16 bits, 11 of them after the point.
+struct fixed_point {
+    std::int16_t raw;
+};
+
+}  // namespace
+
+template <>
+struct assay::element_traits<fixed_point> {
+    static constexpr assay::dtype type = assay::dtype::f16;
+    static double to_double(const fixed_point& number) { return number.raw / 2048.0; }
+};
+
+// Stand-ins with the names and layout of CUDA's types.
+struct __half {
+    std::uint16_t bits;
+};
+struct __nv_bfloat16 {
+    std::uint16_t bits;
+};
+
+namespace {
+
+struct gemm_problem {
+    static constexpr std::size_t side = 24;
+    static constexpr std::size_t depth = 4096;
+    static constexpr std::size_t tile = 32;
+    std::vector<float> a;
+    std::vector<float> b;
+
+    gemm_problem(unsigned seed, float lowest) : a(side * depth), b(side * depth) {
+        std::mt19937 random(seed);
+        std::uniform_real_distribution<float> draw(lowest, 1);
+        for (float& each : a) each = draw(random);
+        for (float& each : b) each = draw(random);
+    }
+
+    /// Inputs are rounded to `input_bits` after the point: 23 is f32, and 10 is TF32.
+    template <class Sum>
+    [[nodiscard]] std::vector<float> product(unsigned input_bits, std::size_t used_depth = depth) const {
+        const std::uint32_t unit = 1U << (23 - input_bits);
+        const auto rounded = [&](float x) {
+            return static_cast<Sum>(std::bit_cast<float>((std::bit_cast<std::uint32_t>(x) + unit / 2) & ~(unit - 1)));
+        };
+        std::vector<float> c(side * side);
+        for (std::size_t i = 0; i < c.size(); ++i) {
+            Sum sum = 0;
+            for (std::size_t k = 0; k < used_depth; ++k) {
+                sum += rounded(a[i / side * depth + k]) * rounded(b[i % side * depth + k]);
+            }
+            c[i] = static_cast<float>(sum);
+        }
+        return c;
+    }
+};
+
+class updating_baselines {
+public:
+    explicit updating_baselines(const char* setting = "1") { ::setenv("ASSAY_UPDATE_BASELINES", setting, 1); }
+    updating_baselines(const updating_baselines&) = delete;
+    updating_baselines& operator=(const updating_baselines&) = delete;
+    ~updating_baselines() { ::unsetenv("ASSAY_UPDATE_BASELINES"); }
+};
+
+const std::vector<float> ramp{1, 2, 3, 4};
+const std::vector<float> bent_ramp{1, 2, 3, 5};
+
+void store_ramp(const std::filesystem::path& path) { assay::write_npy(path, assay::tensor(assay::tensor_view(ramp))); }
+
+}  // namespace
+
+TEST_CASE("a K=4096 GEMM passes in f32, in TF32 when told so, and fails with one K-tile left out") {
+    const assay::compare_options tf32{.precision = assay::dtype::tf32};
+    constexpr std::size_t short_depth = gemm_problem::depth - gemm_problem::tile;
+    const gemm_problem gemm(1, -1);
+    const std::vector<float> reference = gemm.product<double>(23);
+    const std::vector<float> in_tf32 = gemm.product<float>(10);
+
+    ASSAY_CHECK_CLOSE(gemm.product<float>(23), reference);
+    ASSAY_CHECK_CLOSE(in_tf32, reference, tf32);
+    CHECK_FALSE(assay::compare(in_tf32, reference));
+    CHECK_FALSE(assay::compare(gemm.product<float>(23, short_depth), reference));
+    CHECK_FALSE(assay::compare(gemm.product<float>(10, short_depth), reference, tf32));
+}
+
+TEST_CASE("a missing K-tile also shows when all inputs are positive, and it is only 1/128 of each sum") {
+    const assay::compare_options tf32{.precision = assay::dtype::tf32};
+    constexpr std::size_t short_depth = gemm_problem::depth - gemm_problem::tile;
+    const gemm_problem gemm(2, 0);
+    const std::vector<float> reference = gemm.product<double>(23);
+
+    ASSAY_CHECK_CLOSE(gemm.product<float>(23), reference);
+    ASSAY_CHECK_CLOSE(gemm.product<float>(10), reference, tf32);
+    CHECK_FALSE(assay::compare(gemm.product<float>(23, short_depth), reference));
+    CHECK_FALSE(assay::compare(gemm.product<float>(10, short_depth), reference, tf32));
+}
+
+TEST_CASE("CUDA's types and a user's own compare without conversion by the caller") {
+    const std::vector<float> expected{1, -2};
+    ASSAY_CHECK_CLOSE(std::vector<__half>{{0x3C00}, {0xC000}}, expected, assay::exact_rule{});
+    ASSAY_CHECK_CLOSE(std::vector<__nv_bfloat16>{{0x3F80}, {0xC000}}, expected, assay::exact_rule{});
+    ASSAY_CHECK_CLOSE(std::vector<fixed_point>{{2049}, {-4096}}, expected);
+    CHECK_FALSE(assay::compare(std::vector<fixed_point>{{2300}, {-4096}}, expected));
+}
+
+TEST_CASE("a missing baseline fails, says how to make it, and is not made unasked") {
+    const support::scratch_folder folder;
+    const updating_baselines off("0");
+    const assay::comparison result = assay::compare(ramp, assay::stored_baseline(folder / "ramp", {{"device", "gpu"}}));
+    CHECK_FALSE(result);
+    CHECK_CONTAINS(result.message, "ASSAY_UPDATE_BASELINES=1");
+    CHECK(result.message.ends_with((folder / "ramp.gpu.npy").string()));
+    CHECK(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_CASE("a stored baseline is judged by the rule and precision given") {
+    const support::scratch_folder folder;
+    const updating_baselines off("");
+    store_ramp(folder / "ramp.npy");
+    const assay::stored_baseline baseline(folder / "ramp.npy");
+    const std::vector<float> rounded{1, 2, 3, 4.002F};
+
+    ASSAY_CHECK_CLOSE(rounded, baseline, {.precision = assay::dtype::tf32});
+    ASSAY_CHECK_CLOSE(rounded, baseline, assay::elementwise_rule{.rtol = 1e-3, .atol = 0});
+    const assay::comparison result = assay::compare(rounded, baseline);
+    CHECK_FALSE(result);
+    CHECK_CONTAINS(result.message, "worst at [3]: actual 4.002, expected 4");
+}
+
+TEST_CASE("an update writes this platform's baseline, and leaves the others and those that pass") {
+    const support::scratch_folder folder;
+    store_ramp(folder / "ramp.npy");
+    const std::string general = support::content_of(folder / "ramp.npy");
+    const assay::stored_baseline on_gpu(folder / "ramp", {{"device", "gpu"}});
+    {
+        const updating_baselines on;
+        ASSAY_CHECK_CLOSE(std::vector<float>{1, 2, 3, 4.000001F}, on_gpu);
+        CHECK_FALSE(std::filesystem::exists(folder / "ramp.gpu.npy"));
+        ASSAY_CHECK_CLOSE(bent_ramp, on_gpu);
+    }
+    CHECK(support::content_of(folder / "ramp.npy") == general);
+    ASSAY_CHECK_CLOSE(bent_ramp, on_gpu);
+    ASSAY_CHECK_CLOSE(ramp, assay::stored_baseline(folder / "ramp", {{"device", "cpu"}}));
+    CHECK_FALSE(assay::compare(ramp, on_gpu));
+}
+
+TEST_CASE("an update keeps a view's shape and type, under any naming") {
+    const support::scratch_folder folder;
+    const std::vector<__nv_bfloat16> padded{{0x3F80}, {0x4000}, {0xFFFF}, {0x4040}, {0x4080}, {0xFFFF}};
+    const assay::dotted_naming by_chip{.stem = "out", .ending = ".npy", .axes = {{"chip"}}};
+    const updating_baselines on;
+    ASSAY_REQUIRE_CLOSE(assay::tensor_view(padded, {2, 2}, {3, 1}),
+                        assay::stored_baseline(folder / "new/folder", {{"chip", "sm90"}}, by_chip));
+
+    const assay::tensor stored = assay::read_npy(folder / "new/folder/out.sm90.npy");
+    CHECK(stored.type() == assay::dtype::bf16);
+    ASSAY_CHECK_CLOSE(stored, assay::tensor_view(ramp, {2, 2}), assay::exact_rule{});
+}
+
+TEST_CASE("an update does not put all NaN in the place of a good baseline") {
+    const support::scratch_folder folder;
+    store_ramp(folder / "ramp.npy");
+    const updating_baselines on;
+    const std::vector<float> broken(4, std::numeric_limits<float>::quiet_NaN());
+    CHECK_FALSE(assay::compare(broken, assay::stored_baseline(folder / "ramp")));
+    ASSAY_CHECK_CLOSE(assay::read_npy(folder / "ramp.npy"), ramp);
+}
+
+TEST_CASE("a damaged baseline fails with its name, until an update replaces it") {
+    const support::scratch_folder folder;
+    folder.write("ramp.npy", "<<<<<<< HEAD\n");
+    const assay::stored_baseline baseline(folder / "ramp");
+    const assay::comparison result = assay::compare(ramp, baseline);
+    CHECK_FALSE(result);
+    CHECK_CONTAINS(result.message, "the baseline cannot be used");
+    CHECK_CONTAINS(result.message, "ramp.npy");
+
+    const updating_baselines on;
+    ASSAY_CHECK_CLOSE(ramp, baseline);
+    ASSAY_CHECK_CLOSE(assay::read_npy(folder / "ramp.npy"), ramp);
+}

@@ -1,0 +1,88 @@
+"""The library's headers as a graph, read from their #include lines."""
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Iterable, Mapping
+
+ROOT = Path(__file__).resolve().parents[2]
+
+INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)[>"].*\n', re.M)
+
+# The component that brings each library, by the start of its headers' names. "assay" needs include paths only.
+COMPONENT_OF = {"boost/regex": "assay", "range/v3/": "assay", "boost/json": "json", "zip.h": "zip",
+                "pugixml.hpp": "xlsx", "xlsxwriter.h": "xlsx", "yaml-cpp/": "yaml", "stb/": "png", "stb_": "png"}
+LINKED_COMPONENTS = ("json", "zip", "xlsx", "yaml", "png")
+SYSTEM_HEADER = re.compile(r"[a-z_]+|sys/\w+\.h|(fcntl|unistd|io|dirent|sched|cpuid|\w+intrin|arm_neon)\.h")
+
+# The core tier: these, which may need nothing but the standard library and the OS, and all that they include.
+CORE_TIER = ("core/*", "testing/*", "tensor/compare.hpp", "tensor/npy.hpp", "tensor/*_rule.hpp", "tensor/*_rules.hpp",
+             "baseline/*naming.hpp", "baseline/discovery.hpp", "profile/result.hpp", "profile/profile_report.hpp",
+             "profile/cutlass.hpp", "write/pretty.hpp", "write/csv.hpp", "write/junit.hpp", "write/json.hpp",
+             "write/markdown.hpp", "write/compose.hpp", "write/sorted_by.hpp")
+
+
+def component_of(external: str) -> str | None:
+    return next((component for start, component in COMPONENT_OF.items() if external.startswith(start)), None)
+
+
+@dataclass(frozen=True)
+class Header:
+    name: str  # as in "core/error.hpp"
+    text: str
+
+    @cached_property
+    def includes(self) -> list[str]:
+        return [name.removeprefix("assay/") for name in INCLUDE.findall(self.text) if name.startswith("assay/")]
+
+    @cached_property
+    def externals(self) -> list[str]:
+        return [name for name in INCLUDE.findall(self.text) if not name.startswith("assay/")]
+
+    @property
+    def in_core_tier(self) -> bool:
+        return any(Path(self.name).match(pattern) for pattern in CORE_TIER)
+
+
+class Library:
+    def __init__(self, texts: Mapping[str, str]):
+        self.headers = {name: Header(name, text) for name, text in sorted(texts.items())}
+
+    @classmethod
+    def load(cls) -> "Library":
+        folder = ROOT / "include/assay"
+        return cls({path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in folder.rglob("*.hpp")})
+
+    @cached_property
+    def closures(self) -> dict[str, set[str]]:
+        """Each header with all that it includes, however indirectly. Raises CycleError for a cycle."""
+        found: dict[str, set[str]] = {}
+        for name in TopologicalSorter({name: each.includes for name, each in self.headers.items()}).static_order():
+            found[name] = {name}.union(*(found[included] for included in self.headers[name].includes))
+        return found
+
+    def externals(self, name: str) -> set[str]:
+        return {external for reached in self.closures[name] for external in self.headers[reached].externals}
+
+    def components(self, name: str) -> set[str]:
+        """What a user of this header must link or find."""
+        return {component for external in self.externals(name) if (component := component_of(external))}
+
+    def in_include_order(self, names: Iterable[str]) -> list[str]:
+        """These headers and all that they include, each after those it includes and otherwise by name."""
+        ordered: dict[str, None] = {}
+
+        def visit(name: str) -> None:
+            if name not in ordered:
+                for included in self.headers[name].includes:
+                    visit(included)
+                ordered[name] = None
+
+        for name in sorted(names):
+            visit(name)
+        return list(ordered)
+
+    @property
+    def version(self) -> str:
+        return re.findall(r'ASSAY_VERSION "(.*)"', self.headers["core/version.hpp"].text)[0]
