@@ -3,6 +3,8 @@
 Name some of `rows`, `memory` and `scaling` to run only those. `memory` needs 1.5 GB of temporary space.
 """
 import random
+import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -14,12 +16,22 @@ def stream(way, count, batch, folder):
     return [PROGRAMS / "profile_stream", way, str(count), str(batch), folder]
 
 
+def seconds_to_write(commands, folder, rounds=9):
+    """The commands take turns, each on a new file: emptying an old one would be timed too."""
+    samples = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            (folder / f"{command[1]}.csv").unlink(missing_ok=True)
+            samples[name].append(float(subprocess.check_output(command)))
+    return {name: statistics.median(times) for name, times in samples.items()}
+
+
 def rows(folder):
     count = 100_000
     ways = {"CUTLASS layout": "cutlass", "assay's layout": "csv"}
     commands = {f"{name}, {batch}": stream(way, count, batch, folder)
                 for name, way in ways.items() for batch in (1, 256)}
-    seconds = median_seconds({"ofstream": stream("ofstream", count, 1, folder), **commands})
+    seconds = seconds_to_write({"ofstream": stream("ofstream", count, 1, folder), **commands}, folder)
     if (folder / "cutlass.csv").read_text().split("\n", 1)[1] != (folder / "ofstream.csv").read_text():
         raise RuntimeError("the two programs did not write the same rows")
     for name in ways:

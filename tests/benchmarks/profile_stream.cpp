@@ -1,8 +1,9 @@
-/// Writes profiler results in one of several ways, for bench_profile.py to time.
+/// Writes profiler results in one of several ways, and prints the seconds that took. For bench_profile.py.
 ///
 ///     profile_stream ofstream|cutlass|csv|both COUNT BATCH FOLDER
 #include <assay/profile/cutlass.hpp>
 
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -78,9 +79,11 @@ int main(int argc, char** argv) {
         std::cerr << "usage: profile_stream ofstream|cutlass|csv|both COUNT BATCH FOLDER\n";
         return 2;
     }
+    const auto start = std::chrono::steady_clock::now();
     if (arguments[0] == "ofstream") {
         write_with_ofstream(std::stoul(arguments[1]), arguments[3]);
     } else {
         write_with_assay(arguments[0], std::stoul(arguments[1]), std::stoul(arguments[2]), arguments[3]);
     }
+    std::cout << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() << '\n';
 }

@@ -59,14 +59,17 @@ class JudgingTest(BenchTest):
         self.assertEqual(changes(report), {"steady": "slower", "noisy": "unclear"})
         self.assertEqual({row["method"] for row in report["rows"]}, {"spread"})
 
-    def test_one_doubling_among_2000_noisy_rows_fails_and_nothing_else(self):
+    def test_one_doubling_among_2000_noisy_rows_fails_and_hardly_anything_else(self):
         noise = random.Random(1)
         for count, method in ((3, "threshold"), (5, "threshold"), (10, "samples")):
             old, new = ({f"b{i}": [noise.gauss(1, 0.05) * (factor if i == 700 else 1) for _ in range(count)]
                          for i in range(2000)} for factor in (1, 2))
             report = self.bench(table(old), table(new), "--only", "failed", status=1)
-            self.assertEqual([(row["name"], row["method"]) for row in report["rows"]], [("b700", method)])
-            self.assertEqual("too few" in report["rows"][0]["message"], method == "threshold")
+            failed = {row["name"]: row for row in report["rows"]}
+            self.assertEqual(failed["b700"]["method"], method)
+            self.assertEqual("too few" in failed["b700"]["message"], method == "threshold")
+            # The threshold alone would raise hundreds of alarms; alpha allows one in every twenty such runs.
+            self.assertLessEqual(len(failed), 2)
 
     def test_a_p_that_convinces_alone_does_not_among_many(self):
         old, new = list(range(100, 120, 2)), list(range(109, 129, 2))

@@ -133,3 +133,15 @@ TEST_CASE("CUTLASS's flags are picked out of a profiler's command line") {
     CHECK((flags.append && !flags.verbose && flags.sort_by_flops_per_byte && !flags.sort_by_flops_per_second));
     CHECK(flags.tags == std::vector<assay::tag>{{"t", "1:2"}, {"bare", ""}});
 }
+
+TEST_CASE("a text that differs from the last result's in any one letter reaches its cell") {
+    std::vector<assay::profile_result> results;
+    for (std::size_t size = 1; size <= 18; ++size) {
+        for (std::size_t changed = 0; changed < size; ++changed) {
+            results.push_back(support::gemm_result(std::string(size, 'a')));
+            results.push_back(support::gemm_result(std::string(size, 'a').replace(changed, 1, "b")));
+        }
+    }
+    const assay::report kept = support::rows_of(results);
+    for (std::size_t i = 0; i < results.size(); ++i) REQUIRE(kept.cell(i, "Operation") == results[i].operation);
+}

@@ -56,3 +56,17 @@ TEST_CASE("appending other columns to CSV is refused and changes nothing") {
     CHECK_CONTAINS(support::error_of([&] { append_csv_report(path, {{"m"}, {"n"}, {"k"}}); }), "other columns");
     CHECK(support::content_of(path) == earlier);
 }
+
+TEST_CASE("the quick way into a CSV line writes what the careful encoder does") {
+    assay::detail::csv_line line;
+    for (int byte = 0; byte < 256; ++byte) {
+        const std::string odd(1, static_cast<char>(byte));
+        for (const std::string& text : {odd, odd + "x", "x" + odd, " " + odd + "x"}) {
+            std::string expected;
+            assay::detail::append_csv_cell(expected, text);
+            line.start("");
+            line.add_text(text);
+            REQUIRE(line.finish("") == expected);
+        }
+    }
+}

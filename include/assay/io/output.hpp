@@ -141,8 +141,9 @@ private:
             throw error({name()}, "cannot write: another report is being written to this file");
         }
 #endif
-        if (!append && !file_.resize(0)) detail::throw_system_failure(name(), "write");
-        sent_ = earlier_size_ = file_.status().size;
+        const std::uint64_t size = file_.status().size;
+        if (append) sent_ = earlier_size_ = size;
+        if (!append && size != 0 && !file_.resize(0)) detail::throw_system_failure(name(), "write");
     }
 
     void send(std::string_view trailer) {

@@ -4,7 +4,7 @@
 #include <assay/core/error.hpp>
 #include <assay/profile/headings.hpp>
 #include <assay/profile/outcome.hpp>
-#include <assay/write/csv.hpp>
+#include <assay/write/csv_line.hpp>
 #include <assay/write/terminal.hpp>
 
 #include <cmath>
@@ -47,13 +47,17 @@ public:
         return line.substr(1);
     }
 
-    void append_csv_row(std::string& out, const row& next) const {
-        out += tag_cells_;
-        for (const styled_column& each : columns_) {
-            append_cell(out, next.cell(each.index), each.how);
-            out += ',';
+    /// Lasts as long as `built` is left alone.
+    std::string_view csv_row(const row& next, csv_line& built) const {
+        built.start(tag_cells_);
+        for (const auto& [i, how] : columns_) {
+            if (how < style::truncated && i < next.cells.size()) {
+                built.add(next.cells[i]);
+            } else {
+                add_figure(built, next.cell(i), how);
+            }
         }
-        out.back() = '\n';
+        return built.finish("\n");
     }
 
     [[nodiscard]] std::string block(const row& next, bool color) const {
@@ -91,16 +95,11 @@ private:
         return input_column_name(bare) == name ? bare : name;
     }
 
-    static void append_cell(std::string& out, const value& cell, style how) {
-        const std::optional<double> number = how >= style::truncated ? cell.number() : std::nullopt;
-        if (!number) {
-            if (how == style::runtime && !cell.known()) out += '0';
-            append_csv_value(out, cell);
-        } else if (how == style::truncated) {
-            append_formatted(out, std::trunc(*number), std::chars_format::fixed);
-        } else {
-            append_formatted(out, *number, std::chars_format::general, 6);
-        }
+    static void add_figure(csv_line& built, const value& cell, style how) {
+        const std::optional<double> number = cell.number();
+        if (!number) return how == style::runtime && !cell.known() ? built.add_text("0") : built.add(cell);
+        if (how == style::truncated) return built.add_real(std::trunc(*number), std::chars_format::fixed);
+        built.add_real(*number, std::chars_format::general, 6);
     }
 
     [[nodiscard]] const value& cell(const row& next, std::string_view name) const {
@@ -109,9 +108,9 @@ private:
 
     [[nodiscard]] std::string shown(const row& next, std::string_view name, style how = style::plain) const {
         if (how == style::plain) return printable(to_string(cell(next, name)));
-        std::string text;
-        append_cell(text, cell(next, name), how);
-        return text;
+        csv_line built;
+        add_figure(built, cell(next, name), how);
+        return std::string(built.finish(""));
     }
 
     static std::string painted(std::string_view text, std::string_view code, bool color) {

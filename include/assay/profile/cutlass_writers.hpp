@@ -27,9 +27,7 @@ public:
 
     void write(const row& next) {
         if (!text_->is_result(next)) return;
-        line_.clear();
-        text_->append_csv_row(line_, next);
-        out_.write(line_);
+        out_.write(text_->csv_row(next, line_));
         out_.checkpoint();
     }
 
@@ -38,7 +36,7 @@ public:
 private:
     output out_;
     std::optional<detail::profile::cutlass_text> text_;
-    std::string line_;
+    detail::csv_line line_;
 };
 
 /// Valid JUnit, under the suite name that CUTLASS's has.
@@ -111,7 +109,7 @@ public:
 
     void write(const row& next) {
         const detail::profile::cutlass_text& text = texts_->for_row(next);
-        if (text.is_result(next) && files_.output.empty()) text.append_csv_row(tables_[&text], next);
+        if (text.is_result(next) && files_.output.empty()) tables_[&text] += text.csv_row(next, line_);
     }
 
     void end(const summary&) {
@@ -135,6 +133,7 @@ private:
     cutlass_files files_;
     std::optional<detail::profile::cutlass_text_by_kind> texts_;
     std::map<const detail::profile::cutlass_text*, std::string> tables_;
+    detail::csv_line line_;
 };
 
 }  // namespace assay::inline ASSAY_ABI

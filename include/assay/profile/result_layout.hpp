@@ -6,7 +6,9 @@
 #include <assay/profile/result.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -19,6 +21,19 @@ struct operation_kind {
 };
 
 namespace detail::profile {
+
+/// For texts of a few letters, of which a row has dozens, a word from each end is much quicker than calling memcmp.
+inline bool same_short_text(std::string_view a, std::string_view b) noexcept {
+    const std::size_t size = a.size();
+    const auto same_ends = [&](auto width) {
+        return std::memcmp(a.data(), b.data(), width) == 0 &&
+               std::memcmp(a.data() + size - width, b.data() + size - width, width) == 0;
+    };
+    if (size != b.size() || size > 16) return a == b;
+    if (size >= 8) return same_ends(std::integral_constant<std::size_t, 8>{});
+    if (size >= 4) return same_ends(std::integral_constant<std::size_t, 4>{});
+    return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
 
 class result_layout {
 public:
@@ -48,8 +63,8 @@ public:
         row_.name = result.operation;
         judge_outcome(row_, result.status, result.disposition);
         if (!result.message.empty()) row_.message.append(row_.message.empty() ? "" : ": ").append(result.message);
-        fill(0, problem, result.provider, kind.name, result.operation, to_string(result.disposition),
-             to_string(result.status));
+        fill(0, problem, std::string_view(result.provider), std::string_view(kind.name),
+             std::string_view(result.operation), to_string(result.disposition), to_string(result.status));
         fill_by_name(kind.arguments, result.arguments, "argument");
         fill_measures(result);
         fill_by_name(extras_, result.extras, "extra column");
@@ -97,17 +112,29 @@ private:
         throw error("the report was not told of the kind " + in_quotes(name));
     }
 
+    /// Most of a result's texts are those of the one before, and need no copy.
+    static void set(value& cell, std::string_view text) {
+        const auto* held = cell.get_if<std::string>();
+        if (held == nullptr || !same_short_text(*held, text)) cell = text;
+    }
+
+    static void set(value& cell, value given) { cell = std::move(given); }
+
     /// Sets cells from `index` on, and returns the index that follows them.
     template <class... Cells>
     std::size_t fill(std::size_t index, Cells&&... cells) {
-        ((row_.cells[index++] = std::forward<Cells>(cells)), ...);
+        (set(row_.cells[index++], std::forward<Cells>(cells)), ...);
         return index;
     }
 
     void fill_by_name(const std::vector<slot>& slots, const std::vector<field>& fields, const char* noun) {
         std::size_t i = 0;
-        for (; i < slots.size() && i < fields.size() && slots[i].name == fields[i].name; ++i) {
-            row_.cells[slots[i].index] = fields[i].value;
+        for (; i < slots.size() && i < fields.size() && same_short_text(slots[i].name, fields[i].name); ++i) {
+            if (const auto* text = fields[i].value.get_if<std::string>()) {
+                set(row_.cells[slots[i].index], std::string_view(*text));
+            } else {
+                row_.cells[slots[i].index] = fields[i].value;
+            }
         }
         for (std::size_t rest = i; rest < slots.size(); ++rest) row_.cells[slots[rest].index] = {};
         for (; i < fields.size(); ++i) {

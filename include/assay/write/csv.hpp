@@ -6,20 +6,15 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
+#include <assay/write/csv_line.hpp>
 #include <assay/write/escape.hpp>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI {
 namespace detail {
-
-inline void append_csv_value(std::string& out, const value& cell) {
-    if (const auto* real = cell.get_if<double>()) return append_real(out, *real);
-    if (const auto* integer = cell.get_if<std::int64_t>()) return append_integer(out, *integer);
-    if (const auto* text = cell.get_if<std::string>()) return append_csv_cell(out, *text);
-    if (cell.known()) append_csv_cell(out, to_string(cell));
-}
 
 /// Writes the header line, unless `out` continues a file that has it already.
 inline void start_csv(output& out, const std::string& headings, std::string_view line_end) {
@@ -49,25 +44,28 @@ public:
 
     void begin(const report_header& header) {
         column_count_ = header.columns.size();
-        line_.clear();
+        std::string headings;
         for (const tag& each : header.tags) {
             const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
-            detail::append_csv_cell(line_, (taken ? "tag." : "") + each.name);
-            line_ += ',';
+            detail::append_csv_cell(headings, (taken ? "tag." : "") + each.name);
+            headings += ',';
             detail::append_csv_cell(tag_cells_, each.value);
             tag_cells_ += ',';
         }
-        line_ += "name,verdict,message";
-        for (const column& each : header.columns) detail::append_csv_cell(line_ += ',', each.name);
-        detail::start_csv(out_, line_, line_end);
+        headings += "name,verdict,message";
+        for (const column& each : header.columns) detail::append_csv_cell(headings += ',', each.name);
+        detail::start_csv(out_, headings, line_end);
     }
 
     void write(const row& next) {
-        detail::append_csv_cell(line_ = tag_cells_, next.name);
-        (line_ += ',') += to_string(next.verdict);
-        detail::append_csv_cell(line_ += ',', next.message);
-        for (std::size_t i = 0; i < column_count_; ++i) detail::append_csv_value(line_ += ',', next.cell(i));
-        out_.write(line_ += line_end);
+        line_.start(tag_cells_);
+        line_.add_text(next.name);
+        line_.add_text(to_string(next.verdict));
+        line_.add_text(next.message);
+        const std::size_t given = (std::min)(column_count_, next.cells.size());
+        for (std::size_t i = 0; i < given; ++i) line_.add(next.cells[i]);
+        for (std::size_t i = given; i < column_count_; ++i) line_.add_text({});
+        out_.write(line_.finish(line_end));
         out_.checkpoint();
     }
 
@@ -79,7 +77,7 @@ private:
     output out_;
     std::size_t column_count_ = 0;
     std::string tag_cells_;
-    std::string line_;
+    detail::csv_line line_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
