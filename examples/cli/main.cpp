@@ -5,6 +5,8 @@
 #include "command.hpp"
 #include "console.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 #include <iomanip>
@@ -71,6 +73,14 @@ exit_status run(const std::vector<std::string>& arguments) {
     return nothing_failed;
 }
 
+/// Reading a mapped file that has since been cut short raises SIGBUS. No report has been put in place by then.
+void leave_after_bus_error(int) {
+    constexpr std::string_view text =
+        "assay: error: an input file was cut short, or its disk failed, while it was being read\n";
+    [[maybe_unused]] const auto written = ::write(STDERR_FILENO, text.data(), text.size());
+    ::_exit(trouble);
+}
+
 }  // namespace
 }  // namespace cli
 
@@ -78,6 +88,7 @@ int main(int argc, char** argv) {
     // A closed pipe or a file size limit then fails the write, which is reported like any other failure.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGBUS, cli::leave_after_bus_error);
     try {
         return cli::run({argv + 1, argv + argc});
     } catch (const std::bad_alloc&) {

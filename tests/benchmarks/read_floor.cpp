@@ -39,7 +39,7 @@ std::uint64_t read_file(const std::string& path, std::vector<std::uint64_t>& buf
         if (::read(descriptor, buffer.data(), size) != status.st_size) std::terminate();
         sum = fold(buffer.data(), size);
     } else {
-        void* const mapped = ::mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor, 0);
+        void* const mapped = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
         if (mapped == MAP_FAILED) std::terminate();
         sum = fold(static_cast<const std::uint64_t*>(mapped), size);
         ::munmap(mapped, size);

@@ -57,10 +57,10 @@ TEST_CASE("a comparison converts to bool and prints its worst element") {
     CHECK(result.worst_index == assay::extents{1, 1});
     std::ostringstream printed;
     printed << result;
-    // 0.5 / sqrt(91) = 0.0524, and 1024 * 2^-24 = 6.1e-05.
+    // 0.5 / sqrt(91) = 0.0524, and 2048 * 2^-24 = 0.000122.
     CHECK(
         printed.str() ==
-        "tensors differ (float64 against float32 [2, 3]): rel_l2 0.0524 is over its limit 6.1e-05 (float32 rounding)\n"
+        "tensors differ (float64 against float32 [2, 3]): rel_l2 0.0524 is over its limit 0.000122 (float32 rounding)\n"
         "  worst at [1, 1]: actual 5.5, expected 5\n"
         "  cause: outliers: 1 element of 6 is wrong, at [1, 1]");
 }

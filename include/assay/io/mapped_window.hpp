@@ -15,6 +15,7 @@
 namespace assay::inline ASSAY_ABI::detail {
 
 /// Null where the system will not map the file, or it no longer has those bytes: read them instead.
+/// As with any mapping, cutting the file while the window is in use raises SIGBUS.
 inline std::shared_ptr<const void> map_window([[maybe_unused]] const file& source,
                                               [[maybe_unused]] std::uint64_t offset,
                                               [[maybe_unused]] std::size_t size) {
@@ -28,10 +29,6 @@ inline std::shared_ptr<const void> map_window([[maybe_unused]] const file& sourc
     if (start == MAP_FAILED) return nullptr;
     std::shared_ptr<const void> window(static_cast<const std::byte*>(start) + lead,
                                        [start, length](const void*) { ::munmap(start, length); });
-#if defined(MADV_POPULATE_READ)
-    // One call in place of many page faults, and a bad disk gives an error here instead of SIGBUS later.
-    if (::madvise(start, length, MADV_POPULATE_READ) != 0 && errno != EINVAL) return nullptr;
-#endif
     return source.status().size >= offset + size ? window : nullptr;
 #endif
 }

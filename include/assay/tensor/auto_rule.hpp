@@ -15,13 +15,16 @@ struct error_budget {
     double peak = 0;  ///< What one element may be off by, over the largest magnitude, however quiet the others are.
 };
 
+/// Below this a tensor's error is one draw rather than an average, and the tensor is likely the result of a long sum.
+inline constexpr std::uint64_t many_elements = 16;
+
 /// Independent roundings add up as a random walk: n of them give about √n unit roundoffs. Wide types are also the
 /// accumulators, so they get room for long sums; narrow ones only round each op's result.
-constexpr error_budget budget_of(dtype precision) noexcept {
+constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_elements) noexcept {
     const double u = unit_roundoff(precision);
     const int digits = facts(precision).digits;
     if (digits > 24) return {65536 * u, 8192 * u};
-    if (digits > 11) return {1024 * u, 128 * u};
+    if (digits > 11) return {(count < many_elements ? 2048 : 1024) * u, 128 * u};
     if (digits > 8) return {16 * u, 8 * u};
     if (digits > 4) return {12 * u, 8 * u};
     return {2 * u, 2 * u};
@@ -62,14 +65,15 @@ class auto_rule {
 public:
     judgement judge(const tensor_statistics& measured, const pair_context& pair) {
         const dtype precision = pair.precision();
-        const detail::error_budget allowed = budget(pair);
+        const detail::error_budget allowed = budget(pair, measured.count);
         const double underflow = detail::underflow_step(pair);
         const error_statistics& telling = detail::telling_part(measured);
         const detail::error_limits limits = detail::limits_for(telling, allowed, underflow);
 
         judgement made{.rel_l2_limit = limits.rel_l2, .max_abs_limit = limits.max_abs};
-        made.limit_source =
-            allowed.rel_l2 > detail::budget_of(precision).rel_l2 ? inherited_from_ : own_source(precision);
+        made.limit_source = allowed.rel_l2 > detail::budget_of(precision, measured.count).rel_l2
+                                ? inherited_from_
+                                : own_source(precision);
         if (measured.size != 0 && measured.nonfinite.both_nan == measured.size) {
             made.reason = "every element is NaN on both sides";
         } else if (!limits.admit(telling)) {
@@ -86,16 +90,17 @@ public:
 
     /// For assay's own use: learns from a pair as judge() does, without wording a verdict.
     void observe(const tensor_statistics& measured, const pair_context& pair) {
-        const detail::error_budget allowed = budget(pair);
+        const detail::error_budget allowed = budget(pair, measured.count);
         const error_statistics& telling = detail::telling_part(measured);
         if (detail::limits_for(telling, allowed, detail::underflow_step(pair)).admit(telling))
             pass_on(telling, allowed, pair);
     }
 
     /// For assay's own use: the budget of the next pair.
-    [[nodiscard]] detail::error_budget budget(const pair_context& pair) const noexcept {
+    [[nodiscard]] detail::error_budget budget(const pair_context& pair,
+                                              std::uint64_t count = detail::many_elements) const noexcept {
         if (detail::is_exact(pair.precision())) return {};
-        const detail::error_budget own = detail::budget_of(pair.precision());
+        const detail::error_budget own = detail::budget_of(pair.precision(), count);
         return {detail::larger(own.rel_l2, inherited_.rel_l2), detail::larger(own.peak, inherited_.peak)};
     }
 

@@ -158,7 +158,7 @@ template <class Real>
 void locate_worst(const block<Real>& next, const kernel_result<Real>& quick, totals& found) noexcept {
     std::size_t worst = 0;
     double worst_error = 0;
-    for (std::size_t lane = 0; lane < quick.lanes && found.max_error != 0; ++lane) {
+    for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
         for (std::size_t i = lane; i < next.size() && quick.max_error[lane] == found.max_error; i += quick.lanes) {
             const double error = distance(next.actual[i], next.expected[i]);
             if (error < worst_error || (error == worst_error && i > worst)) continue;
@@ -191,8 +191,10 @@ std::optional<totals> kernel_totals(const block<Real>& next, double to_beat) noe
         !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
         return std::nullopt;
     }
-    constexpr double rounding_of_float = 1 + 0x1p-23;
-    if (found.max_error * rounding_of_float >= to_beat) locate_worst(next, quick, found);
+    // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
+    const double most = found.max_relative < 0.5 ? found.max_error : found.max_error * (1 + 0x1p-23);
+    found.worst = next.pair_at(0);
+    if (most > to_beat) locate_worst(next, quick, found);
     return found;
 }
 

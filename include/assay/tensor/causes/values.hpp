@@ -128,7 +128,8 @@ public:
                                        : size / format_.tiny == std::trunc(size / format_.tiny);
         // A mask may have been added afterwards.
         if (!representable) return !about_.is_plain(rounded, original) && about_.agree(rounded, original);
-        return std::abs(rounded - original) <= step_ * std::abs(original) + format_.tiny + about_.tolerance;
+        const double reach = size < std::abs(original) ? step_ * size : step_ / 2 * size;  // Truncation goes further.
+        return std::abs(rounded - original) <= reach + format_.tiny + about_.tolerance;
     }
 
 private:
@@ -142,14 +143,16 @@ private:
 inline bool holds_roundings(const inquiry& about, dtype type) {
     const rounding_test is_rounding(about, type);
     std::size_t changed = 0;
+    std::size_t nonzero = 0;
     for (const sampled& each : about.sample) {
         if (!is_rounding(each.actual, each.expected)) return false;
-        changed += each.actual != each.expected && each.actual != 0 ? 1U : 0U;
+        if (each.actual == 0 || !about.is_plain(each.actual, each.expected)) continue;
+        ++nonzero;
+        changed += each.actual != each.expected ? 1U : 0U;
     }
-    // A few values fit a narrower type by chance.
-    constexpr std::size_t least_dropped_bits = 12;
-    const auto dropped = static_cast<std::size_t>(facts(about.pair.context.actual).digits - facts(type).digits);
-    return changed * dropped >= least_dropped_bits &&
+    // Round numbers fit any type, so it takes many values that were not round before.
+    constexpr std::size_t fewest_changed = 4;
+    return changed >= larger(fewest_changed, nonzero / 4) &&
            scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) {
                bool all = true;
                for (std::size_t i = 0; i < next.size(); ++i) all = all && is_rounding(next.actual[i], next.expected[i]);
