@@ -191,7 +191,7 @@ private:
         }
         if (steps.empty()) return false;
         constexpr std::size_t most_joined = 400;
-        picture.add(strokes{steps.size() <= most_joined ? std::vector{steps} : treads(steps), 1.5, muted_paint});
+        picture.add(strokes{steps.size() <= most_joined ? std::vector<path>{steps} : treads(steps), 1.5, muted_paint});
         return true;
     }
 
