@@ -29,7 +29,8 @@ class Record(CliTest):
         self.assay("record", "h.csv", "gemm m=8=2e-9", "--date", "4f2a9c1")
         header, first, second = self.table()
         self.assertIn(first[0], (before, datetime.date.today().isoformat()))
-        self.assertEqual([header, first[1:], second], [["date", "a", "gemm m=8"], ["1.5", ""], ["4f2a9c1", "", "2e-09"]])
+        self.assertEqual([header, first[1:], second],
+                         [["date", "a", "gemm m=8"], ["1.5", ""], ["4f2a9c1", "", "2e-09"]])
 
     def test_bad_usage_creates_nothing(self):
         for arguments in ["", "a=fast", "a=nan", "=1", "--from absent.json", "a=1 -o h.csv", "a=1 --summary s.json"]:
@@ -83,13 +84,14 @@ class Record(CliTest):
         self.assertEqual(self.newest(), {"Sort-8": 2e-8, "a.log:loss": 0.5})
 
     def test_a_csv_report_gives_its_numbers_once_its_rows_are_told_apart(self):
-        self.write("r.csv", "build,name,verdict,message,os,loss\n7,a,pass,,linux,0.5\n7,a,pass,,mac,0.25\n7,b,error,,,1\n")
+        self.write("r.csv", "build,name,verdict,message,os,loss\n"
+                            "7,a,pass,,linux,0.5\n7,a,pass,,mac,0.25\n7,b,error,,,1\n")
         self.assertIn("give --key", self.assay("record", "h.csv", "--from", "r.csv", status=2).stderr)
         self.assay("record", "h.csv", "--from", "r.csv", "--key", "os")
         self.assertEqual(self.newest(), {"a os=linux:loss": 0.5, "a os=mac:loss": 0.25})
 
     def test_patterns_measure_any_logs_and_a_crashed_or_missing_one_is_named(self):
-        for name, text in [("a1", "took 4 s\ntook 1 s\n"), ("a2", "took 2 s\n"), ("b1", "took 7 s\n"), ("b2", "killed")]:
+        for name, text in [("a1", "took 4 s\ntook 1 s\n"), ("a2", "took 2 s\n"), ("b1", "took 7 s\n"), ("b2", "")]:
             self.write(f"logs/{name}.log", text)
         flags = ["record", "h.csv", "--from", "logs", "--from", "c1.log", "--extract", r"{}=took (\S+)"]
         rows = self.report(*flags, status=2)["rows"]
