@@ -3,6 +3,7 @@
 #include <assay/dump/tolerances.hpp>
 
 #include "../command.hpp"
+#include "msprobe_flags.hpp"
 
 namespace cli {
 namespace {
@@ -41,13 +42,13 @@ public:
         "  assay compare out.npy golden.npy --rtol 1e-3 --atol 1e-5\n"
         "  assay compare tf32_run/ f32_run/ --precision tf32\n"
         "  assay compare jax_run/ torch_run/ --rename '^blocks=layers' --exclude dropout\n"
+        "  assay compare -i compare.json -o output/\n"
         "  assay compare npu_dump/ gpu_dump/ --shard auto -q -o 'shard-{shard}.json'\n";
 
     void declare(flag_set& flags) override {
         flags.option("ACTUAL", "", actual_, "The run to check: a tensor file, an archive or a dump folder");
-        flags.require_last();
         flags.option("EXPECTED", "", expected_, "The reference");
-        flags.require_last();
+        msprobe_.declare(flags);
         flags.choice("--rule", {"auto", "elementwise", "ulp", "exact", "msprobe"}, rule_.name,
                      "How to judge (default: auto, which allows what rounding explains)");
         flags.option("--rtol", "R", rule_.rtol, "Relative tolerance; implies elementwise");
@@ -60,6 +61,7 @@ public:
     }
 
     assay::summary run(invocation& call) override {
+        msprobe_.apply(call, actual_, expected_, rule_, options_);
         options_.rule = rule_.rule();
         options_.settings = rule_.settings();
         options_.precision = type_named("--precision", precision_);
@@ -126,6 +128,7 @@ private:
 
     std::filesystem::path actual_;
     std::filesystem::path expected_;
+    msprobe_flags msprobe_;
     assay::rule_choice rule_;
     std::string precision_;
     std::string byte_type_;

@@ -1,4 +1,4 @@
-/// Compares two tensor files, archives or dump trees. Needs range-v3. Opt-in: link assay::json.
+/// Compares two tensor files, archives or dump trees. Needs range-v3. Opt-in: link assay::json and assay::zip.
 ///
 ///     const assay::summary totals = assay::compare_dumps("npu_dump", "gpu_dump", assay::pretty_writer(std::cout));
 #pragma once
@@ -25,10 +25,8 @@ public:
           writer_(writer),
           options_(options),
           plan_(roots_, options),
-          header_{.job = "compare",
-                  .columns = compare_columns(options),
-                  .settings = plan_.settings(),
-                  .shard = options.shard},
+          table_(options, plan_.has_statistics()),
+          header_{.job = "compare", .columns = table_.columns(), .settings = plan_.settings(), .shard = options.shard},
           findings_(header_),
           pictures_(header_) {}
 
@@ -104,7 +102,7 @@ private:
             return ++diverged_ <= picture_allowance::rows || (first_of_part && findings_.would_lead(key, outcome));
         };
         const auto write_outcome = [&](const pair_outcome& outcome) {
-            fill_row(row_, key, outcome);
+            table_.fill(row_, key, outcome);
             findings_.add(row_, key, outcome);
             pictures_.trim(row_);
             writer_.write(row_);
@@ -122,6 +120,7 @@ private:
     writer_ref writer_;
     const dump_options& options_;
     dump_plan plan_;
+    compare_table table_;
     report_header header_;
     dump_findings findings_;
     picture_allowance pictures_;

@@ -1,11 +1,12 @@
 /// Lists one folder, quickly enough for dumps of a million files.
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/number_text.hpp>
 #include <assay/io/file.hpp>
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,12 @@ inline std::string inside(const std::string& folder, std::string_view name) {
     path.reserve(folder.size() + 1 + name.size());
     path.append(folder).append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
     return path;
+}
+
+/// 3 for the prefix "rank_" and the name "rank_3".
+inline std::optional<std::int64_t> number_after(std::string_view prefix, std::string_view name) noexcept {
+    if (!name.starts_with(prefix) || !all_digits(name.substr(prefix.size()))) return std::nullopt;
+    return parse_integer(name.substr(prefix.size()));
 }
 
 /// Whether a file name that a dump itself gives stays within the dump's folder.

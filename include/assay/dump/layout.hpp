@@ -6,12 +6,14 @@
 ///     };
 #pragma once
 
+#include <assay/dump/recorded.hpp>
 #include <assay/tensor/npy.hpp>
 
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +31,12 @@ struct dump_entry {
     std::string site{};                  ///< Tells equal names apart, if the two dumps agree on it: task and stream.
     std::string op{};                    ///< The op that it goes into or comes out of, where that is known.
     assay::direction direction = assay::direction::unknown;
+    bool shapeless = false;  ///< Its shape was not saved, so it takes its partner's if the sizes agree.
+
+    /// What the dump records of it. They are compared unless both sides have a `file` or `read`.
+    std::shared_ptr<const recorded_statistics> statistics{};
+
+    [[nodiscard]] bool has_values() const noexcept { return !file.empty() || read; }
 };
 
 /// A file that could not even be listed. It becomes one error row.
@@ -37,6 +45,13 @@ struct unreadable_file {
     std::string problem{};
     std::function<bool(const std::string&)> may_hold{};  ///< Such tensors are not also reported missing.
 };
+
+namespace detail {
+
+/// The `may_hold` of a file that gives no hint.
+inline bool any_name(const std::string&) noexcept { return true; }
+
+}  // namespace detail
 
 struct dump_listing {
     std::vector<dump_entry> entries{};  ///< In run order.
@@ -48,6 +63,7 @@ struct dump_part {
     std::optional<std::int64_t> rank{};
     std::optional<std::int64_t> step{};
     std::function<dump_listing()> list{};
+    bool has_statistics = false;  ///< Some entries may have them, so the report needs their columns.
 };
 
 template <class Layout>

@@ -1,7 +1,8 @@
 /// Finds the layout of a dump: the first of the caller's, then of the built-in ones, that recognises it.
-/// Opt-in: link assay::json.
+/// Opt-in: link assay::json and assay::zip.
 #pragma once
 
+#include <assay/dump/api_layout.hpp>
 #include <assay/dump/mindspore_layout.hpp>
 #include <assay/dump/options.hpp>
 #include <assay/dump/plain_layout.hpp>
@@ -19,7 +20,9 @@ inline std::vector<dump_part> parts_of(const std::filesystem::path& root, const 
     for (const any_layout& layout : options.layouts) {
         if (layout.recognises(root)) return layout.parts(root);
     }
-    return mindspore_layout::recognises(root) ? mindspore_layout::parts(root) : plain_layout::parts(root);
+    std::vector<dump_part> found = mindspore_layout::parts(root);
+    if (found.empty()) found = api_layout::parts(root);
+    return found.empty() ? plain_layout{options.npy}.parts(root) : found;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,11 +1,16 @@
-/// MindSpore's graph dumps: `rank_{R}/{net}/{graph}/{step}/*.npy`.
+/// MindSpore's graph dumps, of tensors or of statistics:
+///
+///     rank_{R}/{net}/{graph}/{step}/                   MindSpore's own
+///     rank_{R}/{time}/step_{S}/                        adump
+///     {time}/{device}/{model}/[{model_id}/]{step}/     the vendor runtime's
+///
+/// One rank's folder, one step's folder or one statistic.csv is also a dump, without the rank or the step.
 #pragma once
 
-#include <assay/dump/folder.hpp>
-#include <assay/dump/layout.hpp>
-#include <assay/dump/mindspore_name.hpp>
+#include <assay/dump/mindspore_step.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <utility>
@@ -14,65 +19,118 @@
 namespace assay::inline ASSAY_ABI {
 namespace detail {
 
-/// All nets and graphs of one rank and step, in the order of their timestamps.
-inline dump_listing list_mindspore_step(const std::vector<std::string>& folders) {
-    dump_listing found;
-    std::vector<dump_entry> entries;
-    std::vector<std::pair<std::uint64_t, std::size_t>> times;
-    for (const std::string& folder : folders) {
-        for (const std::string& file_name : list_folder(folder).files) {
-            if (!file_name.ends_with(".npy")) continue;
-            const std::string_view stem = std::string_view(file_name).substr(0, file_name.rfind('.'));
-            const auto parsed = parse_mindspore_name(stem);
-            times.emplace_back(parsed ? parsed->timestamp : ~std::uint64_t{0}, entries.size());
-            entries.push_back(parsed ? parsed->entry(inside(folder, file_name))
-                                     : dump_entry{std::string(stem), inside(folder, file_name)});
-        }
-    }
-    std::sort(times.begin(), times.end(), [&](const auto& a, const auto& b) {
-        return a.first != b.first ? a.first < b.first : natural_less(entries[a.second].file, entries[b.second].file);
-    });
-    found.entries.reserve(entries.size());
-    for (const auto& timed : times) found.entries.push_back(std::move(entries[timed.second]));
-    return found;
-}
-
-}  // namespace detail
-
-class mindspore_layout {
+/// Finds the step folders under a root, without listing their files where it can.
+class mindspore_walk {
 public:
-    [[nodiscard]] static bool recognises(const std::filesystem::path& root) {
-        return std::filesystem::is_directory(root) && !parts(root).empty();
-    }
-
-    [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
-        const std::string top = detail::path_text(root);
-        std::vector<dump_part> found;
-        for (const std::string& name : detail::list_folder(top).folders) {
-            const auto rank = name.starts_with("rank_") ? detail::parse_integer(name.substr(5)) : std::nullopt;
-            if (!rank) continue;
-            for (const auto& [step, folders] : steps_in(detail::inside(top, name))) {
-                found.push_back({rank, step, [listed = folders] { return detail::list_mindspore_step(listed); }});
+    explicit mindspore_walk(const std::filesystem::path& root) {
+        const std::string top = path_text(root);
+        for (const std::string& name : list_folder(top).folders) {
+            constexpr std::size_t shortest_time = 8;
+            if (const auto rank = number_after("rank_", name)) {
+                guarded(rank, [&] { add_rank(inside(top, name), rank); });
+            } else if (all_digits(name) && name.size() >= shortest_time) {
+                guarded({}, [&] { add_vendor_run(inside(top, name)); });
             }
         }
-        return found;
+        if (!folders_.empty()) return;
+        if (looks_like_a_step(root)) {
+            folders_[{}].push_back(top);
+        } else if (number_after("rank_", path_text((root / "").parent_path().filename()))) {
+            guarded({}, [&] { add_rank(top, {}); });
+        }
+    }
+
+    std::vector<dump_part> parts() && {
+        for (const auto& [key, folders] : folders_) {
+            parts_.push_back({key.first, key.second, [listed = folders] { return list_mindspore_step(listed); },
+                              std::any_of(folders.begin(), folders.end(), has_statistics)});
+        }
+        return std::move(parts_);
     }
 
 private:
-    static std::map<std::int64_t, std::vector<std::string>> steps_in(const std::string& rank_folder) {
-        std::map<std::int64_t, std::vector<std::string>> folders_by_step;
-        for (const std::string& net : detail::list_folder(rank_folder).folders) {
-            const std::string net_folder = detail::inside(rank_folder, net);
-            for (const std::string& graph : detail::list_folder(net_folder).folders) {
-                if (!detail::all_digits(graph)) continue;
-                const std::string graph_folder = detail::inside(net_folder, graph);
-                for (const std::string& step : detail::list_folder(graph_folder).folders) {
-                    if (const auto number = detail::parse_integer(step))
-                        folders_by_step[*number].push_back(detail::inside(graph_folder, step));
-                }
+    using number = std::optional<std::int64_t>;
+
+    static bool has_statistics(const std::string& folder) {
+        std::error_code absent;
+        return std::filesystem::exists(path_from_text(inside(folder, statistic_file_name)), absent);
+    }
+
+    /// Goes by the first few files, since a folder of plain tensors may have very many.
+    static bool looks_like_a_step(const std::filesystem::path& folder) {
+        std::error_code problem;
+        std::filesystem::directory_iterator at(folder, problem);
+        for (int left = 32; left != 0 && at != std::filesystem::directory_iterator(); --left, at.increment(problem)) {
+            const std::string name = path_text(at->path().filename());
+            const auto parsed = parse_mindspore_name(name);
+            if (parsed || unconverted_op_name(name)) return true;
+        }
+        return has_statistics(path_text(folder)) || std::filesystem::exists(folder / mapping_file_name, problem);
+    }
+
+    /// A rank that cannot be read must not cost the others their comparison.
+    template <class Add>
+    void guarded(number rank, Add add) {
+        try {
+            add();
+        } catch (const error& problem) {
+            parts_.push_back({rank, {}, [problem]() -> dump_listing { throw error(problem); }});
+        }
+    }
+
+    template <class Visit>
+    static void for_each_numbered(const std::string& folder, Visit visit) {
+        for (const std::string& name : list_folder(folder).folders) {
+            if (const number found = number_after("", name)) visit(inside(folder, name), found);
+        }
+    }
+
+    /// Settings, graphs, execution orders and constants have no numbered folders at these depths.
+    void add_rank(const std::string& rank_folder, number rank) {
+        const auto add_step = [&](const std::string& folder, number step) { folders_[{rank, step}].push_back(folder); };
+        for (const std::string& net : list_folder(rank_folder).folders) {
+            const std::string net_folder = inside(rank_folder, net);
+            for (const std::string& name : list_folder(net_folder).folders) {
+                if (const number step = number_after("step_", name)) add_step(inside(net_folder, name), step);
+                if (all_digits(name)) for_each_numbered(inside(net_folder, name), add_step);
             }
         }
-        return folders_by_step;
+    }
+
+    void add_vendor_run(const std::string& time_folder) {
+        for_each_numbered(time_folder, [&](const std::string& device_folder, number device) {
+            // Plain tensors may lie in numbered folders too, so the files must bear the guess out.
+            const auto add_step = [&](const std::string& folder, number step) {
+                const bool is_step = looks_like_a_step(path_from_text(folder));
+                if (is_step) folders_[{device, step}].push_back(folder);
+                return is_step;
+            };
+            for (const std::string& model : list_folder(device_folder).folders) {
+                for_each_numbered(inside(device_folder, model), [&](const std::string& folder, number step) {
+                    if (!add_step(folder, step)) for_each_numbered(folder, add_step);
+                });
+            }
+        });
+    }
+
+    std::map<std::pair<number, number>, std::vector<std::string>> folders_;  // By rank and step.
+    std::vector<dump_part> parts_;
+};
+
+}  // namespace detail
+
+struct mindspore_layout {
+    [[nodiscard]] static bool recognises(const std::filesystem::path& root) { return !parts(root).empty(); }
+
+    [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
+        if (std::filesystem::is_directory(root)) return detail::mindspore_walk(root).parts();
+        if (!detail::ends_with_ignoring_case(detail::path_text(root), ".csv")) return {};
+        const auto list = [path = detail::path_text(root)] {
+            detail::timed_listing found;
+            detail::statistic_csv(path).add_to(found);
+            return std::move(found).in_run_order();
+        };
+        return {{.list = list, .has_statistics = true}};
     }
 };
 

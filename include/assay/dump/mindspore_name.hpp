@@ -11,6 +11,14 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+/// Shorter numbers in a name are ids, not microseconds since 1970.
+inline constexpr std::size_t shortest_timestamp = 13;
+
+/// Also the device's "DT_FLOAT".
+inline std::optional<dtype> parse_mindspore_type(std::string_view name) {
+    return parse_dtype(name.substr(name.starts_with("DT_") ? 3 : 0));
+}
+
 struct mindspore_name {
     std::string_view op_type;
     std::string_view op_name;
@@ -51,7 +59,6 @@ inline std::optional<mindspore_name> parse_mindspore_name(std::string_view stem)
     if (anchor < earliest_anchor) return std::nullopt;
 
     // Further numbers may follow the timestamp, which is known by its length.
-    constexpr std::size_t shortest_timestamp = 13;
     std::size_t time = anchor - 1;
     for (std::size_t at = time; at >= 3 && all_digits(fields[at]); --at) {
         if (fields[at].size() >= shortest_timestamp) time = at;
@@ -68,7 +75,19 @@ inline std::optional<mindspore_name> parse_mindspore_name(std::string_view stem)
                           *timestamp,
                           fields[anchor],
                           span_of(anchor + 1, slot_end),
-                          fields.size() > slot_end + 2 ? parse_dtype(fields.back()) : std::nullopt};
+                          fields.size() > slot_end + 2 ? parse_mindspore_type(fields.back()) : std::nullopt};
+}
+
+/// The op of a device dump that has not been converted: `{op_type}.{op_name}.{task}[.{stream}].{timestamp}`.
+inline std::optional<std::string_view> unconverted_op_name(std::string_view name) {
+    const std::vector<std::string_view> fields = split(name, '.');
+    const std::size_t time = fields.size() - 1;
+    if (time < 3 || fields[time].size() < shortest_timestamp || !all_digits(fields[time]) ||
+        !all_digits(fields[time - 1])) {
+        return std::nullopt;
+    }
+    const std::size_t task = time >= 4 && all_digits(fields[time - 2]) ? time - 2 : time - 1;
+    return std::string_view(fields[1].data(), fields[task].data() - 1);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

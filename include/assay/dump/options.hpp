@@ -30,6 +30,7 @@ struct dump_options {
     std::vector<std::int64_t> ranks{};  ///< Empty for all.
     std::vector<std::int64_t> steps{};
     std::optional<assay::shard> shard{};  ///< Compare only this share of the ranks and steps: see merge_reports().
+    bool show_sources = false;  ///< Report the file that each tensor came from, and describe those without a partner.
     npy_options npy{};
     std::vector<any_layout> layouts{};       ///< Tried before the built-in ones.
     std::vector<metric_column> metrics{};    ///< Further columns, measured in the same pass.

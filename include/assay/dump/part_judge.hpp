@@ -17,6 +17,9 @@ public:
                 outcome.judgement = apply_rule(rule_, outcome.statistics, outcome.context, outcome.rule_metric);
                 rounding_.observe(outcome.statistics, outcome.context);
                 break;
+            case pair_state::recorded:
+                outcome.judgement = recorded_.judge(outcome.records, outcome.context, rule_.tolerance(outcome.context));
+                break;
             case pair_state::shapes_differ:
                 outcome.judgement = shapes_differ(outcome.actual_shape, outcome.expected_shape);
                 break;
@@ -33,6 +36,7 @@ public:
 private:
     any_rule rule_;
     auto_rule rounding_;  // Whatever the rule, diagnosis needs to know the run's rounding noise.
+    recorded_judge recorded_;
     bool allow_missing_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/parallel.hpp>
+#include <assay/dump/pair_work.hpp>
 #include <assay/dump/part_judge.hpp>
 
 #include <algorithm>

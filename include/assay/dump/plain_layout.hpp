@@ -1,9 +1,10 @@
-/// Tensor files without ranks or steps: an npy file, a safetensors file or its sharded index, or a tree of those.
-/// Opt-in: link assay::json.
+/// Tensor files without ranks or steps: an npy, npz or safetensors file, a sharded index, or a tree of those.
+/// Opt-in: link assay::json and assay::zip.
 #pragma once
 
 #include <assay/dump/folder.hpp>
 #include <assay/dump/layout.hpp>
+#include <assay/tensor/npz.hpp>
 #include <assay/tensor/safetensors.hpp>
 
 #include <map>
@@ -17,6 +18,8 @@ namespace detail {
 
 class plain_lister {
 public:
+    explicit plain_lister(const npy_options& options) : options_(options) {}
+
     dump_listing list(const std::filesystem::path& root) && {
         const std::string path = path_text(root);
         if (std::filesystem::is_directory(root)) {
@@ -25,6 +28,8 @@ public:
             add_index(path, "");
         } else if (ends_with_ignoring_case(path, archive_ending)) {
             add_archive(path, "");
+        } else if (ends_with_ignoring_case(path, npz_ending)) {
+            add_npz(path, "");
         } else {
             found_.entries.push_back({path_text(root.stem()), path});
         }
@@ -35,6 +40,7 @@ public:
 
 private:
     static constexpr std::string_view archive_ending = ".safetensors";
+    static constexpr std::string_view npz_ending = ".npz";
     static constexpr std::string_view index_ending = ".safetensors.index.json";
 
     /// An archive in a tree is like a folder of its tensors. The usual "model" adds nothing to their names, so that a
@@ -78,13 +84,23 @@ private:
             found_.entries.push_back({prefix + name.substr(0, name.rfind('.')), path});
         } else if (ends_with_ignoring_case(name, archive_ending) && !shards_.contains(path)) {
             add_archive(path, archive_prefix(prefix, name, archive_ending));
+        } else if (ends_with_ignoring_case(name, npz_ending)) {
+            add_npz(path, archive_prefix(prefix, name, npz_ending));
         }
     }
 
-    void add_members(const std::string& path, const std::string& prefix,
-                     const std::shared_ptr<const safetensors_file>& archive, const std::set<std::string>& keys) {
+    template <class Archive, class Keys>
+    void add_members(const std::string& path, const std::string& prefix, const std::shared_ptr<const Archive>& archive,
+                     const Keys& keys) {
         for (const std::string& key : keys)
             found_.entries.push_back({prefix + key, path, [archive, key] { return archive->read(key); }});
+    }
+
+    void add_npz(const std::string& path, const std::string& prefix) {
+        guarded(path, prefix, [&] {
+            const auto archive = std::make_shared<const npz_file>(path_from_text(path), options_, open_zips_);
+            add_members(path, prefix, archive, archive->names());
+        });
     }
 
     void add_archive(const std::string& path, const std::string& prefix, std::set<std::string> promised = {}) {
@@ -118,6 +134,8 @@ private:
         };
     }
 
+    npy_options options_;
+    std::shared_ptr<zip_pool> open_zips_ = std::make_shared<zip_pool>();
     dump_listing found_;
     std::set<std::string> shards_;
     std::set<std::filesystem::path> open_folders_;
@@ -127,9 +145,11 @@ private:
 
 /// Names are archive keys, and relative paths without their endings. Run order is the natural order of names.
 struct plain_layout {
+    npy_options npz{};  ///< For the members of npz archives.
+
     [[nodiscard]] static bool recognises(const std::filesystem::path&) noexcept { return true; }
-    [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
-        return {{.list = [root] { return detail::plain_lister().list(root); }}};
+    [[nodiscard]] std::vector<dump_part> parts(const std::filesystem::path& root) const {
+        return {{.list = [root, options = npz] { return detail::plain_lister(options).list(root); }}};
     }
 };
 

@@ -1,4 +1,5 @@
-/// Which ranks and steps a run compares, and the settings that say so in its report. Opt-in: link assay::json.
+/// Which ranks and steps a run compares, and the settings that say so in its report. Opt-in: link assay::json and
+/// assay::zip.
 #pragma once
 
 #include <assay/dump/layout_choice.hpp>
@@ -24,8 +25,10 @@ public:
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
         for (std::size_t side = 0; side < 2; ++side) {
-            for (dump_part& part : parts_of(roots[side], options))
+            for (dump_part& part : parts_of(roots[side], options)) {
+                has_statistics_ = has_statistics_ || part.has_statistics;
                 parts_[{part.step, part.rank}][side].push_back(std::move(part));
+            }
         }
         record_choices(roots, options);
         keep_chosen(options);
@@ -38,6 +41,9 @@ public:
 
     /// The same in every shard of one run.
     [[nodiscard]] const std::vector<field>& settings() const noexcept { return settings_; }
+
+    /// Of all parts, chosen or not, so that every shard has the same columns.
+    [[nodiscard]] bool has_statistics() const noexcept { return has_statistics_; }
 
 private:
     using numbers = std::set<std::int64_t>;
@@ -121,6 +127,7 @@ private:
 
     std::map<part_key, both_sides> parts_;
     std::vector<field> settings_;
+    bool has_statistics_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

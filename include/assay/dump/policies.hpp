@@ -3,6 +3,7 @@
 #pragma once
 
 #include <assay/core/value.hpp>
+#include <assay/dump/rule_tolerance.hpp>
 #include <assay/tensor/diagnosis.hpp>
 #include <assay/tensor/rule.hpp>
 
@@ -109,6 +110,7 @@ public:
     any_rule(Rule rule)
         : metric_(
               [rule](const pair_context& pair) { return detail::erased_metric::of(detail::metric_of(rule, pair)); }),
+          tolerance_([rule](const pair_context& pair) { return detail::tolerance_of(rule, pair); }),
           judge_([rule](const tensor_statistics& measured, const pair_context& pair,
                         [[maybe_unused]] const detail::erased_metric& metric) mutable {
               if constexpr (detail::rule_with_metric<Rule>) {
@@ -119,12 +121,14 @@ public:
           }) {}
 
     [[nodiscard]] detail::erased_metric metric(const pair_context& pair) const { return metric_(pair); }
+    [[nodiscard]] statistic_tolerance tolerance(const pair_context& pair) const { return tolerance_(pair); }
     judgement judge(const tensor_statistics& measured, const pair_context& pair, const detail::erased_metric& metric) {
         return judge_(measured, pair, metric);
     }
 
 private:
     std::function<detail::erased_metric(const pair_context&)> metric_;
+    std::function<statistic_tolerance(const pair_context&)> tolerance_;
     std::function<judgement(const tensor_statistics&, const pair_context&, const detail::erased_metric&)> judge_;
 };
 

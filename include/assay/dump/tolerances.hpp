@@ -36,6 +36,12 @@ public:
 
     [[nodiscard]] detail::erased_metric metric(pair_context pair) const { return rule_for(*this, pair).metric(pair); }
 
+    [[nodiscard]] statistic_tolerance tolerance(pair_context pair) const {
+        statistic_tolerance allowed = rule_for(*this, pair).tolerance(pair);
+        if (!allowed.precision) allowed.precision = pair.compute;
+        return allowed;
+    }
+
     judgement judge(const tensor_statistics& measured, pair_context pair, const detail::erased_metric& metric) {
         any_rule& chosen = rule_for(*this, pair);
         return chosen.judge(measured, pair, metric);

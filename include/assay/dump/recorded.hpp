@@ -1,0 +1,91 @@
+/// What a dump may record of a tensor in place of its values, and how far two such records may differ.
+///
+///     assay::recorded_statistics made{.type = assay::dtype::f16, .shape = {2, 3}};
+///     made.figures.set(assay::statistic::largest, 6.5);
+#pragma once
+
+#include <assay/tensor/dtype.hpp>
+#include <assay/tensor/shape.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI {
+
+enum class statistic {
+    largest,
+    smallest,
+    mean,
+    l2norm,
+    negative_count,
+    positive_count,
+    zero_count,
+    count,
+    nan_count,
+    negative_inf_count,
+    positive_inf_count,
+};
+
+namespace detail {
+
+/// In the order of the enumeration, as reports and messages spell them.
+inline constexpr std::array<std::string_view, 11> statistic_names{
+    "max",        "min",   "mean",      "l2norm",     "negative count", "positive count",
+    "zero count", "count", "NaN count", "-inf count", "+inf count"};
+
+constexpr std::string_view name_of(statistic which) noexcept {
+    return statistic_names[static_cast<std::size_t>(which)];
+}
+
+/// Those that reports have columns for.
+inline constexpr std::array main_statistics{statistic::largest, statistic::smallest, statistic::mean,
+                                            statistic::l2norm};
+
+}  // namespace detail
+
+/// A figure for each statistic that is known. NaN is a figure like any other.
+class statistic_figures {
+public:
+    void set(statistic which, double figure) noexcept {
+        figures_[static_cast<std::size_t>(which)] = figure;
+        known_ |= 1U << static_cast<unsigned>(which);
+    }
+
+    [[nodiscard]] std::optional<double> operator[](statistic which) const noexcept {
+        if ((known_ >> static_cast<unsigned>(which) & 1U) == 0) return std::nullopt;
+        return figures_[static_cast<std::size_t>(which)];
+    }
+
+    [[nodiscard]] bool shares_any_with(const statistic_figures& other) const noexcept {
+        return (known_ & other.known_) != 0;
+    }
+
+private:
+    std::array<double, detail::statistic_names.size()> figures_{};
+    unsigned known_ = 0;
+};
+
+struct recorded_statistics {
+    std::optional<dtype> type{};
+    extents shape{};
+    statistic_figures figures{};
+    std::string checksums{};  ///< Lower-case hexadecimal, with blanks between. Those of one length are of one kind.
+    int digits = 0;           ///< The significant digits that the figures were rounded to; 0 if they were not.
+};
+
+/// A statistic passes when |a−e| ≤ atol + rtol·|e| + of_larger·max(|a|, |e|), or when `rounding` is set and the
+/// types' rounding explains the difference. A verdict rule chooses it by having
+/// `statistic_tolerance tolerance(const pair_context&) const`; the default is that of `auto`.
+struct statistic_tolerance {
+    double rtol = 0;
+    double atol = 0;
+    double of_larger = 0;
+    bool rounding = true;
+    std::optional<dtype> precision{};  ///< What the values were computed in, if the rule knows better than the pair.
+};
+
+}  // namespace assay::inline ASSAY_ABI

@@ -1,0 +1,97 @@
+/// Takes a tensor's statistics as a dumper would have, so that it compares against a dump that has only those.
+#pragma once
+
+#include <assay/core/float_bits.hpp>
+#include <assay/dump/recorded.hpp>
+#include <assay/tensor/tensor.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class tensor_census {
+public:
+    explicit tensor_census(const tensor& values) : size_(values.size()) {
+        constexpr std::uint64_t step = 1 << 16;
+        std::vector<double> piece;
+        for (std::uint64_t done = 0; done < size_; done += step) {
+            piece.resize(static_cast<std::size_t>((std::min)(step, size_ - done)));
+            values.read(done, piece);
+            for (const double each : piece) add(each);
+        }
+    }
+
+    /// Over the finite elements.
+    [[nodiscard]] statistic_figures figures() const noexcept {
+        statistic_figures made;
+        const auto set_count = [&](statistic which, std::uint64_t count) {
+            made.set(which, static_cast<double>(count));
+        };
+        set_count(statistic::count, size_);
+        set_count(statistic::negative_count, negative_);
+        set_count(statistic::positive_count, positive_);
+        set_count(statistic::zero_count, finite_ - negative_ - positive_);
+        set_count(statistic::nan_count, nan_);
+        set_count(statistic::negative_inf_count, negative_inf_);
+        set_count(statistic::positive_inf_count, positive_inf_);
+        if (finite_ == 0) return made;
+        made.set(statistic::largest, largest_);
+        made.set(statistic::smallest, smallest_);
+        made.set(statistic::mean, sum_ / static_cast<double>(finite_));
+        made.set(statistic::l2norm, std::sqrt(squares_));
+        return made;
+    }
+
+    /// What a main statistic becomes if NaN and infinities flow into it; nothing if they leave it alone.
+    [[nodiscard]] std::optional<double> flooded(statistic which) const noexcept {
+        const bool above = positive_inf_ != 0 && which != statistic::smallest;
+        const bool below = negative_inf_ != 0 && which != statistic::largest;
+        if (nan_ != 0 || (which == statistic::mean && above && below)) return quiet_nan;
+        if (!above && !below) return std::nullopt;
+        return above || which == statistic::l2norm ? infinity : -infinity;
+    }
+
+private:
+    void add(double number) noexcept {
+        if (!is_finite(number)) {
+            ++(is_nan(number) ? nan_ : has_sign_bit(number) ? negative_inf_ : positive_inf_);
+            return;
+        }
+        if (finite_++ == 0) largest_ = smallest_ = number;
+        largest_ = (std::max)(largest_, number);
+        smallest_ = (std::min)(smallest_, number);
+        sum_ += number;
+        squares_ += number * number;
+        negative_ += number < 0 ? 1U : 0U;
+        positive_ += number > 0 ? 1U : 0U;
+    }
+
+    std::uint64_t size_;
+    std::uint64_t finite_ = 0;
+    std::uint64_t negative_ = 0;
+    std::uint64_t positive_ = 0;
+    std::uint64_t nan_ = 0;
+    std::uint64_t negative_inf_ = 0;
+    std::uint64_t positive_inf_ = 0;
+    double largest_ = 0;
+    double smallest_ = 0;
+    double sum_ = 0;
+    double squares_ = 0;
+};
+
+/// Some dumpers count NaN and infinities apart, and others let them flow into the figures. This follows `partner`.
+inline recorded_statistics summarise(const tensor& values, const statistic_figures& partner) {
+    recorded_statistics made{values.type(), values.shape()};
+    if (is_complex(values.type())) return made;
+    const tensor_census census(values);
+    made.figures = census.figures();
+    for (const statistic which : main_statistics) {
+        const bool counted_apart = partner[statistic::nan_count] && is_finite(partner[which].value_or(0));
+        if (const auto flooded = census.flooded(which); flooded && !counted_apart) made.figures.set(which, *flooded);
+    }
+    return made;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
