@@ -46,22 +46,27 @@ public:
     template <class Visit>
     std::vector<unreadable_folder> run(Visit visit) && {
         while (!waiting_.empty()) {
-            const std::string folder = std::move(waiting_.front());
+            const pending next = std::move(waiting_.front());
             waiting_.pop_front();
-            visit(folder, list(folder));
+            visit(next.folder, list(next.folder, next.real));
         }
         std::sort(unreadable_.begin(), unreadable_.end(), [](const auto& a, const auto& b) { return a.path < b.path; });
         return std::move(unreadable_);
     }
 
 private:
+    struct pending {
+        std::string folder;
+        std::filesystem::path real{};  // Its path without links; empty when that has to be looked up.
+    };
+
     static std::string child(const std::string& folder, const std::string& name) {
         return folder == "." ? name : folder + '/' + name;
     }
 
-    std::vector<std::string> list(const std::string& folder) {
+    std::vector<std::string> list(const std::string& folder, std::filesystem::path real) {
         std::error_code problem;
-        const std::filesystem::path real = std::filesystem::canonical(root_ / path_from_text(folder), problem);
+        if (real.empty()) real = std::filesystem::canonical(root_ / path_from_text(folder), problem);
         if (!problem && !seen_.insert(real.native()).second) return {};
         std::vector<std::string> files;
         std::set<std::string> links;
@@ -72,21 +77,21 @@ private:
             std::string path = child(folder, path_text(entry->path().filename()));
             if (!entry->is_directory(broken)) {
                 // Reading a pipe or a device could wait for ever. A broken link is kept, to be reported.
-                if (!entry->is_other(broken)) files.push_back(std::move(path));
+                if (entry->is_regular_file(broken) || broken) files.push_back(std::move(path));
             } else if (entry->is_symlink(broken)) {
                 links.insert(std::move(path));
             } else {
-                waiting_.push_front(std::move(path));
+                waiting_.push_front({std::move(path), entry->path()});
             }
         }
-        waiting_.insert(waiting_.end(), links.begin(), links.end());
+        for (const std::string& link : links) waiting_.push_back({link});
         if (problem && folder == ".") throw error({path_text(root_)}, "cannot list: " + problem.message());
         if (problem) unreadable_.push_back({folder, "cannot list: " + problem.message()});
         return files;
     }
 
     std::filesystem::path root_;
-    std::deque<std::string> waiting_{"."};
+    std::deque<pending> waiting_{pending{"."}};
     std::set<std::filesystem::path::string_type> seen_;
     std::vector<unreadable_folder> unreadable_;
 };

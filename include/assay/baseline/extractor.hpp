@@ -80,6 +80,7 @@ public:
     [[nodiscard]] extraction result() const {
         extraction all = first_.result();
         extraction more = second_.result();
+        all.values.reserve(all.values.size() + more.values.size());
         for (extracted_value& each : more.values) all.values.push_back(std::move(each));
         for (std::string& each : more.failures) all.failures.push_back(std::move(each));
         return all;

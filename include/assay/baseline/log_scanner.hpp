@@ -13,7 +13,7 @@
 namespace assay::inline ASSAY_ABI::detail::baseline {
 
 // Loops over this many bytes, with no early exit, are vectorised.
-inline constexpr std::size_t scan_stride = 64;
+inline constexpr std::size_t scan_stride = 128;
 
 /// Where a non-empty `part` first occurs at or after `from`, or the size of `text`. Unlike string_view::find, it stays
 /// fast when the first letter is common.
