@@ -35,8 +35,8 @@ def cpu_seconds(compiler: str, source: str) -> float:
     with tempfile.TemporaryDirectory(prefix="assay-bench-") as folder:
         Path(folder, "use.cpp").write_text(source)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([compiler, "-std=c++20", "-O2", f"-I{ROOT}/include", f"-I{ROOT}/single_include", "-c", "use.cpp"],
-                       cwd=folder, check=True)
+        subprocess.run([compiler, "-std=c++20", "-O2", f"-I{ROOT}/include", f"-I{ROOT}/single_include",
+                        "-c", "use.cpp"], cwd=folder, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -25,7 +25,7 @@ class Frameworks(WorkshopTest):
 
         said = run(update="")
         self.assertEqual(failed_lines(said), marked("fails"), said)
-        for part in ("worst at [0]: actual 1.0005, expected 1", "worst at [11]: actual 24, expected 12", "cause: scale",
+        for part in ("worst at [0]: actual 1.004, expected 1", "worst at [11]: actual 24, expected 12", "cause: scale",
                      "there is no baseline", "ASSAY_UPDATE_BASELINES=1"):
             self.assertIn(part, said)
 

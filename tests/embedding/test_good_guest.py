@@ -46,7 +46,8 @@ class GoodGuest(WorkshopTest):
     def test_a_nan_still_fails_under_fast_math(self):
         for compiler in COMPILERS:
             with self.subTest(compiler):
-                self.tool(compiler, *STRICT, INCLUDE, "-O2", "-ffast-math", "-fno-rtti", HERE / "programs/fast_math.cpp")
+                self.tool(compiler, *STRICT, INCLUDE, "-O2", "-ffast-math", "-fno-rtti",
+                          HERE / "programs/fast_math.cpp")
                 self.tool("./a.out")
 
     def test_floats_instantiate_no_other_type_s_kernel(self):

@@ -45,8 +45,8 @@ class SingleHeaders(WorkshopTest):
             with self.subTest(component):
                 source = (HERE / f"consumer/use_{component}.cpp").read_text()
                 wanted = [line[len("#include <"):-1] for line in source.splitlines() if "<assay/" in line]
-                text = self.tool("g++", "-std=c++20", "-E", "-C", "-P", f"-DASSAY_WITH_{component.upper()}", "-x", "c++",
-                                 "ours/assay/assay.hpp")
+                text = self.tool("g++", "-std=c++20", "-E", "-C", "-P", f"-DASSAY_WITH_{component.upper()}",
+                                 "-x", "c++", "ours/assay/assay.hpp")
                 for name in wanted:
                     self.assertTrue(f"// ---- {name}" in text, name)
                 self.assertEqual("// ---- assay/io/yaml_reader.hpp" in text, component == "yaml")

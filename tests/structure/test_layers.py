@@ -88,7 +88,7 @@ class TheLibrary(unittest.TestCase):
 
 class TheCheck(unittest.TestCase):
     SOUND = {
-        "core/a.hpp": header_text("vector", body="// max(a, b)\nint n = (std::max)(1'000, 2), c = '\"', *s = \"min(\";"),
+        "core/a.hpp": header_text("vector", body="// max(a, b)\nint n = (std::max)(1'0, 2), c = '\"', *s = \"min(\";"),
         "io/json.hpp": header_text("assay/core/a.hpp", "boost/json.hpp", opening="Opt-in: link assay::json."),
         "trend/t.hpp": header_text("range/v3/view/zip.hpp"),
     }

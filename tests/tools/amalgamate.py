@@ -35,11 +35,10 @@ FULL_USE = """\
 //     ASSAY_WITH_ALL    all of the above"""
 
 IMPLIED_MACROS = "".join(
-    f"\n#if ({implied_by}) && !defined(ASSAY_WITH_{name})\n#define ASSAY_WITH_{name}\n#endif"
-    for name, implied_by in [(each.upper(), "defined(ASSAY_WITH_ALL)" + " || defined(ASSAY_WITH_XLSX)" * (each == "zip"))
-                             for each in LINKED_COMPONENTS]) + "\n"
+    f"\n#if defined(ASSAY_WITH_{given}) && !defined(ASSAY_WITH_{implied})\n#define ASSAY_WITH_{implied}\n#endif"
+    for given, implied in [*(("ALL", each.upper()) for each in LINKED_COMPONENTS), ("XLSX", "ZIP")]) + "\n"
 
-INLINED_LINE = re.compile(r"^(#pragma once|#include <assay/.*)\n", re.M)
+INLINED_LINES = re.compile(r"^(#pragma once\n|#include <assay/.*\n+)", re.M)
 
 
 def guard(library: Library, part: str) -> str:
@@ -51,7 +50,7 @@ def section(library: Library, part: str, linked: tuple[str, ...], names: list[st
     conditions = [f"defined(ASSAY_WITH_{each.upper()})" for each in linked] + [f"!defined({guard(library, part)})"]
     text = f"\n#if {' && '.join(conditions)}\n#define {guard(library, part)}\n"
     for name in names:
-        text += f"\n// ---- assay/{name}\n" + re.sub(r"\n{3,}", "\n\n", INLINED_LINE.sub("", library.headers[name].text))
+        text += f"\n// ---- assay/{name}\n" + INLINED_LINES.sub("", library.headers[name].text)
     return text + f"\n#endif  // {guard(library, part)}\n"
 
 

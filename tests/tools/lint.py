@@ -13,12 +13,12 @@ from headers import INCLUDE, ROOT
 
 # clang-tidy also reports these warnings, so it doubles as clang's check of the code that only g++ builds.
 TIDY_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
-              f"-I{ROOT}/include", f"-I{ROOT}/tests", '-DASSAY_REAL_DATA=""',
+              f"-I{ROOT}/include", f"-I{ROOT}/tests", f"-isystem{ROOT}/single_include", '-DASSAY_REAL_DATA=""',
               "-Wno-return-type"]  # A main() in a namespace is an ordinary function.
 
 # Each of these has its own framework, or the single headers, neither of which can share a unit with the rest.
 APART = re.compile(r"#include <(gtest/|catch2/|assay(/assay)?(_core)?\.hpp)")
-NEEDS_GLOBAL_SCOPE = re.compile(r"^(template <>|namespace (cli|assay|std|doctest)\b|struct __|#define DOCTEST_CONFIG)", re.M)
+NEEDS_GLOBAL_SCOPE = re.compile(r"^(template <>|namespace (cli|assay|std|doctest)\b|struct __)", re.M)
 
 
 def tracked(*patterns: str) -> list[Path]:
@@ -51,8 +51,9 @@ def unit_text(headers: Sequence[Path], sources: Sequence[Path]) -> str:
             bodies.append(f"#define main main_{number}\n{body}#undef main")
             continue
         for source, text in texts.items():
-            hoisted += [f'#include "{source.parent / name}"' if (source.parent / name).is_file() else f"#include <{name}>"
-                        for name in INCLUDE.findall(text)]
+            for name in INCLUDE.findall(text):
+                beside = source.parent / name
+                hoisted.append(f'#include "{beside}"' if beside.is_file() else f"#include <{name}>")
         bodies.insert(0, f"namespace program_{number} {{\n{body}}}")  # First, so as to shadow no other's names.
     return "\n".join([*dict.fromkeys(hoisted), *bodies, ""])
 
@@ -68,7 +69,7 @@ def tidy_commands(folder: Path) -> list[list[str | Path]]:
     for path, text in units.items():
         path.write_text(text, "utf-8")
     tidy: list[str | Path] = ["clang-tidy-16", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
-    return [[*tidy, unit, "--", *TIDY_FLAGS, f"-isystem{ROOT}/single_include/assay"] for unit in [*units, *apart]]
+    return [[*tidy, unit, "--", *TIDY_FLAGS] for unit in [*units, *apart]]
 
 
 def passes(command: Sequence[str | Path]) -> bool:

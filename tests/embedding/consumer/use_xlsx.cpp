@@ -4,5 +4,5 @@
 int main() {
     const assay::report results{.header = {.job = "kernels"}, .rows = {{"gemm"}}, .summary = {.passed = 1}};
     assay::write_report(results, assay::xlsx_writer(assay::output::atomic_file("run.xlsx")));
-    return assay::xlsx_reader("run.xlsx").sheet_names().size() == 2 ? 0 : 1;
+    return assay::detail::xlsx_reader("run.xlsx").sheet_names().size() == 2 ? 0 : 1;
 }

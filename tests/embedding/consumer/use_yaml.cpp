@@ -1,8 +1,8 @@
-#include <assay/io/yaml_reader.hpp>
+#include <assay/baseline/rules_file.hpp>
 
 #include <fstream>
 
 int main() {
-    std::ofstream("run.yml") << "loss: 0.25\n";
-    return assay::read_yaml(assay::text_reader("run.yml")).find("loss") != nullptr ? 0 : 1;
+    std::ofstream("testcases.yml") << "testCases:\n  Finishes:\n    patterns: [Done]\n";
+    return assay::read_check_rules("testcases.yml").cases.at(0).name == "Finishes" ? 0 : 1;
 }

@@ -19,7 +19,7 @@ std::string other_version_user();
 
 int main() {
     std::ofstream("run.json") << R"({"loss": 0.25})";
-    const bool read = assay::read_json(assay::text_reader("run.json")).find("loss") != nullptr;
+    const bool read = assay::detail::read_json(assay::text_reader("run.json")).find("loss") != nullptr;
     std::cout << core_user() << other_version_user();
     return read && !assay::compare(std::vector<float>{1}, std::vector<float>{2}) ? 0 : 1;
 }
