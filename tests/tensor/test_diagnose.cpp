@@ -79,11 +79,11 @@ TEST_CASE("each cause comes with its evidence") {
     CHECK(after([](float, std::size_t) { return 0.0F; }) == "scale: actual is all zeros: 0 x expected");
     CHECK(after([](float x, std::size_t) { return x + 0.31F; }) == "offset: actual is expected + 0.31");
     CHECK(after([](float x, std::size_t i) { return i >= 13 * 96 ? 0 : x; }) ==
-          "region: only rows 13 to 15 are wrong; there actual is all zero");
+          "region: only rows 13 to 15 are wrong; actual is all zero there");
     CHECK(after([](float x, std::size_t i) { return i % 32 == 31 ? 2 * x : x; }) ==
           "region: only every 32nd column from 31 to 95 is wrong");
     CHECK(after([](float x, std::size_t i) { return i >= 8 * 96 && i % 96 >= 64 ? 7 : x; }) ==
-          "region: only columns 64 to 95 in rows 8 to 15 are wrong; there actual is all 7");
+          "region: only columns 64 to 95 in rows 8 to 15 are wrong; actual is all 7 there");
     CHECK(after([](float x, std::size_t i) { return i == 100 ? x + 1 : x; }) ==
           "outliers: 1 element of 1,536 is wrong, at [0, 1, 4]");
     CHECK(after([](float x, std::size_t) { return fixtures::rounded(x, 8); }) ==

@@ -121,6 +121,14 @@ TEST_CASE("auto allows a sum of a million terms in another order") {
     CHECK(assay::compare(values{forwards}, std::vector{exact}));
 }
 
+TEST_CASE("auto allows less error that is all in one direction than noise") {
+    const values expected = fixtures::normal(5000, 9);
+    values shrunk = expected;
+    for (float& value : shrunk) value *= 0.97F;
+    CHECK(assay::compare(fixtures::to_bf16(fixtures::noisy(expected, 0.03, 10)), expected));
+    CHECK_CONTAINS(assay::compare(fixtures::to_bf16(shrunk), expected).message, "the common factor's error 0.03");
+}
+
 TEST_CASE("auto finds one bad element in millions") {
     const values pattern = fixtures::normal(10'000, 6);
     values expected;

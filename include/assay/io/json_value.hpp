@@ -30,8 +30,8 @@ struct json_value {
     /// The last member of that name, as Python reads it; nullptr when it is absent or null.
     [[nodiscard]] const json_value* find(std::string_view name) const noexcept {
         if (!is(json_kind::object)) return nullptr;
-        for (auto member = children.rbegin(); member != children.rend(); ++member) {
-            if (member->key == name) return member->is(json_kind::null) ? nullptr : &*member;
+        for (std::size_t i = children.size(); i-- > 0;) {
+            if (children[i].key == name) return children[i].is(json_kind::null) ? nullptr : &children[i];
         }
         return nullptr;
     }

@@ -200,13 +200,21 @@ private:
     report_header header_;
 };
 
-inline summary read_report(const std::filesystem::path& path, writer_ref writer) {
-    report_reader reader{text_reader(path)};
+namespace detail {
+
+inline summary copy_report(report_reader& reader, writer_ref writer) {
     writer.begin(reader.header());
     while (const auto next = reader.next()) writer.write(*next);
     summary totals = reader.finish();
     writer.end(totals);
     return totals;
+}
+
+}  // namespace detail
+
+inline summary read_report(const std::filesystem::path& path, writer_ref writer) {
+    report_reader reader{text_reader(path)};
+    return detail::copy_report(reader, writer);
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -13,6 +13,7 @@ namespace detail {
 struct error_budget {
     double rel_l2 = 0;
     double peak = 0;  ///< What one element may be off by, over the largest magnitude, however quiet the others are.
+    double gain = rel_l2;  ///< The part of rel_l2 that may be a common factor. Rounding is mostly unbiased.
 };
 
 /// Below this a tensor's error is one draw rather than an average, and the tensor is likely the result of a long sum.
@@ -25,8 +26,8 @@ constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_ele
     const int digits = facts(precision).digits;
     if (digits > 24) return {65536 * u, 8192 * u};
     if (digits > 11) return {(count < many_elements ? 2048 : 1024) * u, 128 * u};
-    if (digits > 8) return {16 * u, 8 * u};
-    if (digits > 4) return {12 * u, 8 * u};
+    if (digits > 8) return {16 * u, 8 * u, 6 * u};
+    if (digits > 4) return {12 * u, 8 * u, 6 * u};
     return {2 * u, 2 * u};
 }
 
@@ -37,12 +38,20 @@ constexpr double underflow_step(const pair_context& pair) noexcept {
     return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
 }
 
+/// How far the best-fitting factor between the sides is from 1. It is never more than rel_l2.
+inline double gain_error(const error_statistics& part) noexcept {
+    if (part.max_abs_err == 0 || is_nan(part.cosine)) return part.rel_l2;
+    return smaller(part.rel_l2, std::abs(part.cosine * (part.actual.l2norm / part.expected.l2norm) - 1));
+}
+
 struct error_limits {
     double rel_l2 = 0;
     double max_abs = 0;
+    double gain = 0;
 
     [[nodiscard]] bool admit(const error_statistics& part) const noexcept {
-        return is_finite(part.rel_l2) && part.rel_l2 <= rel_l2 && part.max_abs_err <= max_abs;
+        return is_finite(part.rel_l2) && part.rel_l2 <= rel_l2 && part.max_abs_err <= max_abs &&
+               gain_error(part) <= gain;
     }
 };
 
@@ -54,7 +63,11 @@ inline error_limits limits_for(const error_statistics& part, const error_budget&
     // A tensor that has underflowed altogether is lost, not rounded.
     if (largest_magnitude(part.actual) == 0) underflow = 0;
     const double underflow_share = underflow * std::sqrt(static_cast<double>(part.count)) / part.expected.l2norm;
-    return {budget.rel_l2 + smaller(underflow_share / 2, 1.0), peak * largest + 2 * underflow};
+    const double underflow_error = smaller(underflow_share / 2, 1.0);
+    // Where a few elements carry the norm, plain noise also looks like a factor.
+    const double chance_gain = 2 * part.rel_l2 * largest / part.expected.l2norm;
+    return {budget.rel_l2 + underflow_error, peak * largest + 2 * underflow,
+            budget.gain + underflow_error + chance_gain};
 }
 
 }  // namespace detail
@@ -101,7 +114,8 @@ public:
                                               std::uint64_t count = detail::many_elements) const noexcept {
         if (detail::is_exact(pair.precision())) return {};
         const detail::error_budget own = detail::budget_of(pair.precision(), count);
-        return {detail::larger(own.rel_l2, inherited_.rel_l2), detail::larger(own.peak, inherited_.peak)};
+        return {detail::larger(own.rel_l2, inherited_.rel_l2), detail::larger(own.peak, inherited_.peak),
+                detail::larger(own.gain, inherited_.rel_l2)};
     }
 
 private:
@@ -113,8 +127,10 @@ private:
         if (detail::is_exact(precision))
             return "exact values differ by up to " + detail::shortest_text(part.max_abs_err);
         if (detail::largest_magnitude(part.expected) == 0) return "expected is all zeros and actual is not";
-        return part.rel_l2 > limits.rel_l2 ? detail::over_limit_text("rel_l2", part.rel_l2, limits.rel_l2)
-                                           : detail::over_limit_text("max_abs_err", part.max_abs_err, limits.max_abs);
+        if (part.rel_l2 > limits.rel_l2) return detail::over_limit_text("rel_l2", part.rel_l2, limits.rel_l2);
+        if (part.max_abs_err > limits.max_abs)
+            return detail::over_limit_text("max_abs_err", part.max_abs_err, limits.max_abs);
+        return detail::over_limit_text("the common factor's error", detail::gain_error(part), limits.gain);
     }
 
     /// Error may grow eightfold within the budget that it passed under, and threefold beyond it, up to a ceiling.

@@ -172,7 +172,7 @@ inline std::optional<diagnosis> region(const inquiry& about, census& found) {
     }
     std::string text = concat({"only ", where, plural ? " are wrong" : " is wrong"});
     if (const auto value = found.only_value)
-        text += "; there actual is all " + (*value == 0 ? "zero" : shortest_text(*value));
+        text += concat({"; actual is all ", *value == 0 ? "zero" : shortest_text(*value), " there"});
     return diagnosis{"region", std::move(text)};
 }
 
