@@ -117,6 +117,9 @@ class MatchingTest(BenchTest):
         self.assertIn('no key column "q"', self.refusal(old, new, "--key", "q"))
         self.assertIn("--key", self.refusal(table({"a": [1]}), table({"b": [1]})))
 
+    def test_a_whole_number_matches_with_or_without_its_point(self):
+        self.assertEqual(changes(self.bench("name,m,ms\na,512,1\n", "name,m,ms\na,512.0,1\n")), {"a": "same"})
+
     def test_nothing_usable_is_not_a_pass(self):
         self.assertIn("nothing to compare", self.refusal(table({"a": [0]}), table({"a": [0]})))
         self.assertIn("--value", self.refusal("a,b,c\nx,1,2\n", "a,b,c\nx,1,2\n"))

@@ -109,11 +109,18 @@ private:
         }
     }
 
+    /// pandas saves 512 as 512.0 once its column has a gap.
+    static std::string key_text_of(const value& cell) {
+        std::string text = to_string(cell);
+        if (text.ends_with(".0") && parse_integer(text.substr(0, text.size() - 2))) text.resize(text.size() - 2);
+        return text;
+    }
+
     void add(row& next, text_pool& texts) {
         for (std::size_t i = 0; i < sources_.size(); ++i) {
             source& from = sources_[i];
             if (value& cell = next.cells[from.position]; cell != from.last) {
-                from.last_id = texts.add(to_string(cell));
+                from.last_id = texts.add(key_text_of(cell));
                 from.last = cell;
             }
             columns[i].cells.push_back(from.last_id);

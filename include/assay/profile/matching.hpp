@@ -88,7 +88,7 @@ public:
             const std::string& cell = texts_[key.cell(of)];
             if (!cell.empty()) text.append(text.empty() ? "" : " ").append(key.name()).append("=").append(cell);
         }
-        return text.empty() ? "(all)" : text;
+        return text.empty() ? "(unnamed)" : text;
     }
 
     /// Which columns keep removed benchmarks from added ones of their name, and the flag to use; empty if none do.
@@ -136,11 +136,11 @@ private:
     void group() {
         std::unordered_map<std::u32string, std::size_t> positions;
         positions.reserve(runs_[old_side]->rows.size());
-        std::u32string key;
+        std::u32string key;  // The cells' numbers: a string, since those can be hashed.
         for (const side from : both_sides) {
             for (std::size_t i = 0; i < runs_[from]->rows.size(); ++i) {
                 key.clear();
-                for (const key_column& each : varying_) key += each.sides[from]->cells[i];
+                for (const key_column& each : varying_) key += static_cast<char32_t>(each.sides[from]->cells[i]);
                 const auto [found, is_new] = positions.try_emplace(key, benchmarks_.size());
                 (is_new ? benchmarks_.emplace_back() : benchmarks_[found->second]).rows[from].push_back(i);
             }

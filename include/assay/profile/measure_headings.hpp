@@ -70,10 +70,8 @@ public:
     /// A lone "s" is more likely a size than seconds.
     [[nodiscard]] std::optional<std::string_view> time_unit() const {
         if (is_rate() || is("s")) return std::nullopt;
-        for (auto word = words_.rbegin(); word != words_.rend(); ++word) {
-            if (const auto unit = time_unit_named(*word)) return unit;
-        }
-        return std::nullopt;
+        const auto last = std::find_if(words_.rbegin(), words_.rend(), time_unit_named);
+        return last != words_.rend() ? time_unit_named(*last) : std::nullopt;
     }
 
     [[nodiscard]] bool is_spread() const { return has("stddev stdev std sd") && !has("relative rel percent pct"); }

@@ -40,7 +40,9 @@ public:
             if (i > status_ && i < bytes_) {
                 add_argument(headings[i], i >= kernel_description);
             } else {
-                columns_.push_back(open_column(headings[i], i < first ? part::label : part::other));
+                columns_.push_back(open_column(headings[i], i < first     ? part::label
+                                                            : i < status_ ? part::problem
+                                                                          : part::other));
             }
         }
         for (const standard_column& each : columns_before_arguments) recognise(headings, each);

@@ -102,24 +102,32 @@ private:
     std::vector<std::vector<google_entry>> runs_;
 };
 
+/// The numbers in an entry that are not counters.
+inline constexpr std::string_view google_bookkeeping =
+    "iterations repetitions repetition_index family_index per_family_instance_index";
+
 inline google_entry google_entry_from_json(const json_value& json) {
-    google_entry entry{json.where(), {{json.at("name").as_string()}}};
+    const auto text_of = [&](std::string_view name) {
+        const json_value* member = json.find(name);
+        return member != nullptr ? member->text : std::string();
+    };
+    google_entry entry{.where = json.where(),
+                       .record = {{json.at("name").as_string()}},
+                       .run_name = text_of("run_name"),
+                       .statistic = text_of("aggregate_name"),
+                       .iterations = lossless_value(text_of("iterations")),
+                       .unit = text_of("time_unit")};
     row& result = entry.record.row;
+    if (text_of("skipped") == "true") result.verdict = verdict::skip;
+    if (text_of("error_occurred") == "true") result.verdict = verdict::fail;
+    result.message = text_of("error_message") + text_of("skip_message");
     for (const json_value& member : json.children) {
         const std::string& key = member.key;
         if (key == "real_time" || key == "cpu_time") {
             (key == "real_time" ? entry.real_time : entry.cpu_time) = member.as_real();
-        } else if (key == "iterations") {
-            entry.iterations = lossless_value(member.text);
-        } else if (key == "time_unit" || key == "run_name" || key == "aggregate_name") {
-            (key == "time_unit" ? entry.unit : key == "run_name" ? entry.run_name : entry.statistic) = member.text;
-        } else if (key == "error_occurred" || key == "skipped") {
-            if (member.as_boolean()) result.verdict = key == "skipped" ? verdict::skip : verdict::fail;
-        } else if (key == "error_message" || key == "skip_message") {
-            result.message = member.as_string();
         } else if (key == "label" || key == "threads") {
             entry.record.set(open_column(key), lossless_value(member.text));
-        } else if (member.is(json_kind::number) && !key.ends_with("_index") && key != "repetitions") {
+        } else if (member.is(json_kind::number) && !is_one_of(key, google_bookkeeping)) {
             entry.record.set(real_column(key), member.as_real());
         }
     }
@@ -129,44 +137,47 @@ inline google_entry google_entry_from_json(const json_value& json) {
     return entry;
 }
 
-inline constexpr std::array<std::string_view, 10> google_csv_headings{
-    "name",  "iterations",     "real_time",    "cpu_time", "time_unit", "bytes_per_second", "items_per_second",
-    "label", "error_occurred", "error_message"};
-
+/// assay's own CSV of these results has no error_occurred, and is read as any other.
 inline bool is_google_benchmark_header(const csv_reader::record& cells) {
-    return cells.size() >= google_csv_headings.size() &&
-           std::equal(google_csv_headings.begin(), google_csv_headings.end(), cells.begin(), same_heading);
+    return find_heading(cells, "name") && find_heading(cells, "real_time") && find_heading(cells, "time_unit") &&
+           find_heading(cells, "error_occurred");
+}
+
+inline google_entry google_entry_from_csv(const csv_cells& cells, const std::vector<std::string>& headings) {
+    const csv_reader::record& record = cells.csv.cells();
+    google_entry entry{cells.where()};
+    row& result = entry.record.row;
+    for (std::size_t i = 0; i < record.size() && i < headings.size(); ++i) {
+        const auto is = [&](std::string_view name) { return same_heading(headings[i], name); };
+        const std::string_view text = trim(record[i]);
+        if (text.empty()) continue;
+        if (is("name") || is("error_message")) {
+            (is("name") ? result.name : result.message) = text;
+        } else if (is("real_time") || is("cpu_time")) {
+            (is("real_time") ? entry.real_time : entry.cpu_time) = cells.at(i, real_column(headings[i])).number();
+        } else if (is("iterations")) {
+            entry.iterations = lossless_value(text);
+        } else if (is("time_unit")) {
+            entry.unit = text;
+        } else if (is("error_occurred")) {
+            result.verdict = equal_ignoring_case(text, "true") ? verdict::fail : verdict::skip;
+        } else {
+            entry.record.set(open_column(headings[i]), cells.at(i, open_column(headings[i])));
+        }
+    }
+    if (result.verdict == verdict::skip && entry.real_time) result.verdict = verdict::pass;
+    // A row that did not run has no cells for the counters.
+    constexpr std::size_t fixed_columns = 10;
+    if (result.verdict == verdict::pass || record.size() != fixed_columns) cells.require_count(headings.size());
+    entry.guess_statistic();
+    return entry;
 }
 
 /// `csv` stands on the header.
 inline void read_google_benchmark_csv(csv_reader& csv, result_table& table) {
-    enum position : std::size_t { name, iterations, real_time, cpu_time, unit, bytes, items, label, failed, message };
     const std::vector<std::string> headings = trimmed_cells(csv);
-    const csv_cells cells{csv};
     google_entries entries(table);
-    while (csv.next()) {
-        const csv_reader::record& record = csv.cells();
-        // A row that did not run has no time, and no cells for the counters.
-        const bool halted = record.size() > message && !trim(record[failed]).empty() && trim(record[real_time]).empty();
-        if (!halted || record.size() != message + 1) cells.require_count(headings.size());
-        google_entry entry{csv.where(), {{std::string(record[name])}}};
-        if (halted) {
-            entry.record.row.verdict =
-                equal_ignoring_case(trim(record[failed]), "true") ? verdict::fail : verdict::skip;
-            entry.record.row.message = record[message];
-        }
-        entry.iterations = cells.at(iterations, open_column("iterations"));
-        entry.real_time = cells.at(real_time, real_column("real_time")).number();
-        entry.cpu_time = cells.at(cpu_time, real_column("cpu_time")).number();
-        entry.unit = trim(record[unit]);
-        for (std::size_t i = bytes; i < headings.size(); ++i) {
-            const input_column described = i == label ? open_column("label") : real_column(headings[i]);
-            value cell = i == failed || i == message ? value() : cells.at(i, described);
-            if (cell.known()) entry.record.set(described, std::move(cell));
-        }
-        entry.guess_statistic();
-        entries.add(std::move(entry));
-    }
+    while (csv.next()) entries.add(google_entry_from_csv({csv}, headings));
     entries.finish();
 }
 

@@ -85,7 +85,7 @@ inline result_record read_hyperfine(const json_value& result) {
         record.set(open_column("parameter." + each.key, part::problem), lossless_value(given.text));
     }
     const auto check_exit = [&](const json_value* code) {
-        if (code != nullptr && code->text == "0") return;
+        if (code != nullptr && parse_real(code->text) == 0) return;
         record.row.verdict = verdict::fail;
         record.row.message = code == nullptr || code->text.empty() ? "killed by a signal" : "exit status " + code->text;
     };

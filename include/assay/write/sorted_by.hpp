@@ -47,7 +47,7 @@ public:
     row_sorter(const report_header& header, const std::vector<sort_key>& keys) {
         for (const sort_key& key : keys) {
             const bool own = key.column == "name" || key.column == "verdict" || key.column == "message";
-            keys_.push_back({key, own ? not_a_cell : named_column(header.columns, key.column)});
+            keys_.insert(keys_.begin(), {key, own ? not_a_cell : named_column(header.columns, key.column)});
         }
     }
 
@@ -58,12 +58,12 @@ public:
         const std::vector<row> rows = std::exchange(rows_, {});
         std::vector<std::size_t> order(rows.size());
         std::iota(order.begin(), order.end(), std::size_t{0});
-        for (auto key = keys_.rbegin(); key != keys_.rend(); ++key) {
+        for (const located_key& key : keys_) {
             std::vector<rank> ranks;
             ranks.reserve(rows.size());
-            for (const row& each : rows) ranks.push_back(key->rank_of(each));
+            for (const row& each : rows) ranks.push_back(key.rank_of(each));
             std::stable_sort(order.begin(), order.end(),
-                             [&](std::size_t a, std::size_t b) { return key->precedes(ranks[a], ranks[b]); });
+                             [&](std::size_t a, std::size_t b) { return key.precedes(ranks[a], ranks[b]); });
         }
         for (const std::size_t i : order) writer.write(rows[i]);
     }
@@ -102,7 +102,7 @@ private:
         }
     };
 
-    std::vector<located_key> keys_;
+    std::vector<located_key> keys_;  // The weakest first, as stable sorts must be applied.
     std::vector<row> rows_;
 };
 
