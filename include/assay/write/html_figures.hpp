@@ -48,7 +48,7 @@ inline std::vector<tick> index_ticks(const linear_scale& cells, double most, std
 /// `map` must have cells.
 inline drawing heat_map(const grid& map) {
     const std::size_t rows = (map.values.size() + map.columns - 1) / map.columns;
-    const double height = std::clamp(24.0 * static_cast<double>(rows), 60.0, 200.0);
+    const double height = std::clamp(24.0 * static_cast<double>(rows), 60.0, 220.0);
     const linear_scale y{0, static_cast<double>(rows), 28, 28 + height};
     const std::vector<tick> row_ticks = index_ticks(y, height / 24, map.rows_per_cell);
     const rectangle plot{40 + widest_text(row_ticks), y.from, half_page - 100, y.to};
@@ -95,7 +95,7 @@ inline drawing heat_map(const grid& map) {
 
 /// Bars lie on their side, where long labels have room. Any count but zero is visible.
 inline drawing bar_chart(const histogram& bars) {
-    constexpr double pitch = 20;
+    constexpr double pitch = 17;
     const std::size_t count = (std::min)(bars.labels.size(), bars.counts.size());
     double left = 0;
     double total = 0;
@@ -114,7 +114,7 @@ inline drawing bar_chart(const histogram& bars) {
         if (bars.counts[i] <= 0) continue;
         const auto size = static_cast<double>(bars.counts[i]);
         const double right = (std::max)(x(size), left + 3);
-        filled.areas.push_back({left, y - 7, right, y + 7});
+        filled.areas.push_back({left, y - 6, right, y + 6});
         const std::string text =
             count_text(static_cast<std::uint64_t>(bars.counts[i])) + " (" + percent_text(size / total) + ")";
         picture.add(caption{text, {right + 6, y}, anchor::start});
