@@ -18,7 +18,7 @@ def stream(way, count, batch, folder):
 
 def seconds_to_write(commands, folder, rounds=9):
     """The commands take turns, each on a new file: emptying an old one would be timed too."""
-    samples = {name: [] for name in commands}
+    samples: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
             (folder / f"{command[1]}.csv").unlink(missing_ok=True)
@@ -60,11 +60,13 @@ def write_run(path, count, samples, seed):
 
 def scaling(folder):
     for samples in (1, 10):
-        commands = {count: [ASSAY, "bench", *(write_run(folder / f"{count}-{side}.csv", count, samples, side)
-                                              for side in (0, 1)), "--format", "csv"] for count in (20_000, 200_000)}
+        commands = {}
+        for size, count in (("few", 20_000), ("many", 200_000)):
+            runs = [write_run(folder / f"{size}-{side}.csv", count, samples, side) for side in (0, 1)]
+            commands[size] = [ASSAY, "bench", *runs, "--format", "csv"]
         seconds = median_seconds(commands, rounds=3)
-        show(f"bench, {samples} a benchmark: time per row, 200,000 / 20,000", seconds[200_000] / seconds[20_000] / 10,
-             at_most=1.5, detail=f"{seconds[200_000]:.2f} s, {peak_mebibytes(commands[200_000]):.0f} MiB")
+        show(f"bench, {samples} a benchmark: time per row, 200,000 / 20,000", seconds["many"] / seconds["few"] / 10,
+             at_most=1.5, detail=f"{seconds['many']:.2f} s, {peak_mebibytes(commands['many']):.0f} MiB")
 
 
 if __name__ == "__main__":
