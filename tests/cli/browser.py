@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tempfile
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or ""
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--remote-debugging-pipe", "--window-size=1240,900"]
@@ -20,6 +20,8 @@ class Browser:
         # Chromium takes commands on descriptor 3 and answers on 4.
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        assert self.process.stdin and self.process.stdout
+        self.commands, self.answers = self.process.stdin, self.process.stdout
         self.unread, self.events, self.calls, self.session = b"", [], 0, {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
@@ -34,8 +36,8 @@ class Browser:
 
     def receive(self):
         while b"\0" not in self.unread:
-            ready = select.select([self.process.stdout], [], [], 60)[0]
-            more = self.process.stdout.read(1 << 20) if ready else b""
+            ready = select.select([self.answers], [], [], 60)[0]
+            more = self.answers.read(1 << 20) if ready else b""
             if not more:
                 raise RuntimeError("Chromium does not answer")
             self.unread += more
@@ -46,7 +48,7 @@ class Browser:
     def call(self, method, **parameters):
         self.calls += 1
         command = {"id": self.calls, "method": method, "params": parameters, **self.session}
-        self.process.stdin.write(json.dumps(command).encode() + b"\0")
+        self.commands.write(json.dumps(command).encode() + b"\0")
         while (answer := self.receive()).get("id") != self.calls:
             pass
         if "error" in answer:

@@ -172,7 +172,7 @@ TEST_CASE("a report without series, or a senseless size, is an error that leaves
                                 assay::svg_writer(assay::output::atomic_file(folder / "c.svg"), options));
         });
     };
-    CHECK_CONTAINS(problem({}), "no row of this demo report has a series");
+    CHECK_CONTAINS(problem({}), "nothing to chart: no row has a series");
     CHECK_CONTAINS(problem({.width = 1'000'000}), "from 240 to 10,000 pixels");
     CHECK(std::filesystem::is_empty(folder.path()));
 }

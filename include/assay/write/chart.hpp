@@ -163,10 +163,7 @@ public:
         if (options_.most_series == 0) throw error("a chart must be allowed at least one series");
     }
 
-    void begin(const report_header& header) {
-        job_ = header.job;
-        axis_ = header.axis;
-    }
+    void begin(const report_header& header) { axis_ = header.axis; }
 
     void add(const row& next) {
         for (const attachment& attached : next.attachments) {
@@ -180,7 +177,7 @@ public:
     }
 
     [[nodiscard]] drawing draw() const {
-        if (total_ == 0) throw error("nothing to chart: no row of this " + job_ + " report has a series");
+        if (total_ == 0) throw error("nothing to chart: no row has a series of values, as those of a trend do");
         std::vector<const kept_series*> chosen;
         for (const auto* kept : {&failed_, &others_}) {
             for (const kept_series& each : *kept) chosen.push_back(&each);
@@ -204,7 +201,6 @@ private:
     };
 
     chart_options options_;
-    std::string job_;
     axis axis_;
     std::vector<kept_series> failed_;
     std::vector<kept_series> others_;
