@@ -4,6 +4,7 @@
 #pragma once
 
 #include <assay/core/error.hpp>
+#include <assay/core/float_bits.hpp>
 #include <assay/core/strings.hpp>
 
 #include <string>
@@ -30,6 +31,8 @@ struct history_options {
 };
 
 namespace detail::trend {
+
+inline bool is_measured(double cell) noexcept { return is_finite(cell); }
 
 inline void require_a_value_for_each_label(const history& runs) {
     for (const history_series& each : runs.series) {

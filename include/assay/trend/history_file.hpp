@@ -44,8 +44,10 @@ inline void write_workbook(const history& runs, output destination) {
     std::vector<value> cells;
     for (std::size_t i = 0; i < runs.labels.size(); ++i) {
         cells.assign(1, runs.labels[i]);
-        for (const history_series& each : runs.series)
-            cells.push_back(is_finite(each.values[i]) ? each.values[i] : value());
+        for (const history_series& each : runs.series) {
+            value& cell = cells.emplace_back();
+            if (is_finite(each.values[i])) cell = each.values[i];
+        }
         book.add_row(cells);
     }
     book.close();
@@ -82,8 +84,8 @@ inline summary convert_history(const std::filesystem::path& source, const std::f
 
     writer.begin({.job = "record", .columns = {{"points", column_type::integer, "", column_role::headline}}});
     for (const history_series& each : runs.series) {
-        writer.write(
-            {.name = each.name, .cells = {std::count_if(each.values.begin(), each.values.end(), detail::is_finite)}});
+        writer.write({.name = each.name,
+                      .cells = {std::count_if(each.values.begin(), each.values.end(), detail::trend::is_measured)}});
     }
     summary totals{
         .passed = runs.series.size(),

@@ -85,7 +85,7 @@ private:
         if (options_.last != 0 && options_.last < rows_.end - rows_.first) rows_.first = rows_.end - options_.last;
         const auto has_values = [&](const history_series& each) {
             const auto values = chosen(each.values);
-            return std::any_of(values.begin(), values.end(), is_finite);
+            return std::any_of(values.begin(), values.end(), is_measured);
         };
         if (std::none_of(runs_.series.begin(), runs_.series.end(), has_values)) {
             const bool whole = rows_.end - rows_.first == runs_.labels.size();

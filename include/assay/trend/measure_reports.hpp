@@ -50,7 +50,9 @@ inline report read_csv_report(text_reader text) {
         for (const std::string_view cell : std::span(cells).subspan(verdict_at + 2)) {
             const std::optional<double> number = csv.number(cell);
             if (!number && !cell.empty()) read.header.columns[next.cells.size()].type = column_type::text;
-            next.cells.push_back(number || cell.empty() ? value(number) : value(cell));
+            value& kept = next.cells.emplace_back();
+            if (number) kept = *number;
+            if (!number && !cell.empty()) kept = cell;
         }
     }
     return read;
