@@ -52,8 +52,8 @@ public:
     }
 
 private:
-    static constexpr unsigned unsafe = 1;
-    static constexpr unsigned unsafe_start = 2;
+    static constexpr unsigned char unsafe = 1;
+    static constexpr unsigned char unsafe_start = 2;
 
     /// Marks more bytes than append_csv_cell() would, which has the last word on them.
     static constexpr std::array<unsigned char, 256> marks = [] {
