@@ -44,7 +44,7 @@ private:
         std::array<double, lanes> worst{};
         const double unit = about_.unit;
         for (std::size_t done = 0; done < part.size(); done += lanes) {
-#pragma GCC unroll 4
+            ASSAY_DETAIL_UNROLL
             for (std::size_t i = 0; i < lanes; ++i) {
                 const double error = std::abs(part.actual[done + i] - part.expected[done + i]);
                 squares[i] += (error * unit) * (error * unit);

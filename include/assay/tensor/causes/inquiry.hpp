@@ -173,7 +173,7 @@ private:
         const double offset = offset_ * unit;
         std::size_t done = 0;
         for (; done + lanes <= next.size(); done += lanes) {
-#pragma GCC unroll 4
+            ASSAY_DETAIL_UNROLL
             for (std::size_t i = 0; i < lanes; ++i) {
                 const double guess = factor * next.expected[done + i] + offset;
                 const double left = next.actual[done + i] * unit - guess;
