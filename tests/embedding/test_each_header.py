@@ -1,4 +1,8 @@
-"""Each header compiles alone. ASSAY_ALONE_COMPILER names a compiler other than clang."""
+"""Each header compiles alone. ASSAY_ALONE_COMPILER names a compiler other than clang.
+
+A header is compiled on top of one of the headers that it includes anyway, precompiled. It then sees just what it would
+see alone, at a fraction of the cost.
+"""
 import os
 import subprocess
 
@@ -8,47 +12,48 @@ from workshop import INCLUDE, STRICT, WorkshopTest
 COMPILER = os.environ.get("ASSAY_ALONE_COMPILER", "clang++-16")
 
 
-def builds_on(library):
-    """For each header, the headers whose heaviest include it is; under None, those with no include of ours.
+def by_base(library):
+    """For each header that is worth precompiling, those to compile on top of it. Under None, the rest."""
+    weight = {name: sum(400_000 if component_of(each) else 25_000 for each in library.externals(name)) +
+              sum(len(library.headers[each].text) for each in closure) for name, closure in library.closures.items()}
+    users = {base: [name for name, closure in library.closures.items() if base in closure] for base in library.headers}
+    base_of = dict.fromkeys(library.headers)
 
-    A header is compiled on top of that include, precompiled. It sees just what it would see alone, at a fraction of
-    the cost.
-    """
-    def weight(name):
-        externals = sum(1_000_000 if component_of(each) else 50_000 for each in library.externals(name))
-        return externals + sum(len(library.headers[each].text) for each in library.closures[name])
+    def saving(base):
+        return sum(max(0, weight[base] - weight.get(base_of[name], 0)) for name in users[base]) - 1.5 * weight[base]
 
-    followers = {}
-    for name, header in library.headers.items():
-        followers.setdefault(max(header.includes, key=weight, default=None), []).append(name)
-    return followers
+    while saving(best := max(library.headers, key=saving)) > 0:
+        base_of.update({name: best for name in users[best] if weight[best] > weight.get(base_of[name], 0)})
+    return {base: [name for name in base_of if base_of[name] == base != name] for base in set(base_of.values())}
 
 
 class EachHeader(WorkshopTest):
-    def faults(self, followers, base=None, base_file=None, include=INCLUDE):
-        for name in followers.get(base, []):
-            source = self.write(name.replace("/", "."), f"#include <assay/{name}>\n")
-            precompiled = source.with_name(source.name + ".gch")
-            command = [COMPILER, *STRICT, include, "-x", "c++-header", source]
-            command += ["-include", base_file] if base_file else []
-            command += ["-o", precompiled] if name in followers else ["-fsyntax-only"]
-            command += ["-fpch-instantiate-templates"] if "clang" in COMPILER else ["-Winvalid-pch"]
-            done = subprocess.run(command, capture_output=True, text=True)
-            if done.returncode != 0:
-                yield f"{name}:\n{done.stderr[:1500]}"
-            yield from self.faults(followers, name, source, include)
-            precompiled.unlink(missing_ok=True)
+    def faults(self, library, include=INCLUDE):
+        def attempt(name, file, *flags):
+            self.write(file, f"#include <assay/{name}>\n")
+            done = subprocess.run([COMPILER, *STRICT, "-Winvalid-pch", include, file, *flags], cwd=self.folder,
+                                  capture_output=True, text=True)
+            return [f"{name}:\n{done.stderr[:1500]}"] if done.returncode != 0 else []
+
+        for base, names in by_base(library).items():
+            if base:
+                (self.folder / "base.hpp.gch").unlink(missing_ok=True)
+                yield from attempt(base, "base.hpp", "-o", "base.hpp.gch",
+                                   *(["-fpch-instantiate-templates"] if "clang" in COMPILER else []))
+            for name in names:
+                yield from attempt(name, "alone.cpp", "-fsyntax-only", *(["-include", "base.hpp"] if base else []))
 
     def test_compiles_alone(self):
-        if faults := list(self.faults(builds_on(Library.load()))):
+        if faults := list(self.faults(Library.load())):
             self.fail("\n".join(faults))
 
     def test_the_check_finds_a_missing_include(self):
-        texts = {"a.hpp": "#pragma once\nstruct a {};\n",
+        texts = {"a.hpp": "#pragma once\n#include <cstddef>\nstruct a {};\n",
                  "b.hpp": "#pragma once\n#include <assay/a.hpp>\nstruct b : a {};\n",
                  "c.hpp": "#pragma once\n#include <assay/a.hpp>\nstruct c : b {};\n"}
         (self.folder / "assay").mkdir()
         for name, text in texts.items():
             self.write(f"assay/{name}", text)
-        faults = self.faults(builds_on(Library(texts)), include=f"-I{self.folder}")
+        self.assertEqual(by_base(Library(texts)), {"a.hpp": ["b.hpp", "c.hpp"]})
+        faults = self.faults(Library(texts), include=f"-I{self.folder}")
         self.assertEqual([fault.split(":")[0] for fault in faults], ["c.hpp"])

@@ -41,15 +41,14 @@ class SingleHeaders(WorkshopTest):
                       self.tool("g++", "-std=c++20", "-E", "both.cpp", "-o", "both.ii", fails=True))
 
     def test_each_component_can_be_asked_for_alone(self):
-        for component in ("json", "zip", "xlsx", "yaml", "png"):
+        marks = {"json": "BOOST_JSON_DECL", "zip": "_HAD_ZIP_H", "xlsx": "PUGIXML_VERSION", "yaml": "YAML_CPP_API",
+                 "png": "STBTT_DEF"}
+        for component in marks:
             with self.subTest(component):
-                source = (HERE / f"consumer/use_{component}.cpp").read_text()
-                wanted = [line[len("#include <"):-1] for line in source.splitlines() if "<assay/" in line]
-                text = self.tool("g++", "-std=c++20", "-E", "-C", "-P", f"-DASSAY_WITH_{component.upper()}",
-                                 "-x", "c++", "ours/assay/assay.hpp")
-                for name in wanted:
-                    self.assertTrue(f"// ---- {name}" in text, name)
-                self.assertEqual("// ---- assay/io/yaml_reader.hpp" in text, component == "yaml")
+                macros = self.tool("g++", "-std=c++20", "-E", "-dM", f"-DASSAY_WITH_{component.upper()}", "-x", "c++",
+                                   "ours/assay/assay.hpp")
+                self.assertEqual({name for name, mark in marks.items() if f"#define {mark} " in macros},
+                                 {component, "zip"} if component == "xlsx" else {component})
 
     @unittest.skipUnless(NVCC, "there is no nvcc")
     def test_the_core_compiles_in_a_cuda_file(self):
