@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from timing import ASSAY, median_seconds, peak_mebibytes, show
+from timing import ASSAY, Command, median_seconds, peak_mebibytes, show
 
 RANKS = 64
 LOAD_ALL = "import json, sys\nfor name in sys.argv[1:]: json.load(open(name))"
@@ -27,11 +27,13 @@ def write_shards(folder: Path, tensors: int) -> list[Path]:
         values = random.standard_normal(16, np.float32)
         np.save(folder / "expected" / name, values)
         np.save(folder / "actual" / name, values * (1 + 2e-7 * random.standard_normal(16, np.float32)))
-    command = [ASSAY, "compare", folder / "actual", folder / "expected", "--shard", f"0/{RANKS}", "--format", "json"]
+    command: Command = [ASSAY, "compare", folder / "actual", folder / "expected", "--shard", f"0/{RANKS}",
+                        "--format", "json"]
     first = subprocess.run(command, capture_output=True, check=True).stdout
     shards = [folder / f"shard-{rank}.json" for rank in range(RANKS)]
     for rank, path in enumerate(shards):
-        path.write_bytes(first.replace(b'"index": 0', b'"index": %d' % rank).replace(b'"rank": 0', b'"rank": %d' % rank))
+        renumbered = first.replace(b'"index": 0', b'"index": %d' % rank)
+        path.write_bytes(renumbered.replace(b'"rank": 0', b'"rank": %d' % rank))
     return shards
 
 

@@ -7,37 +7,33 @@ import subprocess
 import unittest
 
 import numpy as np
-from harness import ASSAY, CliTest
+from dumps import DumpTest, csv_row, file_name
+from harness import ASSAY
 
 VALUES = np.random.default_rng(0).standard_normal((4, 8)).astype(np.float32)
 UNLAUNCHED = {name: text for name, text in os.environ.items() if not name.startswith(("OMPI_", "PMI_", "SLURM_"))}
 
 
-class DumpTest(CliTest):
-    def save(self, name, values=VALUES):
-        path = self.folder / f"{name}.npy"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.save(path, values)
+class ValuesTest(DumpTest):
+    def save_tensor(self, name, values=VALUES):
+        self.save(f"{name}.npy", values)
 
-    def save_op(self, side, rank, time, op, values=VALUES, step=0, slot="output.0"):
-        self.save(f"{side}/rank_{rank}/Net/0/{step}/Op.{op}.0.0.{1734000000000000 + time}.{slot}.DefaultFormat", values)
-
-    def verdicts(self, *arguments, status=0):
-        return {row["name"]: row["verdict"] for row in self.report("compare", *arguments, status=status)["rows"]}
+    def save_op(self, side, rank, time, op, values=VALUES, io="output"):
+        self.save(f"{side}/rank_{rank}/Net/0/0/{file_name(op, time, io)}", values)
 
 
-class RunTest(DumpTest):
+class RunTest(ValuesTest):
     def setUp(self):
         super().setUp()
         for name in ("a/x2", "a/x10", "e/x2", "e/x10"):
-            self.save(name)
+            self.save_tensor(name)
 
     def test_exit_statuses(self):
         self.assertIn("2 of 2 tensors paired (100%)", self.assay("compare", "a", "e").stdout)
-        self.save("a/x10", VALUES * 2)
+        self.save_tensor("a/x10", VALUES * 2)
         self.assertIn("First divergence: x10", self.assay("compare", "a", "e", status=1).stdout)
         self.write("a/x2.npy", b"\x93NUMPY")
-        self.assertEqual(list(self.verdicts("a", "e", status=2).items()), [("x2", "error"), ("x10", "fail")])
+        self.assertEqual(list(self.verdicts(status=2).items()), [("x2", "error"), ("x10", "fail")])
         self.assertIn("absent", self.assay("compare", "a", "absent", status=2).stderr)
 
     def test_comparing_nothing_is_never_a_pass(self):
@@ -47,7 +43,7 @@ class RunTest(DumpTest):
 
     def test_figures_agree_with_numpy(self):
         actual = VALUES + np.float32(0.01) * VALUES[::-1]
-        self.save("a/x2", actual)
+        self.save_tensor("a/x2", actual)
         row = self.report("compare", "a", "e", status=1)["rows"][0]
         error = actual.astype(np.float64) - VALUES
         self.assertAlmostEqual(row["rel_l2"], np.linalg.norm(error) / np.linalg.norm(VALUES.astype(np.float64)), 8)
@@ -73,47 +69,57 @@ class RunTest(DumpTest):
 
     def test_too_few_pairs_fail_and_show_names_from_each_side(self):
         for number in range(3):
-            self.save(f"a/blocks_{number}")
-            self.save(f"e/layers.{number}")
+            self.save_tensor(f"a/blocks_{number}")
+            self.save_tensor(f"e/layers.{number}")
         screen = self.assay("compare", "a", "e", "--allow-missing", status=1).stdout
         for part in ("2 of 5 tensors paired (40%)", "under the minimum of 50%", "blocks_0", "layers.0"):
             self.assertIn(part, screen)
         for share, status in [("40", 0), ("0.4", 0), ("41%", 1), ("0.41", 1)]:
             self.assay("compare", "a", "e", "--allow-missing", "--min-paired", share, status=status)
+        self.assertIn("renamed to layer.0", self.rows("--rename", "blocks_=layer.", status=1)[5]["message"])
         self.assay("compare", "a", "e", "--rename", r"blocks_(?=\d)=layers.")
         self.write("names.csv", "".join(f"blocks_{number},layers.{number}\n" for number in range(3)))
         self.assay("compare", "a", "e", "--rename-file", "names.csv")
 
     def test_tolerances_by_name(self):
         for name in ("a/x2", "a/x10"):
-            self.save(name, VALUES * np.float32(1.01))
+            self.save_tensor(name, VALUES * np.float32(1.01))
         self.write("loose.json", '{"x1": {"rtol": 0.02}}')
-        self.assertEqual(self.verdicts("a", "e", "--tolerances", "loose.json", status=1), {"x2": "fail", "x10": "pass"})
+        self.assertEqual(self.verdicts("--tolerances", "loose.json", status=1), {"x2": "fail", "x10": "pass"})
 
 
-class OpTest(DumpTest):
+class OpTest(ValuesTest):
     def test_renumbered_ops(self):
         for time in range(3):
             self.save_op("a", 0, time, f"Default_Add-op{9 - time}", VALUES + time)
             self.save_op("e", 0, time, f"Default_Add-op{time}", VALUES + time)
         self.assertIn("no name is on both sides", self.assay("compare", "a", "e", status=2).stdout)
-        self.assertEqual(list(self.verdicts("a", "e", "--ignore-op-numbers").values()), ["pass"] * 3)
+        self.assertEqual(list(self.verdicts("--ignore-op-numbers").values()), ["pass"] * 3)
 
     def test_slow_loss_of_accuracy_is_traced_to_its_op(self):
         errors = [2e-7, 3e-7, 9e-6, 1e-5]
         tensors = [VALUES + np.float32(error) * VALUES[::-1] for error in errors]
         for index, op in enumerate(["Add-op0", "Softmax-op1", "Mul-op2"]):
-            for offset, slot in enumerate(["input.0", "output.0"]):
-                self.save_op("a", 0, 2 * index + offset, op, tensors[index + offset], slot=slot)
-                self.save_op("e", 0, 2 * index + offset, op, slot=slot)
+            for offset, io in enumerate(["input", "output"]):
+                self.save_op("a", 0, 2 * index + offset, op, tensors[index + offset], io=io)
+                self.save_op("e", 0, 2 * index + offset, op, io=io)
         summary = self.report("compare", "a", "e")["summary"]
         self.assertEqual(summary["error_growth.op"], ["Softmax-op1", "Add-op0", "Mul-op2"])
         before, after = (np.linalg.norm(each.astype(np.float64) - VALUES) for each in tensors[1:3])
         self.assertAlmostEqual(summary["error_growth.factor"][0], after / before, 4)
         self.assertRegex(self.assay("compare", "a", "e").stdout, r"Where error grows most\n.*x +Softmax-op1")
 
+    def test_statistics_also_show_where_error_grows(self):
+        norms = {"a": [100.01, 100.02, 100.02, 101], "e": [100] * 4}
+        for side, figures in norms.items():
+            self.save_statistics(side, [csv_row(f"op{time // 2}", f"9,-9,0,{norm}", time, ["input", "output"][time % 2])
+                                        for time, norm in enumerate(figures)])
+        summary = self.report("compare", "a", "e", status=1)["summary"]
+        self.assertEqual(summary["error_growth.op"], ["op1", "op0"])
+        np.testing.assert_allclose(summary["error_growth.factor"], [1 / 0.02, 0.02 / 0.01])
 
-class ClusterTest(DumpTest):
+
+class ClusterTest(ValuesTest):
     def setUp(self):
         """A fault on rank 37, whose clock runs late, and which an all-reduce then spreads."""
         super().setUp()
@@ -161,6 +167,13 @@ class ClusterTest(DumpTest):
             self.assertEqual(json.loads(done.stdout)["shard"], {"index": index, "count": count})
         self.assertIn("put {shard}", self.assay(*command, "-o", "r.json", status=2, env=environment).stderr)
 
+    def test_shards_share_the_folder_of_msprobe_workbooks(self):
+        for index in range(2):
+            self.assay("compare", "a", "e", "--rank", "3,37", "--compat", "--shard", "auto", "-o", "books",
+                       "-o", "{shard}.json", status=None, env={**UNLAUNCHED, "PMI_RANK": str(index), "PMI_SIZE": "2"})
+        for folder in ["books"]:
+            self.assertEqual(sorted(path.name.split("_")[2] for path in (self.folder / folder).iterdir()), ["3", "37"])
+
     def test_a_refused_merge_leaves_the_earlier_report(self):
         self.assay("compare", "a", "e", "--shard", "0/2", "-o", "0.json", status=1)
         self.assay("compare", "a", "e", "--shard", "1/2", "--rtol", "1", "-o", "1.json", status=1)
@@ -172,5 +185,5 @@ class ClusterTest(DumpTest):
 
     def test_one_report_of_chosen_ranks_is_converted(self):
         printed = self.assay("compare", "a", "e", "--rank", "37,2", "--step", "0", "--format", "json", status=1).stdout
-        converted = self.assay("merge", self.write("r.json", printed), "--format", "csv", status=1).stdout
+        converted = self.assay("merge", "/dev/stdin", "--format", "csv", status=1, input=printed).stdout
         self.assertEqual([row["rank"] for row in csv.DictReader(converted.splitlines())], ["2", "2", "37", "37"])

@@ -86,6 +86,20 @@ TEST_CASE("ranks and steps can be chosen, and one that does not exist is not pas
     CHECK_CONTAINS(support::error_of([&] { return dumps.compare(); }), "rank 9; they have ranks 0-2 and steps 0-2");
 }
 
+TEST_CASE("choosing a step does not hide a rank whose steps could not be read") {
+    struct layout {
+        static bool recognises(const std::filesystem::path&) { return true; }
+        static std::vector<assay::dump_part> parts(const std::filesystem::path&) {
+            return {{0, 0, [] { return assay::dump_listing{}; }},
+                    {1, {}, []() -> assay::dump_listing { throw assay::error({"rank_1"}, "cannot read"); }}};
+        }
+    };
+    support::memory_dumps dumps;
+    dumps.options.layouts = {layout()};
+    dumps.options.steps = {0};
+    CHECK(dumps.compare().rows.at(0).message == "rank_1: cannot read");
+}
+
 TEST_CASE("sides that share no rank and step say what each has") {
     support::memory_dumps dumps;
     dumps.actual("x", {1});

@@ -5,6 +5,9 @@
 #include "../command.hpp"
 #include "msprobe_flags.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace cli {
 namespace {
 
@@ -61,6 +64,7 @@ public:
     }
 
     assay::summary run(invocation& call) override {
+        choose_shard(call);
         msprobe_.apply(call, actual_, expected_, rule_, options_);
         options_.rule = rule_.rule();
         options_.settings = rule_.settings();
@@ -68,7 +72,7 @@ public:
         options_.npy.byte_type = type_named("--byte-type", byte_type_);
         choose_tolerances(call);
         choose_tensors(call);
-        choose_shard(call);
+        refuse_shared_outputs(call);
         options_.threads = call.flags.threads;
         options_.progress = call.progress();
         call.reads(actual_);
@@ -110,19 +114,21 @@ private:
     }
 
     void choose_shard(invocation& call) {
-        constexpr std::string_view placeholder = "{shard}";
         const bool launched = shard_ == "auto";
         if (shard_) options_.shard = launched ? assay::shard_from_environment() : assay::parse_shard(*shard_);
+        const assay::shard share = options_.shard.value_or(assay::shard{});
         for (std::filesystem::path& output : call.flags.outputs) {
-            std::string path = output.string();
-            const bool numbered = assay::detail::contains(path, placeholder);
-            if (numbered && !options_.shard) throw assay::error({path}, "{shard} needs --shard");
-            if (!options_.shard) continue;
-            if (!numbered && launched && options_.shard->count > 1)
-                throw assay::error({path}, "every shard would write this file; put {shard} in its name");
-            for (std::size_t at = 0; (at = path.find(placeholder)) != std::string::npos;)
-                path.replace(at, placeholder.size(), std::to_string(options_.shard->index));
-            output = path;
+            const std::filesystem::path given = std::exchange(output, assay::path_for_shard(output, share));
+            if (output != given && !shard_) throw assay::error({given}, "{shard} needs --shard");
+            if (output == given && launched && share.count > 1) unnumbered_outputs_.push_back(given);
+        }
+    }
+
+    /// Shards may share the folder of msprobe's workbooks, which is no longer among the outputs.
+    void refuse_shared_outputs(const invocation& call) const {
+        for (const std::filesystem::path& output : call.flags.outputs) {
+            if (std::count(unnumbered_outputs_.begin(), unnumbered_outputs_.end(), output) != 0)
+                throw assay::error({output}, "every shard would write this file; put {shard} in its name");
         }
     }
 
@@ -139,6 +145,7 @@ private:
     std::vector<std::string> renamings_;
     std::optional<std::string> min_paired_;
     std::optional<std::string> shard_;
+    std::vector<std::filesystem::path> unnumbered_outputs_;
     assay::dump_options options_;
 };
 

@@ -74,10 +74,9 @@ private:
             [&](std::size_t side, dump_listing listed) { listings[side] = std::move(listed); });
         name_lone_files_alike(listings);
         std::vector<entry_pair> pairs = pair_by_name(listings[0].entries, listings[1].entries, options_.names);
-        const std::size_t left_out = drop_unselected(pairs, options_.names);
+        findings_.leave_out(drop_unselected(pairs, options_.names));
         report_unreadable(key, listings[0], &entry_pair::actual, pairs);
         report_unreadable(key, listings[1], &entry_pair::expected, pairs);
-        findings_.begin_part(pairs, left_out);
         compare_pairs(key, pairs);
         findings_.end_part(key);
     }
@@ -90,7 +89,7 @@ private:
             findings_.add_unlisted_file();
             if (!bad.may_hold) continue;
             std::erase_if(pairs, [&](const entry_pair& pair) {
-                return pair.*side == nullptr && bad.may_hold(pair.either().name);
+                return pair.*side == nullptr && bad.may_hold(name_in_expected(pair, options_.names));
             });
         }
     }

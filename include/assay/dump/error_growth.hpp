@@ -5,6 +5,8 @@
 #include <assay/dump/summary_parts.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -13,38 +15,59 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+/// Statistics have no rel_l2. How far the extremes and the norm moved is the nearest measure that they allow.
+inline double recorded_error(const recorded_statistics& actual, const recorded_statistics& expected) noexcept {
+    if (actual.shape != expected.shape) return infinity;
+    const auto magnitude = [&](statistic which) {
+        const double figure = expected.figures[which].value_or(0);
+        return is_finite(figure) && !may_be_mask(figure) ? std::abs(figure) : 0;
+    };
+    const double extreme = larger(magnitude(statistic::largest), magnitude(statistic::smallest));
+    double worst = 0;
+    for (const statistic which : {statistic::largest, statistic::smallest, statistic::l2norm}) {
+        const auto a = actual.figures[which];
+        const auto e = expected.figures[which];
+        const double difference = a && e ? statistic_difference(*a, *e) : 0;
+        if (!is_finite(difference)) return infinity;
+        if (difference != 0) worst = larger(worst, difference / larger(extreme, std::abs(e.value_or(0))));
+    }
+    return worst;
+}
+
+/// A pair's relative error; nothing if it has none to measure.
+inline std::optional<double> relative_error(const pair_outcome& outcome) noexcept {
+    if (outcome.state == pair_state::recorded)
+        return recorded_error(*outcome.records.actual, *outcome.records.expected);
+    if (outcome.state != pair_state::measured) return std::nullopt;
+    const double rel_l2 = telling_part(outcome.statistics).rel_l2;
+    return outcome.statistics.nonfinite.mismatched == 0 && is_finite(rel_l2) ? rel_l2 : infinity;
+}
+
+/// The relative error that one rounding leaves: to the pair's type, or to the six digits of printed statistics.
+inline double one_rounding(const pair_outcome& outcome) noexcept {
+    const double finest = outcome.state == pair_state::recorded ? 1e-5 : unit_roundoff(dtype::f64);
+    return larger(unit_roundoff(outcome.context.precision()), finest);
+}
+
 class error_growth {
 public:
-    void begin_part(const std::vector<entry_pair>& pairs) {
-        has_inputs_ = std::any_of(pairs.begin(), pairs.end(),
-                                  [](const entry_pair& pair) { return pair.either().direction == direction::input; });
-    }
-
     void add(const pair_outcome& outcome) {
-        if (!has_inputs_ || (outcome.state != pair_state::measured && outcome.verdict == verdict::pass)) return;
         const dump_entry& entry = outcome.pair->either();
         if (entry.op.empty() || entry.direction == direction::unknown) return;
-        call_errors& call = calls_[{entry.op, outcome.pair->occurrence}];
-        const std::optional<double> seen = error_of(outcome);
+        const call_key key{entry.op, outcome.pair->occurrence};
+        const std::optional<double> seen = relative_error(outcome);
         if (entry.direction == direction::input) {
-            call.has_input = true;
-            call.input = larger(call.input, seen.value_or(infinity));  // An unknown input may explain anything.
-        } else if (seen && *seen > call.output) {
-            call.output = *seen;
-            call.rounding = larger(unit_roundoff(outcome.context.precision()), unit_roundoff(dtype::f64));
+            inputs_.emplace_back(key, seen.value_or(infinity));  // An unknown input may explain anything.
+        } else if (const double rounding = one_rounding(outcome); seen > rounding) {
+            outputs_.push_back({key, *seen, rounding});
         }
     }
 
     /// Call it while the part's entries still live.
     void end_part(const part_key& part) {
-        for (const auto& [key, call] : calls_) {
-            // After exact inputs any error would be infinite growth, so an op is allowed one rounding.
-            const double before = larger(call.input, call.rounding);
-            if (!call.has_input || call.output <= before) continue;
-            offer({std::string(key.first), call.output / before, call.input, call.output,
-                   part.rank.value_or(unnumbered), part.step.value_or(unnumbered)});
-        }
-        calls_.clear();
+        if (!inputs_.empty() && !outputs_.empty()) rank_calls(part);
+        inputs_.clear();
+        outputs_.clear();
     }
 
     void absorb(const saved_fields& shard) {
@@ -58,7 +81,7 @@ public:
         std::vector<annotated_line> lines;
         lines.reserve(leaders_.size());
         for (const op_growth& each : leaders_) {
-            lines.push_back({rounded_text(each.factor) + "x", each.op + place_text(each.rank, each.step) + ": rel_l2 " +
+            lines.push_back({rounded_text(each.factor) + "x", each.op + place_text(each.rank, each.step) + ": error " +
                                                                   rounded_text(each.input) + " in, " +
                                                                   rounded_text(each.output) + " out"});
         }
@@ -77,11 +100,10 @@ private:
         }
     };
 
-    struct call_errors {
-        bool has_input = false;
-        double input = 0;  ///< The largest rel_l2 among its inputs.
-        double output = 0;
-        double rounding = 0;  ///< The unit roundoff of that output.
+    struct output_error {
+        call_key call{};
+        double error = 0;
+        double rounding = 0;
     };
 
     struct op_growth {
@@ -103,16 +125,28 @@ private:
     static void for_each_list(Visit visit) {
         visit("error_growth.op", &op_growth::op);
         visit("error_growth.factor", &op_growth::factor);
-        visit("error_growth.input_rel_l2", &op_growth::input);
-        visit("error_growth.output_rel_l2", &op_growth::output);
+        visit("error_growth.input_error", &op_growth::input);
+        visit("error_growth.output_error", &op_growth::output);
         visit("error_growth.rank", &op_growth::rank);
         visit("error_growth.step", &op_growth::step);
     }
 
-    static std::optional<double> error_of(const pair_outcome& outcome) noexcept {
-        if (outcome.state != pair_state::measured) return std::nullopt;
-        const double rel_l2 = telling_part(outcome.statistics).rel_l2;
-        return outcome.statistics.nonfinite.mismatched == 0 && is_finite(rel_l2) ? rel_l2 : infinity;
+    void rank_calls(const part_key& part) {
+        std::unordered_map<call_key, std::optional<double>, call_hash> worst_input(outputs_.size());
+        for (const output_error& output : outputs_) worst_input.try_emplace(output.call);
+        for (const auto& [call, input] : inputs_) {
+            if (const auto found = worst_input.find(call); found != worst_input.end())
+                found->second = larger(found->second.value_or(0), input);
+        }
+        for (const output_error& output : outputs_) {
+            const std::optional<double> input = worst_input[output.call];
+            if (!input || output.error <= *input) continue;
+            // After exact inputs any error would be infinite growth, so an op is allowed one rounding.
+            const double factor = output.error / larger(*input, output.rounding);
+            if (leaders_.size() == most_ops && factor < leaders_.back().factor) continue;
+            offer({std::string(output.call.first), factor, *input, output.error, part.rank.value_or(unnumbered),
+                   part.step.value_or(unnumbered)});
+        }
     }
 
     /// An op is listed once, at its worst, or one op on many ranks would fill the list.
@@ -129,8 +163,8 @@ private:
         if (leaders_.size() > most_ops) leaders_.pop_back();
     }
 
-    bool has_inputs_ = false;
-    std::unordered_map<call_key, call_errors, call_hash> calls_;
+    std::vector<std::pair<call_key, double>> inputs_;
+    std::vector<output_error> outputs_;  // Only those with more error than one rounding.
     std::vector<op_growth> leaders_;
 };
 

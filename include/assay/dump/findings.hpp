@@ -39,10 +39,7 @@ public:
     /// It knows the run by its header alone, as a merge must.
     explicit dump_findings(report_header header) : header_(std::move(header)) {}
 
-    void begin_part(const std::vector<entry_pair>& pairs, std::size_t left_out) {
-        pairing_.leave_out(left_out);
-        growth_.begin_part(pairs);
-    }
+    void leave_out(std::size_t pairs) noexcept { pairing_.leave_out(pairs); }
 
     /// Takes the rows in the report's order.
     void add(const row& written, const part_key& part, const pair_outcome& outcome) {

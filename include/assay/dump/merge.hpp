@@ -77,7 +77,7 @@ private:
 inline summary merge_reports(const std::vector<std::filesystem::path>& reports, writer_ref writer,
                              const merge_options& options = {}) {
     detail::shard_set shards(reports);
-    if (!shards.is_sharded()) return read_report(reports.front(), writer);
+    if (!shards.is_sharded()) return detail::copy_report(*shards.open(0), writer);
     writer.begin(shards.header());
     detail::shard_merger merger(shards.header(), writer);
     for (std::size_t index = 0; index < reports.size(); ++index) {

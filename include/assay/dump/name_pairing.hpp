@@ -51,13 +51,15 @@ inline std::vector<entry_pair> pair_by_name(const std::vector<dump_entry>& actua
     return pairs;
 }
 
+/// As EXPECTED has it, or would.
+inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
+    return pair.expected == nullptr && names.rename ? names.rename(*pair.actual) : pair.either().name;
+}
+
 /// Returns how many it dropped. Selecting pairs, not tensors, cannot part a tensor from its partner.
 inline std::size_t drop_unselected(std::vector<entry_pair>& pairs, const name_matching& names) {
     if (!names.select) return 0;
-    return std::erase_if(pairs, [&](const entry_pair& pair) {
-        return !names.select(pair.expected == nullptr && names.rename ? names.rename(*pair.actual)
-                                                                      : pair.either().name);
-    });
+    return std::erase_if(pairs, [&](const entry_pair& pair) { return !names.select(name_in_expected(pair, names)); });
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,14 +1,17 @@
 /// Gives each measured pair its verdict.
 #pragma once
 
+#include <assay/dump/name_pairing.hpp>
 #include <assay/dump/outcome.hpp>
+
+#include <string>
 
 namespace assay::inline ASSAY_ABI::detail {
 
 /// Judges the pairs of one rank and step, in run order.
 class part_judge {
 public:
-    explicit part_judge(const dump_options& options) : rule_(options.rule), allow_missing_(options.allow_missing) {}
+    explicit part_judge(const dump_options& options) : options_(options), rule_(options.rule) {}
 
     void judge(pair_outcome& outcome) {
         outcome.noise = rounding_.budget(outcome.context).rel_l2;
@@ -24,8 +27,8 @@ public:
                 outcome.judgement = shapes_differ(outcome.actual_shape, outcome.expected_shape);
                 break;
             case pair_state::one_sided:
-                outcome.problem = outcome.pair->actual == nullptr ? "missing from ACTUAL" : "only in ACTUAL";
-                outcome.verdict = allow_missing_ ? verdict::skip : verdict::fail;
+                outcome.problem = absence_text(*outcome.pair);
+                outcome.verdict = options_.allow_missing ? verdict::skip : verdict::fail;
                 return;
             case pair_state::unsupported: outcome.verdict = verdict::skip; return;
             default: outcome.verdict = verdict::error; return;
@@ -34,10 +37,16 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string absence_text(const entry_pair& pair) const {
+        if (pair.actual == nullptr) return "missing from ACTUAL";
+        const std::string sought = name_in_expected(pair, options_.names);
+        return sought == pair.actual->name ? "only in ACTUAL" : "only in ACTUAL, though renamed to " + sought;
+    }
+
+    const dump_options& options_;
     any_rule rule_;
     auto_rule rounding_;  // Whatever the rule, diagnosis needs to know the run's rounding noise.
     recorded_judge recorded_;
-    bool allow_missing_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -94,16 +94,23 @@ private:
         note("step", &part_key::step, options.steps);
         if (!not_found.empty()) settings_.push_back({"not_found", join(not_found, " or ")});
 
-        const auto chosen = [](std::optional<std::int64_t> number, const std::vector<std::int64_t>& listed) {
-            return listed.empty() || std::find(listed.begin(), listed.end(), number) != listed.end();
-        };
-        std::erase_if(parts_, [&](const auto& part) {
-            return !chosen(part.first.rank, options.ranks) || !chosen(part.first.step, options.steps);
-        });
+        keep_listed(&part_key::rank, options.ranks);
+        keep_listed(&part_key::step, options.steps);
         if (!parts_.empty()) return;
         throw error("nothing to compare: neither side has " +
                     (not_found.empty() ? "those steps on those ranks" : join(not_found, " or ")) + "; they have " +
                     available);
+    }
+
+    /// Among numbered parts, one without a number stays: it may be a rank whose steps could not be read.
+    void keep_listed(coordinate which, const std::vector<std::int64_t>& listed) {
+        if (listed.empty()) return;
+        const numbers asked(listed.begin(), listed.end());
+        const bool any_numbered = !numbers_of(which).empty();
+        std::erase_if(parts_, [&](const auto& part) {
+            const std::optional<std::int64_t> number = part.first.*which;
+            return number ? !asked.contains(*number) : !any_numbered;
+        });
     }
 
     /// Shards that saw a dump at different stages of being written would overlap or leave gaps. These tell.

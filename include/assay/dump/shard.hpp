@@ -7,9 +7,11 @@
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
 #include <assay/core/strings.hpp>
+#include <assay/io/file.hpp>
 
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -63,6 +65,15 @@ inline shard parse_shard(std::string_view text) {
     const auto count = detail::parse_integer<std::size_t>(halves.back());
     if (halves.size() == 2 && index && count) return detail::require_valid({*index, *count});
     throw error("expected a shard such as 0/8, found " + detail::in_quotes(text));
+}
+
+/// `path` with the shard's index in place of each "{shard}".
+inline std::filesystem::path path_for_shard(const std::filesystem::path& path, const shard& share) {
+    constexpr std::string_view placeholder = "{shard}";
+    std::string text = detail::path_text(path);
+    for (std::size_t at = 0; (at = text.find(placeholder)) != std::string::npos;)
+        text.replace(at, placeholder.size(), std::to_string(share.index));
+    return detail::path_from_text(text);
 }
 
 /// Reads what Open MPI, MPICH or Slurm tell a process. Each task of a job array may itself launch several.
