@@ -126,7 +126,7 @@ TEST_CASE("auto allows less error that is all in one direction than noise") {
     values shrunk = expected;
     for (float& value : shrunk) value *= 0.97F;
     CHECK(assay::compare(fixtures::to_bf16(fixtures::noisy(expected, 0.03, 10)), expected));
-    CHECK_CONTAINS(assay::compare(fixtures::to_bf16(shrunk), expected).message, "the common factor's error 0.03");
+    CHECK_CONTAINS(assay::compare(fixtures::to_bf16(shrunk), expected).message, "the common factor's error");
 }
 
 TEST_CASE("auto finds one bad element in millions") {

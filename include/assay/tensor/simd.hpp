@@ -20,13 +20,6 @@
 #define ASSAY_DETAIL_AVX2 0
 #endif
 
-// Keeps the sums of a loop over four lanes in registers at -O2.
-#if defined(__GNUC__) && !defined(__CUDACC__)
-#define ASSAY_DETAIL_UNROLL _Pragma("GCC unroll 4")
-#else
-#define ASSAY_DETAIL_UNROLL
-#endif
-
 namespace assay::inline ASSAY_ABI::detail {
 
 enum class instruction_set { portable, avx2 };

@@ -21,13 +21,8 @@ public:
     }
 
     void add(const block<double>& next) {
-        constexpr std::size_t stride = 64;
-        for (std::size_t first = 0; first < next.size(); first += stride) {
-            const bool whole = first + stride <= next.size();
-            if (whole && about_.all_plain() && add_if_right(part_of(next, first, stride))) continue;
-            for (std::size_t i = first; i < smaller(first + stride, next.size()); ++i)
-                add(next.offset + i, next.actual[i], next.expected[i]);
-        }
+        if (about_.all_plain() && add_if_right(next)) return;
+        for (std::size_t i = 0; i < next.size(); ++i) add(next.offset + i, next.actual[i], next.expected[i]);
     }
 
     std::vector<index_set> axes;
@@ -39,22 +34,10 @@ public:
 
 private:
     bool add_if_right(const block<double>& part) noexcept {
-        constexpr std::size_t lanes = 4;
-        std::array<double, lanes> squares{};
-        std::array<double, lanes> worst{};
-        const double unit = about_.unit;
-        for (std::size_t done = 0; done < part.size(); done += lanes) {
-            ASSAY_DETAIL_UNROLL
-            for (std::size_t i = 0; i < lanes; ++i) {
-                const double error = std::abs(part.actual[done + i] - part.expected[done + i]);
-                squares[i] += (error * unit) * (error * unit);
-                worst[i] = worst[i] > error ? worst[i] : error;
-            }
-        }
-        const double largest = larger(larger(worst[0], worst[1]), larger(worst[2], worst[3]));
-        if (largest > threshold_) return false;
-        right_squares += squares[0] + squares[1] + squares[2] + squares[3];
-        right_worst = larger(right_worst, largest);
+        const misfit found = misfit_of(part, {.unit = about_.unit});
+        if (found.worst > threshold_ * about_.unit) return false;
+        right_squares += found.squares;
+        right_worst = larger(right_worst, found.worst / about_.unit);
         return true;
     }
 

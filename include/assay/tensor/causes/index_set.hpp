@@ -18,7 +18,8 @@ public:
     void insert(std::uint64_t index) {
         if (extent_ <= longest_listed_axis) {
             if (listed_.empty()) listed_.resize(static_cast<std::size_t>(extent_));
-            if (std::exchange(listed_[static_cast<std::size_t>(index)], 1) != 0) return;
+            if (is_listed(index)) return;
+            listed_[static_cast<std::size_t>(index)] = true;
         }
         if (inserted_++ == 0) first_ = last_ = index;
         if (step_ != 1) step_ = std::gcd(step_, larger(index, first_) - smaller(index, first_));
@@ -89,11 +90,11 @@ private:
     }
 
     [[nodiscard]] bool is_listed(std::uint64_t index) const noexcept {
-        return index < listed_.size() && listed_[static_cast<std::size_t>(index)] != 0;
+        return index < listed_.size() && listed_[static_cast<std::size_t>(index)];
     }
 
     std::uint64_t extent_;
-    std::vector<unsigned char> listed_;
+    std::vector<bool> listed_;
     std::uint64_t inserted_ = 0;
     std::uint64_t first_ = 0;
     std::uint64_t last_ = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <assay/core/function_ref.hpp>
+#include <assay/tensor/causes/misfit.hpp>
 #include <assay/tensor/diagnosis.hpp>
 
 #include <array>
@@ -31,6 +32,11 @@ public:
                 count};
     }
 
+    /// The bytes of `count` elements from `position` on, or of the last `count` at hand.
+    [[nodiscard]] upcoming_bytes upcoming(std::uint64_t position, std::size_t count) const noexcept {
+        return {bytes_ + (smaller(position, end_ - count) - first_) * source_.codec().size, source_.codec().size};
+    }
+
 private:
     const tensor& source_;
     instruction_set instructions_ = best_instruction_set();
@@ -50,11 +56,16 @@ inline bool scan(const tensor& actual, const tensor& expected, std::int64_t lag,
     const std::uint64_t end = actual.size() - static_cast<std::uint64_t>(larger<std::int64_t>(-lag, 0));
     value_reader a(actual);
     value_reader e(expected);
+    const instruction_set instructions = best_instruction_set();
     for (std::uint64_t at = skipped; at < end; at += block_size) {
         const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(block_size, end - at));
-        if (!visit(
-                {a.read(at, count, scan_reach), e.read(at - static_cast<std::uint64_t>(lag), count, scan_reach), at}))
-            return false;
+        const std::uint64_t origin = at - static_cast<std::uint64_t>(lag);
+        const block<double> next{
+            a.read(at, count, scan_reach),
+            e.read(origin, count, scan_reach),
+            at,
+            {instructions, false, a.upcoming(at + count, count), e.upcoming(origin + count, count)}};
+        if (!visit(next)) return false;
     }
     return true;
 }
@@ -128,75 +139,46 @@ class residual {
 public:
     explicit residual(const inquiry& about, double factor = 1, double offset = 0) noexcept
         : about_(about),
-          factor_(factor),
-          offset_(offset),
-          tolerance_(about.tolerance * std::abs(factor) +
-                     4 * unit_roundoff(about.pair.context.precision()) * std::abs(offset)) {}
+          line_{factor, offset, about.unit},
+          tolerance_(about.unit * (about.tolerance * std::abs(factor) +
+                                   4 * unit_roundoff(about.pair.context.precision()) * std::abs(offset))) {}
 
     /// Masks and non-finite values may have come through unchanged. False once the guess is refuted.
     bool add(double actual, double expected) noexcept {
-        const double guess = factor_ * expected + offset_;
-        if (!about_.is_plain(actual, expected)) {
-            refuted_ = refuted_ || !(about_.agree(actual, expected) || about_.agree(actual, guess));
-        } else {
-            const double left = (actual - guess) * about_.unit;
-            squares_ += left * left;
-            guess_squares_ += (guess * about_.unit) * (guess * about_.unit);
-            refuted_ = refuted_ || std::abs(actual - guess) > tolerance_;
+        if (about_.is_plain(actual, expected)) {
+            left_.add(line_, actual, expected);
+        } else if (!about_.agree(actual, expected) && !about_.agree(actual, line_.factor * expected + line_.offset)) {
+            others_agree_ = false;
         }
-        return !refuted_;
+        return holds();
     }
 
     bool add(const block<double>& next) noexcept {
-        std::size_t done = about_.all_plain() ? add_plain(next) : 0;
-        while (done < next.size() && add(next.actual[done], next.expected[done])) ++done;
-        return !refuted_;
+        if (about_.all_plain()) {
+            left_.merge(misfit_of(next, line_));
+        } else {
+            for (std::size_t i = 0; i < next.size(); ++i) add(next.actual[i], next.expected[i]);
+        }
+        return holds();
     }
 
     /// The norm of what is left, in the inquiry's unit.
-    [[nodiscard]] double norm() const noexcept { return std::sqrt(squares_); }
+    [[nodiscard]] double norm() const noexcept { return std::sqrt(left_.squares); }
 
     /// No element is off by more than rounding, and the whole is not off by more than `slack` times the noise.
     [[nodiscard]] bool is_noise(double slack = 1) const noexcept {
-        return !refuted_ && is_finite(squares_) && norm() <= slack * about_.pair.noise * std::sqrt(guess_squares_);
+        return holds() && is_finite(left_.squares) &&
+               norm() <= slack * about_.pair.noise * std::sqrt(left_.guess_squares);
     }
 
 private:
-    /// The same as add() for whole groups of lanes, in a form that vectorises. Returns how many it did.
-    std::size_t add_plain(const block<double>& next) noexcept {
-        constexpr std::size_t lanes = 4;
-        std::array<double, lanes> squares{};
-        std::array<double, lanes> guess_squares{};
-        std::array<double, lanes> worst{};
-        const double unit = about_.unit;
-        const double factor = factor_ * unit;
-        const double offset = offset_ * unit;
-        std::size_t done = 0;
-        for (; done + lanes <= next.size(); done += lanes) {
-            ASSAY_DETAIL_UNROLL
-            for (std::size_t i = 0; i < lanes; ++i) {
-                const double guess = factor * next.expected[done + i] + offset;
-                const double left = next.actual[done + i] * unit - guess;
-                squares[i] += left * left;
-                guess_squares[i] += guess * guess;
-                worst[i] = worst[i] > std::abs(left) ? worst[i] : std::abs(left);
-            }
-        }
-        for (std::size_t i = 0; i < lanes; ++i) {
-            squares_ += squares[i];
-            guess_squares_ += guess_squares[i];
-            refuted_ = refuted_ || worst[i] > tolerance_ * unit;
-        }
-        return done;
-    }
+    [[nodiscard]] bool holds() const noexcept { return others_agree_ && left_.worst <= tolerance_; }
 
     const inquiry& about_;
-    double factor_;
-    double offset_;
+    straight_line line_;
     double tolerance_;
-    double squares_ = 0;
-    double guess_squares_ = 0;
-    bool refuted_ = false;
+    misfit left_;
+    bool others_agree_ = true;
 };
 
 /// Whether `left` is rounding noise, and well below the error there was, even without that error's worst element:

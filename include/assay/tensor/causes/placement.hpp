@@ -157,27 +157,32 @@ inline bool is_shift(const inquiry& about, move_screen& screen, std::int64_t lag
     return explains(about, left);
 }
 
+/// The number of places by which values moved along an axis, negative towards its start; 0 if they did not.
+inline std::int64_t shift_along(const inquiry& about, move_screen& screen, std::int64_t extent, std::int64_t stride) {
+    for (std::int64_t steps = 1; 3 * steps <= extent && steps <= 256; steps = steps < 8 ? steps + 1 : 2 * steps) {
+        for (const std::int64_t moved : {steps, -steps}) {
+            if (is_shift(about, screen, moved * stride, static_cast<std::uint64_t>(extent * stride))) return moved;
+        }
+    }
+    return 0;
+}
+
+inline diagnosis shifted(std::int64_t moved, std::string_view where) {
+    const auto steps = static_cast<std::uint64_t>(std::abs(moved));
+    return {"shift", concat({"same values, moved by ", steps == 1 ? "one element" : counted(steps, "element"),
+                             moved > 0 ? " towards the end" : " towards the start", where})};
+}
+
 inline std::optional<diagnosis> shift(const inquiry& about, move_screen& screen) {
     const extents& shape = about.pair.expected.shape();
     const extents strides = row_major_strides(shape);
     const auto size = static_cast<std::int64_t>(about.pair.expected.size());
     constexpr std::int64_t fewest_elements = 6;
-    // Axis -1 is the tensor as one row.
-    for (std::int64_t axis = -1; axis < std::ssize(shape) && size >= fewest_elements; ++axis) {
-        const std::int64_t extent = axis < 0 ? size : shape[static_cast<std::size_t>(axis)];
-        const std::int64_t stride = axis < 0 ? 1 : strides[static_cast<std::size_t>(axis)];
-        if (axis >= 0 && extent == size) continue;
-        for (std::int64_t steps = 1; 3 * steps <= extent && steps <= 256; steps = steps < 8 ? steps + 1 : 2 * steps) {
-            for (const std::int64_t sign : {1, -1}) {
-                if (!is_shift(about, screen, sign * steps * stride, static_cast<std::uint64_t>(extent * stride)))
-                    continue;
-                return diagnosis{
-                    "shift", concat({"same values, moved by ",
-                                     steps == 1 ? "one element" : counted(static_cast<std::uint64_t>(steps), "element"),
-                                     sign > 0 ? " towards the end" : " towards the start",
-                                     axis < 0 ? "" : " of axis " + std::to_string(axis)})};
-            }
-        }
+    if (size < fewest_elements) return std::nullopt;
+    if (const std::int64_t moved = shift_along(about, screen, size, 1)) return shifted(moved, "");
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const std::int64_t moved = shape[axis] == size ? 0 : shift_along(about, screen, shape[axis], strides[axis]);
+        if (moved != 0) return shifted(moved, " of axis " + std::to_string(axis));
     }
     return std::nullopt;
 }
