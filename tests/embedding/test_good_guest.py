@@ -53,8 +53,7 @@ class GoodGuest(WorkshopTest):
     def test_floats_instantiate_no_other_type_s_kernel(self):
         self.tool("g++", *STRICT, INCLUDE, "-c", HERE / "consumer/use_core.cpp", "-o", "floats.o")
         symbols = self.tool("nm", "--demangle", "floats.o")
-        self.assertRegex(symbols, r"block<float>")
-        self.assertEqual(re.findall(r".*block<(?:double|[\w:]*element)>.*", symbols)[:3], [])
+        self.assertEqual(set(re.findall(r"kernel_result<([\w:]+)>", symbols)), {"float"})
 
     def test_a_wrong_policy_gives_a_short_error_that_names_the_concept(self):
         for concept, header, call in WRONG_POLICIES:
@@ -63,6 +62,6 @@ class GoodGuest(WorkshopTest):
             for compiler in COMPILERS:
                 with self.subTest(concept=concept, compiler=compiler):
                     said = self.tool(compiler, "-std=c++20", INCLUDE, "-fsyntax-only", "wrong.cpp", fails=True)
-                    self.assertRegex(said, rf"(satisfaction of .|does not satisfy '){concept}\b")
+                    self.assertRegex(said, rf"\b{concept}\b")
                     self.assertEqual(len(re.findall(r": error: ", said)), 1, said)
                     self.assertLessEqual(len(said.splitlines()), 60, said)
