@@ -33,6 +33,11 @@ public:
           write_([](void* target, const row& next) { restore<Writer>(target).write(next); }),
           end_([](void* target, const summary& totals) { restore<Writer>(target).end(totals); }) {}
 
+    /// Only for the error message: g++ does not say why a conversion is not viable.
+    template <class Other>
+        requires(!std::same_as<Other, writer_ref> && !report_writer<Other>)
+    writer_ref(const Other&) = delete;  // The type does not satisfy the concept report_writer.
+
     void begin(const report_header& header) const { begin_(target_, header); }
     void write(const row& next) const { write_(target_, next); }
     void end(const summary& totals) const { end_(target_, totals); }

@@ -81,6 +81,11 @@ public:
         : recognises_([layout](const std::filesystem::path& root) { return layout.recognises(root); }),
           parts_([layout](const std::filesystem::path& root) { return layout.parts(root); }) {}
 
+    /// Only for the error message: g++ does not say why a conversion is not viable.
+    template <class Other>
+        requires(!std::same_as<Other, any_layout> && !dump_layout<Other>)
+    any_layout(const Other&) = delete;  // The type does not satisfy the concept dump_layout.
+
     [[nodiscard]] bool recognises(const std::filesystem::path& root) const { return recognises_(root); }
     [[nodiscard]] std::vector<dump_part> parts(const std::filesystem::path& root) const { return parts_(root); }
 

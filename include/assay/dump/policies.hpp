@@ -120,6 +120,11 @@ public:
               }
           }) {}
 
+    /// Only for the error message: g++ does not say why a conversion is not viable.
+    template <class Other>
+        requires(!std::same_as<Other, any_rule> && !verdict_rule<Other>)
+    any_rule(const Other&) = delete;  // The type does not satisfy the concept verdict_rule.
+
     [[nodiscard]] detail::erased_metric metric(const pair_context& pair) const { return metric_(pair); }
     [[nodiscard]] statistic_tolerance tolerance(const pair_context& pair) const { return tolerance_(pair); }
     judgement judge(const tensor_statistics& measured, const pair_context& pair, const detail::erased_metric& metric) {

@@ -61,6 +61,11 @@ public:
           recognizes_([reader](std::string_view line) { return reader.recognizes(line); }),
           read_([reader](text_reader& ir) { return reader.read(ir); }) {}
 
+    /// Only for the error message: g++ does not say why a conversion is not viable.
+    template <class Other>
+        requires(!std::same_as<Other, any_ir_reader> && !ir_reader<Other>)
+    any_ir_reader(const Other&) = delete;  // The type does not satisfy the concept ir_reader.
+
     [[nodiscard]] std::string_view name() const noexcept { return name_; }
     [[nodiscard]] bool recognizes(std::string_view line) const { return recognizes_(line); }
     ir_mentions read(text_reader& ir) const { return read_(ir); }
