@@ -33,6 +33,7 @@ foreach(script IN LISTS scripts)
   set_property(TEST ${name} PROPERTY ENVIRONMENT "ASSAY=$<TARGET_FILE:assay_cli>" "ASSAY_REAL_DATA=${ASSAY_REAL_DATA}"
                "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/tools")
 endforeach()
+set_tests_properties(embedding.each_header PROPERTIES COST 1000)  # The longest, so it starts first.
 
 foreach(example IN LISTS assay_examples)
   add_test(NAME example.${example}

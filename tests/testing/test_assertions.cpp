@@ -12,16 +12,16 @@
 namespace {
 
 /// A number type that assay has never heard of: 16 bits, 11 of them after the point.
-struct fixed_point {
+struct q11_number {
     std::int16_t raw;
 };
 
 }  // namespace
 
 template <>
-struct assay::element_traits<fixed_point> {
+struct assay::element_traits<q11_number> {
     static constexpr assay::dtype type = assay::dtype::f16;
-    static double to_double(const fixed_point& number) { return number.raw / 2048.0; }
+    static double to_double(const q11_number& number) { return number.raw / 2048.0; }
 };
 
 // Stand-ins with the names and layout of CUDA's types.
@@ -112,8 +112,8 @@ TEST_CASE("CUDA's types and a user's own compare without conversion by the calle
     const std::vector<float> expected{1, -2};
     ASSAY_CHECK_CLOSE(std::vector<__half>{{0x3C00}, {0xC000}}, expected, assay::exact_rule{});
     ASSAY_CHECK_CLOSE(std::vector<__nv_bfloat16>{{0x3F80}, {0xC000}}, expected, assay::exact_rule{});
-    ASSAY_CHECK_CLOSE(std::vector<fixed_point>{{2049}, {-4096}}, expected);
-    CHECK_FALSE(assay::compare(std::vector<fixed_point>{{2300}, {-4096}}, expected));
+    ASSAY_CHECK_CLOSE(std::vector<q11_number>{{2049}, {-4096}}, expected);
+    CHECK_FALSE(assay::compare(std::vector<q11_number>{{2300}, {-4096}}, expected));
 }
 
 TEST_CASE("a missing baseline fails, says how to make it, and is not made unasked") {
