@@ -60,7 +60,8 @@ def main() -> None:
                 show("  the same, with every row written as CSV", seconds["pandas"] / seconds["csv"],
                      detail=f"{seconds['pandas']:.2f} s / {seconds['csv']:.2f} s")
     for what, unit, (few, many) in zip(("time", "memory"), ("s", "MiB"), zip(*costs)):
-        show(f"{what} for ten times the statistic rows", many / few, at_most=13, detail=f"{many:.2f} / {few:.2f} {unit}")
+        show(f"{what} for ten times the statistic rows", many / few, at_most=13,
+             detail=f"{many:.2f} / {few:.2f} {unit}")
     if not has_pandas:
         print("pandas was not found, so its ratio was not measured: set PANDAS_PYTHON")
 

@@ -29,6 +29,15 @@ class MindSporeLayouts(DumpTest):
             self.save(f"{side}/20240101/0/x/1/w.npy", f32(1))
         self.assertEqual(self.verdicts(), {"20240101/0/x/1/w": "pass"})
 
+    def test_a_stray_csv_does_not_hide_archives_or_folders(self):
+        for side in "ae":
+            self.write(f"{side}/mapping.csv", "id,label\n")
+            self.save(f"{side}/inner/w.npy", f32(1))
+            self.write(f"{side}/inner/statistic.csv", "loss\n")
+            np.savez(self.folder / side / "inner/z.npz", x=f32(1))
+        self.assertEqual(self.verdicts(), {"inner/w": "pass", "inner/z/x": "pass"})
+        self.assertEqual(len(self.rows(sides=("a/inner", "e/inner"))), 2)
+
     def test_every_file_name_form_pairs_with_the_base_form(self):
         forms = {"typed": f"2.2.{START}.output.0.DefaultFormat.float32", "adump": f"9.10.{START}.output.0.ND.FLOAT",
                  "shaped": f"2.7.{START}.output.0.1x2", "bare": f"2.7.{START}.output.0",

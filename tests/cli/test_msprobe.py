@@ -207,7 +207,8 @@ class MendedFaults(MsprobeTest):
         self.assertEqual(self.tensors(f32(0.001, 1), f32(0, 1))["MaxRelativeErr"], 0)
 
     def test_24_large_integers_and_imaginary_parts(self):
-        self.assertEqual(self.tensors(np.array([2**53 + 1]), np.array([2**53]), "--rule", "auto", status=1)["MaxAbsErr"], 1)
+        row = self.tensors(np.array([2**53 + 1]), np.array([2**53]), "--rule", "auto", status=1)
+        self.assertEqual(row["MaxAbsErr"], 1)
         self.assertEqual(self.tensors(np.array([1 + 1j]), np.array([1 - 5j]), status=1)["MaxAbsErr"], 6)
 
     def test_25_status_run_order_and_the_worst_element(self):

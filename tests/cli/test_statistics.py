@@ -32,7 +32,8 @@ class Statistics(DumpTest):
                  f"{PREFIX}{FOUR},Count\n" + csv_row("op", "5,-1,2,7,6"),
                  f"{PREFIX}L2Norm Value,Min Value,SHA1\n" + csv_row("op", "7,-1,ab12,"),
                  f"{adump}MD5 Value,Min Value\n" + csv_row("op", "ab,-1", dtype="FLOAT,ND", shape="(2,3)"),
-                 "\ufeff" + f"{PREFIX}{FOUR}\r\n".replace(",", ";") + "Op;op;0;0;1,73E+15;output;0;24;float32;(2,3);5;-1,0;2;7"]
+                 "\ufeff" + f"{PREFIX}{FOUR}\r\n".replace(",", ";") +
+                 "Op;op;0;0;1,73E+15;output;0;24;float32;(2,3);5;-1,0;2;7"]
         for text in forms:
             with self.subTest(text):
                 self.write(f"a/{STEP}/statistic.csv", text + "\n")
@@ -56,9 +57,11 @@ class Statistics(DumpTest):
         self.save_figures({"mean_near_zero": ("4,-4,1e-9,9", "4,-4,-1e-9,9"),
                            "bad_tiny": ("2e-20,0,1e-20,3e-20", "2.1e-20,0,1e-20,3e-20"),
                            "bad_beside_mask": ("2,-1e9,-5e8,2e9", "3,-1e9,-5e8,2e9"),
-                           "bad_percent": ("4.02,-4,0,9", "4,-4,0,9"), "both_nan": ("nan,-nan,nan,inf", "nan,nan,nan,inf"),
+                           "bad_percent": ("4.02,-4,0,9", "4,-4,0,9"),
+                           "both_nan": ("nan,-nan,nan,inf", "nan,nan,nan,inf"),
                            "bad_sign": ("inf,0,0,1", "-inf,0,0,1")})
         self.assert_verdicts_follow_names(6)
+        self.assertEqual(self.rows(status=1)[-1]["cause"], "nonfinite")
         self.assertEqual(self.verdicts("--precision", "f16", status=1)["bad_percent"], "pass")
         self.assertEqual(self.verdicts("--rtol", "0.01", "--atol", "0", status=1)["bad_percent"], "pass")
 
@@ -92,14 +95,16 @@ class Statistics(DumpTest):
             self.save(f"e/{STEP}/{file_name(op)}", kept)
         self.assert_verdicts_follow_names(5)
         self.assert_verdicts_follow_names(5, "--rule", "exact")
-        self.save_statistics("a", [csv_row("flooded", "6,1,3.6,6,0,5,1,0,0,0")], f"Max Value,Min Value,Avg Value,{COUNTS}")
+        self.save_statistics("a", [csv_row("flooded", "6,1,3.6,6,0,5,1,0,0,0")],
+                             f"Max Value,Min Value,Avg Value,{COUNTS}")
         self.assertEqual(self.verdicts("--include", "flooded"), {"flooded": "pass"})
 
     def test_a_damaged_row_is_one_error_with_its_line(self):
         good = [csv_row(f"op{i}", "5,-1,2,7", i) for i in range(3)]
         self.save_statistics("e", good)
         for damaged in (good[1].replace("-1", "x"), good[1][:-4], good[1] + ",9", good[1][:good[1].index("3)")],
-                        good[1].replace("(2,3)", "(2,x)"), good[1].replace("output", "sideways"), "Op,op1", "\0\xff"):
+                        good[1].replace("(2,3)", "(2,x)"), good[1].replace("output", "sideways"), "Op,op1",
+                        good[1].replace("op1", ""), good[1].replace(str(START + 1), "soon"), "\0\xff"):
             with self.subTest(damaged):
                 self.save_statistics("a", [good[0], damaged, good[2]])
                 rows = self.rows(status=2)

@@ -137,7 +137,8 @@ class TensorFiles(DumpTest):
         deflated[40] ^= 0xFF
         self.assert_one_error_each(".npz", sound, good_name="good/x", damaged={
             "empty": (b"", "zip archive"), "cut": (sound[:-30], "cut short"),
-            "flipped": (sound.replace(f32(2).tobytes(), f32(7).tobytes()), "CRC"), "garbled": (bytes(deflated), "x.npy"),
+            "flipped": (sound.replace(f32(2).tobytes(), f32(7).tobytes()), "CRC"),
+            "garbled": (bytes(deflated), "x.npy"),
             "short": (zip_bytes({"x.npy": member[:-4]}), "cut short"), "padded": (large, "longer"),
             "objects": (zip_bytes({"x.npy": npy_bytes(np.array([{}]), allow_pickle=True)}), "pickle")})
 

@@ -40,6 +40,10 @@ public:
         if (!call.flags.compat) return;
         if (rule.name.empty() && !rule.rtol && !rule.atol && !rule.ulps) rule.name = "msprobe";
         options.show_sources = true;
+        add_workbooks(call);
+    }
+
+    static void add_workbooks(invocation& call) {
         call.add_writer(assay::msprobe_writer(take_folder(call.flags.outputs), local_time()));
     }
 

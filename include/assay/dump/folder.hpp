@@ -4,8 +4,13 @@
 #include <assay/core/number_text.hpp>
 #include <assay/io/file.hpp>
 
+#if !defined(_WIN32)
+#include <dirent.h>
+#endif
+
 #include <algorithm>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,28 +23,46 @@ struct folder_content {
     std::vector<std::string> folders;  ///< In natural order.
 };
 
-inline folder_content list_folder(const std::string& folder) {
-    folder_content found;
-    std::error_code problem;
-    for (std::filesystem::directory_iterator at(path_from_text(folder), problem), end; !problem && at != end;
-         at.increment(problem)) {
-        std::string name = path_text(at->path());
-        name.erase(0, name.rfind('/') + 1);
-        std::error_code broken;
-        // macOS leaves "._" files of metadata beside those that it copies.
-        if (!name.starts_with("._"))
-            (at->is_directory(broken) ? found.folders : found.files).push_back(std::move(name));
-    }
-    if (problem) throw error({folder}, "cannot read: " + problem.message());
-    std::sort(found.folders.begin(), found.folders.end(), natural_less);
-    return found;
-}
-
 inline std::string inside(const std::string& folder, std::string_view name) {
     std::string path;
     path.reserve(folder.size() + 1 + name.size());
     path.append(folder).append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
     return path;
+}
+
+/// Calls `visit(name, is_folder)` for each thing in `folder`.
+template <class Visit>
+void for_each_in_folder(const std::string& folder, Visit visit) {
+    std::error_code broken;
+#if defined(DT_UNKNOWN)
+    // Twice as fast as directory_iterator, which builds and parses a path for each file.
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), &::closedir);
+    if (!stream) throw_system_failure(folder, "read");
+    while (const dirent* found = (errno = 0, ::readdir(stream.get()))) {
+        const std::string_view name = static_cast<const char*>(found->d_name);
+        if (name == "." || name == "..") continue;
+        const bool unsure = found->d_type == DT_UNKNOWN || found->d_type == DT_LNK;
+        visit(name, unsure ? std::filesystem::is_directory(inside(folder, name), broken) : found->d_type == DT_DIR);
+    }
+    if (errno != 0) throw_system_failure(folder, "read");
+#else
+    std::error_code problem;
+    for (std::filesystem::directory_iterator at(path_from_text(folder), problem), end; !problem && at != end;
+         at.increment(problem)) {
+        visit(path_text(at->path().filename()), at->is_directory(broken));
+    }
+    if (problem) throw error({folder}, "cannot read: " + problem.message());
+#endif
+}
+
+inline folder_content list_folder(const std::string& folder) {
+    folder_content found;
+    for_each_in_folder(folder, [&](std::string_view name, bool is_folder) {
+        // macOS leaves "._" files of metadata beside those that it copies.
+        if (!name.starts_with("._")) (is_folder ? found.folders : found.files).emplace_back(name);
+    });
+    std::sort(found.folders.begin(), found.folders.end(), natural_less);
+    return found;
 }
 
 /// 3 for the prefix "rank_" and the name "rank_3".

@@ -24,7 +24,8 @@ class mindspore_walk {
 public:
     explicit mindspore_walk(const std::filesystem::path& root) {
         const std::string top = path_text(root);
-        for (const std::string& name : list_folder(top).folders) {
+        const std::vector<std::string> folders = list_folder(top).folders;
+        for (const std::string& name : folders) {
             constexpr std::size_t shortest_time = 8;
             if (const auto rank = number_after("rank_", name)) {
                 guarded(rank, [&] { add_rank(inside(top, name), rank); });
@@ -33,7 +34,8 @@ public:
             }
         }
         if (!folders_.empty()) return;
-        if (looks_like_a_step(root)) {
+        const auto is_hidden = [](const std::string& name) { return name.starts_with('.'); };
+        if (std::all_of(folders.begin(), folders.end(), is_hidden) && looks_like_a_step(root)) {
             folders_[{}].push_back(top);
         } else if (number_after("rank_", path_text((root / "").parent_path().filename()))) {
             guarded({}, [&] { add_rank(top, {}); });
@@ -60,11 +62,13 @@ private:
     static bool looks_like_a_step(const std::filesystem::path& folder) {
         std::error_code problem;
         std::filesystem::directory_iterator at(folder, problem);
+        bool has_archives = false;
         for (int left = 32; left != 0 && at != std::filesystem::directory_iterator(); --left, at.increment(problem)) {
             const std::string name = path_text(at->path().filename());
-            const auto parsed = parse_mindspore_name(name);
-            if (parsed || unconverted_op_name(name)) return true;
+            if (parse_mindspore_name(name) || unconverted_op_name(name)) return true;
+            has_archives = has_archives || name.ends_with(".npz") || name.ends_with(".safetensors");
         }
+        if (has_archives) return false;
         return has_statistics(path_text(folder)) || std::filesystem::exists(folder / mapping_file_name, problem);
     }
 

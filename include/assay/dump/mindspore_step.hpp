@@ -42,6 +42,7 @@ public:
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
         if (has(mapping_file_name)) guarded(mapping_file_name, [&] { read_mapping(); });
         const std::size_t before = found_.entries.size();
+        if (before == 0) found_.entries.reserve(files.size());
         for (const std::string& name : files) add_file(name, real_name(name));
         if (found_.entries.size() == before && has(statistic_file_name)) {
             guarded(statistic_file_name, [&] { statistic_csv(inside(folder_, statistic_file_name)).add_to(found_); });

@@ -146,7 +146,12 @@ inline void measure_pair(pair_outcome& outcome, const dump_options& options, con
 
 /// Reads a failed pair again to find its cause.
 inline void diagnose_pair(pair_outcome& outcome, const dump_options& options) {
-    if (outcome.verdict != verdict::fail || !outcome.was_compared() || outcome.state == pair_state::recorded) return;
+    if (outcome.verdict != verdict::fail || !outcome.was_compared()) return;
+    if (outcome.state == pair_state::recorded) {
+        if (nonfinite_differs(outcome.records))
+            outcome.diagnosis = {"nonfinite", "NaN or inf differs in the statistics"};
+        return;
+    }
     try {
         tensor actual = read_entry(*outcome.pair->actual, options);
         tensor expected = read_entry(*outcome.pair->expected, options);

@@ -57,6 +57,18 @@ inline bool have_common_ground(const recorded_statistics& actual, const recorded
            std::count(expected.shape.begin(), expected.shape.end(), 0) != 0;
 }
 
+inline bool nonfinite_differs(const recorded_pair& pair) noexcept {
+    for (std::size_t index = 0; index < statistic_names.size(); ++index) {
+        const auto which = static_cast<statistic>(index);
+        const std::optional<double> actual = pair.actual->figures[which];
+        const std::optional<double> expected = pair.expected->figures[which];
+        if (!actual || !expected) continue;
+        const double difference = statistic_difference(*actual, *expected);
+        if (which >= statistic::nan_count ? difference != 0 : !is_finite(difference)) return true;
+    }
+    return false;
+}
+
 /// The limits of one pair.
 class statistic_limits {
 public:

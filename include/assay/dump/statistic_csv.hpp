@@ -89,7 +89,8 @@ public:
                 }
             } catch (const error& problem) {
                 more = csv_.line_number() != line || problem.where().line == line;  // Else the file itself failed.
-                found.unreadable.push_back({"statistic.csv:" + std::to_string(problem.where().line), problem.what()});
+                found.unreadable.push_back(
+                    {path_.substr(path_.rfind('/') + 1) + ":" + std::to_string(problem.where().line), problem.what()});
                 if (std::exchange(first_nameless, false)) found.unreadable.back().may_hold = any_name;
             }
         }
@@ -147,11 +148,14 @@ private:
             if (all_digits(cell(columns_.slot))) reject(columns_.io, "input or output");
             reject(columns_.slot, "a whole number");
         }
+        if (cell(columns_.name).empty()) reject(columns_.name, "a name");
         site_.assign(cell(columns_.task)).append(1, '.').append(cell(columns_.stream));
         const mindspore_name name{{}, cell(columns_.name), site_, 0, is_input ? "input" : "output", cell(columns_.slot),
                                   {}};
-        dump_entry& entry = found.add(name.entry({}), timestamp_ = timestamp().value_or(timestamp_));
+        const std::optional<std::uint64_t> time = timestamp();
+        dump_entry& entry = found.add(name.entry({}), timestamp_ = time.value_or(timestamp_));
         try {
+            if (!time && columns_.timestamp) reject(columns_.timestamp, "a number");
             entry.statistics = keep(read_record(shape));
         } catch (const error& problem) {
             entry.read = [problem]() -> tensor { throw error(problem); };
@@ -181,7 +185,7 @@ private:
     /// A spreadsheet rounds it to 1.73391E+15; equal times keep the file's order.
     [[nodiscard]] std::optional<std::uint64_t> timestamp() const {
         if (const auto exact = parse_integer<std::uint64_t>(cell(columns_.timestamp))) return exact;
-        const double rounded = parse_real(cell(columns_.timestamp)).value_or(-1);
+        const double rounded = csv_.number(cell(columns_.timestamp)).value_or(-1);
         if (!is_finite(rounded) || rounded < 0 || rounded >= 0x1p63) return std::nullopt;
         return static_cast<std::uint64_t>(rounded);
     }
