@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import ASSAY, median_seconds, peak_mebibytes, show
+from timing import ASSAY, Command, median_seconds, peak_mebibytes, show
 
 PANDAS_PYTHON = os.environ.get("PANDAS_PYTHON", sys.executable)
 HEADER = ("Op Type,Op Name,Task ID,Stream ID,Timestamp,IO,Slot,Data Size,Data Type,Shape,"
@@ -46,10 +46,10 @@ def main() -> None:
     costs = []
     with tempfile.TemporaryDirectory(prefix="assay-bench-") as scratch:
         folder = Path(scratch)
-        compare = [ASSAY, "compare", folder / "npu", folder / "bench"]
+        compare: Command = [ASSAY, "compare", folder / "npu", folder / "bench"]
         for rows in (100_000, 1_000_000):
             paths = write_dumps(folder, rows)
-            commands = {"assay": compare, "csv": [*compare, "-o", folder / "report.csv"]}
+            commands: dict[str, Command] = {"assay": compare, "csv": [*compare, "-o", folder / "report.csv"]}
             if has_pandas:
                 commands["pandas"] = [PANDAS_PYTHON, "-c", READ_AND_MERGE, *paths]
             seconds = median_seconds(commands, rounds=3)

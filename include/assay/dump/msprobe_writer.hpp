@@ -61,6 +61,7 @@ public:
 
     [[nodiscard]] std::vector<value> cells(const row& next, msprobe_mode mode) const {
         std::vector<value> made;
+        made.reserve(widest_row);
         for (const char* side : sides) made.push_back(name_cell(next, side));
         for (const std::string side : sides) made.push_back(cell(next, side + "dtype"));
         for (const std::string side : sides) made.push_back(shape_cell(cell(next, side + "shape"), mode));
@@ -85,6 +86,7 @@ public:
     }
 
 private:
+    static constexpr std::size_t widest_row = 24;
     static constexpr std::array sides{"actual_", "expected_"};
     static constexpr std::array figures{"max", "min", "mean", "l2norm"};
 

@@ -79,7 +79,7 @@ public:
 
     /// Whether the rule's own tolerance gives the limit, and not rounding.
     [[nodiscard]] bool is_stated(statistic which, double actual, double expected) const noexcept {
-        return which <= statistic::l2norm && !(tolerance_.rounding && stated(actual, expected) == 0) &&
+        return which <= statistic::l2norm && (!tolerance_.rounding || stated(actual, expected) != 0) &&
                stated(actual, expected) >= rounding(which, expected);
     }
 
@@ -131,7 +131,7 @@ private:
 
     [[nodiscard]] double rounding(statistic which, double expected) const noexcept {
         const bool summed = which == statistic::mean || which == statistic::l2norm;
-        if (!tolerance_.rounding && !(summed && pair_.one_is_ours)) return 0;
+        if (!tolerance_.rounding && (!summed || !pair_.one_is_ours)) return 0;
         const double underflow = 2 * underflow_step(context_);
         if (!summed) return 2 * noise_ * scale(which, expected) + underflow;
         // Dumpers sum in float32 at best, integers too.
