@@ -71,6 +71,16 @@ class JudgingTest(BenchTest):
             # The threshold alone would raise hundreds of alarms; alpha allows one in every twenty such runs.
             self.assertLessEqual(len(failed), 2)
 
+    def test_a_doubling_fails_among_many_though_its_own_few_samples_scatter(self):
+        quiet = {f"b{i}": [1, 1.01, 1.02] for i in range(2000)}
+        report = self.bench(table({"a": [1, 1.2, 1.5], **quiet}), table({"a": [2, 2.4, 3], **quiet}),
+                            "--only", "failed", status=1)
+        self.assertEqual(changes(report), {"a": "slower"})
+
+    def test_a_steady_benchmark_is_not_blurred_by_noisy_neighbours(self):
+        old, new = (f"name,mean_ms,std_ms\na,{mean},0.1\nb,10,2\nc,10,3\n" for mean in (10, 12))
+        self.assertEqual(changes(self.bench(old, new, status=1))["a"], "slower")
+
     def test_a_p_that_convinces_alone_does_not_among_many(self):
         old, new = list(range(100, 120, 2)), list(range(109, 129, 2))
         self.assertEqual(changes(self.bench(table({"a": old}), table({"a": new}), status=1)), {"a": "slower"})
@@ -83,6 +93,23 @@ class JudgingTest(BenchTest):
         self.bench("name,x,score\na,1,100\n", "name,x,score\na,1,50\n", "--value", "score")
         self.bench("name,x,score\na,1,100\n", "name,x,score\na,1,50\n", "--value", "score", "--higher-is-better",
                    status=1)
+
+    def test_rates_are_known_by_many_names_and_zero_is_no_rate(self):
+        for heading in ("GiBps", "MBps", "PFLOPS", "tok/s"):
+            report = self.bench(f"name,{heading}\na,100\nb,1\n", f"name,{heading}\na,50\nb,0\n", status=1)
+            self.assertEqual(changes(report), {"a": "slower", "b": "broken"})
+
+    def test_what_is_not_in_seconds_does_not_pass_for_them(self):
+        for heading in ("cycles", "time (min)", "elapsed_hours"):
+            self.assertIn("cannot compare", self.refusal(f"name,{heading}\na,1\n", "name,seconds\na,60\n"))
+
+    def test_the_time_is_told_from_other_times_and_named(self):
+        for header in ("name,build_time_s,run_time_s", "name,timeout_s,mean", "name,p99_ms,median_ms"):
+            report = self.bench(f"{header}\na,10,1\n", f"{header}\na,10,2\n", status=1)
+            self.assertIn("Compared " + header.split(",")[2], report["summary"]["notes"])
+
+    def test_columns_in_another_order_are_not_compared_crosswise(self):
+        self.assertIn("--value", self.refusal("name,read_ms,write_ms\na,1,9\n", "name,write_ms,read_ms\na,9,1\n"))
 
     def test_units_may_stand_in_a_column_or_a_cell(self):
         report = self.bench("name,value,unit\na,1500,us\n", "name,time\na,1.5 ms\n")
@@ -97,6 +124,30 @@ class MatchingTest(BenchTest):
         self.assertEqual([(row["change"], row["verdict"]) for row in report["rows"]],
                          [("broken", "fail")] * 3 + [("unclear", "skip"), ("removed", "fail"), ("added", "skip")])
         self.assertEqual((report["summary"]["matched"], report["summary"]["geomean"]), (0, None))
+
+    def test_only_a_status_that_means_success_can_be_a_speed_up(self):
+        for heading, good, bad in (("Status", "Success", "Error: internal"), ("status", "ok", "OOM"),
+                                   ("correct", "1", "0"), ("exit_code", "0", "139"),
+                                   ("correct,status", "true,done", "false,done")):
+            old, new = (f"name,{heading},ms\na,{good},2\nb,{cell},{time}\n" for cell, time in ((good, 2), (bad, 1)))
+            self.assertEqual(changes(self.bench(old, new, status=1)), {"a": "same", "b": "broken"})
+
+    def test_a_go_benchmark_that_now_fails_is_broken(self):
+        old, new = ("BenchmarkA-8 9 2 ns/op\n" + rest for rest in ("BenchmarkB-8 9 2 ns/op\n", "--- FAIL: BenchmarkB\n"))
+        self.assertEqual(changes(self.bench(old, new, status=1)), {"A-8": "same", "B-8": "broken"})
+
+    def test_different_problems_are_not_silently_pooled(self):
+        old, new = (f"name,count,ms\na,10,{time}\na,1000,100\n" for time in (1, 3))
+        self.assertEqual(changes(self.bench(old, new, status=1)), {"a count=10": "slower", "a count=1000": "same"})
+        old, new = (f"name,ms,sparsity\na,{time},0.5\na,10,0.9\n" for time in (1, 2))
+        self.assertIn("differ in sparsity", self.bench(old, new)["summary"]["warnings"][0])
+
+    def test_a_last_figure_that_may_be_cut_is_pointed_out(self):
+        report = self.bench("name,ms\na,1250\n", "name,ms\na,12")
+        self.assertRegex(" ".join(report["summary"]["warnings"]), "^[^ ]*new:2: the line has no end")
+
+    def test_a_spreadsheets_booleans_match(self):
+        self.assertEqual(changes(self.bench("name,pdl,ms\na,false,1\n", "name,pdl,ms\na,FALSE,1\n")), {"a": "same"})
 
     def test_fail_on_chooses_what_fails(self):
         old, new = table({"a": [1], "b": [1]}), table({"a": [1]})
@@ -157,6 +208,12 @@ class RealRunsTest(CliTest):
 
     def test_the_nvbench_pair_raises_no_alarm(self):
         counts = collections.Counter(changes(self.bench("nvbench/test_ref.json", "nvbench/test_cmp.json")).values())
+        self.assertEqual(counts, {"same": 88, "unclear": 38})
+
+    def test_nvbench_results_can_be_kept_as_csv(self):
+        for name in ("ref", "cmp"):
+            self.assay("report", BENCHMARKS / f"nvbench/test_{name}.json", "-o", name + ".csv")
+        counts = collections.Counter(changes(self.report("bench", "ref.csv", "cmp.csv")).values())
         self.assertEqual(counts, {"same": 88, "unclear": 38})
 
     def test_google_benchmark_repetitions(self):

@@ -69,12 +69,19 @@ class CutlassTest(CliTest):
         self.assertIn("\nWrote results to 'out.gemm.csv'\n\nWrote jUnit results to 'out.gemm.junit.xml'\n", done.stdout)
         self.assertIn("is an input", self.assay("report", "out.gemm.csv", "--compat", "-o", "out.csv", status=2).stderr)
 
+    def test_a_tag_with_a_columns_name_leaves_a_file_that_can_be_read(self):
+        self.assay("report", "in.csv", "--compat", "--tag", "m=7", "-o", "out.csv", status=1)
+        row = self.report("report", "out.gemm.csv", status=1)["rows"][0]
+        self.assertEqual((row["tag.m"], row["m"]), (7, 64))
+
     def test_a_cut_or_ragged_file_is_an_error_naming_its_line(self):
         log = self.assay("report", "in.csv", "--compat", status=1).stdout
         cases = {"cut": (TABLE[:-30], ":6: "), "last_cell": (TABLE[:-2], ":6: "),
                  "ragged": (TABLE.replace("wrong,", "wrong,,"), ":3: "),
                  "word": (TABLE.replace("2000,1,", "2000,x,"), ':5: expected a number for "Runtime"'),
                  "block": (log[:log.index("Memory:")], ":5: "), "table": (log[:-30], f":{log.count(chr(10))}: "),
+                 "table_cell": (log.rstrip()[:-2], f":{log.count(chr(10))}: "),
+                 "label": (log[:log.index("Runtime:") + 3], ":5: "),
                  "json": ('{"benchmarks": [\n{"name": "a", "real_time": 1},\n{"na', ":3: "),
                  "go": ("BenchmarkA 10 5 ns/op\nBenchmarkB 10 5", ":2: "),
                  "empty": ("", ": the file holds no results"), "prose": ("Hello\n", ": expected results of")}
@@ -144,7 +151,19 @@ class OtherFormatsTest(CliTest):
         rows = self.rows("pkg: a\nBenchmarkX/k=v-8 \t 10\t 5.5 ns/op\t 16 B/op\npkg: b\n--- FAIL: BenchmarkY\nFAIL\n",
                          status=1)
         self.assertEqual([(row["name"], row["verdict"], row["pkg"], row["ns/op"], row["B/op"]) for row in rows],
-                         [("X/k=v-8", "pass", "a", 5.5, 16), ("Y", "fail", "b", None, None)])
+                         [("X/k=v-8", "pass", "a", 5.5, 16), ("Y-8", "fail", "b", None, None)])
+
+    def test_a_go_benchmark_may_print_between_its_name_and_its_figures(self):
+        rows = self.rows("BenchmarkA-8 10 5 ns/op\nBenchmarkB-8 \thello\nagain\n     10\t 7 ns/op\n")
+        self.assertEqual([(row["name"], row["ns/op"]) for row in rows], [("A-8", 5), ("B-8", 7)])
+
+    def test_go_text_that_ends_in_a_name_was_cut(self):
+        cut = self.write("cut", "BenchmarkA-8 10 5 ns/op\nBenchmarkA-8 \t")
+        self.assertIn("cut:2: ", self.assay("report", cut, status=2).stderr)
+
+    def test_best_warns_when_nothing_tells_problems_apart(self):
+        summary = self.report("report", self.write("results", "name,ms\na,1\nb,2\n"), "--best")["summary"]
+        self.assertIn("--best-per name", summary["warnings"][0])
 
     def test_any_csv_keeps_its_own_columns_and_its_empty_cells(self):
         row, = self.rows("name,k,message,time_ms\nrelu,,hello,7\n")

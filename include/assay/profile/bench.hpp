@@ -56,7 +56,7 @@ public:
           old_(old_file, checked_hint(options.value, options.unit), options.keys, texts_),
           new_(new_file, checked_hint(options.value, options.unit), options.keys, texts_),
           matched_(old_, new_, options.keys, options.ignore, texts_) {
-        if (old_.measured.is_time() != new_.measured.is_time() || old_.measured.is_rate() != new_.measured.is_rate()) {
+        if (!measures_are_alike()) {
             throw error("cannot compare " + in_quotes(old_.measured.name()) + " of " + old_.file + " with " +
                         in_quotes(new_.measured.name()) + " of " + new_.file + "; choose a column with --value");
         }
@@ -87,6 +87,22 @@ public:
 
 private:
     [[nodiscard]] bool higher_is_better() const { return options_.higher_is_better || old_.measured.is_rate(); }
+
+    /// Headings may differ, but not where a run has the other's measure too: that would compare two different things.
+    [[nodiscard]] bool measures_are_alike() const {
+        const measure& before = old_.measured;
+        const measure& after = new_.measured;
+        if (before.is_time() != after.is_time() || before.is_rate() != after.is_rate()) return false;
+        return same_heading(before.name(), after.name()) ||
+               (!find_heading(old_.headings, after.name()) && !find_heading(new_.headings, before.name()));
+    }
+
+    [[nodiscard]] std::string what_was_compared() const {
+        std::string text = "Compared " + old_.measured.name();
+        if (!same_heading(old_.measured.name(), new_.measured.name())) text += " with " + new_.measured.name();
+        if (old_.measured.is_time()) return text;
+        return text + ", where " + (higher_is_better() ? "more" : "less") + " is better; a ratio above 1 is worse";
+    }
 
     void judge_pairs() {
         judge judging(options_.threshold, options_.alpha, higher_is_better());
@@ -216,9 +232,9 @@ private:
     void conclude() {
         totals_.fields = {{"matched", tally_.matched()}, {"geomean", tally_.geomean()}};
         totals_.notes = tally_.notes(options_.threshold);
-        if (!old_.measured.is_time()) {
-            totals_.notes.push_back("Compared " + old_.measured.name() + ", where " +
-                                    (higher_is_better() ? "more" : "less") + " is better; a ratio above 1 is worse");
+        totals_.notes.push_back(what_was_compared());
+        for (const benchmark_run* run : {&old_, &new_}) {
+            totals_.warnings.insert(totals_.warnings.end(), run->warnings.begin(), run->warnings.end());
         }
         if (const std::string advice = matched_.advice(); !advice.empty()) {
             totals_.warnings.push_back("some added benchmarks have the names of removed ones: " + advice);

@@ -62,6 +62,7 @@ public:
             add(next, texts);
         };
         input.read(hint, table);
+        warnings = std::move(table.warnings);
         measured.require(table.columns(), hint.column, file);
         for (std::size_t i = 0; i < columns.size(); ++i) columns[i].described = table.columns()[sources_[i].position];
         for (const input_column& each : table.columns()) {
@@ -88,6 +89,7 @@ public:
     identifying_column names;  ///< Described as the column that repeats them, if there is one.
     std::vector<identifying_column> columns;
     std::vector<measured_row> rows;
+    std::vector<std::string> warnings;
 
 private:
     struct source {
@@ -103,17 +105,17 @@ private:
             const input_column& each = all[columns_seen_];
             const bool named = find_heading(keys, each.name).has_value();
             if (each.plays == part::name || columns_seen_ == measured.position()) continue;
-            if (!named && !each.identifies()) continue;
+            if (!named && !each.identifies() && each.plays != part::unsure) continue;
             sources_.push_back({columns_seen_});
             columns.push_back({each, std::vector<text_pool::id>(rows.size())});
         }
     }
 
-    /// pandas saves 512 as 512.0 once its column has a gap.
+    /// pandas saves 512 as 512.0 once its column has a gap, and spreadsheets save true as TRUE.
     static std::string key_text_of(const value& cell) {
         std::string text = to_string(cell);
         if (text.ends_with(".0") && parse_integer(text.substr(0, text.size() - 2))) text.resize(text.size() - 2);
-        return text;
+        return is_one_of(text, "true false") ? lower_case(text) : text;
     }
 
     void add(row& next, text_pool& texts) {

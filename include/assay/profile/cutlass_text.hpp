@@ -42,7 +42,9 @@ public:
 
     [[nodiscard]] std::string csv_header() const {
         std::string line;
-        for (const tag& each : header_.tags) append_csv_cell(line += ',', each.name);
+        for (const tag& each : header_.tags) {
+            append_csv_cell(line += ',', (header_.find_column(each.name) ? "tag." : "") + each.name);
+        }
         for (const styled_column& each : columns_) append_csv_cell(line += ',', name_of_column(each.index));
         return line.substr(1);
     }

@@ -4,6 +4,7 @@
 /// - Mean and spread: means that differ by more than the threshold, and by more than their corrected standard error.
 /// - Single values: the threshold alone.
 /// - Samples too few ever to reach the corrected level: the threshold, unless the change is within their scatter.
+///   A gross change, with no overlap between the runs, counts however noisy they are.
 #pragma once
 
 #include <assay/profile/change.hpp>
@@ -35,6 +36,7 @@ struct judgement {
     double ratio = 1;                  ///< Above 1 is worse.
     std::optional<interval> bounds{};  ///< Of the ratio, at about 95%.
     std::optional<double> p{};         ///< Of the U test, uncorrected.
+    bool apart = false;                ///< Every sample of one run is above every sample of the other.
     method how = method::threshold;
     bench_change change = bench_change::unclear;
 };
@@ -82,6 +84,7 @@ public:
         if (before.samples.size() >= 2 && after.samples.size() >= 2) {
             made.how = method::samples;
             made.p = test_.p_value(before.samples, after.samples);
+            made.apart = before.samples.back() < after.samples.front() || after.samples.back() < before.samples.front();
         } else if (with_spread) {
             made.how = method::spread;
         }
@@ -115,6 +118,7 @@ public:
 
 private:
     static constexpr double z_95 = 1.96;
+    static constexpr double gross_ratio = 1.5;
 
     /// Few runs mostly understate their noise. Wilson and Hilferty's median of chi-squared says by how much.
     static double joint_noise(const estimate& a, const estimate& b) {
@@ -151,12 +155,13 @@ private:
     }
 
     /// The standard error of the ratio's logarithm. A few runs can agree by luck, so they are taken to be no less
-    /// noisy than the usual benchmark.
+    /// noisy than the usual benchmark. A spread that comes without a count of runs is taken at its word.
     [[nodiscard]] double standard_error(const judgement& of) const {
         constexpr double enough_runs = 10;
         constexpr double median_over_mean = 1.2533;  // The ratio of their standard errors, for normal data.
         const auto of_side = [&](const estimate& side) {
-            return (side.runs < enough_runs ? (std::max)(side.noise, usual_noise_) : side.noise) / std::sqrt(side.runs);
+            const bool few = side.runs > 1 && side.runs < enough_runs;
+            return (few ? (std::max)(side.noise, usual_noise_) : side.noise) / std::sqrt(side.runs);
         };
         return std::hypot(of_side(of.before), of_side(of.after)) * (of.how == method::spread ? 1 : median_over_mean);
     }
@@ -186,7 +191,9 @@ private:
 
     void decide_by_noise(judgement& of) const {
         const interval likely = noise_bounds(of);
-        const bool beyond_chance = std::abs(std::log(of.ratio)) > corrected_z_ * standard_error(of);
+        const double size = std::abs(std::log(of.ratio));
+        const bool beyond_chance =
+            size > corrected_z_ * standard_error(of) || (of.apart && size > std::log(gross_ratio));
         of.bounds = of.how == method::spread ? likely : ratio_bounds(of);
         // On the threshold a slight change is no change, unless the samples could not have shown a larger one.
         const bool precise = of.how == method::spread ? is_slight(likely.low) && is_slight(likely.high)

@@ -192,9 +192,16 @@ private:
             if (!has_repetitions(from)) continue;
             check(runs_[from]->names);
             for (const identifying_column& each : runs_[from]->columns) {
-                if (each.described.identifies()) check(each);
+                if (each.described.identifies() || is_alike_in_both_runs(each)) check(each);
             }
         }
+    }
+
+    /// Fractions that come out the same in both runs are more likely a setting than a measurement.
+    [[nodiscard]] bool is_alike_in_both_runs(const identifying_column& candidate) const {
+        const identifying_column* before = runs_[old_side]->find(candidate.described.name);
+        const identifying_column* after = runs_[new_side]->find(candidate.described.name);
+        return before != nullptr && after != nullptr && before->cells == after->cells;
     }
 
     [[nodiscard]] bool has_repetitions(side from) const {

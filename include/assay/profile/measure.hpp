@@ -38,6 +38,7 @@ public:
         }
         if (!centre_) return;
         chosen_ = columns[*centre_];
+        may_be_zero_ = !wanted.empty() && !is_time() && !is_rate();
         for (std::size_t i = 0; i < columns.size(); ++i) {
             if (i != centre_) consider(columns[i], i);
         }
@@ -50,7 +51,7 @@ public:
 
     /// Whether a figure counts as measured. No time or rate is zero, though a count of allocations may be.
     [[nodiscard]] bool accepts(double figure) const noexcept {
-        return is_finite(figure) && (figure > 0 || (figure == 0 && !is_time()));
+        return is_finite(figure) && (figure > 0 || (figure == 0 && may_be_zero_));
     }
 
     [[nodiscard]] measurement of(const row& next) const {
@@ -84,7 +85,7 @@ private:
         } else if (words.is_spread() && (its_own || (usual && !spread_ && !contains(other.name, "/")))) {
             spread_ = i;
             spread_unit_ = other.unit.empty() ? chosen_.unit : other.unit;
-        } else if (words.is_run_count() && !runs_) {
+        } else if (words.is_run_count() && !runs_ && other.plays != part::problem) {
             runs_ = i;
         }
     }
@@ -92,6 +93,7 @@ private:
     input_column chosen_;
     std::optional<std::size_t> centre_, spread_, runs_, samples_;
     std::string spread_unit_;
+    bool may_be_zero_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -64,7 +64,12 @@ public:
         for (std::size_t i = 1; i < words_.size(); ++i) {
             if (equal_ignoring_case(words_[i - 1], "per") && time_unit_named(words_[i])) return true;
         }
-        return has("gflops tflops mflops tops throughput bandwidth fps qps gbps speedup") || is("ops");
+        const auto is_prefixed_rate = [](const std::string& word) {
+            const std::string lower = lower_case(word);
+            return lower.ends_with("bps") || (lower.ends_with("flops") && lower != "flops");
+        };
+        return has("tops gops throughput bandwidth fps qps rps tps speedup") || is("ops") ||
+               std::any_of(words_.begin(), words_.end(), is_prefixed_rate);
     }
 
     /// A lone "s" is more likely a size than seconds.
@@ -73,6 +78,14 @@ public:
         const auto last = std::find_if(words_.rbegin(), words_.rend(), time_unit_named);
         return last != words_.rend() ? time_unit_named(*last) : std::nullopt;
     }
+
+    /// A unit that is not converted, so that its figures must not pass for seconds.
+    [[nodiscard]] bool has_foreign_unit() const {
+        return !time_unit() && (has("minutes mins hours cycles ticks") || is("time_min runtime_min duration_min"));
+    }
+
+    /// One of a tool's many figures, such as nv/cold/time/cpu/mean.
+    [[nodiscard]] bool is_path() const { return std::count(words_.begin(), words_.end(), "per") > 1; }
 
     [[nodiscard]] bool is_spread() const { return has("stddev stdev std sd") && !has("relative rel percent pct"); }
     [[nodiscard]] bool is_samples() const { return is("samples times data"); }
@@ -88,11 +101,13 @@ public:
 
     /// How surely this is the time to compare; 0 when it is no time at all.
     [[nodiscard]] int time_score() const {
-        if (is_rate() || is_spread() || is_unit() || has("stamp")) return 0;
+        if (is_rate() || is_spread() || is_unit() || has("stamp timeout limit budget axis parameter")) return 0;
         const bool timed = has("time runtime walltime duration elapsed latency");
         const bool with_unit = time_unit().has_value();
         if (!timed && !with_unit) return is("mean median avg average") ? 2 : is("value") ? 1 : 0;
-        return 3 + (timed ? 1 : 0) + (with_unit ? 2 : 0) - (has("min max cpu user system start end compile") ? 3 : 0);
+        const bool aside =
+            is_path() || has("min max p90 p95 p99 cpu user system start end compile build setup init load warmup");
+        return aside ? 1 + (with_unit ? 2 : 0) : 3 + (timed ? 1 : 0) + (with_unit ? 2 : 0);
     }
 
 private:

@@ -156,6 +156,10 @@ private:
     cutlass_columns described_;
 };
 
+[[noreturn]] inline void reject_cut_row(const location& where) {
+    throw error(where, "the line has no end, and its GFLOPs do not fit; the file may be cut short");
+}
+
 /// `csv` stands on the header. CUTLASS ends every line, so a file that does not may have been cut in its last cell.
 inline void read_cutlass_csv(csv_reader& csv, bool ends_with_line_end, result_table& table) {
     for (bool at_header = true; at_header;) {
@@ -172,9 +176,7 @@ inline void read_cutlass_csv(csv_reader& csv, bool ends_with_line_end, result_ta
             rows.described().declare_kind(next, table, header_line);
             table.add(next, positions);
         }
-        if (!at_header && !plausible) {
-            throw error(csv.where(), "the line has no end, and its GFLOPs do not fit; the file may be cut short");
-        }
+        if (!at_header && !plausible) reject_cut_row(csv.where());
     }
 }
 

@@ -53,13 +53,13 @@ public:
         }
     }
 
-    /// Throws if the block stops short.
-    [[nodiscard]] std::pair<cutlass_columns, row> finish() && {
+    /// Throws if the block stops short. One that ends `in_mid_line` cannot pass for an untimed result.
+    [[nodiscard]] std::pair<cutlass_columns, row> finish(bool in_mid_line) && {
         const bool timed = find_heading(headings_, heading::runtime).has_value();
         if (!timed) {
             for (const auto name : {heading::runtime, heading::bandwidth, heading::throughput}) set(name, {});
         }
-        if ((timed && stage_ != stage::done) || !is_cutlass_header(headings_) ||
+        if (((timed || in_mid_line) && stage_ != stage::done) || !is_cutlass_header(headings_) ||
             !find_heading(headings_, heading::flops)) {
             throw error(start_, "the block that starts here is not whole; the file may be cut short");
         }
@@ -145,7 +145,8 @@ private:
 /// A table repeats the blocks before it, so those wait: one that the table has too gives it only its verifiers.
 class cutlass_log_reader {
 public:
-    cutlass_log_reader(text_reader text, result_table& table) : text_(std::move(text)), table_(table) {}
+    cutlass_log_reader(text_reader text, bool ends_with_line_end, result_table& table)
+        : text_(std::move(text)), ends_with_line_end_(ends_with_line_end), table_(table) {}
 
     void read() {
         while (const auto raw = text_.next_line()) {
@@ -161,7 +162,7 @@ public:
                 block_->add_line(line, text_.where());
             }
         }
-        end_block();
+        end_block(!ends_with_line_end_);
         release_blocks();
     }
 
@@ -185,10 +186,10 @@ private:
         return text;
     }
 
-    void end_block() {
+    void end_block(bool in_mid_line = false) {
         if (!block_) return;
         const location start = block_->start();
-        auto [described, result] = std::move(*block_).finish();
+        auto [described, result] = std::move(*block_).finish(in_mid_line);
         block_.reset();
         by_signature_.emplace(signature(described, result), waiting_.size());
         waiting_.push_back({std::move(described), std::move(result), start});
@@ -246,6 +247,8 @@ private:
         while (csv.next()) {
             row& next = results.emplace_back();
             rows.read(cells, next);
+            const bool open_ended = !ends_with_line_end_ && cells.where() == text_.where() && text_.peek(1).empty();
+            if (open_ended && !rows.described().ends_plausibly(next)) reject_cut_row(cells.where());
             if (with_blocks) next.cells.push_back(take_verifiers(rows.described(), next));
         }
         release_blocks();
@@ -256,6 +259,7 @@ private:
     }
 
     text_reader text_;
+    bool ends_with_line_end_;
     result_table& table_;
     std::optional<cutlass_block> block_;
     std::deque<waiting_block> waiting_;

@@ -6,8 +6,10 @@
 #include <assay/profile/result_table.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::profile {
@@ -41,23 +43,54 @@ inline bool is_go_benchmark_text(std::string_view start) {
 
 class go_reader {
 public:
-    go_reader(text_reader text, result_table& table) : text_(std::move(text)), table_(table) {}
+    go_reader(text_reader text, bool ends_with_line_end, result_table& table)
+        : text_(std::move(text)), ends_with_line_end_(ends_with_line_end), table_(table) {}
 
     void read() {
         while (const auto line = text_.next_line()) {
-            const std::vector<std::string_view> fields = go_fields(*line);
+            std::vector<std::string_view> fields = go_fields(*line);
             if (fields.empty()) continue;
             if (contains(*line, "--- FAIL: Benchmark")) {
                 add_failure(fields);
             } else if (starts_go_result(fields)) {
                 add_result(fields);
+            } else if (line->starts_with(go_prefix)) {
+                started_ = {std::string(fields[0]), text_.where()};
+            } else if (started_ && fields.size() >= 3 && all_digits(fields[0]) && fields[2] == "ns/op") {
+                // What a benchmark prints comes between its name and its figures.
+                fields.insert(fields.begin(), started_->name);
+                add_result(fields);
             } else if (is_setting(*line, fields[0])) {
                 set(fields[0].substr(0, fields[0].size() - 1), trim(line->substr(fields[0].size())));
             }
         }
+        if (started_ && !ends_with_line_end_ && started_->where.line == text_.where().line) {
+            throw error(started_->where, "expected a result after the name; the file may be cut short");
+        }
+        release_failures();
     }
 
 private:
+    struct started_benchmark {
+        std::string name;
+        location where;
+    };
+
+    /// The "-8" that says how many processors were used.
+    static std::string_view processor_suffix(std::string_view name) {
+        const std::size_t dash = name.rfind('-');
+        return dash != std::string_view::npos && all_digits(name.substr(dash + 1)) ? name.substr(dash) : "";
+    }
+
+    /// Go mostly leaves the suffix off a failure's name, which would part it from its result in another run.
+    void release_failures() {
+        const std::string suffix = shared_suffix_.value_or("");
+        for (auto& [record, where] : failures_) {
+            if (!record.row.name.ends_with(suffix)) record.row.name += suffix;
+            table_.add(std::move(record), where);
+        }
+    }
+
     /// "goos: linux". The last three are how a crash starts, not settings.
     static bool is_setting(std::string_view line, std::string_view key) {
         return key.size() > 1 && line[0] >= 'a' && line[0] <= 'z' && key.find(':') == key.size() - 1 &&
@@ -85,7 +118,7 @@ private:
         record.row.verdict = verdict::fail;
         record.row.message = "failed";
         record.set(time_column("ns/op", "ns"), {});
-        table_.add(std::move(record), text_.where());
+        failures_.emplace_back(std::move(record), text_.where());
     }
 
     void add_result(const std::vector<std::string_view>& fields) {
@@ -104,12 +137,19 @@ private:
                 record.set(real_column(unit), *number);
             }
         }
+        const std::string_view suffix = processor_suffix(fields[0]);
+        shared_suffix_ = std::string(!shared_suffix_ || *shared_suffix_ == suffix ? suffix : "");
+        started_.reset();
         table_.add(std::move(record), text_.where());
     }
 
     text_reader text_;
+    bool ends_with_line_end_;
     result_table& table_;
     std::vector<tag> settings_;
+    std::optional<started_benchmark> started_;  // Named, and still without figures.
+    std::optional<std::string> shared_suffix_;
+    std::vector<std::pair<result_record, location>> failures_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <assay/profile/csv_cells.hpp>
+#include <assay/profile/csv_outcome.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -51,7 +52,10 @@ public:
         for (std::size_t i = 0; i < headings.size(); ++i) {
             const heading_words words(headings[i]);
             if (words.is_unit() && measure_ && !heading_words(headings[*measure_]).time_unit()) unit_ = i;
-            if (!own_ && words.is("status verdict disposition outcome passed correct")) outcome_ = i;
+            if (auto found = outcome_column::at(i, headings[i]); found && !own_ && i != measure_) {
+                outcomes_.push_back(std::move(*found));
+            }
+            has_spread_ = has_spread_ || words.is_spread();
             if (!name_ && words.is_name() && !is_row_column(i)) name_ = i;
         }
         if (!name_ && !own_) name_ = first_identifying(headings);
@@ -64,6 +68,8 @@ public:
 
     [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
 
+    [[nodiscard]] bool measure_is_at(std::size_t position) const noexcept { return measure_ == position; }
+
     void read(const csv_cells& cells, row& next) const {
         next.cells.resize(sources_.size());
         for (std::size_t i = 0; i < sources_.size(); ++i) next.cells[i] = cells.at(sources_[i], columns_[i]);
@@ -72,12 +78,9 @@ public:
         const auto& record = cells.csv.cells();
         next.name = name_ ? trim(record[*name_]) : "(unnamed)";
         if (name_ && !name_prefix_.empty() && parse_real(next.name)) next.name.insert(0, name_prefix_);
-        const std::string_view outcome = outcome_ ? trim(record[*outcome_]) : "";
-        next.verdict = is_one_of(outcome, "fail failed failure incorrect wrong error timeout crash crashed false no")
-                           ? verdict::fail
-                       : is_one_of(outcome, "skip skipped not_run not_supported") ? verdict::skip
-                                                                                  : verdict::pass;
-        next.message = next.verdict == verdict::pass ? std::string_view() : outcome;
+        next.verdict = verdict::pass;
+        next.message.clear();
+        for (const outcome_column& each : outcomes_) each.judge(next, trim(record[each.position]));
     }
 
 private:
@@ -85,17 +88,19 @@ private:
 
     std::optional<std::size_t> first_identifying(const std::vector<std::string>& headings) {
         for (std::size_t i = 0; i < headings.size(); ++i) {
-            if (headings[i].empty() || i == measure_ || i == outcome_ || !identifies(heading_words(headings[i])))
-                continue;
+            if (headings[i].empty() || i == measure_ || !identifies(headings[i])) continue;
             name_prefix_ = headings[i] + "=";
             return i;
         }
         return std::nullopt;
     }
 
-    static bool identifies(const heading_words& words) {
+    [[nodiscard]] bool identifies(const std::string& heading) const {
+        const heading_words words(heading);
+        // Without a spread for it to go with, a count is the size of the problem.
+        if (words.is("count")) return !has_spread_;
         return words.time_score() == 0 && !words.is_spread() && !words.is_rate() && !words.is_bookkeeping() &&
-               !words.is("min max");
+               !words.is("min max") && !words.is_path() && !outcome_column::at(0, heading);
     }
 
     input_column describe(const std::vector<std::string>& headings, std::size_t i, bool holds_list,
@@ -107,11 +112,11 @@ private:
         if (holds_list && words.is_samples()) return samples_column(name, "");
         if (!measure_ || (i != measure_ && !words.is_spread() && words.time_score() < 2)) {
             const part plays = measure_ && i < *measure_ ? part::problem : part::unsure;
-            return open_column(name, i == outcome_ || !identifies(words) ? part::other : plays);
+            return open_column(name, identifies(name) ? plays : part::other);
         }
         const heading_words measured(headings[*measure_]);
-        // A measure that the user named, and that nothing marks as a time, may be bytes or anything else.
-        const bool is_time = !measured.is_rate() && (hint.column.empty() || measured.time_score() > 0 || unit_);
+        // A measure that nothing marks as a time may be bytes or anything else.
+        const bool is_time = measured.time_score() > 0 && !measured.has_foreign_unit();
         const std::string_view usual = unit_ ? "s" : measured.time_unit().value_or(is_time ? "s" : "");
         const std::string_view unit = words.time_unit().value_or(hint.unit.empty() || unit_ ? usual : hint.unit);
         if (unit_ && !words.time_unit()) in_row_unit_.push_back(columns_.size());
@@ -134,15 +139,17 @@ private:
         if (unit) next.cells[static_cast<std::size_t>(position)] = "s";
     }
 
-    std::optional<std::size_t> own_, measure_, name_, unit_, outcome_;  // Positions in a record.
-    std::string name_prefix_;                                           // "m=" makes a name of a bare number.
+    std::optional<std::size_t> own_, measure_, name_, unit_;  // Positions in a record.
+    std::string name_prefix_;                                 // "m=" makes a name of a bare number.
     std::vector<std::size_t> sources_;
     std::vector<input_column> columns_;
     std::vector<std::size_t> in_row_unit_;
+    std::vector<outcome_column> outcomes_;
+    bool has_spread_ = false;
 };
 
-/// `csv` stands on the header.
-inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, result_table& table) {
+/// `csv` stands on the header. Many whole files lack the last line end, so that alone earns only a warning.
+inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, bool ends_with_line_end, result_table& table) {
     const std::vector<std::string> headings = trimmed_cells(csv);
     const location header_line = csv.where();
     require_distinct(headings, header_line);
@@ -150,11 +157,17 @@ inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, result_tab
     const plain_csv_rows rows(headings, csv.cells(), hint);
     const std::vector<std::size_t> positions = table.declare(rows.columns(), header_line);
     const csv_cells cells{csv};
+    location last_line = header_line;
     for (row next; more; more = csv.next()) {
+        last_line.line = csv.line_number();
         cells.require_count(headings.size());
         if (trim(csv.cells()[0]) == headings[0] && trimmed_cells(csv) == headings) continue;
         rows.read(cells, next);
         table.add(next, positions);
+    }
+    if (!ends_with_line_end && rows.measure_is_at(headings.size() - 1)) {
+        const error doubt(last_line, "the line has no end; if the file was cut short, its last figure is wrong");
+        table.warnings.emplace_back(doubt.what());
     }
 }
 

@@ -51,6 +51,7 @@ public:
 
     summary write(writer_ref writer) {
         if (inputs_.empty()) throw error(join(totals_.warnings, "\n"));
+        totals_.warnings.insert(totals_.warnings.end(), table_.warnings.begin(), table_.warnings.end());
         std::optional<best_results> best;
         if (options_.best || !options_.best_per.empty()) best = choose_best();
         writer.begin(header());
@@ -87,7 +88,7 @@ private:
         return made;
     }
 
-    [[nodiscard]] best_results choose_best() const {
+    [[nodiscard]] best_results choose_best() {
         const std::vector<input_column>& columns = table_.columns();
         const measure ranked(columns, options_.value);
         ranked.require(columns, options_.value, inputs_.front().name());
@@ -99,6 +100,10 @@ private:
         }
         for (std::size_t i = 0; options_.best_per.empty() && i < columns.size(); ++i) {
             if (columns[i].identifies() && columns[i].plays != part::method) problem.push_back(i);
+        }
+        if (problem.empty() && !by_name) {
+            totals_.warnings.emplace_back(
+                "no column tells problems apart, so all results are rivals; --best-per name keeps the best of each");
         }
         return {ranked, std::move(problem), by_name, options_.higher_is_better};
     }

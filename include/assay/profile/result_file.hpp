@@ -110,9 +110,9 @@ public:
             read_json(std::move(reader));  // A file that was cut early gets the more useful message.
             reject();
         } else if (is_cutlass_log(start)) {
-            cutlass_log_reader(std::move(reader), table).read();
+            cutlass_log_reader(std::move(reader), ends_with_line_end_, table).read();
         } else if (is_go_benchmark_text(start)) {
-            go_reader(std::move(reader), table).read();
+            go_reader(std::move(reader), ends_with_line_end_, table).read();
         } else if (!trim(start).empty()) {
             read_csv(csv_reader(std::move(reader)), hint, table);
         }
@@ -163,7 +163,7 @@ private:
         }
         if (is_cutlass_header(csv.cells())) return read_cutlass_csv(csv, ends_with_line_end_, table);
         if (is_google_benchmark_header(csv.cells())) return read_google_benchmark_csv(csv, table);
-        read_plain_csv(csv, hint, table);
+        read_plain_csv(csv, hint, ends_with_line_end_, table);
     }
 
     std::filesystem::path path_;

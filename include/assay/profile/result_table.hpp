@@ -82,6 +82,9 @@ public:
     /// Gets each row, with its cells in the order of columns(). It may take the row's content.
     std::function<void(row&)> on_row;
 
+    /// Doubts about files that could be read all the same.
+    std::vector<std::string> warnings;
+
     /// In the order of their first appearance, so that a position stays valid.
     [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
 
