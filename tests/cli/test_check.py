@@ -73,6 +73,17 @@ class WithRules(CliTest):
         self.write("t/testcases.yml", RULES + "stray:\n  patterns:\n    - absent\n")
         self.assertIn('testcases.yml:12: "stray" is not checked', self.check(GOOD, "--device", "cpu").stderr)
 
+    def test_nothing_inside_a_case_is_silently_ignored(self):
+        self.write("t/testcases.yml", RULES + "    inner:\n      patterns:\n        - absent\n")
+        self.assertIn('"inner" is inside another', self.check(GOOD, "--device", "cpu", status=2).stderr)
+        self.write("t/testcases.yml", RULES + "    tolerance: 1\n")
+        self.assertIn('testcases.yml:12: "tolerance" has no effect', self.check(GOOD, "--device", "cpu").stderr)
+
+    def test_rules_spelt_yaml_also_guard_an_update(self):
+        (self.folder / "t/testcases.yml").rename(self.folder / "t/testcases.yaml")
+        self.check("crashed\n", "--device", "cpu", "--update", status=1)
+        self.assertEqual(self.baseline.read_text(), GOOD)
+
     def test_rules_that_check_nothing_are_an_error(self):
         self.write("t/testcases.yml", "dataDir: .\n")
         self.assertIn("no test cases", self.check(GOOD, "--device", "cpu", status=2).stderr)
@@ -90,6 +101,27 @@ class WithoutRules(CliTest):
         self.assay(*command, "--rtol", "0.01", "--ignore", r"host=\w+", "--no-mask", status=1)
         self.assay(*command, "--rtol", "0.01", status=1)
         self.assay(*command, "--atol", "0.0001", "--ignore", r"host=\w+", status=1)
+
+    def compare(self, baseline, log, *flags, status):
+        self.write("a", baseline)
+        self.write("b", log)
+        with self.subTest(baseline):
+            self.assay("check", "b", "--baseline", "a", *flags, status=status)
+
+    def test_a_result_before_a_name_that_looks_like_a_unit_is_compared(self):
+        for rest in ("sec 12", "min nan", "min -inf", "min [1]", "min loss: 0.1", "tokens/s=inf", "tokens/s +12",
+                     "second stage", "min(x)=3", "MS-SSIM 0.9"):
+            self.compare(f"loss 0.5 {rest}", f"loss 0.9 {rest}", status=1)
+
+    def test_hashes_have_no_tolerance(self):
+        self.compare("commit 1234567a", "commit 1234568a", "--rtol", "1e-3", status=1)
+        self.compare("commit 12e3456", "commit 13e3456", status=1)
+        self.compare("used 1048576B", "used 1048577B", "--rtol", "1e-3", status=0)
+
+    def test_dates_in_any_zone_and_units_in_brackets_are_masked(self):
+        self.compare("Fri Dec 25 12:43:11 CET 2026", "Thu Jul  1 09:00:00 CEST 2027", status=0)
+        self.compare("per iteration (ms): 31.2 | lr 1", "per iteration (ms): 33.2 | lr 1", status=0)
+        self.compare("error(s): 1", "error(s): 2", status=1)
 
     def test_two_empty_logs_are_an_error_and_an_empty_log_is_no_baseline(self):
         self.write("a", "\n")

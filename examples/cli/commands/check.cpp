@@ -41,9 +41,7 @@ public:
 
     assay::summary run(invocation& call) override {
         const assay::update_target baseline = choose_baseline();
-        if (!rules_ && test_ && std::filesystem::exists(*test_ / assay::cntk_naming::rules_file)) {
-            rules_ = *test_ / assay::cntk_naming::rules_file;
-        }
+        if (!rules_ && test_) rules_ = rules_in(*test_);
         if (rules_ && (rtol_ || atol_ || unmasked_ || !ignored_.empty())) {
             throw assay::error(
                 {*rules_}, "rules hold their own tolerances, so --rtol, --atol, --ignore and --no-mask do not apply");
@@ -68,6 +66,12 @@ private:
 #else
     static constexpr std::string_view this_os = "linux";
 #endif
+
+    static std::optional<std::filesystem::path> rules_in(const std::filesystem::path& folder) {
+        std::filesystem::path file = folder / assay::cntk_naming::rules_file;
+        if (std::filesystem::exists(file) || std::filesystem::exists(file.replace_extension(".yaml"))) return file;
+        return std::nullopt;
+    }
 
     [[nodiscard]] assay::update_target choose_baseline() const {
         assay::platform run = platform_;

@@ -29,7 +29,11 @@ inline std::optional<difference> compare_numbers(std::string_view expected, std:
     if (expected == actual) return std::nullopt;
     const double wanted = log_number(expected).value_or(quiet_nan);
     const double found = log_number(actual).value_or(quiet_nan);
-    if (same_nonfinite(wanted, found)) return std::nullopt;
+    if (same_nonfinite(wanted, found)) {
+        // Digits too large for a double, such as the hash "12e3456", are not one and the same infinity.
+        const bool overflowed = decimal_size(expected) == expected.size() && decimal_size(actual) == actual.size();
+        return overflowed ? std::optional(difference{expected, actual}) : std::nullopt;
+    }
     if (!is_finite(wanted) || !is_finite(found)) return difference{expected, actual, true};
     const double distance = std::abs(found - wanted);
     const double limit = absolute + std::abs(wanted * relative);

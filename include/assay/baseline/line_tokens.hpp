@@ -17,6 +17,16 @@ struct line_token {
     std::string_view text{};
 };
 
+/// Whether the `number` characters that start `text` are only the start of a hash, such as "1234567a".
+inline bool starts_with_hash(std::string_view text, std::size_t number) noexcept {
+    constexpr std::size_t shortest_hash = 7;
+    const std::size_t digits =
+        skip_while(text, 0, [](char c) { return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f'); });
+    // "1048576B" is a size.
+    return digits > number && digits >= shortest_hash && !is_word_character(char_at(text, digits)) &&
+           text.substr(number, digits - number) != "B";
+}
+
 class line_tokens {
 public:
     line_tokens(std::string_view line, bool find_timings) noexcept : line_(line), find_timings_(find_timings) {}
@@ -61,11 +71,8 @@ private:
     [[nodiscard]] std::size_t number_size(std::string_view rest) const noexcept {
         // In "1-10" and "layer.3" the mark is no part of the number.
         if (at_ != 0 && is_word_character(line_[at_ - 1]) && !is_digit(rest.front())) return 0;
-        if (const auto token = leading_nonfinite(rest))
-            return is_word_character(char_at(rest, token->size)) ? 0 : token->size;
-        const std::size_t plus = rest.starts_with('+') && char_at(rest, 1) != '-' ? 1 : 0;
-        const std::size_t size = decimal_size(rest.substr(plus));
-        return size == 0 ? 0 : plus + size;
+        const std::size_t size = signed_number_size(rest);
+        return size != 0 && starts_with_hash(rest, size) ? 0 : size;
     }
 
     std::string_view line_;

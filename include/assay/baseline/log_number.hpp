@@ -91,6 +91,15 @@ inline std::optional<nonfinite_token> leading_nonfinite(std::string_view text) n
     return std::nullopt;
 }
 
+/// The size of the number, finite or not and with either sign, that `text` starts with; 0 if there is none.
+inline std::size_t signed_number_size(std::string_view text) noexcept {
+    if (const auto token = leading_nonfinite(text))
+        return is_word_character(char_at(text, token->size)) ? 0 : token->size;
+    const std::size_t plus = text.starts_with('+') && char_at(text, 1) != '-' ? 1 : 0;
+    const std::size_t size = decimal_size(text.substr(plus));
+    return size == 0 ? 0 : plus + size;
+}
+
 /// The whole of `text`, blanks aside, as a number.
 inline std::optional<double> log_number(std::string_view text) noexcept {
     if (const auto number = parse_real(text)) return number;

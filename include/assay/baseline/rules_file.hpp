@@ -22,17 +22,20 @@ inline void warn_about(const json_value& place, const std::string& problem, chec
     rules.warnings.emplace_back(error(place.where(), problem).what());
 }
 
-inline check_case check_case_from(const json_value& entry) {
+inline check_case check_case_from(const json_value& entry, check_rules& rules) {
     check_case made{entry.key};
     if (entry.is(json_kind::null)) return made;
     if (!entry.is(json_kind::object)) entry.reject("a map with \"patterns\"");
-    for (const json_value& member : entry.children) {
-        // Were it ignored, a misspelt "patterns" would leave a case that only counts lines.
-        if (member.key != "patterns" && entry.find("patterns") == nullptr) {
-            throw error(member.where(), "expected \"patterns\", found " + in_quotes(member.key));
-        }
-    }
     const json_value* patterns = entry.find("patterns");
+    for (const json_value& member : entry.children) {
+        if (member.key == "patterns") continue;
+        // Were it ignored, a misspelt "patterns" would leave a case that only counts lines.
+        if (patterns == nullptr) throw error(member.where(), "expected \"patterns\", found " + in_quotes(member.key));
+        if (member.find("patterns") != nullptr) {
+            throw error(member.where(), "the case " + in_quotes(member.key) + " is inside another: indent it less");
+        }
+        warn_about(member, in_quotes(member.key) + " has no effect: a case has only \"patterns\"", rules);
+    }
     if (patterns == nullptr) return made;
     if (!patterns->is(json_kind::array)) patterns->reject("a list");
     for (const json_value& item : patterns->children) {
@@ -51,7 +54,7 @@ inline void add_cases(const json_value& cases, std::set<std::string>& names, che
     for (const json_value& entry : cases.children) {
         if (!names.insert(entry.key).second)
             warn_about(entry, "a second case is called " + in_quotes(entry.key), rules);
-        rules.cases.push_back(check_case_from(entry));
+        rules.cases.push_back(check_case_from(entry, rules));
     }
 }
 

@@ -23,7 +23,13 @@ inline bool is_month(std::string_view word) noexcept {
     return is_one_of(word, {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"});
 }
 
-/// In a shape, `#` is a digit, `*` a run of digits, `_` a run of blanks and `@` a month's short name.
+/// "UTC", "PST", "CEST"
+inline std::size_t zone_name_size(std::string_view text) noexcept {
+    const std::string_view name = text.substr(0, skip_while(text, 0, [](char c) { return c >= 'A' && c <= 'Z'; }));
+    return name == "UTC" || ((name.size() == 3 || name.size() == 4) && name.ends_with('T')) ? name.size() : 0;
+}
+
+/// In a shape, `#` is a digit, `*` a run of digits, `_` a run of blanks, `@` a month's short name and `~` a zone's.
 inline std::size_t shape_size(std::string_view text, std::string_view shape) noexcept {
     std::size_t at = 0;
     for (const char wanted : shape) {
@@ -32,6 +38,8 @@ inline std::size_t shape_size(std::string_view text, std::string_view shape) noe
             at = skip_digits(text, at);
         } else if (wanted == '_') {
             at = skip_blanks(text, at);
+        } else if (wanted == '~') {
+            at += zone_name_size(text.substr(at));
         } else if (wanted == '@') {
             if (is_month(text.substr(at, 3))) at += 3;
         } else if (wanted == '#' ? is_digit(char_at(text, at)) : char_at(text, at) == wanted) {
@@ -88,7 +96,7 @@ inline std::size_t worded_timestamp_size(std::string_view text) noexcept {
     if (skip_word(text, 0) != 3) return 0;
     const bool weekday = is_one_of(text.substr(0, 3), {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"});
     const std::size_t start = weekday ? skip_blanks(text, char_at(text, 3) == ',' ? 4 : 3) : 0;
-    const std::size_t date = any_shape_size(text.substr(start), {"@_* ##:##:## 20##", "@_* ##:##:## UTC 20##",
+    const std::size_t date = any_shape_size(text.substr(start), {"@_* ##:##:## 20##", "@_* ##:##:## ~ 20##",
                                                                  "@_* ##:##:##", "@_*, 20##", "@_* 20##", "* @ 20##"});
     return date == 0 ? 0 : start + date;
 }
@@ -139,6 +147,13 @@ inline std::size_t amount_size(std::string_view text) noexcept {
     return (std::max)(plain, any_shape_size(text, {"*,###,###.*", "*,###,###", "*,###.*", "*,###"}));
 }
 
+/// Whether what looks like a unit starts a longer name: "ms-ssim", "min(x)", "min loss", "second stage".
+inline bool continues_as_name(std::string_view unit, std::string_view after) noexcept {
+    if ((after.starts_with('-') || after.starts_with('(')) && is_letter(char_at(after, 1))) return true;
+    const char next = char_at(after, skip_blanks(after, 0));
+    return is_one_of(unit, {"min", "second"}) && (is_letter(next) || next == '[');
+}
+
 /// A number with a unit of time or speed: "12 ms", "1m30s", "8.1it/s".
 inline std::size_t measurement_size(std::string_view text, bool look_ahead = true) noexcept {
     const std::size_t number = amount_size(text);
@@ -153,13 +168,11 @@ inline std::size_t measurement_size(std::string_view text, bool look_ahead = tru
     const std::size_t end = number + gap + unit;
     if (gap == 0 || !look_ahead) return end;
     // The word may instead be the name of the next number: "loss 0.5 tokens/s 1200".
-    const std::size_t next = skip_while(text, end, [](char c) { return is_blank(c) || c == '=' || c == ':'; });
-    if (next == end || decimal_size(text.substr(next)) == 0) return end;
-    if (trim(text.substr(end, next - end)).empty()) {
-        if (is_clear_time_unit(text.substr(number + gap, unit)) || measurement_size(text.substr(next), false) != 0)
-            return end;
-    }
-    return 0;
+    const std::string_view after = text.substr(end);
+    if (continues_as_name(text.substr(number + gap, unit), after)) return 0;
+    const std::size_t next = skip_while(after, 0, [](char c) { return is_blank(c) || c == '=' || c == ':'; });
+    if (next == 0 || signed_number_size(after.substr(next)) == 0) return end;
+    return trim(after.substr(0, next)).empty() && measurement_size(after.substr(next), false) != 0 ? end : 0;
 }
 
 /// Whether the last word of a name such as "epochTime" or "data_time" is `word`.
@@ -186,11 +199,14 @@ inline std::size_t timing_label_size(std::string_view text) noexcept {
     std::size_t name = skip_word(text, 0);
     const bool rate = char_at(text, name) == '/' && timing_unit_size(text) > name;
     if (rate) name = timing_unit_size(text);
+    const bool bracketed_unit = char_at(text, name) == ')' && char_at(text, name + 1) == ':' &&
+                                is_clear_time_unit(text.substr(0, name));  // "per iteration (ms): 31.2"
+    if (bracketed_unit) ++name;
     const std::size_t amount =
         skip_while(text, name, [](char c) { return is_blank(c) || c == '=' || c == ':' || c == '"' || c == '\''; });
     if (amount == name || !is_digit(char_at(text, amount))) return 0;
     if (rate) return trim(text.substr(name, amount - name)).empty() ? 0 : amount;
-    return names_a_timing(text.substr(0, name)) ? amount : 0;
+    return bracketed_unit || names_a_timing(text.substr(0, name)) ? amount : 0;
 }
 
 /// The value after such a name.
