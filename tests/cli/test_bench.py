@@ -133,7 +133,7 @@ class MatchingTest(BenchTest):
             self.assertEqual(changes(self.bench(old, new, status=1)), {"a": "same", "b": "broken"})
 
     def test_a_go_benchmark_that_now_fails_is_broken(self):
-        old, new = ("BenchmarkA-8 9 2 ns/op\n" + rest for rest in ("BenchmarkB-8 9 2 ns/op\n", "--- FAIL: BenchmarkB\n"))
+        old, new = ("BenchmarkA-8 9 2 ns/op\n" + end for end in ("BenchmarkB-8 9 2 ns/op\n", "--- FAIL: BenchmarkB\n"))
         self.assertEqual(changes(self.bench(old, new, status=1)), {"A-8": "same", "B-8": "broken"})
 
     def test_different_problems_are_not_silently_pooled(self):
