@@ -34,24 +34,28 @@ std::string merge_problem(const shard_files& files) {
     return support::error_of([&] { assay::merge_reports(files, assay::report()); });
 }
 
-/// Ranks, steps and tensors that are lost, zero, NaN, slightly off or wrong, each as often as `random` likes.
+/// One in `rarity` is zero, one NaN and one wrong; the others are a few roundings off.
+void add_random_pair(support::memory_dumps& dumps, const std::string& name, std::size_t rarity, std::mt19937& random) {
+    const auto kind = random() % rarity;
+    if (kind >= 2) return dumps.pair(name, kind == 2 ? 0.5F : 0x1p-23F * static_cast<float>(random() % 4));
+    dumps.actual(name, {kind == 0 ? 0 : std::numeric_limits<float>::quiet_NaN()});
+    dumps.expected(name, {0});
+}
+
+/// Ranks and steps in which tensors are lost or faulty as often as `random` likes.
 void fill_at_random(support::memory_dumps& dumps, std::mt19937& random) {
     const auto rarity = 5 + random() % 40;
     const auto lost_in_ten = random() % 3 == 0 ? random() % 11 : 0;
-    for (dumps.step = 0; dumps.step < 2; ++dumps.step) {
-        for (dumps.rank = 0; dumps.rank < 3; ++dumps.rank) {
-            for (int i = 0; i < 8; ++i) {
-                const std::string name =
-                    "op" + std::to_string(i / 2 + dumps.rank * 4) + (i % 2 == 0 ? ".input.0" : ".output.0");
-                const auto kind = random() % rarity;
-                if (random() % 10 < lost_in_ten) {
-                    kind % 2 == 0 ? dumps.actual(name, {1}) : dumps.expected(name, {1});
-                } else if (kind < 2) {
-                    dumps.actual(name, {kind == 0 ? 0 : std::numeric_limits<float>::quiet_NaN()});
-                    dumps.expected(name, {0});
-                } else {
-                    dumps.pair(name, kind == 2 ? 0.5F : 0x1p-23F * static_cast<float>(random() % 4));
-                }
+    for (int part = 0; part < 6; ++part) {
+        dumps.step = part / 3;
+        dumps.rank = part % 3;
+        for (int i = 0; i < 8; ++i) {
+            const std::string name =
+                "op" + std::to_string(i / 2 + dumps.rank * 4) + (i % 2 == 0 ? ".input.0" : ".output.0");
+            if (random() % 10 >= lost_in_ten) {
+                add_random_pair(dumps, name, rarity, random);
+            } else {
+                random() % 2 == 0 ? dumps.actual(name, {1}) : dumps.expected(name, {1});
             }
         }
     }
