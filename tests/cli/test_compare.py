@@ -171,7 +171,8 @@ class ClusterTest(ValuesTest):
         for index in range(2):
             self.assay("compare", "a", "e", "--rank", "3,37", "--compat", "--shard", "auto", "-o", "books",
                        "-o", "{shard}.json", status=None, env={**UNLAUNCHED, "PMI_RANK": str(index), "PMI_SIZE": "2"})
-        for folder in ["books"]:
+        self.assay("merge", "0.json", "1.json", "--compat", "-o", "merged", status=None)
+        for folder in ("books", "merged"):
             self.assertEqual(sorted(path.name.split("_")[2] for path in (self.folder / folder).iterdir()), ["3", "37"])
 
     def test_a_refused_merge_leaves_the_earlier_report(self):

@@ -1,6 +1,7 @@
 #include <assay/dump/merge.hpp>
 
 #include "../command.hpp"
+#include "msprobe_flags.hpp"
 
 namespace cli {
 namespace {
@@ -20,6 +21,7 @@ public:
 
     assay::summary run(invocation& call) override {
         for (const std::filesystem::path& report : reports_) call.reads(report);
+        if (call.flags.compat) msprobe_flags::add_workbooks(call);
         return assay::merge_reports(reports_, call.writer(), {.progress = call.progress()});
     }
 
