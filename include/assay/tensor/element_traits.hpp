@@ -70,7 +70,8 @@ template <> struct element_traits<::__half> : detail::has_bits_of<dtype::f16> {}
 template <> struct element_traits<::__nv_bfloat16> : detail::has_bits_of<dtype::bf16> {};
 template <> struct element_traits<::__nv_fp8_e4m3> : detail::has_bits_of<dtype::f8_e4m3> {};
 template <> struct element_traits<::__nv_fp8_e5m2> : detail::has_bits_of<dtype::f8_e5m2> {};
-#if defined(__FLT16_MANT_DIG__) && !defined(__CUDACC__)
+// Off x86, g++ 12 describes _Float16 but has it only in C.
+#if defined(__FLT16_MANT_DIG__) && !defined(__CUDACC__) && (defined(__clang__) || defined(__SSE2__) || __GNUC__ >= 13)
 __extension__ template <> struct element_traits<_Float16> : detail::has_bits_of<dtype::f16> {};
 #endif
 // clang-format on
