@@ -37,6 +37,18 @@ class Record(CliTest):
             self.assay("record", "h.csv", *arguments.split(), status=2)
         self.assertEqual(list(self.folder.iterdir()), [])
 
+    def test_a_label_that_would_hide_the_row_is_refused(self):
+        for label in ("Total", " mean", ""):
+            self.assay("record", "h.csv", "a=1", "--date", label, status=2)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_the_summary_never_replaces_a_log_found_in_a_folder(self):
+        log = "TotalTime = 3, [1]\n[task_emit]: 1\n"
+        self.write("logs/bert1.log", log)
+        self.assay("record", "h.csv", "--from", "logs", "--preset", "mindspore", "--summary", "logs/bert1.log",
+                   status=2)
+        self.assertEqual((self.folder / "logs/bert1.log").read_text(), log)
+
     def test_jobs_that_append_at_once_lose_nothing(self):
         for job in [self.start(f"s{i}={i}", "--date", f"d{i}") for i in range(16)]:
             self.assertEqual(job.wait(), 0)

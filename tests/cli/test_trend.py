@@ -36,6 +36,14 @@ class Trend(WorkbookTest):
             self.assertEqual((time["change_points"], time["since"], time["change"]), ([20], "2024-01-21", 20))
             self.assertEqual((rate["verdict"], rate["points"]), ("pass", 20))
 
+    def test_a_unix_time_is_explained_and_large_values_are_drawn_short(self):
+        self.write("h.csv", "time,rss\n" + "".join(f"{10**9 + i},{2e8 if i < 10 else 3e8}\n"
+                                                   for i in range(20)))
+        rss, = self.report("trend", "h.csv", "-o", "h.svg", status=1)["rows"]
+        self.assertEqual(rss["since"], "1000000010")
+        self.assertIn("at 1000000010 (2001-09-09 01:46:50 UTC)", rss["message"])
+        self.assertIn(">300M<", (self.folder / "h.svg").read_text())
+
     def test_flags_choose_rows_series_and_standards(self):
         self.save(self.NIGHTS)
         for flags in ["--last 10", "--since 2024-01-21", "--threshold 25%", "--higher-is-better time",

@@ -75,8 +75,10 @@ std::string misplaced_caption(const chart::drawing& picture) {
 TEST_CASE("ticks are round numbers with just the digits that tell them apart") {
     CHECK(tick_texts(chart::round_ticks(87, 134, 5)) == "90 100 110 120 130");
     CHECK(tick_texts(chart::round_ticks(-0.11, 0.11, 5)) == "-0.10 -0.05 0.00 0.05 0.10");
-    CHECK(tick_texts(chart::round_ticks(2.9e6, 4.1e6, 4)) == "3,000,000 3,500,000 4,000,000");
-    CHECK(tick_texts(chart::round_ticks(0.9e9, 2.1e9, 4)) == "1.0e+09 1.5e+09 2.0e+09");
+    CHECK(tick_texts(chart::round_ticks(2.9e6, 4.1e6, 4)) == "3.0M 3.5M 4.0M");
+    CHECK(tick_texts(chart::round_ticks(2.9e4, 4.1e4, 4)) == "30,000 35,000 40,000");
+    CHECK(tick_texts(chart::round_ticks(0.9e9, 2.1e9, 4)) == "1.0G 1.5G 2.0G");
+    CHECK(tick_texts(chart::round_ticks(0.9e18, 2.1e18, 4)) == "1.0e+18 1.5e+18 2.0e+18");
 }
 
 TEST_CASE("positions are named after dates, months and days, or commits, or else numbered") {

@@ -22,6 +22,17 @@ TEST_CASE("ten thousand rows fit one screen, which shows failures and counts the
                    (assay::detail::count_text(10'000 - support::occurrences(text, "\nfail")) + " more rows").c_str());
 }
 
+TEST_CASE("results whose names differ from row to row are listed by name") {
+    assay::report source;
+    for (const char* name : {"loss", "top1", "bleu", "fps"})
+        source.header.columns.push_back({name, assay::column_type::real, "", assay::column_role::headline});
+    source.rows = {{.name = "a", .cells = {1.5, 0.25, assay::value(), assay::value()}},
+                   {.name = "b", .cells = {assay::value(), assay::value(), 30.5, 7.5}}};
+    const std::string text = support::written<assay::pretty_writer>(source);
+    CHECK_CONTAINS(text, "a     loss=1.5, top1=0.25\n");
+    CHECK_CONTAINS(text, "b     bleu=30.5, fps=7.5\n");
+}
+
 TEST_CASE("with `all` every row is listed") {
     const auto text =
         support::written<assay::pretty_writer>(support::numbered_rows(300, 290), assay::pretty_options{.all = true});

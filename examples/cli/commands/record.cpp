@@ -54,9 +54,11 @@ public:
         if (call.flags.compat) throw assay::error("record has no --compat; use --preset mindspore and --summary");
         protect_inputs(call);
         if (converted_) return convert(call);
+        if (label_ && label_->empty()) throw assay::error("--date is empty; leave it out for today");
         std::vector<assay::measurement> tonight = given_values();
         const assay::writer_ref writer = call.writer();
         const std::vector<assay::measurement> read = measure_sources();
+        for (const assay::measurement& each : read) keep_summary_off(each.source);
         tonight.insert(tonight.end(), read.begin(), read.end());
         if (excerpts_) {
             if (!preset_.empty()) evidence_.phases = log_rule();
@@ -83,19 +85,19 @@ private:
     void protect_inputs(const invocation& call) const {
         std::vector<std::filesystem::path> inputs = sources_;
         inputs.push_back(history_);
+        if (converted_) inputs.push_back(*converted_);
         for (const std::filesystem::path& input : inputs) {
             call.reads(input);
-            if (summary_) refuse_same_file(*summary_, input);
+            keep_summary_off(input);
         }
-        for (const std::filesystem::path& path : call.flags.outputs)
-            refuse_same_file(path, converted_.value_or(history_));
     }
 
-    /// Unlike invocation::reads(), it also knows a file that does not exist yet.
-    static void refuse_same_file(const std::filesystem::path& written, const std::filesystem::path& kept) {
+    /// invocation::reads() guards only against the files of -o.
+    void keep_summary_off(const std::filesystem::path& input) const {
         using namespace std::filesystem;
-        if (weakly_canonical(absolute(written)) != weakly_canonical(absolute(kept))) return;
-        throw assay::error({written}, "this is an input, so it cannot also be an output");
+        if (!summary_ || input.empty() || weakly_canonical(absolute(*summary_)) != weakly_canonical(absolute(input)))
+            return;
+        throw assay::error({*summary_}, "this is an input, so it cannot also be an output");
     }
 
     assay::summary convert(invocation& call) const {

@@ -45,6 +45,21 @@ inline std::optional<std::string> serial_date_text(double serial, bool from_1904
     return clock == 0 ? date : date + " " + time;
 }
 
+/// Whether a column's heading says that it holds dates. Digits alone could also be build numbers.
+inline bool is_time_heading(std::string_view heading) {
+    const std::string lowered = lower_case(heading);
+    return contains(lowered, "date") || contains(lowered, "time");
+}
+
+/// Seconds since 1970, from 2001 on.
+constexpr bool is_unix_time(std::string_view text) noexcept { return text.size() == 10 && all_digits(text); }
+
+/// In UTC. `text` passes is_unix_time().
+inline std::string unix_time_text(std::string_view text) {
+    constexpr double serial_of_1970 = 25'569;
+    return serial_date_text(serial_of_1970 + parse_real(text).value_or(0) / 86'400, false).value_or("");
+}
+
 /// What a text can mean as a date. The two readings differ only for the likes of 01/02/2024.
 struct date_readings {
     std::optional<std::string> day_first{};

@@ -82,6 +82,7 @@ inline std::size_t index_of_largest(std::span<const double> values) noexcept {
 
 /// Where the second of two levels starts, each at least `shortest_level` long. Noise gives a faint step's likelihood
 /// many peaks, so this takes the place with the most likelihood around it, which errs less than the highest peak.
+/// Its own likelihood counts a little more, so that a sharp step is placed exactly.
 inline std::size_t likeliest_split(std::span<const double> values) {
     const stretch whole = stretch::of(values);
     std::vector<double> gains;
@@ -90,16 +91,16 @@ inline std::size_t likeliest_split(std::span<const double> values) {
     const double best = weights[index_of_largest(weights)];
     const double variance = (std::max)((whole.scatter - best) / whole.count, whole.least_variance());
 
-    constexpr std::size_t reach = 6;
+    constexpr std::size_t reach = 5;
+    constexpr double own_bonus = 0.1;
     constexpr double negligible_log_weight = -20;
     std::vector<double> support(weights.size());
     for (std::size_t i = 0; i < weights.size(); ++i) {
         const double log_weight = (weights[i] - best) / (2 * variance);
         if (log_weight < negligible_log_weight) continue;
         const double weight = std::exp(log_weight);
-        for (std::size_t j = i - (std::min)(i, reach); j <= i + reach && j < support.size(); ++j) {
-            support[j] += weight * (1 - squared((static_cast<double>(j) - static_cast<double>(i)) / (reach + 1)));
-        }
+        for (std::size_t j = i - (std::min)(i, reach); j <= i + reach && j < support.size(); ++j) support[j] += weight;
+        support[i] += own_bonus * weight;
     }
     return shortest_level + index_of_largest(support);
 }

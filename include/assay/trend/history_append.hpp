@@ -132,6 +132,9 @@ inline void append_row(const std::filesystem::path& path, std::string_view label
     }
     if (label.size() > longest_label)
         throw error({name}, "the label is past the limit of " + counted(longest_label, "byte"));
+    if (is_total(trim(label)))
+        throw error({name},
+                    "a row labelled " + in_quotes(label) + " would be passed over as a total; choose another label");
     for (const named_number& each : numbers) {
         if (!trim(each.series).empty() && printable(each.series).size() < longest_label) continue;
         throw error({name}, in_quotes(each.series) + " is empty or too long for the name of a series");

@@ -48,6 +48,12 @@ inline std::vector<std::size_t> find_each_series(const std::vector<std::string>&
     return found;
 }
 
+/// A spreadsheet's closing row is no run.
+inline bool is_total(std::string_view label) {
+    constexpr std::array<std::string_view, 5> words{"total", "grand total", "sum", "average", "mean"};
+    return find_heading(words, label).has_value();
+}
+
 /// What a format knows and the table does not.
 struct table_format {
     std::function<std::optional<double>(std::string_view text)> number;
@@ -102,12 +108,6 @@ public:
 private:
     static constexpr const char* no_header = "no header: a history starts with a row such as date,NAME,NAME";
     static constexpr std::size_t unread = ~std::size_t{0};
-
-    /// A spreadsheet's closing row is no run.
-    static bool is_total(std::string_view label) {
-        constexpr std::array<std::string_view, 5> words{"total", "grand total", "sum", "average", "mean"};
-        return find_heading(words, label).has_value();
-    }
 
     /// Takes off the apostrophe that keeps a spreadsheet from running a text.
     [[nodiscard]] std::string text_of(const table_cell& cell, std::size_t row_number) const {

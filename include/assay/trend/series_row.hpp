@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/report.hpp>
+#include <assay/io/date_text.hpp>
 #include <assay/trend/assessment.hpp>
 #include <assay/trend/history.hpp>
 #include <assay/write/row_text.hpp>
@@ -79,7 +80,7 @@ public:
             message(),
             {status(), way != nullptr ? way->present.height : value(), way != nullptr ? way->reference.height : value(),
              way != nullptr ? value(percent_change(way->reference.height, way->present.height)) : value(),
-             regressed() ? label(way->drifted ? way->reference.position : way->largest_step) : value(),
+             regressed() ? label_of(first_ + (way->drifted ? way->reference.position : way->largest_step)) : value(),
              seen_.values.empty() ? value() : seen_.values.back(), seen_.values.size(),
              change_points_ | ranges::views::transform(row_of) | ranges::to_vector,
              change_points_ | ranges::views::transform(label_of) | ranges::to_vector}};
@@ -105,7 +106,10 @@ private:
     [[nodiscard]] std::string label(std::size_t position) const { return label_of_row(seen_.rows[first_ + position]); }
 
     [[nodiscard]] std::string label_of_row(std::size_t row_index) const {
-        return runs_.labels[row_index].empty() ? "row " + std::to_string(row_index) : runs_.labels[row_index];
+        const std::string& text = runs_.labels[row_index];
+        if (is_unix_time(text) && is_time_heading(runs_.label_name))
+            return text + " (" + unix_time_text(text) + " UTC)";
+        return text.empty() ? "row " + std::to_string(row_index) : text;
     }
 
     [[nodiscard]] std::string message() const {

@@ -5,6 +5,8 @@
 #include <assay/write/terminal.hpp>
 
 #include <algorithm>
+#include <cstddef>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@ struct brief_column {
     bool numeric = false;
     bool key = false;
     std::vector<std::string> cells{};
+    bool gathered = false;  ///< Each cell lists several results by name.
 };
 
 inline std::string first_sparkline(const row& described) {
@@ -23,6 +26,34 @@ inline std::string first_sparkline(const row& described) {
         if (const auto* line = std::get_if<series>(&attached.content)) return sparkline(line->values, width);
     }
     return {};
+}
+
+/// Where rows have results of different names, a column for each would be mostly blank. Those become one column.
+inline void gather_sparse_results(std::vector<brief_column>& table) {
+    constexpr std::ptrdiff_t fewest_gathered = 4;
+    const auto is_result = [](const brief_column& each) { return each.numeric && !each.key; };
+    const std::size_t rows = table.front().cells.size();
+    std::ptrdiff_t rows_with_results = 0;
+    for (std::size_t i = 0; i < rows; ++i) {
+        const auto has_result = [&](const brief_column& each) { return is_result(each) && !each.cells[i].empty(); };
+        if (std::any_of(table.begin(), table.end(), has_result)) ++rows_with_results;
+    }
+    const auto is_sparse = [&](const brief_column& each) {
+        const auto filled = std::ssize(each.cells) - std::count(each.cells.begin(), each.cells.end(), "");
+        return is_result(each) && 2 * filled <= rows_with_results;
+    };
+    if (std::count_if(table.begin(), table.end(), is_sparse) < fewest_gathered) return;
+
+    brief_column results{.heading = "results", .cells = std::vector<std::string>(rows), .gathered = true};
+    for (const brief_column& each : table) {
+        if (!is_sparse(each)) continue;
+        for (std::size_t i = 0; i < rows; ++i) {
+            std::string& list = results.cells[i];
+            if (!each.cells[i].empty()) list += (list.empty() ? "" : ", ") + each.heading + "=" + each.cells[i];
+        }
+    }
+    std::erase_if(table, is_sparse);
+    table.push_back(std::move(results));
 }
 
 /// The name, the key and headline columns that say something, and a sparkline where rows carry a series.
@@ -42,6 +73,7 @@ inline std::vector<brief_column> brief_table(const std::vector<column>& columns,
         add({brief_heading(described), is_numeric(described), described.role == column_role::key},
             [&](const row& each) { return brief_text(each.cell(i), described); });
     }
+    gather_sparse_results(table);
     add({"history"}, first_sparkline);
     return table;
 }

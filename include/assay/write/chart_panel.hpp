@@ -171,7 +171,10 @@ private:
     }
 
     [[nodiscard]] caption value_caption(std::size_t line, std::size_t position) const {
-        return {brief_real(values_of(line)[position] * factor_), {}, anchor::middle, color_of(line), label_size};
+        const double number = values_of(line)[position] * factor_;
+        const multiple large(number);
+        return {
+            brief_real(large.count_in(number)).append(large.suffix), {}, anchor::middle, color_of(line), label_size};
     }
 
     /// One past the last position that has a value.

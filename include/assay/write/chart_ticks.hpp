@@ -38,6 +38,21 @@ inline double round_step(double least) noexcept {
     return 10 * power;
 }
 
+/// Millions and the like, in which large numbers stay short.
+struct multiple {
+    int exponent = 0;  ///< 0 for a number that needs none, or is too large for any.
+    std::string_view suffix{};
+
+    explicit multiple(double number) noexcept {
+        const double size = std::abs(number);
+        if (size < 1e6 || size >= 1e15) return;
+        exponent = size < 1e9 ? 6 : size < 1e12 ? 9 : 12;
+        suffix = size < 1e9 ? "M" : size < 1e12 ? "G" : "T";
+    }
+
+    [[nodiscard]] double count_in(double number) const noexcept { return number / std::pow(10.0, exponent); }
+};
+
 /// At most about `most` round numbers between `low` and a greater `high`, with just the digits that tell them apart.
 inline std::vector<tick> round_ticks(double low, double high, double most) {
     const double step = round_step((high - low) / (std::max)(most, 4.0));
@@ -45,11 +60,14 @@ inline std::vector<tick> round_ticks(double low, double high, double most) {
     const int first_digit = exponent((std::max)(std::abs(low), std::abs(high)));
     const int last_digit = exponent(step);
     const bool plain = first_digit < 9 && (first_digit > -5 || last_digit > -6);
+    const multiple large((std::max)(std::abs(low), std::abs(high)));
     std::vector<tick> ticks;
     for (auto i = std::llround(std::ceil(low / step)); static_cast<double>(i) * step <= high; ++i) {
         const double at = static_cast<double>(i) * step;
         std::string text;
-        if (plain && first_digit >= 4 && last_digit >= 0) {
+        if (large.exponent != 0 && i != 0) {
+            text = fixed_text(large.count_in(at), (std::max)(0, large.exponent - last_digit)).append(large.suffix);
+        } else if (plain && first_digit >= 4 && last_digit >= 0) {
             text = (at < 0 ? "-" : "") + count_text(static_cast<std::uint64_t>(std::llround(std::abs(at))));
         } else if (plain || i == 0) {
             text = fixed_text(at, plain ? (std::max)(0, -last_digit) : 0);
@@ -66,14 +84,11 @@ inline std::vector<tick> round_ticks(double low, double high, double most) {
 class position_labels {
 public:
     position_labels(const axis& along, std::size_t count) : labels_(along.labels), count_(count) {
-        // Digits alone could also be build numbers.
-        const bool of_time = contains(lower_case(along.name), "date") || contains(lower_case(along.name), "time");
+        const bool of_time = is_time_heading(along.name);
         if (all(is_month_day) && (of_time || std::min_element(labels_.begin(), labels_.end())->front() == '0')) {
             for (std::string& label : labels_) label.insert(2, "-");
         } else if (of_time && all(is_unix_time)) {
-            constexpr double serial_of_1970 = 25'569;
-            for (std::string& label : labels_)
-                label = *serial_date_text(serial_of_1970 + *parse_real(label) / 86'400, false);
+            for (std::string& label : labels_) label = unix_time_text(label);
         }
         dated_ = labels_.size() >= count && all(starts_with_iso_date);
         const auto same_day = [](std::string_view a, std::string_view b) {
@@ -116,8 +131,6 @@ private:
     [[nodiscard]] bool all(bool (*test)(std::string_view)) const {
         return !labels_.empty() && std::all_of(labels_.begin(), labels_.end(), test);
     }
-
-    static bool is_unix_time(std::string_view label) noexcept { return label.size() == 10 && all_digits(label); }
 
     static bool is_month_day(std::string_view label) noexcept {
         return label.size() == 4 && all_digits(label) && label >= "0101" && label <= "1231" &&

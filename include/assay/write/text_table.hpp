@@ -16,8 +16,8 @@ public:
     /// With a `width`, names are cut and columns dropped, keys before results, until the table fits.
     text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
         for (const brief_column& each : columns) {
-            table_column& added =
-                columns_.emplace_back(table_column{{printable(each.heading)}, 0, each.numeric, each.key});
+            table_column& added = columns_.emplace_back(
+                table_column{{printable(each.heading)}, 0, each.numeric, each.key, each.gathered});
             for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
             for (const std::string& cell : added.cells) added.width = (std::max)(added.width, display_width(cell));
         }
@@ -41,6 +41,7 @@ private:
         std::size_t width = 0;
         bool to_the_right = false;
         bool key = false;
+        bool gathered = false;
     };
 
     /// A long start that every name shares, up to a `separator`, tells the rows apart least.
@@ -82,19 +83,27 @@ private:
         if (width() > room) drop_common_start(columns_.front(), '/');
         if (width() > room) drop_common_start(columns_.front(), '_');
         const std::size_t whole_name = columns_.front().width;
+        const std::size_t whole_last = columns_.back().width;
         for (table_column& each : columns_) {
             const std::size_t narrowest = &each == columns_.data() ? room * 9 / 20 : narrowest_text;
             if (width() > room) each.width = (std::min)(each.width, narrowest);
         }
         drop_keys(room, true);
         while (width() > room && columns_.size() > 1) columns_.pop_back();
-        columns_.front().width = (std::min)(whole_name, columns_.front().width + room - (std::min)(room, width()));
+        const auto widen = [&](table_column& each, std::size_t whole) {
+            each.width = (std::min)(whole, each.width + room - (std::min)(room, width()));
+        };
+        if (columns_.back().gathered) widen(columns_.back(), whole_last);
+        widen(columns_.front(), whole_name);
     }
 
     [[nodiscard]] std::string line(std::size_t index) const {
         std::string text;
         for (const table_column& each : columns_) {
-            text.append(padded(cut_middle(each.cells[index], each.width), each.width, each.to_the_right)).append(gap);
+            // A cut in the middle of a list would put one result's name before another's value.
+            const std::string& cell = each.cells[index];
+            const std::string shown = each.gathered ? cut_end(cell, each.width) : cut_middle(cell, each.width);
+            text.append(padded(shown, each.width, each.to_the_right)).append(gap);
         }
         return text;
     }
