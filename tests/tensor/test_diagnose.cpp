@@ -138,6 +138,54 @@ TEST_CASE("causes are found beside a mask") {
     }
 }
 
+TEST_CASE("a mask that was left out is named") {
+    const floats scores = fixtures::normal(256, 6);
+    const floats expected = changed(scores, [](float x, std::size_t i) { return i % 16 > i / 16 ? -1e9F : x; });
+    CHECK(finding(compare_shaped(scores, expected, {16, 16})) == "region: only masked positions are wrong, 120 of 120");
+}
+
+TEST_CASE("an output that was hardly begun is a region") {
+    const floats expected = fixtures::normal(3000, 9);
+    const floats actual = changed(expected, [](float x, std::size_t i) { return i < 32 ? x : 0; });
+    CHECK(finding(compare_shaped(actual, expected, {30, 100})) ==
+          "region: only elements 32 to 2999 are wrong, counting in row-major order; actual is all zero there");
+}
+
+TEST_CASE("a region is found where most values are zero, or far below the largest") {
+    const floats sparse = changed(fixtures::normal(8000, 10), [](float x, std::size_t) { return x > 1.7F ? x : 0; });
+    const floats heavy = changed(fixtures::normal(8000, 11), [](float x, std::size_t) { return std::exp(1.5F * x); });
+    for (const floats& expected : {sparse, heavy}) {
+        const auto cut = fixtures::to_bf16(changed(expected, [](float x, std::size_t i) { return i < 6000 ? x : 0; }));
+        CHECK(finding(assay::compare(assay::tensor_view(cut, {40, 200}), assay::tensor_view(expected, {40, 200}))) ==
+              "region: only rows 30 to 39 are wrong; actual is all zero there");
+    }
+}
+
+TEST_CASE("unrelated sparse tensors get no cause") {
+    const auto sparse = [](unsigned seed) {
+        return changed(fixtures::normal(8000, seed), [](float x, std::size_t) { return x > 2.3F ? x : 0; });
+    };
+    CHECK(assay::compare(sparse(12), sparse(13)).cause == "unknown");
+    const floats noise = fixtures::normal(8000, 15, 1e-4);
+    const floats noisy = changed(sparse(12), [&](float x, std::size_t i) { return x * (1 + noise[i]); });
+    CHECK(assay::compare(noisy, sparse(12)).cause == "unknown");
+    floats early(96);
+    floats late(96);
+    early[5] = 1;
+    early[7] = 2;
+    late[88] = 3;
+    late[93] = 4;
+    CHECK(assay::compare(early, late).cause == "unknown");
+}
+
+TEST_CASE("outliers that a flipped gate would leave are pointed out") {
+    floats expected = fixtures::normal(1000, 14);
+    floats actual = expected;
+    actual[10] = expected[500] = 0;
+    CHECK(finding(assay::compare(actual, expected)) ==
+          "outliers: 2 elements of 1,000 are wrong, at [10], [500]; each is zero on one side");
+}
+
 TEST_CASE("a guess from the sample is dropped when one element elsewhere refutes it") {
     const floats expected = fixtures::normal(100'000, 8);
     floats actual = changed(expected, [](float x, std::size_t) { return 2 * x; });

@@ -17,6 +17,10 @@ float steps_from(float start, int steps) {
 /// Judges a chain of tensors as a dump's run does: one rule, in order.
 class chain {
 public:
+    assay::judgement next(assay::dtype type, const values& actual, const values& expected) {
+        return rule_.judge(assay::compare(actual, expected).statistics, {"earlier", type, assay::dtype::f32});
+    }
+
     /// A tensor of `type` whose rel_l2 is about `error`.
     assay::judgement next(assay::dtype type, double error, std::string_view name = "earlier") {
         const values expected = fixtures::normal(1000, 1);
@@ -162,6 +166,20 @@ TEST_CASE("a mask hides no error in the rest") {
     }
 }
 
+TEST_CASE("a mask is found among large scores too") {
+    for (const auto& [size, mask] : {std::pair{60.0, -1e4F}, std::pair{1e5, -1e9F}}) {
+        CAPTURE(mask);
+        values expected = fixtures::normal(5000, 11, size);
+        values healthy = expected;
+        values faulty = fixtures::noisy(expected, 0.2 * size, 12);
+        for (std::size_t i = 3000; i < expected.size(); i += 2) expected[i] = healthy[i] = faulty[i] = mask;
+        const auto result = assay::compare(fixtures::to_bf16(healthy), expected);
+        CHECK(result);
+        CHECK(result.statistics.unmasked.value_or(assay::error_statistics{}).count == 4000);
+        CHECK_CONTAINS(assay::compare(fixtures::to_bf16(faulty), expected).message, "beside the mask, rel_l2");
+    }
+}
+
 TEST_CASE("auto allows float16's coarse steps near zero, but not a tensor lost to underflow") {
     using half = assay::stored<assay::dtype::f16>;
     const values expected{1.4F * 0x1p-24F, 2.7F * 0x1p-24F};
@@ -187,6 +205,19 @@ TEST_CASE("float32 inherits coarser error only as far as it was seen upstream") 
     SUBCASE("error that failed loosens nothing") {
         REQUIRE_FALSE(run.next(bf16, 0.2).passed);
         CHECK_FALSE(run.next(f32, 1e-3).passed);
+    }
+    SUBCASE("one unlucky scalar is not taken for growth") {
+        REQUIRE(run.next(bf16, values{1.04F}, values{1}).passed);
+        CHECK_FALSE(run.next(f32, 0.1).passed);
+        CHECK(run.next(f32, values{1.1F}, values{1}).passed);
+    }
+    SUBCASE("noise upstream excuses more noise, but no larger common factor") {
+        REQUIRE(run.next(bf16, 0.02).passed);
+        const values expected = fixtures::normal(1000, 3);
+        values scaled = expected;
+        for (float& value : scaled) value *= 1.05F;
+        CHECK_FALSE(run.next(bf16, scaled, expected).passed);
+        CHECK(run.next(bf16, 0.05).passed);
     }
     SUBCASE("error may grow with depth, but not without end") {
         double error = 1e-5;

@@ -28,7 +28,7 @@ constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_ele
     if (digits > 11) return {(count < many_elements ? 2048 : 1024) * u, 128 * u};
     if (digits > 8) return {16 * u, 8 * u, 6 * u};
     if (digits > 4) return {12 * u, 8 * u, 6 * u};
-    return {2 * u, 2 * u};
+    return {2 * u, 2 * u, 1.5 * u};
 }
 
 /// The error of rounding values too small for the type to hold in full.
@@ -85,7 +85,7 @@ public:
 
         judgement made{.rel_l2_limit = limits.rel_l2, .max_abs_limit = limits.max_abs};
         made.limit_source = allowed.rel_l2 > detail::budget_of(precision, measured.count).rel_l2
-                                ? inherited_from_
+                                ? inherited(measured.count).source
                                 : own_source(precision);
         if (measured.size != 0 && measured.nonfinite.both_nan == measured.size) {
             made.reason = "every element is NaN on both sides";
@@ -114,11 +114,21 @@ public:
                                               std::uint64_t count = detail::many_elements) const noexcept {
         if (detail::is_exact(pair.precision())) return {};
         const detail::error_budget own = detail::budget_of(pair.precision(), count);
-        return {detail::larger(own.rel_l2, inherited_.rel_l2), detail::larger(own.peak, inherited_.peak),
-                detail::larger(own.gain, inherited_.rel_l2)};
+        const detail::error_budget& earlier = inherited(count).budget;
+        return {detail::larger(own.rel_l2, earlier.rel_l2), detail::larger(own.peak, earlier.peak),
+                detail::larger(own.gain, earlier.gain)};
     }
 
 private:
+    struct inheritance {
+        detail::error_budget budget;
+        std::string source;
+    };
+
+    [[nodiscard]] const inheritance& inherited(std::uint64_t count) const noexcept {
+        return count < detail::many_elements ? for_few_ : for_many_;
+    }
+
     static std::string own_source(dtype precision) {
         return std::string(to_string(precision)).append(detail::is_exact(precision) ? " is exact" : " rounding");
     }
@@ -140,23 +150,31 @@ private:
         const double ceiling = detail::larger(detail::smaller(16 * own, 0.25), own);
         // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.
         ceiling_ = detail::larger(ceiling_, detail::smaller(ceiling, 1024 * seen.rel_l2));
-        const auto grown = [](double error, double budget, double most) {
-            return detail::smaller(detail::larger(detail::smaller(8 * error, budget), 3 * error), most);
+        const auto raise = [&](inheritance& heir, double growth) {
+            const auto grown = [&](double error, double budget) {
+                return detail::larger(detail::smaller(8 * error, budget), growth * error);
+            };
+            const double peak = grown(seen.max_abs_err / detail::largest_magnitude(seen.expected), allowed.peak);
+            heir.budget.peak =
+                detail::larger(heir.budget.peak, detail::smaller(peak, detail::larger(ceiling, ceiling_)));
+            // Noise may turn into a common factor of its own size, but only a factor grows as one.
+            const double gain =
+                detail::larger(grown(detail::gain_error(seen), allowed.gain),
+                               detail::larger(detail::smaller(8 * seen.rel_l2, allowed.gain), seen.rel_l2));
+            heir.budget.gain = detail::larger(heir.budget.gain, detail::smaller(gain, ceiling_));
+            const double rel_l2 = detail::smaller(grown(seen.rel_l2, allowed.rel_l2), ceiling_);
+            if (rel_l2 <= heir.budget.rel_l2) return;
+            heir.budget.rel_l2 = rel_l2;
+            heir.source = detail::concat({"error ", detail::rounded_text(seen.rel_l2), " upstream in ", pair.name});
         };
-        const double peak = seen.max_abs_err / detail::largest_magnitude(seen.expected);
-        inherited_.peak = detail::larger(inherited_.peak, grown(peak, allowed.peak, detail::larger(ceiling, ceiling_)));
-        const double rel_l2 = grown(seen.rel_l2, allowed.rel_l2, ceiling_);
-        if (rel_l2 <= inherited_.rel_l2) return;
-        inherited_.rel_l2 = rel_l2;
-        inherited_from_.assign("error ")
-            .append(detail::rounded_text(seen.rel_l2))
-            .append(" upstream in ")
-            .append(pair.name);
+        raise(for_few_, 3);
+        // One unlucky draw, such as a mean that cancels, is no sign that the run's error is growing.
+        raise(for_many_, seen.count < detail::many_elements ? 1 : 3);
     }
 
-    detail::error_budget inherited_;
+    inheritance for_few_;
+    inheritance for_many_;
     double ceiling_ = 0;
-    std::string inherited_from_;
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -24,7 +24,7 @@ inline std::optional<diagnosis> of_real_pair(const failed_pair& pair) {
         // A mask of -inf moves with the other values, or is left out with them.
         auto found = odd.expected != 0 ? moved_values(about) : std::nullopt;
         const bool others_wrong = telling_part(pair.statistics).max_abs_err > about.tolerance;
-        return !found && odd.actual < odd.expected && others_wrong ? region_or_outliers(about) : found;
+        return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(about) : found;
     }
     if (auto found = scale_or_offset(about)) return found;
     if (auto found = precision(about)) return found;

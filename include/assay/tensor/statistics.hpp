@@ -84,7 +84,18 @@ inline error_statistics statistics_of(const totals& sums) noexcept {
 inline double largest_magnitude(const side_statistics& side) noexcept { return larger(side.max, -side.min); }
 
 /// Masks are -1e4 (-9984 in bfloat16) or below, since exp() must take them to zero; positive ones are huge.
-constexpr bool may_be_mask(double expected) noexcept { return expected <= -9900 || expected >= 1e8; }
+inline constexpr double shallow_mask = -9900;
+inline constexpr double huge_mask = 1e8;
+
+constexpr bool may_be_mask(double expected, double highest = shallow_mask) noexcept {
+    return expected <= highest || expected >= huge_mask;
+}
+
+/// Whether `expected` is one of the values that `measured.unmasked` leaves out.
+inline bool is_mask(const tensor_statistics& measured, double expected) noexcept {
+    return measured.unmasked && may_be_mask(expected) &&
+           std::abs(expected) > largest_magnitude(measured.unmasked->expected);
+}
 
 /// The figures that a rule should go by: those beside the mask, if there is one.
 inline const error_statistics& telling_part(const tensor_statistics& measured) noexcept {
@@ -137,6 +148,10 @@ private:
         bool positive = false;
 
         [[nodiscard]] bool seen() const noexcept { return most != 0; }
+        [[nodiscard]] bool stand_above(const totals& others) const noexcept {
+            constexpr double least_gap = 16;
+            return least >= least_gap * others.expected.largest_magnitude();
+        }
         void merge(const mask_range& other) noexcept {
             if (other.seen()) least = seen() ? smaller(least, other.least) : other.least;
             most = larger(most, other.most);
@@ -146,33 +161,47 @@ private:
 
     [[nodiscard]] const totals& unmasked() const noexcept { return masks_.seen() ? unmasked_ : all_; }
 
-    [[nodiscard]] bool masks_stand_apart() const noexcept {
-        constexpr double least_gap = 64;
-        return masks_.least >= least_gap * unmasked_.expected.largest_magnitude();
-    }
-
     /// Large data with exact zeros also has a gap, but unlike a mask it takes many values.
     [[nodiscard]] bool has_mask() const noexcept {
-        if (mask_ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_stand_apart()) return false;
+        if (mask_ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_.stand_above(unmasked_)) return false;
         return masks_.most <= 4 * masks_.least || (!masks_.positive && unmasked_.expected.largest_magnitude() != 0);
     }
 
     template <class Work>
     void add_unmasked(const block<Work>& next, const totals& found, double to_beat) noexcept {
-        if (next.hints.complex || !(may_be_mask(found.expected.min) || may_be_mask(found.expected.max))) {
-            if (masks_.seen()) unmasked_.merge(found);
-            return;
+        const auto holds_mask = [&] {
+            return may_be_mask(found.expected.min, highest_mask_) || may_be_mask(found.expected.max, highest_mask_);
+        };
+        if (!next.hints.complex && holds_mask()) {
+            if (split(next, found, to_beat)) return;
+            // Data that itself reaches -1e4 may still lie under a mask of -1e9.
+            mask_ruled_out_ = highest_mask_ != shallow_mask || (masks_.seen() && masks_.least < huge_mask);
+            highest_mask_ = -huge_mask;
+            if (mask_ruled_out_) return;
+            if (holds_mask()) {
+                mask_ruled_out_ = !split(next, found, to_beat);
+                return;
+            }
         }
-        if (!masks_.seen()) unmasked_ = all_;
+        if (masks_.seen()) unmasked_.merge(found);
+    }
+
+    /// Takes in a block's masks and its other values, unless they cannot be told apart.
+    template <class Work>
+    bool split(const block<Work>& next, const totals& found, double to_beat) noexcept {
         mask_range masks{found.expected.largest_magnitude(), found.expected.largest_magnitude(),
-                         found.expected.max >= 1e8};
-        unmasked_.merge(totals_where(next, to_beat, [&](double expected) {
-            const bool masked = may_be_mask(expected);
+                         found.expected.max >= huge_mask};
+        totals others = unmasked();
+        others.merge(totals_where(next, to_beat, [&masks, highest = highest_mask_](double expected) {
+            const bool masked = may_be_mask(expected, highest);
             masks.least = smaller(masks.least, masked ? std::abs(expected) : masks.least);
             return !masked;
         }));
-        masks_.merge(masks);
-        mask_ruled_out_ = !masks_stand_apart() || (masks_.positive && masks_.most > 4 * masks_.least);
+        masks.merge(masks_);
+        if (!masks.stand_above(others) || (masks.positive && masks.most > 4 * masks.least)) return false;
+        masks_ = masks;
+        unmasked_ = others;
+        return true;
     }
 
     /// The totals of the finite pairs whose expected value `wanted` accepts.
@@ -213,6 +242,7 @@ private:
     totals all_;
     totals unmasked_;  // Kept apart from all_ only once a mask has been seen.
     mask_range masks_;
+    double highest_mask_ = shallow_mask;
     bool mask_ruled_out_ = false;
     nonfinite_statistics nonfinite_;
 };

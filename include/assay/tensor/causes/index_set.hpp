@@ -13,10 +13,12 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 
 class index_set {
 public:
-    explicit index_set(std::uint64_t extent) noexcept : extent_(extent) {}
+    /// Unless `may_list`, it only finds even progressions, and takes no memory.
+    explicit index_set(std::uint64_t extent, bool may_list = true) noexcept
+        : extent_(extent), may_list_(may_list && extent <= longest_listed_axis) {}
 
     void insert(std::uint64_t index) {
-        if (extent_ <= longest_listed_axis) {
+        if (may_list_) {
             if (listed_.empty()) listed_.resize(static_cast<std::size_t>(extent_));
             if (is_listed(index)) return;
             listed_[static_cast<std::size_t>(index)] = true;
@@ -50,6 +52,8 @@ public:
     }
 
     [[nodiscard]] std::uint64_t size() const noexcept { return as_listed_ ? inserted_ : (last_ - first_) / step_ + 1; }
+
+    [[nodiscard]] std::uint64_t extent() const noexcept { return extent_; }
 
     [[nodiscard]] bool contains(std::uint64_t index) const noexcept {
         return as_listed_ ? is_listed(index) : index >= first_ && index <= last_ && (index - first_) % step_ == 0;
@@ -94,6 +98,7 @@ private:
     }
 
     std::uint64_t extent_;
+    bool may_list_;
     std::vector<bool> listed_;
     std::uint64_t inserted_ = 0;
     std::uint64_t first_ = 0;

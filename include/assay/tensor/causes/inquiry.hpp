@@ -93,12 +93,17 @@ public:
 
     /// Whether a pair of values counts in sums: finite, and not under a mask.
     [[nodiscard]] bool is_plain(double actual, double expected) const noexcept {
-        return is_finite(actual) && is_finite(expected) && !(pair.statistics.unmasked && may_be_mask(expected));
+        return is_finite(actual) && is_finite(expected) && !is_mask(pair.statistics, expected);
     }
 
     /// Whether two values are the same but for rounding noise.
     [[nodiscard]] bool agree(double actual, double expected) const noexcept {
         if (is_plain(actual, expected)) return std::abs(actual - expected) <= tolerance;
+        return agree_in_proportion(actual, expected);
+    }
+
+    /// The same for masks and non-finite values, which the tolerance does not fit.
+    [[nodiscard]] bool agree_in_proportion(double actual, double expected) const noexcept {
         if (!is_finite(actual) || !is_finite(expected)) return same_nonfinite(actual, expected);
         return std::abs(actual - expected) <= 2 * pair.noise * std::abs(expected);
     }
@@ -147,7 +152,8 @@ public:
     bool add(double actual, double expected) noexcept {
         if (about_.is_plain(actual, expected)) {
             left_.add(line_, actual, expected);
-        } else if (!about_.agree(actual, expected) && !about_.agree(actual, line_.factor * expected + line_.offset)) {
+        } else if (!about_.agree(actual, expected) &&
+                   !about_.agree_in_proportion(actual, line_.factor * expected + line_.offset)) {
             others_agree_ = false;
         }
         return holds();
@@ -164,6 +170,9 @@ public:
 
     /// The norm of what is left, in the inquiry's unit.
     [[nodiscard]] double norm() const noexcept { return std::sqrt(left_.squares); }
+
+    /// Zeros match zeros wherever they are put, which bears out no guess.
+    [[nodiscard]] bool matched_values() const noexcept { return left_.guess_squares != 0 || about_.largest == 0; }
 
     /// No element is off by more than rounding, and the whole is not off by more than `slack` times the noise.
     [[nodiscard]] bool is_noise(double slack = 1) const noexcept {

@@ -154,7 +154,7 @@ inline bool is_shift(const inquiry& about, move_screen& screen, std::int64_t lag
         }
         return possible;
     });
-    return explains(about, left);
+    return left.matched_values() && explains(about, left);
 }
 
 /// The number of places by which values moved along an axis, negative towards its start; 0 if they did not.

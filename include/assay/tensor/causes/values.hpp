@@ -62,14 +62,14 @@ struct linear_fits {
         for (const sampled& each : about.sample) {
             if (!about.is_plain(each.actual, each.expected)) continue;
             const double expected = each.expected * about.unit;
-            const double difference = each.actual * about.unit - expected;
-            products += difference * expected;
+            const double actual = each.actual * about.unit;
+            products += actual * expected;
             squares += expected * expected;
-            offset += difference;
+            offset += actual - expected;
             ++count;
         }
         expected_norm = std::sqrt(squares);
-        if (squares != 0) factor += products / squares;
+        if (squares != 0) factor = products / squares;
         if (count != 0) offset = offset / count / about.unit;
     }
 };
