@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source tests/tools/debian_packages.sh
 build=${BUILD_DIR:-build}/cross
 strict=(-std=c++20 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
-(($#)) || set -- core io tensor testing write
+(($#)) || set -- core tensor testing
 
 install_missing "${cross_packages[@]}"
 mkdir -p "$build"

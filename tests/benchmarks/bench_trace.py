@@ -3,7 +3,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from timing import ASSAY, median_seconds, peak_mebibytes, show
+from timing import ASSAY, Command, median_seconds, peak_mebibytes, show
 
 STATEMENTS_PER_FUNCTION = 20
 LIBRARY = "/opt/python/lib/site-packages/mindspore/ops/auto_generate/gen_ops_def.py"
@@ -40,7 +40,7 @@ def measure(folder: Path, megabytes: int, functions: int) -> None:
     source, dump = folder / "net.py", folder / "20_execute_0001.ir"
     lines = write_source(source, functions)
     write_dump(dump, lines, megabytes)
-    trace = [ASSAY, "trace", folder, "--scope", source]
+    trace: Command = [ASSAY, "trace", folder, "--scope", source]
     seconds = median_seconds({"assay": trace, "grep": ["grep", "-c", "In file", dump]})
     show(f"trace / grep -c: {megabytes} MB, {len(lines):,} source lines", seconds["assay"] / seconds["grep"],
          at_most=3 if megabytes == 200 else float("inf"),
