@@ -49,14 +49,17 @@ def main() -> None:
         compare: Command = [ASSAY, "compare", folder / "npu", folder / "bench"]
         for rows in (100_000, 1_000_000):
             paths = write_dumps(folder, rows)
-            commands: dict[str, Command] = {"assay": compare, "csv": [*compare, "-o", folder / "report.csv"]}
+            commands: dict[str, Command] = {"assay": compare}
             if has_pandas:
                 commands["pandas"] = [PANDAS_PYTHON, "-c", READ_AND_MERGE, *paths]
+                if rows == 100_000:
+                    commands["csv"] = [*compare, "-o", folder / "report.csv"]
             seconds = median_seconds(commands, rounds=3)
             costs.append((seconds["assay"], peak_mebibytes(compare)))
             if has_pandas:
                 show(f"pandas / compare: {rows:,} statistic rows a side", seconds["pandas"] / seconds["assay"],
                      at_least=3, detail=f"{seconds['pandas']:.2f} s / {seconds['assay']:.2f} s")
+            if "csv" in seconds:
                 show("  the same, with every row written as CSV", seconds["pandas"] / seconds["csv"],
                      detail=f"{seconds['pandas']:.2f} s / {seconds['csv']:.2f} s")
     for what, unit, (few, many) in zip(("time", "memory"), ("s", "MiB"), zip(*costs)):

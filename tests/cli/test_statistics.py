@@ -111,6 +111,32 @@ class Statistics(DumpTest):
                 self.assertEqual(sorted(row["verdict"] for row in rows), ["error", "pass", "pass"])
                 self.assertIn("statistic.csv:3: ", "".join(row["message"] for row in rows))
 
+    def test_a_file_cut_within_its_last_number_is_an_error(self):
+        rows = [csv_row(f"op{i}", "5,-1,2,7.00001,", i) for i in range(2)]
+        self.save_statistics("e", rows)
+        whole = "\n".join([PREFIX + FOUR, *rows])
+        for text in (whole, whole[:-1] + "\n"):
+            self.write(f"a/{STEP}/statistic.csv", text)
+            self.assertEqual(self.verdicts(), {"op0": "pass", "op1": "pass"})
+        self.write(f"a/{STEP}/statistic.csv", whole[:-3])
+        first, last = self.rows(status=2)
+        self.assertEqual((first["verdict"], last["verdict"]), ("pass", "error"))
+        self.assertIn("statistic.csv:3: the file is cut short", last["message"])
+
+    def test_scopes_with_slashes_pair_with_their_file_names(self):
+        values = f32(1, 2, 3, 4, 5, 6).reshape(2, 3)
+        self.save_statistics("a", [csv_row("Default/layers.0/Add-op1", printed(values))])
+        self.save(f"e/{STEP}/{file_name('Default_layers_0_Add-op1')}", values)
+        [row] = self.rows()
+        self.assertEqual((row["verdict"], row["actual_name"]), ("pass", "Default/layers.0/Add-op1.output.0"))
+        self.assertEqual([row["name"] for row in self.rows(sides="ea")], ["Default/layers.0/Add-op1.output.0"])
+
+    def test_streams_that_raced_do_not_cross_their_pairs(self):
+        for side, streams in (("a", (1, 2)), ("e", (2, 1))):
+            self.save_statistics(side, [csv_row("op", f"{stream},0,1,9", time, site=f"0,{stream}")
+                                        for time, stream in enumerate(streams)])
+        self.assertEqual([(row["occurrence"], row["actual_max"]) for row in self.rows()], [(0, 2), (1, 1)])
+
     def test_a_file_without_its_header_is_one_error(self):
         self.save_statistics("e", [csv_row("op", "5,-1,2,7")])
         for text, cause in (("", "empty"), (f"Op,op,0,0,{START}\n", "header"), ("Op Name,IO,Shape\n", '"Slot"')):

@@ -64,7 +64,7 @@ private:
         for (const auto& [marker, direction] :
              {std::pair(".input.", assay::direction::input), {".output.", assay::direction::output}}) {
             if (const std::size_t at = name.find(marker); at != std::string::npos) {
-                entry.op = name.substr(0, at);
+                entry.op_length = at;
                 entry.direction = direction;
             }
         }

@@ -48,7 +48,10 @@ TEST_CASE("any op name survives a MindSpore file name") {
         for (auto more = draw() % 5; more != 0; --more) op.append(".").append(words[draw() % words.size()]);
         const std::string name = "Add." + op + ".3.4.1734008383669918.input.2.ND.bfloat16";
         const auto parsed = assay::detail::parse_mindspore_name(name).value_or(assay::detail::mindspore_name{});
-        REQUIRE(parsed.entry({}).name == op + ".input.2");
+        assay::dump_entry entry;
+        parsed.describe(entry);
+        REQUIRE(entry.name == op + ".input.2");
+        REQUIRE(entry.op() == op);
         REQUIRE(parsed.site == "3.4");
         REQUIRE(parsed.original_type == assay::dtype::bf16);
     }

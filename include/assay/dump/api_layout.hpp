@@ -63,7 +63,7 @@ private:
         const json_value* plain = item.find("value");
         const bool is_number = plain != nullptr && (plain->is(json_kind::number) || plain->is(json_kind::boolean));
         if (!is_tensor(item) && !is_number) return;
-        dump_entry entry{.name = name, .op = op_, .direction = direction_};
+        dump_entry entry{.name = name, .direction = direction_, .op_length = op_.size()};
         try {
             const recorded_statistics recorded = is_tensor(item) ? tensor_record(item) : number_record(*plain);
             entry.file = data_file(item);

@@ -79,6 +79,10 @@ private:
         report_unreadable(key, listings[1], &entry_pair::expected, pairs);
         compare_pairs(key, pairs);
         findings_.end_part(key);
+        // Freeing a million entries takes long enough to share.
+        parallel_in_order(
+            2, options_.threads, [&](std::size_t side) { return std::exchange(listings[side], {}).entries.size(); },
+            [](std::size_t, std::size_t) {});
     }
 
     /// Writes a row for each file that could not be listed, in place of rows for the tensors that it may have held.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -53,8 +54,8 @@ class error_growth {
 public:
     void add(const pair_outcome& outcome) {
         const dump_entry& entry = outcome.pair->either();
-        if (entry.op.empty() || entry.direction == direction::unknown) return;
-        const call_key key{entry.op, outcome.pair->occurrence};
+        if (entry.op().empty() || entry.direction == direction::unknown) return;
+        const call_key key{entry.op(), outcome.pair->occurrence};
         const std::optional<double> seen = relative_error(outcome);
         if (entry.direction == direction::input) {
             inputs_.emplace_back(key, seen.value_or(infinity));  // An unknown input may explain anything.
@@ -163,7 +164,7 @@ private:
         if (leaders_.size() > most_ops) leaders_.pop_back();
     }
 
-    std::vector<std::pair<call_key, double>> inputs_;
+    std::deque<std::pair<call_key, double>> inputs_;
     std::vector<output_error> outputs_;  // Only those with more error than one rounding.
     std::vector<op_growth> leaders_;
 };

@@ -16,27 +16,31 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
-enum class direction { unknown, input, output };
+enum class direction : std::uint8_t { unknown, input, output };
 
 /// One tensor of a dump.
 struct dump_entry {
     std::string name{};  ///< Pairs it with the other dump's tensor. Equal names pair by their order.
     std::string file{};
     std::function<tensor()> read{};  ///< Without it, `file` is an npy file. Any thread may call it, and more than once.
+    std::string site{};              ///< Tells equal names apart, if the two dumps agree on it: task and stream.
     std::optional<dtype> computed_as{};  ///< The type that it had before it was widened for saving.
-    std::string site{};                  ///< Tells equal names apart, if the two dumps agree on it: task and stream.
-    std::string op{};                    ///< The op that it goes into or comes out of, where that is known.
+    bool shapeless = false;              ///< Its shape was not saved, so it takes its partner's if the sizes agree.
     assay::direction direction = assay::direction::unknown;
-    bool shapeless = false;  ///< Its shape was not saved, so it takes its partner's if the sizes agree.
+    std::size_t op_length = 0;  ///< How much of the start of `name` is op().
 
     /// What the dump records of it. They are compared unless both sides have a `file` or `read`.
     std::shared_ptr<const recorded_statistics> statistics{};
 
     [[nodiscard]] bool has_values() const noexcept { return !file.empty() || read; }
+
+    /// The op that it goes into or comes out of; empty where that is not known.
+    [[nodiscard]] std::string_view op() const noexcept { return std::string_view(name).substr(0, op_length); }
 };
 
 /// A file that could not even be listed. It becomes one error row.

@@ -20,24 +20,24 @@ inline std::optional<dtype> parse_mindspore_type(std::string_view name) {
 }
 
 struct mindspore_name {
-    std::string_view op_type;
-    std::string_view op_name;
-    std::string_view site;  ///< "{task}.{stream}"
+    std::string_view op_type{};
+    std::string_view op_name{};
+    std::string_view site{};  ///< "{task}.{stream}"
     std::uint64_t timestamp = 0;
-    std::string_view io;
-    std::string_view slot;
-    std::optional<dtype> original_type;
+    std::string_view io{};
+    std::string_view slot{};
+    std::optional<dtype> original_type{};
 
-    [[nodiscard]] dump_entry entry(std::string file) const {
-        std::string name;
-        name.reserve(op_name.size() + io.size() + slot.size() + 2);
-        name.append(op_name).append(".").append(io).append(".").append(slot);
-        return {.name = std::move(name),
-                .file = std::move(file),
-                .computed_as = original_type,
-                .site = std::string(site),
-                .op = std::string(op_name),
-                .direction = io == "input" ? direction::input : direction::output};
+    /// Fills in all that the name tells.
+    void describe(dump_entry& entry) const {
+        entry.name = std::string(op_name.size() + io.size() + slot.size() + 2, '.');
+        op_name.copy(entry.name.data(), op_name.size());
+        io.copy(entry.name.data() + op_name.size() + 1, io.size());
+        slot.copy(entry.name.data() + entry.name.size() - slot.size(), slot.size());
+        entry.site.append(site);
+        entry.computed_as = original_type;
+        entry.direction = io == "input" ? direction::input : direction::output;
+        entry.op_length = op_name.size();
     }
 };
 

@@ -42,7 +42,7 @@ public:
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
         if (has(mapping_file_name)) guarded(mapping_file_name, [&] { read_mapping(); });
         const std::size_t before = found_.entries.size();
-        if (before == 0) found_.entries.reserve(files.size());
+        if (before == 0) found_.reserve(files.size());
         for (const std::string& name : files) add_file(name, real_name(name));
         if (found_.entries.size() == before && has(statistic_file_name)) {
             guarded(statistic_file_name, [&] { statistic_csv(inside(folder_, statistic_file_name)).add_to(found_); });
@@ -91,9 +91,9 @@ private:
         if (real.ends_with(npy) || real.ends_with(".bin")) real.remove_suffix(npy.size());
         const auto parsed = parse_mindspore_name(real);
         if (is_npy && parsed) {
-            found_.add(parsed->entry(inside(folder_, name)), parsed->timestamp);
+            add_named(*parsed, inside(folder_, name));
         } else if (is_npy) {
-            found_.add({std::string(real), inside(folder_, name)}, ~std::uint64_t{0});
+            found_.add(~std::uint64_t{0}) = {std::string(real), inside(folder_, name)};
         } else if (parsed && !real.ends_with(".json") && !real.ends_with(".txt")) {
             add_raw(*parsed, inside(folder_, name), real.substr(real.rfind('.') + 1));
         } else if (unconverted_op_name(real)) {
@@ -101,8 +101,15 @@ private:
         }
     }
 
+    dump_entry& add_named(const mindspore_name& name, std::string path) {
+        dump_entry& entry = found_.add(name.timestamp);
+        name.describe(entry);
+        entry.file = std::move(path);
+        return entry;
+    }
+
     void add_raw(const mindspore_name& name, const std::string& path, std::string_view type_name) {
-        dump_entry& entry = found_.add(name.entry(path), name.timestamp);
+        dump_entry& entry = add_named(name, path);
         entry.shapeless = true;
         entry.read = [path, type = name.original_type, named = in_quotes(type_name)] {
             if (!type) throw unsupported_array({path}, "raw bytes of a type that is not compared, " + named);

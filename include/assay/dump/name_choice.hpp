@@ -43,9 +43,9 @@ public:
 
     [[nodiscard]] std::optional<std::string> find(const dump_entry& entry) const {
         if (const auto tensor = names_.find(entry.name); tensor != names_.end()) return tensor->second;
-        const auto op = entry.name.starts_with(entry.op) ? names_.find(entry.op) : names_.end();
+        const auto op = names_.find(std::string(entry.op()));
         if (op == names_.end()) return std::nullopt;
-        return op->second + entry.name.substr(entry.op.size());
+        return op->second + entry.name.substr(entry.op().size());
     }
 
     /// Tells tables apart, alike on every machine: the size, and the 64-bit FNV-1a of the content.

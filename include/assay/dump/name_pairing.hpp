@@ -5,6 +5,7 @@
 #include <assay/dump/options.hpp>
 #include <assay/dump/pairing.hpp>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,18 +37,34 @@ inline pairing_side keyed_side(const std::vector<dump_entry>& entries, const nam
     return side;
 }
 
-/// A row's occurrence tells it from rows of the same name, whatever it was paired by.
-inline void recount_occurrences(std::vector<entry_pair>& pairs) {
-    text_numbering numbering(pairs.size());
-    std::vector<std::size_t> seen(pairs.size());
-    for (entry_pair& pair : pairs) pair.occurrence = seen[numbering.number_of(pair.either().name)]++;
+/// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
+inline bool scopes_meet_file_names(const std::vector<dump_entry>& actual, const std::vector<dump_entry>& expected) {
+    if (actual.empty() || expected.empty() || actual[0].file.empty() == expected[0].file.empty()) return false;
+    const std::vector<dump_entry>& fileless = actual[0].file.empty() ? actual : expected;
+    return std::any_of(fileless.begin(), fileless.end(),
+                       [](const dump_entry& entry) { return contains(entry.op(), "/"); });
+}
+
+/// A dumper's file names have "_" for the separators in an op's scope.
+inline void spell_as_file_names(pairing_side& side) {
+    for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
+    for (std::string& key : side.keys)
+        std::replace_if(
+            key.begin(), key.end(), [](char c) { return c == '/' || c == '\\' || c == '.' || c == ' '; }, '_');
 }
 
 inline std::vector<entry_pair> pair_by_name(const std::vector<dump_entry>& actual,
                                             const std::vector<dump_entry>& expected, const name_matching& names) {
-    const pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
-    std::vector<entry_pair> pairs = pair_entries(in_actual, keyed_side(expected, names, false));
-    if (!in_actual.keys.empty()) recount_occurrences(pairs);
+    pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
+    pairing_side in_expected = keyed_side(expected, names, false);
+    if (scopes_meet_file_names(actual, expected)) {
+        spell_as_file_names(in_actual);
+        spell_as_file_names(in_expected);
+    }
+    std::vector<entry_pair> pairs = pair_entries(in_actual, in_expected);
+    // A row's occurrence tells it from rows of the same name, whatever it was paired by.
+    if (!in_actual.keys.empty())
+        count_occurrences(pairs, [&](std::size_t i) { return std::string_view(pairs[i].either().name); });
     return pairs;
 }
 

@@ -10,6 +10,7 @@
 #include <bit>
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -45,44 +46,60 @@ struct pairing_side {
     }
 };
 
-/// Numbers texts as they first appear. One flat table, since a node for each of a million names costs more than
-/// comparing their statistics.
-class text_numbering {
-public:
-    explicit text_numbering(std::size_t most) : slots_(std::bit_ceil(most + most / 2 + 1), vacant) {}
-
-    std::uint32_t number_of(std::string_view text) {
-        const std::size_t hash = std::hash<std::string_view>()(text);
-        for (std::size_t at = hash;; ++at) {
-            std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
-            if (slot == vacant) {
-                slot = static_cast<std::uint32_t>(texts_.size());
-                texts_.emplace_back(hash, text);
-            }
-            if (texts_[slot] == std::pair(hash, text)) return slot;
-        }
+/// For each of `count` texts, the place of the first that equals it. One flat table, since a node for each of a
+/// million names costs more than comparing their statistics; and hashes first, so that its cache misses overlap.
+template <class TextAt>
+std::vector<std::uint32_t> first_namesakes(std::size_t count, TextAt text_at) {
+    constexpr std::uint32_t vacant = ~std::uint32_t{0};
+    std::vector<std::uint32_t> hashes(count);
+    for (std::size_t i = 0; i < count; ++i)
+        hashes[i] = static_cast<std::uint32_t>(std::hash<std::string_view>()(text_at(i)));
+    std::vector<std::uint32_t> slots(std::bit_ceil(2 * count + 1), vacant);
+    std::vector<std::uint32_t> firsts(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto is_other = [&](std::uint32_t held) {
+            return held != vacant && (hashes[held] != hashes[i] || text_at(held) != text_at(i));
+        };
+        std::size_t at = hashes[i] & (slots.size() - 1);
+        while (is_other(slots[at])) at = (at + 1) & (slots.size() - 1);
+        if (slots[at] == vacant) slots[at] = i;
+        firsts[i] = slots[at];
     }
+    return firsts;
+}
 
-    [[nodiscard]] std::size_t size() const noexcept { return texts_.size(); }
+/// Numbers each pair among those before it that have the same text.
+template <class TextAt>
+void count_occurrences(std::vector<entry_pair>& pairs, TextAt text_at) {
+    const std::vector<std::uint32_t> firsts = first_namesakes(pairs.size(), text_at);
+    std::vector<std::uint32_t> seen(pairs.size());
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
+}
 
-private:
-    static constexpr std::uint32_t vacant = ~std::uint32_t{0};
-
-    std::vector<std::uint32_t> slots_;
-    std::vector<std::pair<std::size_t, std::string_view>> texts_;
-};
+/// Most runs dump the same tensors in the same order, and need no sorting. Nothing if these two do not.
+inline std::optional<std::vector<entry_pair>> pair_in_step(const pairing_side& actual, const pairing_side& expected) {
+    if (actual.entries.size() != expected.entries.size()) return std::nullopt;
+    std::vector<entry_pair> pairs;
+    pairs.reserve(expected.entries.size());
+    for (std::size_t i = 0; i < expected.entries.size(); ++i) {
+        if (actual.key(i) != expected.key(i)) return std::nullopt;
+        const dump_entry& a = actual.entries[i];
+        const dump_entry& e = expected.entries[i];
+        pairs.push_back({&a, &e, 0, a.site != e.site, !actual.keys.empty() && a.name != e.name});
+    }
+    count_occurrences(pairs, [&](std::size_t i) { return expected.key(i); });
+    const auto may_have_raced = [](const entry_pair& pair) { return pair.occurrence != 0 && pair.sites_differ; };
+    if (std::any_of(pairs.begin(), pairs.end(), may_have_raced)) return std::nullopt;
+    return pairs;
+}
 
 /// A counting sort: entries of one key come together, ACTUAL's first, each side's in run order.
 inline std::vector<keyed_entry> grouped_by_key(const pairing_side& actual, const pairing_side& expected) {
     const std::size_t in_actual = actual.entries.size();
-    std::vector<std::uint32_t> keys(in_actual + expected.entries.size());
-    text_numbering numbering(keys.size());
-    for (std::size_t i = 0; i < in_actual; ++i) keys[i] = numbering.number_of(actual.key(i));
-    for (std::size_t i = 0; i < expected.entries.size(); ++i) {
-        const bool in_step = i < in_actual && actual.key(i) == expected.key(i);  // As most runs are.
-        keys[in_actual + i] = in_step ? keys[i] : numbering.number_of(expected.key(i));
-    }
-    std::vector<std::size_t> starts(numbering.size() + 1);
+    const std::vector<std::uint32_t> keys = first_namesakes(in_actual + expected.entries.size(), [&](std::size_t i) {
+        return i < in_actual ? actual.key(i) : expected.key(i - in_actual);
+    });
+    std::vector<std::uint32_t> starts(keys.size() + 1);
     for (const std::uint32_t key : keys) ++starts[key + 1];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<keyed_entry> grouped(keys.size());
@@ -107,6 +124,7 @@ inline void align_sites(std::span<keyed_entry> actual, std::span<keyed_entry> ex
 
 /// In EXPECTED's run order, with those only in ACTUAL last. The pairs point to the sides' entries.
 inline std::vector<entry_pair> pair_entries(const pairing_side& actual, const pairing_side& expected) {
+    if (auto in_step = pair_in_step(actual, expected)) return std::move(*in_step);
     std::vector<keyed_entry> keyed = grouped_by_key(actual, expected);
     std::vector<entry_pair> pairs(keyed.size());
     const auto place_of = [&](const keyed_entry& each) -> entry_pair& {

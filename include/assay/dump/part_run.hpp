@@ -37,7 +37,9 @@ public:
             }
             return outcomes;
         };
-        parallel_in_order((pairs.size() + batch - 1) / batch, threads_, measure_batch,
+        // Statistics leave nothing to measure, so other threads would only add the cost of handing over.
+        const bool reads_values = std::any_of(pairs.begin(), pairs.end(), has_values);
+        parallel_in_order((pairs.size() + batch - 1) / batch, reads_values ? threads_ : 1, measure_batch,
                           [&](std::size_t, std::vector<pair_outcome> outcomes) {
                               for (pair_outcome& outcome : outcomes) take(outcome, pairs.size());
                           });
@@ -45,6 +47,10 @@ public:
     }
 
 private:
+    static bool has_values(const entry_pair& pair) noexcept {
+        return pair.either().has_values() || (pair.actual != nullptr && pair.actual->has_values());
+    }
+
     /// Handing out tiny pairs one by one would cost more than measuring them.
     [[nodiscard]] std::size_t batch_size(std::size_t count) const noexcept {
         return std::clamp<std::size_t>(count / (threads_ * 32), 1, 32);

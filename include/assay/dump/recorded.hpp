@@ -13,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -50,14 +51,21 @@ inline constexpr std::array main_statistics{statistic::largest, statistic::small
 /// A figure for each statistic that is known. NaN is a figure like any other.
 class statistic_figures {
 public:
-    void set(statistic which, double figure) noexcept {
-        figures_[static_cast<std::size_t>(which)] = figure;
-        known_ |= 1U << static_cast<unsigned>(which);
+    void set(statistic which, double figure) {
+        const auto index = static_cast<std::size_t>(which);
+        if (index < main_.size()) {
+            main_[index] = figure;
+        } else {
+            counts_.resize(detail::statistic_names.size() - main_.size());
+            counts_[index - main_.size()] = figure;
+        }
+        known_ |= 1U << index;
     }
 
     [[nodiscard]] std::optional<double> operator[](statistic which) const noexcept {
-        if ((known_ >> static_cast<unsigned>(which) & 1U) == 0) return std::nullopt;
-        return figures_[static_cast<std::size_t>(which)];
+        const auto index = static_cast<std::size_t>(which);
+        if ((known_ >> index & 1U) == 0) return std::nullopt;
+        return index < main_.size() ? main_[index] : counts_[index - main_.size()];
     }
 
     [[nodiscard]] bool shares_any_with(const statistic_figures& other) const noexcept {
@@ -65,7 +73,8 @@ public:
     }
 
 private:
-    std::array<double, detail::statistic_names.size()> figures_{};
+    std::array<double, detail::main_statistics.size()> main_{};
+    std::vector<double> counts_;  // Apart, since most dumps have none and a million records add up.
     unsigned known_ = 0;
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -62,7 +63,10 @@ void set_cell(value& cell, const Maybe& content) {
         if (cell.known()) cell = {};
         return;
     }
-    if constexpr (!std::is_arithmetic_v<held>) {
+    if constexpr (std::is_arithmetic_v<held>) {
+        // A number needs no destructor, and assigning to a variant costs several times more.
+        if (cell.number()) return static_cast<void>(std::construct_at(&cell, *content));
+    } else {
         const auto* old = cell.get_if<std::conditional_t<std::same_as<held, extents>, extents, std::string>>();
         if (old != nullptr && *old == *content) return;
     }

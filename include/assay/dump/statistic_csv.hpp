@@ -94,10 +94,14 @@ public:
                 if (std::exchange(first_nameless, false)) found.unreadable.back().may_hold = any_name;
             }
         }
+        if (comma_lost_at_ != 0 && !ends_its_last_line())
+            spoil(found.entries.back(), error({path_, comma_lost_at_}, "the file is cut short within this row"));
     }
 
 private:
     static constexpr int printed_digits = 6;
+    static constexpr std::string_view input = "input";
+    static constexpr std::string_view output = "output";
 
     static csv_reader open(const std::string& path) {
         if (!file::open_named(path).status().regular) throw error({path}, "not a regular file");
@@ -123,13 +127,17 @@ private:
         constexpr std::uint64_t short_row = 72;
         constexpr std::uint64_t most_reserved = 1 << 21;
         const std::uint64_t rows = (std::min)(file::open_named(path_).status().size / short_row, most_reserved);
-        if (found.entries.empty()) found.entries.reserve(static_cast<std::size_t>(rows));
+        if (found.entries.empty()) found.reserve(static_cast<std::size_t>(rows));
+    }
+
+    [[nodiscard]] std::string_view untrimmed(const statistic_columns::position& at) const noexcept {
+        // adump leaves the shape unquoted, which moves the cells after it.
+        const std::size_t index = !at ? csv_.cells().size() : *at > *columns_.shape ? *at + shape_commas_ : *at;
+        return index < csv_.cells().size() ? csv_.cells()[index] : std::string_view();
     }
 
     [[nodiscard]] std::string_view cell(const statistic_columns::position& at) const noexcept {
-        // adump leaves the shape unquoted, which moves the cells after it.
-        const std::size_t index = !at ? csv_.cells().size() : *at > *columns_.shape ? *at + shape_commas_ : *at;
-        return index < csv_.cells().size() ? trim(csv_.cells()[index]) : std::string_view();
+        return trim(untrimmed(at));
     }
 
     [[noreturn]] void reject(const statistic_columns::position& at, const std::string& wanted) const {
@@ -138,28 +146,51 @@ private:
     }
 
     void add_row(timed_listing& found) {
+        comma_lost_at_ = 0;
         const std::string_view shape = whole_shape();
         const std::string_view io = cell(columns_.io);
-        const bool is_input = equal_ignoring_case(io, "input");
-        const bool named = (is_input || equal_ignoring_case(io, "output")) && all_digits(cell(columns_.slot));
-        if (!named) {
+        const bool is_input = equal_ignoring_case(io, input);
+        const std::string_view slot = cell(columns_.slot);
+        if ((!is_input && !equal_ignoring_case(io, output)) || !all_digits(slot)) {
             if (is_header(csv_.cells())) return;  // Files joined end to end.
             check_cell_count();
-            if (all_digits(cell(columns_.slot))) reject(columns_.io, "input or output");
+            if (all_digits(slot)) reject(columns_.io, "input or output");
             reject(columns_.slot, "a whole number");
         }
-        if (cell(columns_.name).empty()) reject(columns_.name, "a name");
-        site_.assign(cell(columns_.task)).append(1, '.').append(cell(columns_.stream));
-        const mindspore_name name{{}, cell(columns_.name), site_, 0, is_input ? "input" : "output", cell(columns_.slot),
-                                  {}};
-        const std::optional<std::uint64_t> time = timestamp();
-        dump_entry& entry = found.add(name.entry({}), timestamp_ = time.value_or(timestamp_));
+        const mindspore_name name{.op_name = cell(columns_.name), .io = is_input ? input : output, .slot = slot};
+        if (name.op_name.empty()) reject(columns_.name, "a name");
+        const bool timed = read_timestamp();
+        dump_entry& entry = found.add(timestamp_);
+        name.describe(entry);
+        entry.site.append(cell(columns_.task)).push_back('.');
+        entry.site.append(cell(columns_.stream));
         try {
-            if (!time && columns_.timestamp) reject(columns_.timestamp, "a number");
-            entry.statistics = keep(read_record(shape));
+            if (!timed && columns_.timestamp) reject(columns_.timestamp, "a number");
+            recorded_statistics& record = new_record();
+            read_record(shape, record);
+            entry.statistics = {block_, &record};
+            note_closing_comma();
         } catch (const error& problem) {
-            entry.read = [problem]() -> tensor { throw error(problem); };
+            spoil(entry, problem);
         }
+    }
+
+    static void spoil(dump_entry& entry, const error& problem) {
+        entry.statistics.reset();
+        entry.read = [problem]() -> tensor { throw error(problem); };
+    }
+
+    /// A row that is cut within its last number has all its cells, but not the comma that ended the row before.
+    void note_closing_comma() noexcept {
+        const bool has_comma = csv_.cells().size() - shape_commas_ > columns_.headings.size();
+        if (std::exchange(had_comma_, has_comma) && !has_comma) comma_lost_at_ = csv_.line_number();
+    }
+
+    [[nodiscard]] bool ends_its_last_line() const {
+        const file source = file::open_named(path_);
+        char last = 0;
+        source.read_at(source.status().size - 1, &last, 1);
+        return last == '\n' || last == '\r' || last == 0;  // UTF-16 may end in a zero.
     }
 
     std::string_view whole_shape() {
@@ -182,34 +213,43 @@ private:
         throw error(csv_.where(), "the row has " + counted(count, "cell") + " and the header " + count_text(wanted));
     }
 
-    /// A spreadsheet rounds it to 1.73391E+15; equal times keep the file's order.
-    [[nodiscard]] std::optional<std::uint64_t> timestamp() const {
-        if (const auto exact = parse_integer<std::uint64_t>(cell(columns_.timestamp))) return exact;
+    /// A spreadsheet rounds it to 1.73391E+15; equal times keep the file's order. Without one, the last stays.
+    bool read_timestamp() {
+        if (const auto exact = parse_integer<std::uint64_t>(untrimmed(columns_.timestamp))) {
+            timestamp_ = *exact;
+            return true;
+        }
         const double rounded = csv_.number(cell(columns_.timestamp)).value_or(-1);
-        if (!is_finite(rounded) || rounded < 0 || rounded >= 0x1p63) return std::nullopt;
-        return static_cast<std::uint64_t>(rounded);
+        if (!is_finite(rounded) || rounded < 0 || rounded >= 0x1p63) return false;
+        timestamp_ = static_cast<std::uint64_t>(rounded);
+        return true;
     }
 
-    recorded_statistics read_record(std::string_view shape) {
+    void read_record(std::string_view shape, recorded_statistics& made) {
         check_cell_count();
-        if (cell(columns_.type) != type_name_) type_ = parse_mindspore_type(type_name_ = cell(columns_.type));
-        recorded_statistics made{.type = type_, .digits = printed_digits};
+        if (const std::string_view type = cell(columns_.type); type != type_name_)
+            type_ = parse_mindspore_type(type_name_ = type);
+        made.type = type_;
+        made.digits = printed_digits;
         if (!parse_recorded_shape(shape, made.shape)) reject(columns_.shape, "a shape such as (2,3)");
         for (const auto& [which, at] : columns_.figures) {
-            if (const auto figure = figure_at(at)) made.figures.set(which, *figure);
+            if (const auto plain = parse_real(untrimmed(at))) {
+                made.figures.set(which, *plain);
+            } else if (const auto figure = unusual_figure(at)) {
+                made.figures.set(which, *figure);
+            }
         }
         for (const statistic_columns::position& at : columns_.checksums) {
-            if (is_absent(cell(at))) continue;
+            if (!at || is_absent(cell(at))) continue;
             made.checksums.append(made.checksums.empty() ? "" : " ").append(lower_case(cell(at)));
         }
-        return made;
     }
 
     static bool is_absent(std::string_view text) noexcept {
         return text.empty() || equal_ignoring_case(text, "null") || equal_ignoring_case(text, "n/a");
     }
 
-    [[nodiscard]] std::optional<double> figure_at(std::size_t at) const {
+    [[nodiscard]] std::optional<double> unusual_figure(std::size_t at) const {
         const std::string_view text = cell(at);
         if (const auto number = csv_.number(text)) return number;
         if (is_absent(text)) return std::nullopt;
@@ -219,13 +259,13 @@ private:
     }
 
     /// Records share blocks, which spares an allocation a row.
-    std::shared_ptr<const recorded_statistics> keep(recorded_statistics made) {
+    recorded_statistics& new_record() {
         constexpr std::size_t block_records = 256;
         if (!block_ || block_->size() == block_records) {
             block_ = std::make_shared<std::vector<recorded_statistics>>();
             block_->reserve(block_records);
         }
-        return {block_, &block_->emplace_back(std::move(made))};
+        return block_->emplace_back();
     }
 
     std::string path_;
@@ -236,8 +276,9 @@ private:
     // Of the current row.
     std::size_t shape_commas_ = 0;
     std::string joined_shape_;
-    std::string site_;
     std::uint64_t timestamp_ = 0;
+    bool had_comma_ = false;
+    std::size_t comma_lost_at_ = 0;  // Its line, if it lacks the closing comma of the row before.
     std::string type_name_;
     std::optional<dtype> type_;
 };

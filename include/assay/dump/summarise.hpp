@@ -24,7 +24,7 @@ public:
     }
 
     /// Over the finite elements.
-    [[nodiscard]] statistic_figures figures() const noexcept {
+    [[nodiscard]] statistic_figures figures() const {
         statistic_figures made;
         const auto set_count = [&](statistic which, std::uint64_t count) {
             made.set(which, static_cast<double>(count));

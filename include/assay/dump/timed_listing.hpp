@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -12,36 +13,39 @@ namespace assay::inline ASSAY_ABI::detail {
 
 class timed_listing : public dump_listing {
 public:
-    dump_entry& add(dump_entry&& entry, std::uint64_t time) {
-        times_.push_back({time, entries.size()});
-        return entries.emplace_back(std::move(entry));
+    /// A blank entry, to be filled in place.
+    dump_entry& add(std::uint64_t time) {
+        times_.push_back(time);
+        return entries.emplace_back();
+    }
+
+    void reserve(std::size_t count) {
+        times_.reserve(count);
+        entries.reserve(count);
     }
 
     /// Equal times go by file name, then in the order that they were added.
     dump_listing in_run_order() && {
-        const auto earlier = [&](const timed& a, const timed& b) {
-            if (a.time != b.time) return a.time < b.time;
-            const std::string& a_file = entries[a.index].file;
-            const std::string& b_file = entries[b.index].file;
-            return a_file != b_file ? natural_less(a_file, b_file) : a.index < b.index;
+        const auto earlier = [&](std::size_t a, std::size_t b) {
+            if (times_[a] != times_[b]) return times_[a] < times_[b];
+            return entries[a].file != entries[b].file ? natural_less(entries[a].file, entries[b].file) : a < b;
         };
-        if (!std::is_sorted(times_.begin(), times_.end(), earlier)) {
-            std::sort(times_.begin(), times_.end(), earlier);
+        std::size_t sorted = 1;
+        while (sorted < entries.size() && earlier(sorted - 1, sorted)) ++sorted;
+        if (sorted < entries.size()) {
+            std::vector<std::size_t> order(entries.size());
+            std::iota(order.begin(), order.end(), std::size_t{0});
+            std::sort(order.begin(), order.end(), earlier);
             std::vector<dump_entry> ordered;
             ordered.reserve(entries.size());
-            for (const timed& each : times_) ordered.push_back(std::move(entries[each.index]));
+            for (const std::size_t index : order) ordered.push_back(std::move(entries[index]));
             entries.swap(ordered);
         }
         return {std::move(entries), std::move(unreadable)};
     }
 
 private:
-    struct timed {
-        std::uint64_t time;
-        std::size_t index;
-    };
-
-    std::vector<timed> times_;
+    std::vector<std::uint64_t> times_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
