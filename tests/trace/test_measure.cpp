@@ -271,30 +271,34 @@ TEST_CASE_FIXTURE(traced_project, "in any other language a statement goes on ins
 }
 
 TEST_CASE_FIXTURE(traced_project, "a lambda passed as an argument cannot hide its dead lines") {
-    add("k.cpp", R"cpp(void f() {
-                           each(
-                               n, [&](int i) { y[i] = 1; }, 2);
-                           parallel_for(
-                               "name", n, KOKKOS_LAMBDA(int i) { y[i] = 2; });
-                           int a[2][2] = {[0] = {1, 2}, [1] = {3, 4}};
-                           UNROLL
-                           for (;;) in >> n;
-                       })cpp",
+    add("k.cpp", R"source(void f() {
+    each(n, [&](int i) {
+        y[i] = 1;
+    }, 2);
+    parallel_for("name", n, KOKKOS_LAMBDA(int i) {
+        y[i] = 2;
+    });
+    int a[2][2] = {[0] = {1, 2},
+                   [1] = {3, 4}};
+    UNROLL
+    for (;;)
+        in >> n;
+})source",
         {2, 6});
     CHECK(measure({"k.cpp"}) == "2+ 3- 5- 6+ 8- 11- 12-");
 }
 
 TEST_CASE_FIXTURE(traced_project, "what C++ settles while compiling is no statement") {
-    add("k.cu", R"cpp(void f() {
-                          static constexpr int n = g(3);
-                          static const int table[] = {1, 2};
-                          enum { a = 1 };
-                          __shared__ __align__(16) float tile[4];
-                          char bytes[sizeof(int)];
-                          if constexpr (n > 1) {
-                              struct point p = {1};
-                          }
-                      })cpp");
+    add("k.cu", R"source(void f() {
+    static constexpr int n = g(3);
+    static const int table[] = {1, 2};
+    enum { a = 1 };
+    __shared__ __align__(16) float tile[4];
+    char bytes[sizeof(int)];
+    if constexpr (n > 1) {
+        struct point p = {1};
+    }
+})source");
     CHECK(measure({"k.cu"}) == "8-");
 }
 
@@ -308,23 +312,22 @@ TEST_CASE_FIXTURE(traced_project, "both arms of an #if may open one block, and a
 }
 
 TEST_CASE_FIXTURE(traced_project, "a C++ class is its member functions, named as C++ names them") {
-    add("k.hpp", R"cpp(BEGIN_NAMESPACE(n)
-                       template <class T, bool B = (sizeof(T) > 1)>
-                       struct ALIGN(16) Tile final : ns::Base<f(1)> {
-                           int size = g();
-                           bool operator<(Tile t) const { return true; }
-                           int operator()(int i) const { return i; }
-                       };
-                       template <class T>
-                       int Tile<T>::run(std::function<int(int)> f) const {
-                           return 1;
-                       }
-                       struct point* __make(int x) { return 0; }
-                       int Other::run() { return 2; }
-                       class Q {
-                           Q_OBJECT public : template <int N, if_t<N<4>* = 0> int get() { return 3; }
-                       };
-    )cpp");
+    add("k.hpp", R"source(BEGIN_NAMESPACE(n)
+template <class T, bool B = (sizeof(T) > 1)>
+struct ALIGN(16) Tile final : ns::Base<f(1)> {
+    int size = g();
+    bool operator<(Tile t) const { return true; }
+    int operator()(int i) const { return i; }
+};
+template <class T> int Tile<T>::run(std::function<int(int)> f) const { return 1; }
+struct point* __make(int x) { return 0; }
+int Other::run() { return 2; }
+class Q {
+    Q_OBJECT
+public:
+    template <int N, if_t<N < 4>* = 0> int get() { return 3; }
+};
+)source");
     CHECK(functions({"k.hpp"}) == "Tile.operator Tile.operator Tile.run __make Other.run Q.get");
     CHECK(measure({"k.hpp::Tile"}) == "5- 6- 8-");
     CHECK(measure({"k.hpp::Other::run"}) == "10-");

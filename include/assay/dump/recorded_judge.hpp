@@ -107,8 +107,7 @@ public:
             return (std::max)(own, norm != 0 ? norm / std::sqrt(size()) : largest);
         }
         // A mask of -1e9 must not hide an error in the maximum.
-        constexpr double mask_gap = 64;
-        const bool masked = may_be_mask(expected_[statistic::smallest].value_or(0)) && largest >= mask_gap * own;
+        const bool masked = may_be_mask(expected_[statistic::smallest].value_or(0)) && largest >= least_mask_gap * own;
         return masked ? own : largest;
     }
 

@@ -86,6 +86,7 @@ inline double largest_magnitude(const side_statistics& side) noexcept { return l
 /// Masks are -1e4 (-9984 in bfloat16) or below, since exp() must take them to zero; positive ones are huge.
 inline constexpr double shallow_mask = -9900;
 inline constexpr double huge_mask = 1e8;
+inline constexpr double least_mask_gap = 16;  ///< The factor by which a mask stands above all other values.
 
 constexpr bool may_be_mask(double expected, double highest = shallow_mask) noexcept {
     return expected <= highest || expected >= huge_mask;
@@ -149,8 +150,7 @@ private:
 
         [[nodiscard]] bool seen() const noexcept { return most != 0; }
         [[nodiscard]] bool stand_above(const totals& others) const noexcept {
-            constexpr double least_gap = 16;
-            return least >= least_gap * others.expected.largest_magnitude();
+            return least >= least_mask_gap * others.expected.largest_magnitude();
         }
         void merge(const mask_range& other) noexcept {
             if (other.seen()) least = seen() ? smaller(least, other.least) : other.least;
