@@ -130,6 +130,13 @@ class InBrowser(FormatTest):
             page.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
         self.assertEqual(page.texts(".detail code"), ["t4"])
 
+    def test_the_search_knows_the_name_and_verdict_columns(self):
+        self.write_history(["op1", "op10", "op11"], {1}, "r.html")
+        for words, names in (("name=op1", ["op1"]), ("verdict=pass", ["op1", "op11"]), ("fail", ["op10"])):
+            page = self.open()
+            page.press("/", *words)
+            self.assertEqual(page.texts(".row .name"), names)
+
     def test_arrow_keys_cross_pages(self):
         self.write_history([f"op{i}" for i in range(150)], {0}, "r.html")
         page = self.open()

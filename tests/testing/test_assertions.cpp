@@ -126,6 +126,11 @@ TEST_CASE("a missing baseline fails, says how to make it, and is not made unaske
     CHECK(std::filesystem::is_empty(folder.path()));
 }
 
+TEST_CASE("a baseline without a file name is refused") {
+    CHECK_THROWS_AS(assay::stored_baseline("baselines/"), assay::error);
+    CHECK_THROWS_AS(assay::stored_baseline(""), assay::error);
+}
+
 TEST_CASE("a stored baseline is judged by the rule and precision given") {
     const support::scratch_folder folder;
     const updating_baselines off("");
@@ -176,6 +181,7 @@ TEST_CASE("an update does not put all NaN in the place of a good baseline") {
     const updating_baselines on;
     const std::vector<float> broken(4, std::numeric_limits<float>::quiet_NaN());
     CHECK_FALSE(assay::compare(broken, assay::stored_baseline(folder / "ramp")));
+    CHECK_FALSE(assay::compare(broken, assay::stored_baseline(folder / "ramp"), assay::exact_rule{}));
     ASSAY_CHECK_CLOSE(assay::read_npy(folder / "ramp.npy"), ramp);
 }
 

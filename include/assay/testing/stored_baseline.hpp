@@ -24,12 +24,17 @@ namespace assay::inline ASSAY_ABI {
 template <baseline_naming Naming = dotted_naming>
 class stored_baseline {
 public:
-    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending.
+    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending. Throws if it has no file name.
     explicit stored_baseline(const std::filesystem::path& stem, platform run = {})
         : folder_(stem.parent_path()),
           run_(std::move(run)),
           naming_{.stem = detail::path_text(stem.extension() == ".npy" ? stem.stem() : stem.filename()),
-                  .ending = ".npy"} {}
+                  .ending = ".npy"} {
+        // Every assertion that named this folder would share one hidden file, ".npy".
+        if (!stem.has_filename()) {
+            throw error("a stored baseline needs a file name, found " + detail::in_quotes(detail::path_text(stem)));
+        }
+    }
 
     stored_baseline(std::filesystem::path folder, platform run, Naming naming)
         : folder_(std::move(folder)), run_(std::move(run)), naming_(std::move(naming)) {}
@@ -74,7 +79,9 @@ comparison compare_with_file(const std::optional<std::filesystem::path>& file, C
 
 template <class CompareTo>
 comparison update_baseline(const std::filesystem::path& file, const tensor& actual, CompareTo compare_to) {
-    comparison result = compare_to(actual);
+    // The default rule refuses all NaN, which the test's own rule may let pass.
+    comparison result = assay::compare(actual, actual);
+    if (result) result = compare_to(actual);
     if (!result) {
         result.message = "no baseline was written, since this tensor would fail against itself: " + result.message;
         return result;

@@ -113,10 +113,11 @@ function sortBy(field) {
 // Every word must match: "rank=3" that column's whole cell, any other word a part of any cell.
 function wordTest(word) {
   const i = columns.findIndex(column => word.startsWith(column.name.toLowerCase() + "="));
-  const anywhere = row => (row.text ??= [row.name, row.message, ...row.cells].join("\n").toLowerCase()).includes(word);
-  if (i < 0) return anywhere;
-  const wanted = word.slice(columns[i].name.length + 1);
-  return row => String(row.cells[i] ?? "").toLowerCase() === wanted;
+  const name = columns[i]?.name ?? ["verdict", "name"].find(each => word.startsWith(each + "="));
+  const textOf = row => row.text ??= [row.verdict, row.name, row.message, ...row.cells].join("\n").toLowerCase();
+  if (!name) return row => textOf(row).includes(word);
+  const wanted = word.slice(name.length + 1);
+  return row => String((i < 0 ? row[name] : row.cells[i]) ?? "").toLowerCase() === wanted;
 }
 
 function filter() {
