@@ -44,4 +44,4 @@ def peak_mebibytes(command: Command) -> float:
 def show(what: str, figure: float, *, at_most: float = float("inf"), at_least: float = 0, detail: str = "") -> None:
     target = f"at least {at_least:g}" if at_least else f"at most {at_most:g}" if at_most < float("inf") else ""
     outcome = "" if not target else "met" if at_least <= figure <= at_most else "MISSED"
-    print(f"{what:<58}{figure:>8.2f}  {target:<14}{outcome:<8}{detail}", flush=True)
+    print(f"{what:<58}{figure:>8.2f}  {target:<16}{outcome:<8}{detail}", flush=True)
