@@ -4904,7 +4904,19 @@ inline error_statistics statistics_of(const totals& sums) noexcept {
 inline double largest_magnitude(const side_statistics& side) noexcept { return larger(side.max, -side.min); }
 
 /// Masks are -1e4 (-9984 in bfloat16) or below, since exp() must take them to zero; positive ones are huge.
-constexpr bool may_be_mask(double expected) noexcept { return expected <= -9900 || expected >= 1e8; }
+inline constexpr double shallow_mask = -9900;
+inline constexpr double huge_mask = 1e8;
+inline constexpr double least_mask_gap = 16;  ///< The factor by which a mask stands above all other values.
+
+constexpr bool may_be_mask(double expected, double highest = shallow_mask) noexcept {
+    return expected <= highest || expected >= huge_mask;
+}
+
+/// Whether `expected` is one of the values that `measured.unmasked` leaves out.
+inline bool is_mask(const tensor_statistics& measured, double expected) noexcept {
+    return measured.unmasked && may_be_mask(expected) &&
+           std::abs(expected) > largest_magnitude(measured.unmasked->expected);
+}
 
 /// The figures that a rule should go by: those beside the mask, if there is one.
 inline const error_statistics& telling_part(const tensor_statistics& measured) noexcept {
@@ -4957,6 +4969,9 @@ private:
         bool positive = false;
 
         [[nodiscard]] bool seen() const noexcept { return most != 0; }
+        [[nodiscard]] bool stand_above(const totals& others) const noexcept {
+            return least >= least_mask_gap * others.expected.largest_magnitude();
+        }
         void merge(const mask_range& other) noexcept {
             if (other.seen()) least = seen() ? smaller(least, other.least) : other.least;
             most = larger(most, other.most);
@@ -4966,33 +4981,47 @@ private:
 
     [[nodiscard]] const totals& unmasked() const noexcept { return masks_.seen() ? unmasked_ : all_; }
 
-    [[nodiscard]] bool masks_stand_apart() const noexcept {
-        constexpr double least_gap = 64;
-        return masks_.least >= least_gap * unmasked_.expected.largest_magnitude();
-    }
-
     /// Large data with exact zeros also has a gap, but unlike a mask it takes many values.
     [[nodiscard]] bool has_mask() const noexcept {
-        if (mask_ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_stand_apart()) return false;
+        if (mask_ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_.stand_above(unmasked_)) return false;
         return masks_.most <= 4 * masks_.least || (!masks_.positive && unmasked_.expected.largest_magnitude() != 0);
     }
 
     template <class Work>
     void add_unmasked(const block<Work>& next, const totals& found, double to_beat) noexcept {
-        if (next.hints.complex || !(may_be_mask(found.expected.min) || may_be_mask(found.expected.max))) {
-            if (masks_.seen()) unmasked_.merge(found);
-            return;
+        const auto holds_mask = [&] {
+            return may_be_mask(found.expected.min, highest_mask_) || may_be_mask(found.expected.max, highest_mask_);
+        };
+        if (!next.hints.complex && holds_mask()) {
+            if (split(next, found, to_beat)) return;
+            // Data that itself reaches -1e4 may still lie under a mask of -1e9.
+            mask_ruled_out_ = highest_mask_ != shallow_mask || (masks_.seen() && masks_.least < huge_mask);
+            highest_mask_ = -huge_mask;
+            if (mask_ruled_out_) return;
+            if (holds_mask()) {
+                mask_ruled_out_ = !split(next, found, to_beat);
+                return;
+            }
         }
-        if (!masks_.seen()) unmasked_ = all_;
+        if (masks_.seen()) unmasked_.merge(found);
+    }
+
+    /// Takes in a block's masks and its other values, unless they cannot be told apart.
+    template <class Work>
+    bool split(const block<Work>& next, const totals& found, double to_beat) noexcept {
         mask_range masks{found.expected.largest_magnitude(), found.expected.largest_magnitude(),
-                         found.expected.max >= 1e8};
-        unmasked_.merge(totals_where(next, to_beat, [&](double expected) {
-            const bool masked = may_be_mask(expected);
+                         found.expected.max >= huge_mask};
+        totals others = unmasked();
+        others.merge(totals_where(next, to_beat, [&masks, highest = highest_mask_](double expected) {
+            const bool masked = may_be_mask(expected, highest);
             masks.least = smaller(masks.least, masked ? std::abs(expected) : masks.least);
             return !masked;
         }));
-        masks_.merge(masks);
-        mask_ruled_out_ = !masks_stand_apart() || (masks_.positive && masks_.most > 4 * masks_.least);
+        masks.merge(masks_);
+        if (!masks.stand_above(others) || (masks.positive && masks.most > 4 * masks.least)) return false;
+        masks_ = masks;
+        unmasked_ = others;
+        return true;
     }
 
     /// The totals of the finite pairs whose expected value `wanted` accepts.
@@ -5033,6 +5062,7 @@ private:
     totals all_;
     totals unmasked_;  // Kept apart from all_ only once a mask has been seen.
     mask_range masks_;
+    double highest_mask_ = shallow_mask;
     bool mask_ruled_out_ = false;
     nonfinite_statistics nonfinite_;
 };
@@ -5181,7 +5211,7 @@ constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_ele
     if (digits > 11) return {(count < many_elements ? 2048 : 1024) * u, 128 * u};
     if (digits > 8) return {16 * u, 8 * u, 6 * u};
     if (digits > 4) return {12 * u, 8 * u, 6 * u};
-    return {2 * u, 2 * u};
+    return {2 * u, 2 * u, 1.5 * u};
 }
 
 /// The error of rounding values too small for the type to hold in full.
@@ -5238,7 +5268,7 @@ public:
 
         judgement made{.rel_l2_limit = limits.rel_l2, .max_abs_limit = limits.max_abs};
         made.limit_source = allowed.rel_l2 > detail::budget_of(precision, measured.count).rel_l2
-                                ? inherited_from_
+                                ? inherited(measured.count).source
                                 : own_source(precision);
         if (measured.size != 0 && measured.nonfinite.both_nan == measured.size) {
             made.reason = "every element is NaN on both sides";
@@ -5267,11 +5297,21 @@ public:
                                               std::uint64_t count = detail::many_elements) const noexcept {
         if (detail::is_exact(pair.precision())) return {};
         const detail::error_budget own = detail::budget_of(pair.precision(), count);
-        return {detail::larger(own.rel_l2, inherited_.rel_l2), detail::larger(own.peak, inherited_.peak),
-                detail::larger(own.gain, inherited_.rel_l2)};
+        const detail::error_budget& earlier = inherited(count).budget;
+        return {detail::larger(own.rel_l2, earlier.rel_l2), detail::larger(own.peak, earlier.peak),
+                detail::larger(own.gain, earlier.gain)};
     }
 
 private:
+    struct inheritance {
+        detail::error_budget budget;
+        std::string source;
+    };
+
+    [[nodiscard]] const inheritance& inherited(std::uint64_t count) const noexcept {
+        return count < detail::many_elements ? for_few_ : for_many_;
+    }
+
     static std::string own_source(dtype precision) {
         return std::string(to_string(precision)).append(detail::is_exact(precision) ? " is exact" : " rounding");
     }
@@ -5293,23 +5333,31 @@ private:
         const double ceiling = detail::larger(detail::smaller(16 * own, 0.25), own);
         // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.
         ceiling_ = detail::larger(ceiling_, detail::smaller(ceiling, 1024 * seen.rel_l2));
-        const auto grown = [](double error, double budget, double most) {
-            return detail::smaller(detail::larger(detail::smaller(8 * error, budget), 3 * error), most);
+        const auto raise = [&](inheritance& heir, double growth) {
+            const auto grown = [&](double error, double budget) {
+                return detail::larger(detail::smaller(8 * error, budget), growth * error);
+            };
+            const double peak = grown(seen.max_abs_err / detail::largest_magnitude(seen.expected), allowed.peak);
+            heir.budget.peak =
+                detail::larger(heir.budget.peak, detail::smaller(peak, detail::larger(ceiling, ceiling_)));
+            // Noise may turn into a common factor of its own size, but only a factor grows as one.
+            const double gain =
+                detail::larger(grown(detail::gain_error(seen), allowed.gain),
+                               detail::larger(detail::smaller(8 * seen.rel_l2, allowed.gain), seen.rel_l2));
+            heir.budget.gain = detail::larger(heir.budget.gain, detail::smaller(gain, ceiling_));
+            const double rel_l2 = detail::smaller(grown(seen.rel_l2, allowed.rel_l2), ceiling_);
+            if (rel_l2 <= heir.budget.rel_l2) return;
+            heir.budget.rel_l2 = rel_l2;
+            heir.source = detail::concat({"error ", detail::rounded_text(seen.rel_l2), " upstream in ", pair.name});
         };
-        const double peak = seen.max_abs_err / detail::largest_magnitude(seen.expected);
-        inherited_.peak = detail::larger(inherited_.peak, grown(peak, allowed.peak, detail::larger(ceiling, ceiling_)));
-        const double rel_l2 = grown(seen.rel_l2, allowed.rel_l2, ceiling_);
-        if (rel_l2 <= inherited_.rel_l2) return;
-        inherited_.rel_l2 = rel_l2;
-        inherited_from_.assign("error ")
-            .append(detail::rounded_text(seen.rel_l2))
-            .append(" upstream in ")
-            .append(pair.name);
+        raise(for_few_, 3);
+        // One unlucky draw, such as a mean that cancels, is no sign that the run's error is growing.
+        raise(for_many_, seen.count < detail::many_elements ? 1 : 3);
     }
 
-    detail::error_budget inherited_;
+    inheritance for_few_;
+    inheritance for_many_;
     double ceiling_ = 0;
-    std::string inherited_from_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
@@ -5379,10 +5427,12 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 
 class index_set {
 public:
-    explicit index_set(std::uint64_t extent) noexcept : extent_(extent) {}
+    /// Unless `may_list`, it only finds even progressions, and takes no memory.
+    explicit index_set(std::uint64_t extent, bool may_list = true) noexcept
+        : extent_(extent), may_list_(may_list && extent <= longest_listed_axis) {}
 
     void insert(std::uint64_t index) {
-        if (extent_ <= longest_listed_axis) {
+        if (may_list_) {
             if (listed_.empty()) listed_.resize(static_cast<std::size_t>(extent_));
             if (is_listed(index)) return;
             listed_[static_cast<std::size_t>(index)] = true;
@@ -5416,6 +5466,8 @@ public:
     }
 
     [[nodiscard]] std::uint64_t size() const noexcept { return as_listed_ ? inserted_ : (last_ - first_) / step_ + 1; }
+
+    [[nodiscard]] std::uint64_t extent() const noexcept { return extent_; }
 
     [[nodiscard]] bool contains(std::uint64_t index) const noexcept {
         return as_listed_ ? is_listed(index) : index >= first_ && index <= last_ && (index - first_) % step_ == 0;
@@ -5460,6 +5512,7 @@ private:
     }
 
     std::uint64_t extent_;
+    bool may_list_;
     std::vector<bool> listed_;
     std::uint64_t inserted_ = 0;
     std::uint64_t first_ = 0;
@@ -6278,12 +6331,17 @@ public:
 
     /// Whether a pair of values counts in sums: finite, and not under a mask.
     [[nodiscard]] bool is_plain(double actual, double expected) const noexcept {
-        return is_finite(actual) && is_finite(expected) && !(pair.statistics.unmasked && may_be_mask(expected));
+        return is_finite(actual) && is_finite(expected) && !is_mask(pair.statistics, expected);
     }
 
     /// Whether two values are the same but for rounding noise.
     [[nodiscard]] bool agree(double actual, double expected) const noexcept {
         if (is_plain(actual, expected)) return std::abs(actual - expected) <= tolerance;
+        return agree_in_proportion(actual, expected);
+    }
+
+    /// The same for masks and non-finite values, which the tolerance does not fit.
+    [[nodiscard]] bool agree_in_proportion(double actual, double expected) const noexcept {
         if (!is_finite(actual) || !is_finite(expected)) return same_nonfinite(actual, expected);
         return std::abs(actual - expected) <= 2 * pair.noise * std::abs(expected);
     }
@@ -6332,7 +6390,8 @@ public:
     bool add(double actual, double expected) noexcept {
         if (about_.is_plain(actual, expected)) {
             left_.add(line_, actual, expected);
-        } else if (!about_.agree(actual, expected) && !about_.agree(actual, line_.factor * expected + line_.offset)) {
+        } else if (!about_.agree(actual, expected) &&
+                   !about_.agree_in_proportion(actual, line_.factor * expected + line_.offset)) {
             others_agree_ = false;
         }
         return holds();
@@ -6349,6 +6408,9 @@ public:
 
     /// The norm of what is left, in the inquiry's unit.
     [[nodiscard]] double norm() const noexcept { return std::sqrt(left_.squares); }
+
+    /// Zeros match zeros wherever they are put, which bears out no guess.
+    [[nodiscard]] bool matched_values() const noexcept { return left_.guess_squares != 0 || about_.largest == 0; }
 
     /// No element is off by more than rounding, and the whole is not off by more than `slack` times the noise.
     [[nodiscard]] bool is_noise(double slack = 1) const noexcept {
@@ -6379,32 +6441,87 @@ inline bool explains(const inquiry& about, const residual& left) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/causes/extent.hpp
-/// Causes that leave most of a tensor right: region and outliers.
+// ---- assay/tensor/causes/census.hpp
+/// Tells the wrong elements of a pair from the right ones, and notes where they lie.
 
 #include <array>
 #include <optional>
-#include <string>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::causes {
 
+/// The error above which an element is wrong: `least` at zero, rising with the expected magnitude up to `most`.
+struct error_threshold {
+    double least = 0;
+    double slope = 0;
+    double most = 0;
+
+    [[nodiscard]] double at(double expected) const noexcept {
+        return smaller(most, least + slope * std::abs(expected));
+    }
+    [[nodiscard]] error_threshold flat() const noexcept { return {most, 0, most}; }
+};
+
+inline double expected_rms(const inquiry& about) noexcept {
+    const error_statistics& telling = telling_part(about.pair.statistics);
+    return telling.expected.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(telling.count, 1)));
+}
+
+/// Nothing if the sample shows that no part of the tensor is right.
+inline std::optional<error_threshold> threshold_of_wrong(const inquiry& about) {
+    const double rms = expected_rms(about);
+    const double filler = telling_part(about.pair.statistics).worst.actual.real;
+    double quiet = 0;
+    double squares = 0;
+    bool rest_is_filler = true;
+    for (const sampled& each : about.sample) {
+        const bool plain = about.is_plain(each.actual, each.expected);
+        const double error = plain ? std::abs(each.actual - each.expected) : 0;
+        if (error > about.pair.noise * rms) {
+            rest_is_filler =
+                rest_is_filler && (each.actual == filler || error <= about.pair.noise * std::abs(each.expected));
+        } else {
+            ++quiet;
+            squares += (error * about.unit) * (error * about.unit);
+        }
+    }
+    constexpr double least_quiet_share = 0.15;
+    if (quiet == 0 || (!rest_is_filler && quiet < least_quiet_share * static_cast<double>(about.sample.size())))
+        return std::nullopt;
+    if (rms == 0 || about.pair.noise == 0) return error_threshold{};
+    // `most` is the limit that auto_rule would set for one element, if the quiet elements were all there is.
+    const double seen = std::sqrt(squares / quiet) / about.unit / rms;
+    const double peak = larger(budget_of(about.pair.context.precision()).peak, 16 * seen);
+    const double underflow = 2 * underflow_step(about.pair.context);
+    const double most = smaller(about.tolerance, peak * about.largest + underflow);
+    const double slope = larger(about.pair.noise, 8 * seen);
+    return error_threshold{smaller(most, slope * rms + underflow), slope, most};
+}
+
 /// Where the wrong elements are, and how large the error of the others is.
 class census {
 public:
-    census(const inquiry& about, double threshold)
-        : about_(about), shape_(about.pair.expected.shape()), threshold_(threshold) {
+    census(const inquiry& about, const error_threshold& limit)
+        : threshold(limit),
+          positions(about.pair.expected.size(), false),
+          about_(about),
+          shape_(about.pair.expected.shape()) {
         axes.reserve(shape_.size());
         for (const std::int64_t extent : shape_) axes.emplace_back(static_cast<std::uint64_t>(extent));
+        scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) {
+            if (about_.all_plain() && add_if_right(next)) return true;
+            for (std::size_t i = 0; i < next.size(); ++i) add(next.offset + i, next.actual[i], next.expected[i]);
+            return true;
+        });
     }
 
-    void add(const block<double>& next) {
-        if (about_.all_plain() && add_if_right(next)) return;
-        for (std::size_t i = 0; i < next.size(); ++i) add(next.offset + i, next.actual[i], next.expected[i]);
-    }
-
+    error_threshold threshold;
     std::vector<index_set> axes;
+    index_set positions;  ///< In the tensor taken as one row.
     std::uint64_t wrong = 0;
+    std::uint64_t wrong_masks = 0;  ///< Of the wrong ones, those where a mask was expected,
+    std::uint64_t lost = 0;         ///< those that are zero,
+    std::uint64_t stray = 0;        ///< and those that should be.
     std::array<std::uint64_t, 3> first_wrong{};
     std::optional<double> only_value;  ///< What every wrong element holds, if they all hold the same.
     double right_squares = 0;          ///< Of the others' errors, in the inquiry's unit.
@@ -6413,7 +6530,7 @@ public:
 private:
     bool add_if_right(const block<double>& part) noexcept {
         const misfit found = misfit_of(part, {.unit = about_.unit});
-        if (found.worst > threshold_ * about_.unit) return false;
+        if (found.worst > threshold.least * about_.unit) return false;
         right_squares += found.squares;
         right_worst = larger(right_worst, found.worst / about_.unit);
         return true;
@@ -6422,7 +6539,8 @@ private:
     void add(std::uint64_t position, double actual, double expected) {
         if (!about_.is_plain(actual, expected)) {
             if (about_.agree(actual, expected)) return;
-        } else if (const double error = std::abs(actual - expected); error <= threshold_) {
+            ++wrong_masks;
+        } else if (const double error = std::abs(actual - expected); error <= threshold.at(expected)) {
             right_squares += (error * about_.unit) * (error * about_.unit);
             right_worst = larger(right_worst, error);
             return;
@@ -6430,6 +6548,9 @@ private:
         if (wrong < first_wrong.size()) first_wrong[static_cast<std::size_t>(wrong)] = position;
         if (wrong++ == 0) only_value = actual;
         if (only_value != actual) only_value.reset();
+        lost += actual == 0 ? 1U : 0U;
+        stray += expected == 0 ? 1U : 0U;
+        positions.insert(position);
         if (position >= row_end_) enter_row(position);
         axes.back().insert(position - row_start_);
     }
@@ -6446,33 +6567,21 @@ private:
 
     const inquiry& about_;
     const extents& shape_;
-    double threshold_;
     std::uint64_t row_start_ = 0;
     std::uint64_t row_end_ = 0;
 };
 
-/// The error above which an element is wrong; nothing if too little of the sample is right for any part to be.
-inline std::optional<double> threshold_of_wrong(const inquiry& about) {
-    const double rms =
-        telling_part(about.pair.statistics).expected.l2norm /
-        std::sqrt(static_cast<double>(larger<std::uint64_t>(telling_part(about.pair.statistics).count, 1)));
-    double quiet = 0;
-    double squares = 0;
-    for (const sampled& each : about.sample) {
-        const bool plain = about.is_plain(each.actual, each.expected);
-        const double error = plain ? std::abs(each.actual - each.expected) : 0;
-        if (error > about.pair.noise * rms) continue;
-        ++quiet;
-        squares += (error * about.unit) * (error * about.unit);
-    }
-    constexpr double least_quiet_share = 0.15;
-    if (quiet < least_quiet_share * static_cast<double>(about.sample.size())) return std::nullopt;
-    if (rms == 0 || about.pair.noise == 0) return 0;
-    // The limit that auto_rule would set for one element, if the quiet elements were all there is.
-    const double seen = std::sqrt(squares / quiet) / about.unit / rms;
-    const double peak = larger(budget_of(about.pair.context.precision()).peak, 16 * seen);
-    return smaller(about.tolerance, peak * about.largest + 2 * underflow_step(about.pair.context));
-}
+}  // namespace assay::inline ASSAY_ABI::detail::causes
+
+// ---- assay/tensor/causes/extent.hpp
+/// Causes that leave most of a tensor right: region and outliers.
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail::causes {
 
 inline std::string axis_text(const index_set& indexes, std::size_t axis, std::size_t rank) {
     if (rank == 1) return indexes.text("element", "elements");
@@ -6481,68 +6590,107 @@ inline std::string axis_text(const index_set& indexes, std::size_t axis, std::si
     return concat({indexes.text("index", "indexes"), " of axis ", std::to_string(axis)});
 }
 
-/// Whether the sample, outside the region, holds values and agrees as a whole. Resets only_value if the region has
-/// others.
-inline bool is_right_outside(const inquiry& about, census& found, std::uint64_t restricted_axes) {
-    const extents& shape = about.pair.expected.shape();
-    residual outside(about);
-    bool holds_values = false;
-    for (const sampled& each : about.sample) {
-        bool inside = true;
-        std::uint64_t rest = each.position;
-        for (std::size_t axis = shape.size(); axis-- > 0; rest /= static_cast<std::uint64_t>(shape[axis])) {
-            inside = inside && ((restricted_axes >> axis & 1U) == 0 ||
-                                found.axes[axis].contains(rest % static_cast<std::uint64_t>(shape[axis])));
-        }
-        if (inside && found.only_value != each.actual) found.only_value.reset();
-        if (inside) continue;
-        outside.add(each.actual, each.expected);
-        holds_values = holds_values || (each.expected != 0 && about.is_plain(each.actual, each.expected));
-    }
-    return outside.is_noise() && (holds_values || about.largest == 0);
+inline std::string filler_text(std::optional<double> value) {
+    return value ? concat({"; actual is all ", *value == 0 ? "zero" : shortest_text(*value), " there"}) : "";
 }
 
-inline std::optional<diagnosis> region(const inquiry& about, census& found) {
-    const extents& shape = about.pair.expected.shape();
+/// What the sample says of a region.
+struct region_sample {
+    bool right_outside = false;        ///< The rest holds values, and agrees as a whole.
+    std::optional<double> only_value;  ///< The census's, unless the region has others.
+    double visible_share = 0;          ///< Of all elements, those large enough for a fault to show in them.
+
+    region_sample(const inquiry& about, const census& found, std::span<const index_set> axes,
+                  std::uint64_t restricted_axes)
+        : only_value(found.only_value) {
+        residual outside(about);
+        bool holds_values = false;
+        double visible = 1;
+        for (const sampled& each : about.sample) {
+            bool inside = true;
+            std::uint64_t rest = each.position;
+            for (std::size_t axis = axes.size(); axis-- > 0; rest /= axes[axis].extent()) {
+                inside =
+                    inside && ((restricted_axes >> axis & 1U) == 0 || axes[axis].contains(rest % axes[axis].extent()));
+            }
+            visible += std::abs(each.expected) > found.threshold.least ? 1 : 0;
+            if (inside && only_value != each.actual) only_value.reset();
+            if (inside) continue;
+            outside.add(each.actual, each.expected);
+            holds_values = holds_values || (each.expected != 0 && about.is_plain(each.actual, each.expected));
+        }
+        right_outside = outside.is_noise() && (holds_values || about.largest == 0);
+        visible_share = visible / static_cast<double>(about.sample.size() + 1);
+    }
+};
+
+/// A region that is a choice of indexes along each of `axes`.
+inline std::optional<diagnosis> box(const inquiry& about, const census& found, std::span<index_set> axes) {
     const auto size = static_cast<double>(about.pair.expected.size());
+    const auto wrong = static_cast<double>(found.wrong);
     std::array<double, most_axes> evidence{};
-    double box = 1;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        evidence[axis] = found.axes[axis].settle(found.wrong);
-        box *= static_cast<double>(found.axes[axis].size());
+    double volume = 1;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        evidence[axis] = axes[axis].settle(found.wrong);
+        volume *= static_cast<double>(axes[axis].size());
     }
     // A block that is wrong throughout needs little evidence; one with holes must be far from chance.
-    const double least_evidence = box == static_cast<double>(found.wrong) && found.wrong >= 3 ? 0 : 8;
+    const double least_evidence = volume == wrong && found.wrong >= 3 ? 0 : 8;
     std::uint64_t restricted_axes = 0;
     double covered = size;
     std::string where;
     bool plural = false;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
         if (evidence[axis] <= least_evidence) continue;
         restricted_axes |= std::uint64_t{1} << axis;
-        covered *= static_cast<double>(found.axes[axis].size()) / static_cast<double>(shape[axis]);
-        const std::string part = axis_text(found.axes[axis], axis, shape.size());
-        plural = found.axes[axis].size() > 1 && !part.starts_with("every");
+        covered *= static_cast<double>(axes[axis].size()) / static_cast<double>(axes[axis].extent());
+        const std::string part = axis_text(axes[axis], axis, axes.size());
+        plural = axes[axis].size() > 1 && !part.starts_with("every");
         where = where.empty() ? part : concat({part, " in ", where});
     }
+    if (restricted_axes == 0) return std::nullopt;
+    const region_sample seen(about, found, axes, restricted_axes);
+    // Many faults spare a row or two, so most of a tensor is a region only if it was never written.
     constexpr double widest_share = 0.8;
     constexpr double least_density = 0.15;
-    if (covered > widest_share * size || static_cast<double>(found.wrong) < least_density * covered ||
-        !is_right_outside(about, found, restricted_axes)) {
+    if (!seen.right_outside || (covered > widest_share * size && !seen.only_value) ||
+        wrong < least_density * covered * seen.visible_share) {
         return std::nullopt;
     }
-    std::string text = concat({"only ", where, plural ? " are wrong" : " is wrong"});
-    if (const auto value = found.only_value)
-        text += concat({"; actual is all ", *value == 0 ? "zero" : shortest_text(*value), " there"});
-    return diagnosis{"region", std::move(text)};
+    return diagnosis{"region", concat({"only ", where, plural ? " are wrong" : " is wrong",
+                                       axes.size() < found.axes.size() ? ", counting in row-major order" : "",
+                                       filler_text(seen.only_value)})};
+}
+
+inline std::optional<diagnosis> region(const inquiry& about, census& found) {
+    if (found.wrong == 0) return std::nullopt;
+    if (auto along_axes = box(about, found, found.axes)) return along_axes;
+    return found.axes.size() > 1 ? box(about, found, {&found.positions, 1}) : std::nullopt;
+}
+
+/// A mask that was left out, is out of place, or has another value.
+inline std::optional<diagnosis> wrong_mask(const inquiry& about, const census& found) {
+    const tensor_statistics& measured = about.pair.statistics;
+    if (!measured.unmasked || found.wrong_masks != found.wrong || found.wrong < many_elements ||
+        measured.unmasked->rel_l2 > about.pair.noise) {
+        return std::nullopt;
+    }
+    return diagnosis{"region",
+                     concat({"only masked positions are wrong, ", count_text(found.wrong), " of ",
+                             count_text(measured.count - measured.unmasked->count), filler_text(found.only_value)})};
 }
 
 inline std::optional<diagnosis> outliers(const inquiry& about, const census& found) {
     const error_statistics& telling = telling_part(about.pair.statistics);
     const std::uint64_t size = about.pair.expected.size();
     const bool few = found.wrong <= size / 20 || (found.wrong == 1 && (size >= 8 || found.right_worst == 0));
-    // The tail of plain noise also has a largest element, but not one that stands apart.
-    const bool apart = telling.max_abs_err >= 3 * found.right_worst || about.pair.statistics.unmasked;
+    // A sparse tensor can be wrong throughout in few elements.
+    const std::uint64_t spoilt = found.wrong - found.stray - found.wrong_masks;
+    if (spoilt > larger<std::uint64_t>(1, (telling.count - telling.expected_zeros) / 4)) return std::nullopt;
+    // Plain noise also has a tail, but not one that stands apart from the rest.
+    const double whole = telling.euclidean * about.unit;
+    const double typical = std::sqrt((whole * whole - found.right_squares) / static_cast<double>(found.wrong));
+    const bool apart = typical >= 3 * found.right_worst * about.unit || about.pair.statistics.unmasked;
     if (!few || !apart || std::sqrt(found.right_squares) > about.pair.noise * telling.expected.l2norm * about.unit)
         return std::nullopt;
     std::string text = concat({counted(found.wrong, "element"), " of ", count_text(size),
@@ -6551,20 +6699,24 @@ inline std::optional<diagnosis> outliers(const inquiry& about, const census& fou
         text += concat({i == 0 ? "" : ", ", extents_text(index_at(found.first_wrong[i], about.pair.expected.shape()))});
     }
     if (found.wrong > found.first_wrong.size()) text += ", ...";
+    if (found.wrong > 1 && found.lost + found.stray == found.wrong) text += "; each is zero on one side";
     return diagnosis{"outliers", std::move(text)};
 }
 
 inline std::optional<diagnosis> region_or_outliers(const inquiry& about) {
-    const std::optional<double> threshold = about.pair.expected.size() < 2 ? std::nullopt : threshold_of_wrong(about);
+    const auto threshold = about.pair.expected.size() < 2 ? std::nullopt : threshold_of_wrong(about);
     if (!threshold) return std::nullopt;
-    census found(about, *threshold);
-    scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) {
-        found.add(next);
-        return true;
-    });
-    if (found.wrong == 0) return std::nullopt;
-    if (auto whole_region = region(about, found)) return whole_region;
-    return about.pair.statistics.nonfinite.mismatched == 0 ? outliers(about, found) : std::nullopt;
+    census gross(about, threshold->flat());
+    if (auto found = region(about, gross)) return found;
+    // Under heavy tails most of a region is far smaller than the largest value, and only a closer look shows it.
+    constexpr double gaussian_peak = 6;
+    if (about.largest > gaussian_peak * expected_rms(about) && threshold->least < threshold->most) {
+        census fine(about, *threshold);
+        if (auto found = region(about, fine)) return found;
+    }
+    if (gross.wrong == 0 || about.pair.statistics.nonfinite.mismatched != 0) return std::nullopt;
+    if (auto found = wrong_mask(about, gross)) return found;
+    return outliers(about, gross);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
@@ -6861,7 +7013,7 @@ inline bool is_shift(const inquiry& about, move_screen& screen, std::int64_t lag
         }
         return possible;
     });
-    return explains(about, left);
+    return left.matched_values() && explains(about, left);
 }
 
 /// The number of places by which values moved along an axis, negative towards its start; 0 if they did not.
@@ -6958,14 +7110,14 @@ struct linear_fits {
         for (const sampled& each : about.sample) {
             if (!about.is_plain(each.actual, each.expected)) continue;
             const double expected = each.expected * about.unit;
-            const double difference = each.actual * about.unit - expected;
-            products += difference * expected;
+            const double actual = each.actual * about.unit;
+            products += actual * expected;
             squares += expected * expected;
-            offset += difference;
+            offset += actual - expected;
             ++count;
         }
         expected_norm = std::sqrt(squares);
-        if (squares != 0) factor += products / squares;
+        if (squares != 0) factor = products / squares;
         if (count != 0) offset = offset / count / about.unit;
     }
 };
@@ -7089,7 +7241,7 @@ inline std::optional<diagnosis> of_real_pair(const failed_pair& pair) {
         // A mask of -inf moves with the other values, or is left out with them.
         auto found = odd.expected != 0 ? moved_values(about) : std::nullopt;
         const bool others_wrong = telling_part(pair.statistics).max_abs_err > about.tolerance;
-        return !found && odd.actual < odd.expected && others_wrong ? region_or_outliers(about) : found;
+        return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(about) : found;
     }
     if (auto found = scale_or_offset(about)) return found;
     if (auto found = precision(about)) return found;
@@ -8029,12 +8181,17 @@ namespace assay::inline ASSAY_ABI {
 template <baseline_naming Naming = dotted_naming>
 class stored_baseline {
 public:
-    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending.
+    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending. Throws if it has no file name.
     explicit stored_baseline(const std::filesystem::path& stem, platform run = {})
         : folder_(stem.parent_path()),
           run_(std::move(run)),
           naming_{.stem = detail::path_text(stem.extension() == ".npy" ? stem.stem() : stem.filename()),
-                  .ending = ".npy"} {}
+                  .ending = ".npy"} {
+        // Every assertion that named this folder would share one hidden file, ".npy".
+        if (!stem.has_filename()) {
+            throw error("a stored baseline needs a file name, found " + detail::in_quotes(detail::path_text(stem)));
+        }
+    }
 
     stored_baseline(std::filesystem::path folder, platform run, Naming naming)
         : folder_(std::move(folder)), run_(std::move(run)), naming_(std::move(naming)) {}
@@ -8079,7 +8236,9 @@ comparison compare_with_file(const std::optional<std::filesystem::path>& file, C
 
 template <class CompareTo>
 comparison update_baseline(const std::filesystem::path& file, const tensor& actual, CompareTo compare_to) {
-    comparison result = compare_to(actual);
+    // The default rule refuses all NaN, which the test's own rule may let pass.
+    comparison result = assay::compare(actual, actual);
+    if (result) result = compare_to(actual);
     if (!result) {
         result.message = "no baseline was written, since this tensor would fail against itself: " + result.message;
         return result;
@@ -12164,6 +12323,7 @@ inline bool stays_inside(std::string_view name) {
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -12201,14 +12361,21 @@ inline constexpr std::array main_statistics{statistic::largest, statistic::small
 /// A figure for each statistic that is known. NaN is a figure like any other.
 class statistic_figures {
 public:
-    void set(statistic which, double figure) noexcept {
-        figures_[static_cast<std::size_t>(which)] = figure;
-        known_ |= 1U << static_cast<unsigned>(which);
+    void set(statistic which, double figure) {
+        const auto index = static_cast<std::size_t>(which);
+        if (index < main_.size()) {
+            main_[index] = figure;
+        } else {
+            counts_.resize(detail::statistic_names.size() - main_.size());
+            counts_[index - main_.size()] = figure;
+        }
+        known_ |= 1U << index;
     }
 
     [[nodiscard]] std::optional<double> operator[](statistic which) const noexcept {
-        if ((known_ >> static_cast<unsigned>(which) & 1U) == 0) return std::nullopt;
-        return figures_[static_cast<std::size_t>(which)];
+        const auto index = static_cast<std::size_t>(which);
+        if ((known_ >> index & 1U) == 0) return std::nullopt;
+        return index < main_.size() ? main_[index] : counts_[index - main_.size()];
     }
 
     [[nodiscard]] bool shares_any_with(const statistic_figures& other) const noexcept {
@@ -12216,7 +12383,8 @@ public:
     }
 
 private:
-    std::array<double, detail::statistic_names.size()> figures_{};
+    std::array<double, detail::main_statistics.size()> main_{};
+    std::vector<double> counts_;  // Apart, since most dumps have none and a million records add up.
     unsigned known_ = 0;
 };
 
@@ -12256,27 +12424,31 @@ struct statistic_tolerance {
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
-enum class direction { unknown, input, output };
+enum class direction : std::uint8_t { unknown, input, output };
 
 /// One tensor of a dump.
 struct dump_entry {
     std::string name{};  ///< Pairs it with the other dump's tensor. Equal names pair by their order.
     std::string file{};
     std::function<tensor()> read{};  ///< Without it, `file` is an npy file. Any thread may call it, and more than once.
+    std::string site{};              ///< Tells equal names apart, if the two dumps agree on it: task and stream.
     std::optional<dtype> computed_as{};  ///< The type that it had before it was widened for saving.
-    std::string site{};                  ///< Tells equal names apart, if the two dumps agree on it: task and stream.
-    std::string op{};                    ///< The op that it goes into or comes out of, where that is known.
+    bool shapeless = false;              ///< Its shape was not saved, so it takes its partner's if the sizes agree.
     assay::direction direction = assay::direction::unknown;
-    bool shapeless = false;  ///< Its shape was not saved, so it takes its partner's if the sizes agree.
+    std::size_t op_length = 0;  ///< How much of the start of `name` is op().
 
     /// What the dump records of it. They are compared unless both sides have a `file` or `read`.
     std::shared_ptr<const recorded_statistics> statistics{};
 
     [[nodiscard]] bool has_values() const noexcept { return !file.empty() || read; }
+
+    /// The op that it goes into or comes out of; empty where that is not known.
+    [[nodiscard]] std::string_view op() const noexcept { return std::string_view(name).substr(0, op_length); }
 };
 
 /// A file that could not even be listed. It becomes one error row.
@@ -12554,6 +12726,7 @@ struct dump_options {
 #include <bit>
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -12589,44 +12762,60 @@ struct pairing_side {
     }
 };
 
-/// Numbers texts as they first appear. One flat table, since a node for each of a million names costs more than
-/// comparing their statistics.
-class text_numbering {
-public:
-    explicit text_numbering(std::size_t most) : slots_(std::bit_ceil(most + most / 2 + 1), vacant) {}
-
-    std::uint32_t number_of(std::string_view text) {
-        const std::size_t hash = std::hash<std::string_view>()(text);
-        for (std::size_t at = hash;; ++at) {
-            std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
-            if (slot == vacant) {
-                slot = static_cast<std::uint32_t>(texts_.size());
-                texts_.emplace_back(hash, text);
-            }
-            if (texts_[slot] == std::pair(hash, text)) return slot;
-        }
+/// For each of `count` texts, the place of the first that equals it. One flat table, since a node for each of a
+/// million names costs more than comparing their statistics; and hashes first, so that its cache misses overlap.
+template <class TextAt>
+std::vector<std::uint32_t> first_namesakes(std::size_t count, TextAt text_at) {
+    constexpr std::uint32_t vacant = ~std::uint32_t{0};
+    std::vector<std::uint32_t> hashes(count);
+    for (std::size_t i = 0; i < count; ++i)
+        hashes[i] = static_cast<std::uint32_t>(std::hash<std::string_view>()(text_at(i)));
+    std::vector<std::uint32_t> slots(std::bit_ceil(2 * count + 1), vacant);
+    std::vector<std::uint32_t> firsts(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto is_other = [&](std::uint32_t held) {
+            return held != vacant && (hashes[held] != hashes[i] || text_at(held) != text_at(i));
+        };
+        std::size_t at = hashes[i] & (slots.size() - 1);
+        while (is_other(slots[at])) at = (at + 1) & (slots.size() - 1);
+        if (slots[at] == vacant) slots[at] = i;
+        firsts[i] = slots[at];
     }
+    return firsts;
+}
 
-    [[nodiscard]] std::size_t size() const noexcept { return texts_.size(); }
+/// Numbers each pair among those before it that have the same text.
+template <class TextAt>
+void count_occurrences(std::vector<entry_pair>& pairs, TextAt text_at) {
+    const std::vector<std::uint32_t> firsts = first_namesakes(pairs.size(), text_at);
+    std::vector<std::uint32_t> seen(pairs.size());
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
+}
 
-private:
-    static constexpr std::uint32_t vacant = ~std::uint32_t{0};
-
-    std::vector<std::uint32_t> slots_;
-    std::vector<std::pair<std::size_t, std::string_view>> texts_;
-};
+/// Most runs dump the same tensors in the same order, and need no sorting. Nothing if these two do not.
+inline std::optional<std::vector<entry_pair>> pair_in_step(const pairing_side& actual, const pairing_side& expected) {
+    if (actual.entries.size() != expected.entries.size()) return std::nullopt;
+    std::vector<entry_pair> pairs;
+    pairs.reserve(expected.entries.size());
+    for (std::size_t i = 0; i < expected.entries.size(); ++i) {
+        if (actual.key(i) != expected.key(i)) return std::nullopt;
+        const dump_entry& a = actual.entries[i];
+        const dump_entry& e = expected.entries[i];
+        pairs.push_back({&a, &e, 0, a.site != e.site, !actual.keys.empty() && a.name != e.name});
+    }
+    count_occurrences(pairs, [&](std::size_t i) { return expected.key(i); });
+    const auto may_have_raced = [](const entry_pair& pair) { return pair.occurrence != 0 && pair.sites_differ; };
+    if (std::any_of(pairs.begin(), pairs.end(), may_have_raced)) return std::nullopt;
+    return pairs;
+}
 
 /// A counting sort: entries of one key come together, ACTUAL's first, each side's in run order.
 inline std::vector<keyed_entry> grouped_by_key(const pairing_side& actual, const pairing_side& expected) {
     const std::size_t in_actual = actual.entries.size();
-    std::vector<std::uint32_t> keys(in_actual + expected.entries.size());
-    text_numbering numbering(keys.size());
-    for (std::size_t i = 0; i < in_actual; ++i) keys[i] = numbering.number_of(actual.key(i));
-    for (std::size_t i = 0; i < expected.entries.size(); ++i) {
-        const bool in_step = i < in_actual && actual.key(i) == expected.key(i);  // As most runs are.
-        keys[in_actual + i] = in_step ? keys[i] : numbering.number_of(expected.key(i));
-    }
-    std::vector<std::size_t> starts(numbering.size() + 1);
+    const std::vector<std::uint32_t> keys = first_namesakes(in_actual + expected.entries.size(), [&](std::size_t i) {
+        return i < in_actual ? actual.key(i) : expected.key(i - in_actual);
+    });
+    std::vector<std::uint32_t> starts(keys.size() + 1);
     for (const std::uint32_t key : keys) ++starts[key + 1];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<keyed_entry> grouped(keys.size());
@@ -12651,6 +12840,7 @@ inline void align_sites(std::span<keyed_entry> actual, std::span<keyed_entry> ex
 
 /// In EXPECTED's run order, with those only in ACTUAL last. The pairs point to the sides' entries.
 inline std::vector<entry_pair> pair_entries(const pairing_side& actual, const pairing_side& expected) {
+    if (auto in_step = pair_in_step(actual, expected)) return std::move(*in_step);
     std::vector<keyed_entry> keyed = grouped_by_key(actual, expected);
     std::vector<entry_pair> pairs(keyed.size());
     const auto place_of = [&](const keyed_entry& each) -> entry_pair& {
@@ -12784,8 +12974,7 @@ public:
             return (std::max)(own, norm != 0 ? norm / std::sqrt(size()) : largest);
         }
         // A mask of -1e9 must not hide an error in the maximum.
-        constexpr double mask_gap = 64;
-        const bool masked = may_be_mask(expected_[statistic::smallest].value_or(0)) && largest >= mask_gap * own;
+        const bool masked = may_be_mask(expected_[statistic::smallest].value_or(0)) && largest >= least_mask_gap * own;
         return masked ? own : largest;
     }
 
@@ -12974,6 +13163,7 @@ struct pair_outcome {
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -13031,7 +13221,10 @@ void set_cell(value& cell, const Maybe& content) {
         if (cell.known()) cell = {};
         return;
     }
-    if constexpr (!std::is_arithmetic_v<held>) {
+    if constexpr (std::is_arithmetic_v<held>) {
+        // A number needs no destructor, and assigning to a variant costs several times more.
+        if (cell.number()) return static_cast<void>(std::construct_at(&cell, *content));
+    } else {
         const auto* old = cell.get_if<std::conditional_t<std::same_as<held, extents>, extents, std::string>>();
         if (old != nullptr && *old == *content) return;
     }
@@ -13321,6 +13514,7 @@ private:
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -13368,8 +13562,8 @@ class error_growth {
 public:
     void add(const pair_outcome& outcome) {
         const dump_entry& entry = outcome.pair->either();
-        if (entry.op.empty() || entry.direction == direction::unknown) return;
-        const call_key key{entry.op, outcome.pair->occurrence};
+        if (entry.op().empty() || entry.direction == direction::unknown) return;
+        const call_key key{entry.op(), outcome.pair->occurrence};
         const std::optional<double> seen = relative_error(outcome);
         if (entry.direction == direction::input) {
             inputs_.emplace_back(key, seen.value_or(infinity));  // An unknown input may explain anything.
@@ -13478,7 +13672,7 @@ private:
         if (leaders_.size() > most_ops) leaders_.pop_back();
     }
 
-    std::vector<std::pair<call_key, double>> inputs_;
+    std::deque<std::pair<call_key, double>> inputs_;
     std::vector<output_error> outputs_;  // Only those with more error than one rounding.
     std::vector<op_growth> leaders_;
 };
@@ -13823,6 +14017,7 @@ private:
 // ---- assay/dump/name_pairing.hpp
 /// Pairs the tensors of one rank and step as a name_matching asks: renamed, selected, without op numbers.
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13854,18 +14049,34 @@ inline pairing_side keyed_side(const std::vector<dump_entry>& entries, const nam
     return side;
 }
 
-/// A row's occurrence tells it from rows of the same name, whatever it was paired by.
-inline void recount_occurrences(std::vector<entry_pair>& pairs) {
-    text_numbering numbering(pairs.size());
-    std::vector<std::size_t> seen(pairs.size());
-    for (entry_pair& pair : pairs) pair.occurrence = seen[numbering.number_of(pair.either().name)]++;
+/// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
+inline bool scopes_meet_file_names(const std::vector<dump_entry>& actual, const std::vector<dump_entry>& expected) {
+    if (actual.empty() || expected.empty() || actual[0].file.empty() == expected[0].file.empty()) return false;
+    const std::vector<dump_entry>& fileless = actual[0].file.empty() ? actual : expected;
+    return std::any_of(fileless.begin(), fileless.end(),
+                       [](const dump_entry& entry) { return contains(entry.op(), "/"); });
+}
+
+/// A dumper's file names have "_" for the separators in an op's scope.
+inline void spell_as_file_names(pairing_side& side) {
+    for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
+    for (std::string& key : side.keys)
+        std::replace_if(
+            key.begin(), key.end(), [](char c) { return c == '/' || c == '\\' || c == '.' || c == ' '; }, '_');
 }
 
 inline std::vector<entry_pair> pair_by_name(const std::vector<dump_entry>& actual,
                                             const std::vector<dump_entry>& expected, const name_matching& names) {
-    const pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
-    std::vector<entry_pair> pairs = pair_entries(in_actual, keyed_side(expected, names, false));
-    if (!in_actual.keys.empty()) recount_occurrences(pairs);
+    pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
+    pairing_side in_expected = keyed_side(expected, names, false);
+    if (scopes_meet_file_names(actual, expected)) {
+        spell_as_file_names(in_actual);
+        spell_as_file_names(in_expected);
+    }
+    std::vector<entry_pair> pairs = pair_entries(in_actual, in_expected);
+    // A row's occurrence tells it from rows of the same name, whatever it was paired by.
+    if (!in_actual.keys.empty())
+        count_occurrences(pairs, [&](std::size_t i) { return std::string_view(pairs[i].either().name); });
     return pairs;
 }
 
@@ -13904,7 +14115,7 @@ public:
     }
 
     /// Over the finite elements.
-    [[nodiscard]] statistic_figures figures() const noexcept {
+    [[nodiscard]] statistic_figures figures() const {
         statistic_figures made;
         const auto set_count = [&](statistic which, std::uint64_t count) {
             made.set(which, static_cast<double>(count));
@@ -14344,7 +14555,9 @@ public:
             }
             return outcomes;
         };
-        parallel_in_order((pairs.size() + batch - 1) / batch, threads_, measure_batch,
+        // Statistics leave nothing to measure, so other threads would only add the cost of handing over.
+        const bool reads_values = std::any_of(pairs.begin(), pairs.end(), has_values);
+        parallel_in_order((pairs.size() + batch - 1) / batch, reads_values ? threads_ : 1, measure_batch,
                           [&](std::size_t, std::vector<pair_outcome> outcomes) {
                               for (pair_outcome& outcome : outcomes) take(outcome, pairs.size());
                           });
@@ -14352,6 +14565,10 @@ public:
     }
 
 private:
+    static bool has_values(const entry_pair& pair) noexcept {
+        return pair.either().has_values() || (pair.actual != nullptr && pair.actual->has_values());
+    }
+
     /// Handing out tiny pairs one by one would cost more than measuring them.
     [[nodiscard]] std::size_t batch_size(std::size_t count) const noexcept {
         return std::clamp<std::size_t>(count / (threads_ * 32), 1, 32);
@@ -14429,24 +14646,24 @@ inline std::optional<dtype> parse_mindspore_type(std::string_view name) {
 }
 
 struct mindspore_name {
-    std::string_view op_type;
-    std::string_view op_name;
-    std::string_view site;  ///< "{task}.{stream}"
+    std::string_view op_type{};
+    std::string_view op_name{};
+    std::string_view site{};  ///< "{task}.{stream}"
     std::uint64_t timestamp = 0;
-    std::string_view io;
-    std::string_view slot;
-    std::optional<dtype> original_type;
+    std::string_view io{};
+    std::string_view slot{};
+    std::optional<dtype> original_type{};
 
-    [[nodiscard]] dump_entry entry(std::string file) const {
-        std::string name;
-        name.reserve(op_name.size() + io.size() + slot.size() + 2);
-        name.append(op_name).append(".").append(io).append(".").append(slot);
-        return {.name = std::move(name),
-                .file = std::move(file),
-                .computed_as = original_type,
-                .site = std::string(site),
-                .op = std::string(op_name),
-                .direction = io == "input" ? direction::input : direction::output};
+    /// Fills in all that the name tells.
+    void describe(dump_entry& entry) const {
+        entry.name = std::string(op_name.size() + io.size() + slot.size() + 2, '.');
+        op_name.copy(entry.name.data(), op_name.size());
+        io.copy(entry.name.data() + op_name.size() + 1, io.size());
+        slot.copy(entry.name.data() + entry.name.size() - slot.size(), slot.size());
+        entry.site.append(site);
+        entry.computed_as = original_type;
+        entry.direction = io == "input" ? direction::input : direction::output;
+        entry.op_length = op_name.size();
     }
 };
 
@@ -14506,6 +14723,7 @@ inline std::optional<std::string_view> unconverted_op_name(std::string_view name
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -14513,36 +14731,39 @@ namespace assay::inline ASSAY_ABI::detail {
 
 class timed_listing : public dump_listing {
 public:
-    dump_entry& add(dump_entry&& entry, std::uint64_t time) {
-        times_.push_back({time, entries.size()});
-        return entries.emplace_back(std::move(entry));
+    /// A blank entry, to be filled in place.
+    dump_entry& add(std::uint64_t time) {
+        times_.push_back(time);
+        return entries.emplace_back();
+    }
+
+    void reserve(std::size_t count) {
+        times_.reserve(count);
+        entries.reserve(count);
     }
 
     /// Equal times go by file name, then in the order that they were added.
     dump_listing in_run_order() && {
-        const auto earlier = [&](const timed& a, const timed& b) {
-            if (a.time != b.time) return a.time < b.time;
-            const std::string& a_file = entries[a.index].file;
-            const std::string& b_file = entries[b.index].file;
-            return a_file != b_file ? natural_less(a_file, b_file) : a.index < b.index;
+        const auto earlier = [&](std::size_t a, std::size_t b) {
+            if (times_[a] != times_[b]) return times_[a] < times_[b];
+            return entries[a].file != entries[b].file ? natural_less(entries[a].file, entries[b].file) : a < b;
         };
-        if (!std::is_sorted(times_.begin(), times_.end(), earlier)) {
-            std::sort(times_.begin(), times_.end(), earlier);
+        std::size_t sorted = 1;
+        while (sorted < entries.size() && earlier(sorted - 1, sorted)) ++sorted;
+        if (sorted < entries.size()) {
+            std::vector<std::size_t> order(entries.size());
+            std::iota(order.begin(), order.end(), std::size_t{0});
+            std::sort(order.begin(), order.end(), earlier);
             std::vector<dump_entry> ordered;
             ordered.reserve(entries.size());
-            for (const timed& each : times_) ordered.push_back(std::move(entries[each.index]));
+            for (const std::size_t index : order) ordered.push_back(std::move(entries[index]));
             entries.swap(ordered);
         }
         return {std::move(entries), std::move(unreadable)};
     }
 
 private:
-    struct timed {
-        std::uint64_t time;
-        std::size_t index;
-    };
-
-    std::vector<timed> times_;
+    std::vector<std::uint64_t> times_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -14841,10 +15062,14 @@ public:
                 if (std::exchange(first_nameless, false)) found.unreadable.back().may_hold = any_name;
             }
         }
+        if (comma_lost_at_ != 0 && !ends_its_last_line())
+            spoil(found.entries.back(), error({path_, comma_lost_at_}, "the file is cut short within this row"));
     }
 
 private:
     static constexpr int printed_digits = 6;
+    static constexpr std::string_view input = "input";
+    static constexpr std::string_view output = "output";
 
     static csv_reader open(const std::string& path) {
         if (!file::open_named(path).status().regular) throw error({path}, "not a regular file");
@@ -14870,13 +15095,17 @@ private:
         constexpr std::uint64_t short_row = 72;
         constexpr std::uint64_t most_reserved = 1 << 21;
         const std::uint64_t rows = (std::min)(file::open_named(path_).status().size / short_row, most_reserved);
-        if (found.entries.empty()) found.entries.reserve(static_cast<std::size_t>(rows));
+        if (found.entries.empty()) found.reserve(static_cast<std::size_t>(rows));
+    }
+
+    [[nodiscard]] std::string_view untrimmed(const statistic_columns::position& at) const noexcept {
+        // adump leaves the shape unquoted, which moves the cells after it.
+        const std::size_t index = !at ? csv_.cells().size() : *at > *columns_.shape ? *at + shape_commas_ : *at;
+        return index < csv_.cells().size() ? csv_.cells()[index] : std::string_view();
     }
 
     [[nodiscard]] std::string_view cell(const statistic_columns::position& at) const noexcept {
-        // adump leaves the shape unquoted, which moves the cells after it.
-        const std::size_t index = !at ? csv_.cells().size() : *at > *columns_.shape ? *at + shape_commas_ : *at;
-        return index < csv_.cells().size() ? trim(csv_.cells()[index]) : std::string_view();
+        return trim(untrimmed(at));
     }
 
     [[noreturn]] void reject(const statistic_columns::position& at, const std::string& wanted) const {
@@ -14885,28 +15114,51 @@ private:
     }
 
     void add_row(timed_listing& found) {
+        comma_lost_at_ = 0;
         const std::string_view shape = whole_shape();
         const std::string_view io = cell(columns_.io);
-        const bool is_input = equal_ignoring_case(io, "input");
-        const bool named = (is_input || equal_ignoring_case(io, "output")) && all_digits(cell(columns_.slot));
-        if (!named) {
+        const bool is_input = equal_ignoring_case(io, input);
+        const std::string_view slot = cell(columns_.slot);
+        if ((!is_input && !equal_ignoring_case(io, output)) || !all_digits(slot)) {
             if (is_header(csv_.cells())) return;  // Files joined end to end.
             check_cell_count();
-            if (all_digits(cell(columns_.slot))) reject(columns_.io, "input or output");
+            if (all_digits(slot)) reject(columns_.io, "input or output");
             reject(columns_.slot, "a whole number");
         }
-        if (cell(columns_.name).empty()) reject(columns_.name, "a name");
-        site_.assign(cell(columns_.task)).append(1, '.').append(cell(columns_.stream));
-        const mindspore_name name{{}, cell(columns_.name), site_, 0, is_input ? "input" : "output", cell(columns_.slot),
-                                  {}};
-        const std::optional<std::uint64_t> time = timestamp();
-        dump_entry& entry = found.add(name.entry({}), timestamp_ = time.value_or(timestamp_));
+        const mindspore_name name{.op_name = cell(columns_.name), .io = is_input ? input : output, .slot = slot};
+        if (name.op_name.empty()) reject(columns_.name, "a name");
+        const bool timed = read_timestamp();
+        dump_entry& entry = found.add(timestamp_);
+        name.describe(entry);
+        entry.site.append(cell(columns_.task)).push_back('.');
+        entry.site.append(cell(columns_.stream));
         try {
-            if (!time && columns_.timestamp) reject(columns_.timestamp, "a number");
-            entry.statistics = keep(read_record(shape));
+            if (!timed && columns_.timestamp) reject(columns_.timestamp, "a number");
+            recorded_statistics& record = new_record();
+            read_record(shape, record);
+            entry.statistics = {block_, &record};
+            note_closing_comma();
         } catch (const error& problem) {
-            entry.read = [problem]() -> tensor { throw error(problem); };
+            spoil(entry, problem);
         }
+    }
+
+    static void spoil(dump_entry& entry, const error& problem) {
+        entry.statistics.reset();
+        entry.read = [problem]() -> tensor { throw error(problem); };
+    }
+
+    /// A row that is cut within its last number has all its cells, but not the comma that ended the row before.
+    void note_closing_comma() noexcept {
+        const bool has_comma = csv_.cells().size() - shape_commas_ > columns_.headings.size();
+        if (std::exchange(had_comma_, has_comma) && !has_comma) comma_lost_at_ = csv_.line_number();
+    }
+
+    [[nodiscard]] bool ends_its_last_line() const {
+        const file source = file::open_named(path_);
+        char last = 0;
+        source.read_at(source.status().size - 1, &last, 1);
+        return last == '\n' || last == '\r' || last == 0;  // UTF-16 may end in a zero.
     }
 
     std::string_view whole_shape() {
@@ -14929,34 +15181,43 @@ private:
         throw error(csv_.where(), "the row has " + counted(count, "cell") + " and the header " + count_text(wanted));
     }
 
-    /// A spreadsheet rounds it to 1.73391E+15; equal times keep the file's order.
-    [[nodiscard]] std::optional<std::uint64_t> timestamp() const {
-        if (const auto exact = parse_integer<std::uint64_t>(cell(columns_.timestamp))) return exact;
+    /// A spreadsheet rounds it to 1.73391E+15; equal times keep the file's order. Without one, the last stays.
+    bool read_timestamp() {
+        if (const auto exact = parse_integer<std::uint64_t>(untrimmed(columns_.timestamp))) {
+            timestamp_ = *exact;
+            return true;
+        }
         const double rounded = csv_.number(cell(columns_.timestamp)).value_or(-1);
-        if (!is_finite(rounded) || rounded < 0 || rounded >= 0x1p63) return std::nullopt;
-        return static_cast<std::uint64_t>(rounded);
+        if (!is_finite(rounded) || rounded < 0 || rounded >= 0x1p63) return false;
+        timestamp_ = static_cast<std::uint64_t>(rounded);
+        return true;
     }
 
-    recorded_statistics read_record(std::string_view shape) {
+    void read_record(std::string_view shape, recorded_statistics& made) {
         check_cell_count();
-        if (cell(columns_.type) != type_name_) type_ = parse_mindspore_type(type_name_ = cell(columns_.type));
-        recorded_statistics made{.type = type_, .digits = printed_digits};
+        if (const std::string_view type = cell(columns_.type); type != type_name_)
+            type_ = parse_mindspore_type(type_name_ = type);
+        made.type = type_;
+        made.digits = printed_digits;
         if (!parse_recorded_shape(shape, made.shape)) reject(columns_.shape, "a shape such as (2,3)");
         for (const auto& [which, at] : columns_.figures) {
-            if (const auto figure = figure_at(at)) made.figures.set(which, *figure);
+            if (const auto plain = parse_real(untrimmed(at))) {
+                made.figures.set(which, *plain);
+            } else if (const auto figure = unusual_figure(at)) {
+                made.figures.set(which, *figure);
+            }
         }
         for (const statistic_columns::position& at : columns_.checksums) {
-            if (is_absent(cell(at))) continue;
+            if (!at || is_absent(cell(at))) continue;
             made.checksums.append(made.checksums.empty() ? "" : " ").append(lower_case(cell(at)));
         }
-        return made;
     }
 
     static bool is_absent(std::string_view text) noexcept {
         return text.empty() || equal_ignoring_case(text, "null") || equal_ignoring_case(text, "n/a");
     }
 
-    [[nodiscard]] std::optional<double> figure_at(std::size_t at) const {
+    [[nodiscard]] std::optional<double> unusual_figure(std::size_t at) const {
         const std::string_view text = cell(at);
         if (const auto number = csv_.number(text)) return number;
         if (is_absent(text)) return std::nullopt;
@@ -14966,13 +15227,13 @@ private:
     }
 
     /// Records share blocks, which spares an allocation a row.
-    std::shared_ptr<const recorded_statistics> keep(recorded_statistics made) {
+    recorded_statistics& new_record() {
         constexpr std::size_t block_records = 256;
         if (!block_ || block_->size() == block_records) {
             block_ = std::make_shared<std::vector<recorded_statistics>>();
             block_->reserve(block_records);
         }
-        return {block_, &block_->emplace_back(std::move(made))};
+        return block_->emplace_back();
     }
 
     std::string path_;
@@ -14983,8 +15244,9 @@ private:
     // Of the current row.
     std::size_t shape_commas_ = 0;
     std::string joined_shape_;
-    std::string site_;
     std::uint64_t timestamp_ = 0;
+    bool had_comma_ = false;
+    std::size_t comma_lost_at_ = 0;  // Its line, if it lacks the closing comma of the row before.
     std::string type_name_;
     std::optional<dtype> type_;
 };
@@ -15031,7 +15293,7 @@ public:
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
         if (has(mapping_file_name)) guarded(mapping_file_name, [&] { read_mapping(); });
         const std::size_t before = found_.entries.size();
-        if (before == 0) found_.entries.reserve(files.size());
+        if (before == 0) found_.reserve(files.size());
         for (const std::string& name : files) add_file(name, real_name(name));
         if (found_.entries.size() == before && has(statistic_file_name)) {
             guarded(statistic_file_name, [&] { statistic_csv(inside(folder_, statistic_file_name)).add_to(found_); });
@@ -15080,9 +15342,9 @@ private:
         if (real.ends_with(npy) || real.ends_with(".bin")) real.remove_suffix(npy.size());
         const auto parsed = parse_mindspore_name(real);
         if (is_npy && parsed) {
-            found_.add(parsed->entry(inside(folder_, name)), parsed->timestamp);
+            add_named(*parsed, inside(folder_, name));
         } else if (is_npy) {
-            found_.add({std::string(real), inside(folder_, name)}, ~std::uint64_t{0});
+            found_.add(~std::uint64_t{0}) = {std::string(real), inside(folder_, name)};
         } else if (parsed && !real.ends_with(".json") && !real.ends_with(".txt")) {
             add_raw(*parsed, inside(folder_, name), real.substr(real.rfind('.') + 1));
         } else if (unconverted_op_name(real)) {
@@ -15090,8 +15352,15 @@ private:
         }
     }
 
+    dump_entry& add_named(const mindspore_name& name, std::string path) {
+        dump_entry& entry = found_.add(name.timestamp);
+        name.describe(entry);
+        entry.file = std::move(path);
+        return entry;
+    }
+
     void add_raw(const mindspore_name& name, const std::string& path, std::string_view type_name) {
-        dump_entry& entry = found_.add(name.entry(path), name.timestamp);
+        dump_entry& entry = add_named(name, path);
         entry.shapeless = true;
         entry.read = [path, type = name.original_type, named = in_quotes(type_name)] {
             if (!type) throw unsupported_array({path}, "raw bytes of a type that is not compared, " + named);
@@ -15410,9 +15679,9 @@ public:
 
     [[nodiscard]] std::optional<std::string> find(const dump_entry& entry) const {
         if (const auto tensor = names_.find(entry.name); tensor != names_.end()) return tensor->second;
-        const auto op = entry.name.starts_with(entry.op) ? names_.find(entry.op) : names_.end();
+        const auto op = names_.find(std::string(entry.op()));
         if (op == names_.end()) return std::nullopt;
-        return op->second + entry.name.substr(entry.op.size());
+        return op->second + entry.name.substr(entry.op().size());
     }
 
     /// Tells tables apart, alike on every machine: the size, and the 64-bit FNV-1a of the content.
@@ -25272,10 +25541,11 @@ function sortBy(field) {
 // Every word must match: "rank=3" that column's whole cell, any other word a part of any cell.
 function wordTest(word) {
   const i = columns.findIndex(column => word.startsWith(column.name.toLowerCase() + "="));
-  const anywhere = row => (row.text ??= [row.name, row.message, ...row.cells].join("\n").toLowerCase()).includes(word);
-  if (i < 0) return anywhere;
-  const wanted = word.slice(columns[i].name.length + 1);
-  return row => String(row.cells[i] ?? "").toLowerCase() === wanted;
+  const name = columns[i]?.name ?? ["verdict", "name"].find(each => word.startsWith(each + "="));
+  const textOf = row => row.text ??= [row.verdict, row.name, row.message, ...row.cells].join("\n").toLowerCase();
+  if (!name) return row => textOf(row).includes(word);
+  const wanted = word.slice(name.length + 1);
+  return row => String((i < 0 ? row[name] : row.cells[i]) ?? "").toLowerCase() === wanted;
 }
 
 function filter() {
@@ -26070,7 +26340,7 @@ private:
         const json_value* plain = item.find("value");
         const bool is_number = plain != nullptr && (plain->is(json_kind::number) || plain->is(json_kind::boolean));
         if (!is_tensor(item) && !is_number) return;
-        dump_entry entry{.name = name, .op = op_, .direction = direction_};
+        dump_entry entry{.name = name, .direction = direction_, .op_length = op_.size()};
         try {
             const recorded_statistics recorded = is_tensor(item) ? tensor_record(item) : number_record(*plain);
             entry.file = data_file(item);
@@ -29398,6 +29668,10 @@ private:
         report_unreadable(key, listings[1], &entry_pair::expected, pairs);
         compare_pairs(key, pairs);
         findings_.end_part(key);
+        // Freeing a million entries takes long enough to share.
+        parallel_in_order(
+            2, options_.threads, [&](std::size_t side) { return std::exchange(listings[side], {}).entries.size(); },
+            [](std::size_t, std::size_t) {});
     }
 
     /// Writes a row for each file that could not be listed, in place of rows for the tensors that it may have held.

@@ -4878,7 +4878,19 @@ inline error_statistics statistics_of(const totals& sums) noexcept {
 inline double largest_magnitude(const side_statistics& side) noexcept { return larger(side.max, -side.min); }
 
 /// Masks are -1e4 (-9984 in bfloat16) or below, since exp() must take them to zero; positive ones are huge.
-constexpr bool may_be_mask(double expected) noexcept { return expected <= -9900 || expected >= 1e8; }
+inline constexpr double shallow_mask = -9900;
+inline constexpr double huge_mask = 1e8;
+inline constexpr double least_mask_gap = 16;  ///< The factor by which a mask stands above all other values.
+
+constexpr bool may_be_mask(double expected, double highest = shallow_mask) noexcept {
+    return expected <= highest || expected >= huge_mask;
+}
+
+/// Whether `expected` is one of the values that `measured.unmasked` leaves out.
+inline bool is_mask(const tensor_statistics& measured, double expected) noexcept {
+    return measured.unmasked && may_be_mask(expected) &&
+           std::abs(expected) > largest_magnitude(measured.unmasked->expected);
+}
 
 /// The figures that a rule should go by: those beside the mask, if there is one.
 inline const error_statistics& telling_part(const tensor_statistics& measured) noexcept {
@@ -4931,6 +4943,9 @@ private:
         bool positive = false;
 
         [[nodiscard]] bool seen() const noexcept { return most != 0; }
+        [[nodiscard]] bool stand_above(const totals& others) const noexcept {
+            return least >= least_mask_gap * others.expected.largest_magnitude();
+        }
         void merge(const mask_range& other) noexcept {
             if (other.seen()) least = seen() ? smaller(least, other.least) : other.least;
             most = larger(most, other.most);
@@ -4940,33 +4955,47 @@ private:
 
     [[nodiscard]] const totals& unmasked() const noexcept { return masks_.seen() ? unmasked_ : all_; }
 
-    [[nodiscard]] bool masks_stand_apart() const noexcept {
-        constexpr double least_gap = 64;
-        return masks_.least >= least_gap * unmasked_.expected.largest_magnitude();
-    }
-
     /// Large data with exact zeros also has a gap, but unlike a mask it takes many values.
     [[nodiscard]] bool has_mask() const noexcept {
-        if (mask_ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_stand_apart()) return false;
+        if (mask_ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_.stand_above(unmasked_)) return false;
         return masks_.most <= 4 * masks_.least || (!masks_.positive && unmasked_.expected.largest_magnitude() != 0);
     }
 
     template <class Work>
     void add_unmasked(const block<Work>& next, const totals& found, double to_beat) noexcept {
-        if (next.hints.complex || !(may_be_mask(found.expected.min) || may_be_mask(found.expected.max))) {
-            if (masks_.seen()) unmasked_.merge(found);
-            return;
+        const auto holds_mask = [&] {
+            return may_be_mask(found.expected.min, highest_mask_) || may_be_mask(found.expected.max, highest_mask_);
+        };
+        if (!next.hints.complex && holds_mask()) {
+            if (split(next, found, to_beat)) return;
+            // Data that itself reaches -1e4 may still lie under a mask of -1e9.
+            mask_ruled_out_ = highest_mask_ != shallow_mask || (masks_.seen() && masks_.least < huge_mask);
+            highest_mask_ = -huge_mask;
+            if (mask_ruled_out_) return;
+            if (holds_mask()) {
+                mask_ruled_out_ = !split(next, found, to_beat);
+                return;
+            }
         }
-        if (!masks_.seen()) unmasked_ = all_;
+        if (masks_.seen()) unmasked_.merge(found);
+    }
+
+    /// Takes in a block's masks and its other values, unless they cannot be told apart.
+    template <class Work>
+    bool split(const block<Work>& next, const totals& found, double to_beat) noexcept {
         mask_range masks{found.expected.largest_magnitude(), found.expected.largest_magnitude(),
-                         found.expected.max >= 1e8};
-        unmasked_.merge(totals_where(next, to_beat, [&](double expected) {
-            const bool masked = may_be_mask(expected);
+                         found.expected.max >= huge_mask};
+        totals others = unmasked();
+        others.merge(totals_where(next, to_beat, [&masks, highest = highest_mask_](double expected) {
+            const bool masked = may_be_mask(expected, highest);
             masks.least = smaller(masks.least, masked ? std::abs(expected) : masks.least);
             return !masked;
         }));
-        masks_.merge(masks);
-        mask_ruled_out_ = !masks_stand_apart() || (masks_.positive && masks_.most > 4 * masks_.least);
+        masks.merge(masks_);
+        if (!masks.stand_above(others) || (masks.positive && masks.most > 4 * masks.least)) return false;
+        masks_ = masks;
+        unmasked_ = others;
+        return true;
     }
 
     /// The totals of the finite pairs whose expected value `wanted` accepts.
@@ -5007,6 +5036,7 @@ private:
     totals all_;
     totals unmasked_;  // Kept apart from all_ only once a mask has been seen.
     mask_range masks_;
+    double highest_mask_ = shallow_mask;
     bool mask_ruled_out_ = false;
     nonfinite_statistics nonfinite_;
 };
@@ -5155,7 +5185,7 @@ constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_ele
     if (digits > 11) return {(count < many_elements ? 2048 : 1024) * u, 128 * u};
     if (digits > 8) return {16 * u, 8 * u, 6 * u};
     if (digits > 4) return {12 * u, 8 * u, 6 * u};
-    return {2 * u, 2 * u};
+    return {2 * u, 2 * u, 1.5 * u};
 }
 
 /// The error of rounding values too small for the type to hold in full.
@@ -5212,7 +5242,7 @@ public:
 
         judgement made{.rel_l2_limit = limits.rel_l2, .max_abs_limit = limits.max_abs};
         made.limit_source = allowed.rel_l2 > detail::budget_of(precision, measured.count).rel_l2
-                                ? inherited_from_
+                                ? inherited(measured.count).source
                                 : own_source(precision);
         if (measured.size != 0 && measured.nonfinite.both_nan == measured.size) {
             made.reason = "every element is NaN on both sides";
@@ -5241,11 +5271,21 @@ public:
                                               std::uint64_t count = detail::many_elements) const noexcept {
         if (detail::is_exact(pair.precision())) return {};
         const detail::error_budget own = detail::budget_of(pair.precision(), count);
-        return {detail::larger(own.rel_l2, inherited_.rel_l2), detail::larger(own.peak, inherited_.peak),
-                detail::larger(own.gain, inherited_.rel_l2)};
+        const detail::error_budget& earlier = inherited(count).budget;
+        return {detail::larger(own.rel_l2, earlier.rel_l2), detail::larger(own.peak, earlier.peak),
+                detail::larger(own.gain, earlier.gain)};
     }
 
 private:
+    struct inheritance {
+        detail::error_budget budget;
+        std::string source;
+    };
+
+    [[nodiscard]] const inheritance& inherited(std::uint64_t count) const noexcept {
+        return count < detail::many_elements ? for_few_ : for_many_;
+    }
+
     static std::string own_source(dtype precision) {
         return std::string(to_string(precision)).append(detail::is_exact(precision) ? " is exact" : " rounding");
     }
@@ -5267,23 +5307,31 @@ private:
         const double ceiling = detail::larger(detail::smaller(16 * own, 0.25), own);
         // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.
         ceiling_ = detail::larger(ceiling_, detail::smaller(ceiling, 1024 * seen.rel_l2));
-        const auto grown = [](double error, double budget, double most) {
-            return detail::smaller(detail::larger(detail::smaller(8 * error, budget), 3 * error), most);
+        const auto raise = [&](inheritance& heir, double growth) {
+            const auto grown = [&](double error, double budget) {
+                return detail::larger(detail::smaller(8 * error, budget), growth * error);
+            };
+            const double peak = grown(seen.max_abs_err / detail::largest_magnitude(seen.expected), allowed.peak);
+            heir.budget.peak =
+                detail::larger(heir.budget.peak, detail::smaller(peak, detail::larger(ceiling, ceiling_)));
+            // Noise may turn into a common factor of its own size, but only a factor grows as one.
+            const double gain =
+                detail::larger(grown(detail::gain_error(seen), allowed.gain),
+                               detail::larger(detail::smaller(8 * seen.rel_l2, allowed.gain), seen.rel_l2));
+            heir.budget.gain = detail::larger(heir.budget.gain, detail::smaller(gain, ceiling_));
+            const double rel_l2 = detail::smaller(grown(seen.rel_l2, allowed.rel_l2), ceiling_);
+            if (rel_l2 <= heir.budget.rel_l2) return;
+            heir.budget.rel_l2 = rel_l2;
+            heir.source = detail::concat({"error ", detail::rounded_text(seen.rel_l2), " upstream in ", pair.name});
         };
-        const double peak = seen.max_abs_err / detail::largest_magnitude(seen.expected);
-        inherited_.peak = detail::larger(inherited_.peak, grown(peak, allowed.peak, detail::larger(ceiling, ceiling_)));
-        const double rel_l2 = grown(seen.rel_l2, allowed.rel_l2, ceiling_);
-        if (rel_l2 <= inherited_.rel_l2) return;
-        inherited_.rel_l2 = rel_l2;
-        inherited_from_.assign("error ")
-            .append(detail::rounded_text(seen.rel_l2))
-            .append(" upstream in ")
-            .append(pair.name);
+        raise(for_few_, 3);
+        // One unlucky draw, such as a mean that cancels, is no sign that the run's error is growing.
+        raise(for_many_, seen.count < detail::many_elements ? 1 : 3);
     }
 
-    detail::error_budget inherited_;
+    inheritance for_few_;
+    inheritance for_many_;
     double ceiling_ = 0;
-    std::string inherited_from_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
@@ -5353,10 +5401,12 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 
 class index_set {
 public:
-    explicit index_set(std::uint64_t extent) noexcept : extent_(extent) {}
+    /// Unless `may_list`, it only finds even progressions, and takes no memory.
+    explicit index_set(std::uint64_t extent, bool may_list = true) noexcept
+        : extent_(extent), may_list_(may_list && extent <= longest_listed_axis) {}
 
     void insert(std::uint64_t index) {
-        if (extent_ <= longest_listed_axis) {
+        if (may_list_) {
             if (listed_.empty()) listed_.resize(static_cast<std::size_t>(extent_));
             if (is_listed(index)) return;
             listed_[static_cast<std::size_t>(index)] = true;
@@ -5390,6 +5440,8 @@ public:
     }
 
     [[nodiscard]] std::uint64_t size() const noexcept { return as_listed_ ? inserted_ : (last_ - first_) / step_ + 1; }
+
+    [[nodiscard]] std::uint64_t extent() const noexcept { return extent_; }
 
     [[nodiscard]] bool contains(std::uint64_t index) const noexcept {
         return as_listed_ ? is_listed(index) : index >= first_ && index <= last_ && (index - first_) % step_ == 0;
@@ -5434,6 +5486,7 @@ private:
     }
 
     std::uint64_t extent_;
+    bool may_list_;
     std::vector<bool> listed_;
     std::uint64_t inserted_ = 0;
     std::uint64_t first_ = 0;
@@ -6252,12 +6305,17 @@ public:
 
     /// Whether a pair of values counts in sums: finite, and not under a mask.
     [[nodiscard]] bool is_plain(double actual, double expected) const noexcept {
-        return is_finite(actual) && is_finite(expected) && !(pair.statistics.unmasked && may_be_mask(expected));
+        return is_finite(actual) && is_finite(expected) && !is_mask(pair.statistics, expected);
     }
 
     /// Whether two values are the same but for rounding noise.
     [[nodiscard]] bool agree(double actual, double expected) const noexcept {
         if (is_plain(actual, expected)) return std::abs(actual - expected) <= tolerance;
+        return agree_in_proportion(actual, expected);
+    }
+
+    /// The same for masks and non-finite values, which the tolerance does not fit.
+    [[nodiscard]] bool agree_in_proportion(double actual, double expected) const noexcept {
         if (!is_finite(actual) || !is_finite(expected)) return same_nonfinite(actual, expected);
         return std::abs(actual - expected) <= 2 * pair.noise * std::abs(expected);
     }
@@ -6306,7 +6364,8 @@ public:
     bool add(double actual, double expected) noexcept {
         if (about_.is_plain(actual, expected)) {
             left_.add(line_, actual, expected);
-        } else if (!about_.agree(actual, expected) && !about_.agree(actual, line_.factor * expected + line_.offset)) {
+        } else if (!about_.agree(actual, expected) &&
+                   !about_.agree_in_proportion(actual, line_.factor * expected + line_.offset)) {
             others_agree_ = false;
         }
         return holds();
@@ -6323,6 +6382,9 @@ public:
 
     /// The norm of what is left, in the inquiry's unit.
     [[nodiscard]] double norm() const noexcept { return std::sqrt(left_.squares); }
+
+    /// Zeros match zeros wherever they are put, which bears out no guess.
+    [[nodiscard]] bool matched_values() const noexcept { return left_.guess_squares != 0 || about_.largest == 0; }
 
     /// No element is off by more than rounding, and the whole is not off by more than `slack` times the noise.
     [[nodiscard]] bool is_noise(double slack = 1) const noexcept {
@@ -6353,32 +6415,87 @@ inline bool explains(const inquiry& about, const residual& left) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/causes/extent.hpp
-/// Causes that leave most of a tensor right: region and outliers.
+// ---- assay/tensor/causes/census.hpp
+/// Tells the wrong elements of a pair from the right ones, and notes where they lie.
 
 #include <array>
 #include <optional>
-#include <string>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::causes {
 
+/// The error above which an element is wrong: `least` at zero, rising with the expected magnitude up to `most`.
+struct error_threshold {
+    double least = 0;
+    double slope = 0;
+    double most = 0;
+
+    [[nodiscard]] double at(double expected) const noexcept {
+        return smaller(most, least + slope * std::abs(expected));
+    }
+    [[nodiscard]] error_threshold flat() const noexcept { return {most, 0, most}; }
+};
+
+inline double expected_rms(const inquiry& about) noexcept {
+    const error_statistics& telling = telling_part(about.pair.statistics);
+    return telling.expected.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(telling.count, 1)));
+}
+
+/// Nothing if the sample shows that no part of the tensor is right.
+inline std::optional<error_threshold> threshold_of_wrong(const inquiry& about) {
+    const double rms = expected_rms(about);
+    const double filler = telling_part(about.pair.statistics).worst.actual.real;
+    double quiet = 0;
+    double squares = 0;
+    bool rest_is_filler = true;
+    for (const sampled& each : about.sample) {
+        const bool plain = about.is_plain(each.actual, each.expected);
+        const double error = plain ? std::abs(each.actual - each.expected) : 0;
+        if (error > about.pair.noise * rms) {
+            rest_is_filler =
+                rest_is_filler && (each.actual == filler || error <= about.pair.noise * std::abs(each.expected));
+        } else {
+            ++quiet;
+            squares += (error * about.unit) * (error * about.unit);
+        }
+    }
+    constexpr double least_quiet_share = 0.15;
+    if (quiet == 0 || (!rest_is_filler && quiet < least_quiet_share * static_cast<double>(about.sample.size())))
+        return std::nullopt;
+    if (rms == 0 || about.pair.noise == 0) return error_threshold{};
+    // `most` is the limit that auto_rule would set for one element, if the quiet elements were all there is.
+    const double seen = std::sqrt(squares / quiet) / about.unit / rms;
+    const double peak = larger(budget_of(about.pair.context.precision()).peak, 16 * seen);
+    const double underflow = 2 * underflow_step(about.pair.context);
+    const double most = smaller(about.tolerance, peak * about.largest + underflow);
+    const double slope = larger(about.pair.noise, 8 * seen);
+    return error_threshold{smaller(most, slope * rms + underflow), slope, most};
+}
+
 /// Where the wrong elements are, and how large the error of the others is.
 class census {
 public:
-    census(const inquiry& about, double threshold)
-        : about_(about), shape_(about.pair.expected.shape()), threshold_(threshold) {
+    census(const inquiry& about, const error_threshold& limit)
+        : threshold(limit),
+          positions(about.pair.expected.size(), false),
+          about_(about),
+          shape_(about.pair.expected.shape()) {
         axes.reserve(shape_.size());
         for (const std::int64_t extent : shape_) axes.emplace_back(static_cast<std::uint64_t>(extent));
+        scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) {
+            if (about_.all_plain() && add_if_right(next)) return true;
+            for (std::size_t i = 0; i < next.size(); ++i) add(next.offset + i, next.actual[i], next.expected[i]);
+            return true;
+        });
     }
 
-    void add(const block<double>& next) {
-        if (about_.all_plain() && add_if_right(next)) return;
-        for (std::size_t i = 0; i < next.size(); ++i) add(next.offset + i, next.actual[i], next.expected[i]);
-    }
-
+    error_threshold threshold;
     std::vector<index_set> axes;
+    index_set positions;  ///< In the tensor taken as one row.
     std::uint64_t wrong = 0;
+    std::uint64_t wrong_masks = 0;  ///< Of the wrong ones, those where a mask was expected,
+    std::uint64_t lost = 0;         ///< those that are zero,
+    std::uint64_t stray = 0;        ///< and those that should be.
     std::array<std::uint64_t, 3> first_wrong{};
     std::optional<double> only_value;  ///< What every wrong element holds, if they all hold the same.
     double right_squares = 0;          ///< Of the others' errors, in the inquiry's unit.
@@ -6387,7 +6504,7 @@ public:
 private:
     bool add_if_right(const block<double>& part) noexcept {
         const misfit found = misfit_of(part, {.unit = about_.unit});
-        if (found.worst > threshold_ * about_.unit) return false;
+        if (found.worst > threshold.least * about_.unit) return false;
         right_squares += found.squares;
         right_worst = larger(right_worst, found.worst / about_.unit);
         return true;
@@ -6396,7 +6513,8 @@ private:
     void add(std::uint64_t position, double actual, double expected) {
         if (!about_.is_plain(actual, expected)) {
             if (about_.agree(actual, expected)) return;
-        } else if (const double error = std::abs(actual - expected); error <= threshold_) {
+            ++wrong_masks;
+        } else if (const double error = std::abs(actual - expected); error <= threshold.at(expected)) {
             right_squares += (error * about_.unit) * (error * about_.unit);
             right_worst = larger(right_worst, error);
             return;
@@ -6404,6 +6522,9 @@ private:
         if (wrong < first_wrong.size()) first_wrong[static_cast<std::size_t>(wrong)] = position;
         if (wrong++ == 0) only_value = actual;
         if (only_value != actual) only_value.reset();
+        lost += actual == 0 ? 1U : 0U;
+        stray += expected == 0 ? 1U : 0U;
+        positions.insert(position);
         if (position >= row_end_) enter_row(position);
         axes.back().insert(position - row_start_);
     }
@@ -6420,33 +6541,21 @@ private:
 
     const inquiry& about_;
     const extents& shape_;
-    double threshold_;
     std::uint64_t row_start_ = 0;
     std::uint64_t row_end_ = 0;
 };
 
-/// The error above which an element is wrong; nothing if too little of the sample is right for any part to be.
-inline std::optional<double> threshold_of_wrong(const inquiry& about) {
-    const double rms =
-        telling_part(about.pair.statistics).expected.l2norm /
-        std::sqrt(static_cast<double>(larger<std::uint64_t>(telling_part(about.pair.statistics).count, 1)));
-    double quiet = 0;
-    double squares = 0;
-    for (const sampled& each : about.sample) {
-        const bool plain = about.is_plain(each.actual, each.expected);
-        const double error = plain ? std::abs(each.actual - each.expected) : 0;
-        if (error > about.pair.noise * rms) continue;
-        ++quiet;
-        squares += (error * about.unit) * (error * about.unit);
-    }
-    constexpr double least_quiet_share = 0.15;
-    if (quiet < least_quiet_share * static_cast<double>(about.sample.size())) return std::nullopt;
-    if (rms == 0 || about.pair.noise == 0) return 0;
-    // The limit that auto_rule would set for one element, if the quiet elements were all there is.
-    const double seen = std::sqrt(squares / quiet) / about.unit / rms;
-    const double peak = larger(budget_of(about.pair.context.precision()).peak, 16 * seen);
-    return smaller(about.tolerance, peak * about.largest + 2 * underflow_step(about.pair.context));
-}
+}  // namespace assay::inline ASSAY_ABI::detail::causes
+
+// ---- assay/tensor/causes/extent.hpp
+/// Causes that leave most of a tensor right: region and outliers.
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail::causes {
 
 inline std::string axis_text(const index_set& indexes, std::size_t axis, std::size_t rank) {
     if (rank == 1) return indexes.text("element", "elements");
@@ -6455,68 +6564,107 @@ inline std::string axis_text(const index_set& indexes, std::size_t axis, std::si
     return concat({indexes.text("index", "indexes"), " of axis ", std::to_string(axis)});
 }
 
-/// Whether the sample, outside the region, holds values and agrees as a whole. Resets only_value if the region has
-/// others.
-inline bool is_right_outside(const inquiry& about, census& found, std::uint64_t restricted_axes) {
-    const extents& shape = about.pair.expected.shape();
-    residual outside(about);
-    bool holds_values = false;
-    for (const sampled& each : about.sample) {
-        bool inside = true;
-        std::uint64_t rest = each.position;
-        for (std::size_t axis = shape.size(); axis-- > 0; rest /= static_cast<std::uint64_t>(shape[axis])) {
-            inside = inside && ((restricted_axes >> axis & 1U) == 0 ||
-                                found.axes[axis].contains(rest % static_cast<std::uint64_t>(shape[axis])));
-        }
-        if (inside && found.only_value != each.actual) found.only_value.reset();
-        if (inside) continue;
-        outside.add(each.actual, each.expected);
-        holds_values = holds_values || (each.expected != 0 && about.is_plain(each.actual, each.expected));
-    }
-    return outside.is_noise() && (holds_values || about.largest == 0);
+inline std::string filler_text(std::optional<double> value) {
+    return value ? concat({"; actual is all ", *value == 0 ? "zero" : shortest_text(*value), " there"}) : "";
 }
 
-inline std::optional<diagnosis> region(const inquiry& about, census& found) {
-    const extents& shape = about.pair.expected.shape();
+/// What the sample says of a region.
+struct region_sample {
+    bool right_outside = false;        ///< The rest holds values, and agrees as a whole.
+    std::optional<double> only_value;  ///< The census's, unless the region has others.
+    double visible_share = 0;          ///< Of all elements, those large enough for a fault to show in them.
+
+    region_sample(const inquiry& about, const census& found, std::span<const index_set> axes,
+                  std::uint64_t restricted_axes)
+        : only_value(found.only_value) {
+        residual outside(about);
+        bool holds_values = false;
+        double visible = 1;
+        for (const sampled& each : about.sample) {
+            bool inside = true;
+            std::uint64_t rest = each.position;
+            for (std::size_t axis = axes.size(); axis-- > 0; rest /= axes[axis].extent()) {
+                inside =
+                    inside && ((restricted_axes >> axis & 1U) == 0 || axes[axis].contains(rest % axes[axis].extent()));
+            }
+            visible += std::abs(each.expected) > found.threshold.least ? 1 : 0;
+            if (inside && only_value != each.actual) only_value.reset();
+            if (inside) continue;
+            outside.add(each.actual, each.expected);
+            holds_values = holds_values || (each.expected != 0 && about.is_plain(each.actual, each.expected));
+        }
+        right_outside = outside.is_noise() && (holds_values || about.largest == 0);
+        visible_share = visible / static_cast<double>(about.sample.size() + 1);
+    }
+};
+
+/// A region that is a choice of indexes along each of `axes`.
+inline std::optional<diagnosis> box(const inquiry& about, const census& found, std::span<index_set> axes) {
     const auto size = static_cast<double>(about.pair.expected.size());
+    const auto wrong = static_cast<double>(found.wrong);
     std::array<double, most_axes> evidence{};
-    double box = 1;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        evidence[axis] = found.axes[axis].settle(found.wrong);
-        box *= static_cast<double>(found.axes[axis].size());
+    double volume = 1;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        evidence[axis] = axes[axis].settle(found.wrong);
+        volume *= static_cast<double>(axes[axis].size());
     }
     // A block that is wrong throughout needs little evidence; one with holes must be far from chance.
-    const double least_evidence = box == static_cast<double>(found.wrong) && found.wrong >= 3 ? 0 : 8;
+    const double least_evidence = volume == wrong && found.wrong >= 3 ? 0 : 8;
     std::uint64_t restricted_axes = 0;
     double covered = size;
     std::string where;
     bool plural = false;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
         if (evidence[axis] <= least_evidence) continue;
         restricted_axes |= std::uint64_t{1} << axis;
-        covered *= static_cast<double>(found.axes[axis].size()) / static_cast<double>(shape[axis]);
-        const std::string part = axis_text(found.axes[axis], axis, shape.size());
-        plural = found.axes[axis].size() > 1 && !part.starts_with("every");
+        covered *= static_cast<double>(axes[axis].size()) / static_cast<double>(axes[axis].extent());
+        const std::string part = axis_text(axes[axis], axis, axes.size());
+        plural = axes[axis].size() > 1 && !part.starts_with("every");
         where = where.empty() ? part : concat({part, " in ", where});
     }
+    if (restricted_axes == 0) return std::nullopt;
+    const region_sample seen(about, found, axes, restricted_axes);
+    // Many faults spare a row or two, so most of a tensor is a region only if it was never written.
     constexpr double widest_share = 0.8;
     constexpr double least_density = 0.15;
-    if (covered > widest_share * size || static_cast<double>(found.wrong) < least_density * covered ||
-        !is_right_outside(about, found, restricted_axes)) {
+    if (!seen.right_outside || (covered > widest_share * size && !seen.only_value) ||
+        wrong < least_density * covered * seen.visible_share) {
         return std::nullopt;
     }
-    std::string text = concat({"only ", where, plural ? " are wrong" : " is wrong"});
-    if (const auto value = found.only_value)
-        text += concat({"; actual is all ", *value == 0 ? "zero" : shortest_text(*value), " there"});
-    return diagnosis{"region", std::move(text)};
+    return diagnosis{"region", concat({"only ", where, plural ? " are wrong" : " is wrong",
+                                       axes.size() < found.axes.size() ? ", counting in row-major order" : "",
+                                       filler_text(seen.only_value)})};
+}
+
+inline std::optional<diagnosis> region(const inquiry& about, census& found) {
+    if (found.wrong == 0) return std::nullopt;
+    if (auto along_axes = box(about, found, found.axes)) return along_axes;
+    return found.axes.size() > 1 ? box(about, found, {&found.positions, 1}) : std::nullopt;
+}
+
+/// A mask that was left out, is out of place, or has another value.
+inline std::optional<diagnosis> wrong_mask(const inquiry& about, const census& found) {
+    const tensor_statistics& measured = about.pair.statistics;
+    if (!measured.unmasked || found.wrong_masks != found.wrong || found.wrong < many_elements ||
+        measured.unmasked->rel_l2 > about.pair.noise) {
+        return std::nullopt;
+    }
+    return diagnosis{"region",
+                     concat({"only masked positions are wrong, ", count_text(found.wrong), " of ",
+                             count_text(measured.count - measured.unmasked->count), filler_text(found.only_value)})};
 }
 
 inline std::optional<diagnosis> outliers(const inquiry& about, const census& found) {
     const error_statistics& telling = telling_part(about.pair.statistics);
     const std::uint64_t size = about.pair.expected.size();
     const bool few = found.wrong <= size / 20 || (found.wrong == 1 && (size >= 8 || found.right_worst == 0));
-    // The tail of plain noise also has a largest element, but not one that stands apart.
-    const bool apart = telling.max_abs_err >= 3 * found.right_worst || about.pair.statistics.unmasked;
+    // A sparse tensor can be wrong throughout in few elements.
+    const std::uint64_t spoilt = found.wrong - found.stray - found.wrong_masks;
+    if (spoilt > larger<std::uint64_t>(1, (telling.count - telling.expected_zeros) / 4)) return std::nullopt;
+    // Plain noise also has a tail, but not one that stands apart from the rest.
+    const double whole = telling.euclidean * about.unit;
+    const double typical = std::sqrt((whole * whole - found.right_squares) / static_cast<double>(found.wrong));
+    const bool apart = typical >= 3 * found.right_worst * about.unit || about.pair.statistics.unmasked;
     if (!few || !apart || std::sqrt(found.right_squares) > about.pair.noise * telling.expected.l2norm * about.unit)
         return std::nullopt;
     std::string text = concat({counted(found.wrong, "element"), " of ", count_text(size),
@@ -6525,20 +6673,24 @@ inline std::optional<diagnosis> outliers(const inquiry& about, const census& fou
         text += concat({i == 0 ? "" : ", ", extents_text(index_at(found.first_wrong[i], about.pair.expected.shape()))});
     }
     if (found.wrong > found.first_wrong.size()) text += ", ...";
+    if (found.wrong > 1 && found.lost + found.stray == found.wrong) text += "; each is zero on one side";
     return diagnosis{"outliers", std::move(text)};
 }
 
 inline std::optional<diagnosis> region_or_outliers(const inquiry& about) {
-    const std::optional<double> threshold = about.pair.expected.size() < 2 ? std::nullopt : threshold_of_wrong(about);
+    const auto threshold = about.pair.expected.size() < 2 ? std::nullopt : threshold_of_wrong(about);
     if (!threshold) return std::nullopt;
-    census found(about, *threshold);
-    scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) {
-        found.add(next);
-        return true;
-    });
-    if (found.wrong == 0) return std::nullopt;
-    if (auto whole_region = region(about, found)) return whole_region;
-    return about.pair.statistics.nonfinite.mismatched == 0 ? outliers(about, found) : std::nullopt;
+    census gross(about, threshold->flat());
+    if (auto found = region(about, gross)) return found;
+    // Under heavy tails most of a region is far smaller than the largest value, and only a closer look shows it.
+    constexpr double gaussian_peak = 6;
+    if (about.largest > gaussian_peak * expected_rms(about) && threshold->least < threshold->most) {
+        census fine(about, *threshold);
+        if (auto found = region(about, fine)) return found;
+    }
+    if (gross.wrong == 0 || about.pair.statistics.nonfinite.mismatched != 0) return std::nullopt;
+    if (auto found = wrong_mask(about, gross)) return found;
+    return outliers(about, gross);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
@@ -6835,7 +6987,7 @@ inline bool is_shift(const inquiry& about, move_screen& screen, std::int64_t lag
         }
         return possible;
     });
-    return explains(about, left);
+    return left.matched_values() && explains(about, left);
 }
 
 /// The number of places by which values moved along an axis, negative towards its start; 0 if they did not.
@@ -6932,14 +7084,14 @@ struct linear_fits {
         for (const sampled& each : about.sample) {
             if (!about.is_plain(each.actual, each.expected)) continue;
             const double expected = each.expected * about.unit;
-            const double difference = each.actual * about.unit - expected;
-            products += difference * expected;
+            const double actual = each.actual * about.unit;
+            products += actual * expected;
             squares += expected * expected;
-            offset += difference;
+            offset += actual - expected;
             ++count;
         }
         expected_norm = std::sqrt(squares);
-        if (squares != 0) factor += products / squares;
+        if (squares != 0) factor = products / squares;
         if (count != 0) offset = offset / count / about.unit;
     }
 };
@@ -7063,7 +7215,7 @@ inline std::optional<diagnosis> of_real_pair(const failed_pair& pair) {
         // A mask of -inf moves with the other values, or is left out with them.
         auto found = odd.expected != 0 ? moved_values(about) : std::nullopt;
         const bool others_wrong = telling_part(pair.statistics).max_abs_err > about.tolerance;
-        return !found && odd.actual < odd.expected && others_wrong ? region_or_outliers(about) : found;
+        return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(about) : found;
     }
     if (auto found = scale_or_offset(about)) return found;
     if (auto found = precision(about)) return found;
@@ -8003,12 +8155,17 @@ namespace assay::inline ASSAY_ABI {
 template <baseline_naming Naming = dotted_naming>
 class stored_baseline {
 public:
-    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending.
+    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending. Throws if it has no file name.
     explicit stored_baseline(const std::filesystem::path& stem, platform run = {})
         : folder_(stem.parent_path()),
           run_(std::move(run)),
           naming_{.stem = detail::path_text(stem.extension() == ".npy" ? stem.stem() : stem.filename()),
-                  .ending = ".npy"} {}
+                  .ending = ".npy"} {
+        // Every assertion that named this folder would share one hidden file, ".npy".
+        if (!stem.has_filename()) {
+            throw error("a stored baseline needs a file name, found " + detail::in_quotes(detail::path_text(stem)));
+        }
+    }
 
     stored_baseline(std::filesystem::path folder, platform run, Naming naming)
         : folder_(std::move(folder)), run_(std::move(run)), naming_(std::move(naming)) {}
@@ -8053,7 +8210,9 @@ comparison compare_with_file(const std::optional<std::filesystem::path>& file, C
 
 template <class CompareTo>
 comparison update_baseline(const std::filesystem::path& file, const tensor& actual, CompareTo compare_to) {
-    comparison result = compare_to(actual);
+    // The default rule refuses all NaN, which the test's own rule may let pass.
+    comparison result = assay::compare(actual, actual);
+    if (result) result = compare_to(actual);
     if (!result) {
         result.message = "no baseline was written, since this tensor would fail against itself: " + result.message;
         return result;
