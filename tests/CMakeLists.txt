@@ -3,11 +3,12 @@ find_program(ASSAY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with Num
 cmake_path(SET real_data NORMALIZE "${PROJECT_SOURCE_DIR}/../shared/data")
 set(ASSAY_REAL_DATA "${real_data}" CACHE PATH "Real files that are not ours to ship; without them some cases skip")
 
-# The files test_*.cpp of each folder are one doctest suite, compiled as one unit.
+# The files test_*.cpp of each folder are one doctest suite, compiled as one unit with the folder's fuzz targets.
 add_library(test_support OBJECT support/main.cpp support/skip_listener.cpp)
 assay_settings(test_support UNOPTIMIZED)
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC ASSAY_REAL_DATA="${ASSAY_REAL_DATA}")
+target_compile_definitions(test_support PUBLIC ASSAY_REAL_DATA="${ASSAY_REAL_DATA}"
+                           ASSAY_FUZZ_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")
 target_link_libraries(test_support PUBLIC doctest::doctest)
 
 file(GLOB suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */test_*.cpp)
@@ -15,6 +16,9 @@ list(TRANSFORM suites REPLACE "/.*" "")
 list(REMOVE_DUPLICATES suites)
 foreach(suite IN LISTS suites)
   file(GLOB sources ${suite}/test_*.cpp)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/${suite}.cpp")
+    list(APPEND sources fuzz/${suite}.cpp fuzz/replay.cpp)
+  endif()
   add_executable(test_${suite} ${sources})
   assay_settings(test_${suite} UNOPTIMIZED)
   target_link_libraries(test_${suite} PRIVATE test_support)

@@ -14,7 +14,7 @@ from headers import INCLUDE, ROOT
 # clang-tidy also reports these warnings, so it doubles as clang's check of the code that only g++ builds.
 TIDY_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
               f"-I{ROOT}/include", f"-I{ROOT}/tests", f"-isystem{ROOT}/single_include", '-DASSAY_REAL_DATA=""',
-              "-Wno-return-type"]  # A main() in a namespace is an ordinary function.
+              '-DASSAY_FUZZ_CORPUS=""', "-Wno-return-type"]  # A main() in a namespace is an ordinary function.
 
 # Each of these has its own framework, or the single headers, neither of which can share a unit with the rest.
 APART = re.compile(r"#include <(gtest/|catch2/|assay(/assay)?(_core)?\.hpp)")
@@ -23,7 +23,7 @@ NEEDS_GLOBAL_SCOPE = re.compile(r"^(template <>|namespace (cli|assay|std|doctest
 
 def tracked(*patterns: str) -> list[Path]:
     listed = subprocess.check_output(["git", "ls-files", "--cached", "--others", "--exclude-standard", *patterns,
-                                      ":!single_include"], cwd=ROOT, text=True)
+                                      ":!single_include", ":!tests/fuzz/corpus"], cwd=ROOT, text=True)
     return [ROOT / name for name in listed.splitlines() if (ROOT / name).exists()]
 
 
