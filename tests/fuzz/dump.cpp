@@ -1,0 +1,102 @@
+// Fuzz targets for what describes a dump: its CSV and JSON files, its file names, and the reports of shards.
+#include <assay/dump/api_layout.hpp>
+#include <assay/dump/merge.hpp>
+#include <assay/dump/mindspore_layout.hpp>
+#include <assay/dump/msprobe_input.hpp>
+#include <assay/dump/name_choice.hpp>
+#include <assay/dump/name_pairing.hpp>
+#include <assay/dump/plain_layout.hpp>
+#include <assay/dump/tolerances.hpp>
+
+#include <fuzz/target.hpp>
+
+#include <string>
+#include <vector>
+
+namespace {
+
+/// Throws unless something was listed.
+template <class Layout>
+std::vector<assay::dump_entry> fuzzed_entries(const Layout& layout, const std::filesystem::path& root) {
+    const std::vector<assay::dump_part> parts = layout.parts(root);
+    std::vector<assay::dump_entry> entries = parts.empty() ? std::vector<assay::dump_entry>() : parts[0].list().entries;
+    if (entries.empty()) throw assay::error("nothing is listed");
+    const std::string folder = (is_directory(root) ? root : root.parent_path()).string() + "/";
+    for (const assay::dump_entry& entry : entries) {
+        fuzz::require(entry.has_values() || entry.statistics, "an entry has values, statistics or an error");
+        if (entry.file.empty()) continue;
+        fuzz::require(std::filesystem::path(entry.file.c_str()).lexically_normal().string().starts_with(folder),
+                      "no name leads out of the dump");
+    }
+    return entries;
+}
+
+void judge_against_neighbours(const std::vector<assay::dump_entry>& entries) {
+    const assay::recorded_statistics* before = nullptr;
+    for (const assay::dump_entry& entry : entries) {
+        const assay::recorded_statistics* record = entry.statistics.get();
+        if (record == nullptr) continue;
+        const assay::dtype type = record->type.value_or(assay::dtype::f32);
+        const assay::pair_context pair{entry.name, type, type};
+        assay::detail::recorded_judge judge;
+        fuzz::require(judge.judge({record, record}, pair, {}).passed, "a record equals itself");
+        if (before != nullptr) judge.judge({before, record}, pair, {});
+        before = record;
+    }
+}
+
+void read_as_file_name(std::string_view line) {
+    static_cast<void>(assay::detail::unconverted_op_name(line));
+    const auto parsed = assay::detail::parse_mindspore_name(line);
+    if (!parsed) return;
+    assay::dump_entry entry;
+    parsed->describe(entry);
+    fuzz::require(entry.op() == parsed->op_name, "a tensor's name starts with its op");
+    fuzz::require(assay::detail::without_op_numbers(entry.name).size() <= entry.name.size(), "names only shrink");
+}
+
+void read_as_mapping(std::string_view bytes) {
+    for (const char* name : {"mapped/1.npy", "mapped/2", "mapped/3.bin"}) {
+        if (!exists(fuzz::folder() / name)) fuzz::file(name, "ab");
+    }
+    fuzzed_entries(assay::mindspore_layout(), fuzz::file("mapped/mapping.csv", bytes).parent_path());
+}
+
+void fuzz_dump_csv(std::string_view bytes) {
+    for (const std::string_view line : assay::detail::split(bytes, '\n')) read_as_file_name(line);
+    read_as_mapping(bytes);
+    const std::filesystem::path path = fuzz::file("statistic.csv", bytes);
+    fuzz::accepted([&] { judge_against_neighbours(fuzzed_entries(assay::mindspore_layout(), path)); });
+    assay::dump_options options;
+    assay::name_choice{.rename_file = path}.apply_to(options);
+    options.names.rename({.name = "a.output.0", .op_length = 1});
+}
+
+/// The input is shard 0, and with another index shard 1.
+void merge_as_shards(const std::filesystem::path& first, std::string text) {
+    std::vector shards{first};
+    constexpr std::string_view index = R"("index":0,"count":2)";
+    if (const std::size_t at = text.find(index); at != std::string::npos)
+        shards.push_back(fuzz::file("other.json", text.replace(at, index.size(), R"("index":1,"count":2)")));
+    assay::report merged;
+    assay::merge_reports(shards, merged);
+}
+
+void fuzz_dump_json(std::string_view bytes) {
+    const std::filesystem::path path = fuzz::file("json/dump.json", bytes);
+    const bool listed = fuzz::accepted([&] { judge_against_neighbours(fuzzed_entries(assay::api_layout(), path)); });
+    if (!listed) assay::detail::read_json(assay::text_reader(path));  // The others need the whole of it.
+    if (!exists(fuzz::folder() / "json/shard")) fuzz::file("json/shard", std::string_view("\2\0\0\0\0\0\0\0{}", 10));
+    fuzz::accepted([&] { fuzzed_entries(assay::plain_layout(), path); });
+    fuzz::accepted([&] { assay::read_msprobe_input(path); });
+    fuzz::accepted([&] {
+        const assay::rule_by_name rule(path, assay::auto_rule());
+        static_cast<void>(rule.tolerance({"layer0.softmax", assay::dtype::f32, assay::dtype::f32}));
+    });
+    fuzz::accepted([&] { merge_as_shards(path, std::string(bytes)); });
+}
+
+const fuzz::target dump_csv_target("dump_csv", fuzz_dump_csv);
+const fuzz::target dump_json_target("dump_json", fuzz_dump_json);
+
+}  // namespace
