@@ -4,6 +4,7 @@
 #include <assay/core/version.hpp>
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,53 @@ constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) noexc
 
 constexpr bool ends_with_ignoring_case(std::string_view text, std::string_view ending) noexcept {
     return text.size() >= ending.size() && equal_ignoring_case(text.substr(text.size() - ending.size()), ending);
+}
+
+using word_list = std::initializer_list<std::string_view>;
+
+constexpr bool is_one_of(std::string_view word, word_list choices) noexcept {
+    for (const std::string_view choice : choices) {
+        if (word == choice) return true;
+    }
+    return false;
+}
+
+constexpr bool is_one_of_ignoring_case(std::string_view word, word_list choices) noexcept {
+    for (const std::string_view choice : choices) {
+        if (equal_ignoring_case(word, choice)) return true;
+    }
+    return false;
+}
+
+/// The first position from `at` on whose character does not belong.
+template <class Test>
+constexpr std::size_t skip_while(std::string_view text, std::size_t at, Test belongs) noexcept {
+    while (at < text.size() && belongs(text[at])) ++at;
+    return at;
+}
+
+constexpr std::size_t skip_blanks(std::string_view text, std::size_t at) noexcept {
+    return skip_while(text, at, [](char c) { return is_blank(c); });
+}
+
+constexpr std::size_t skip_digits(std::string_view text, std::size_t at) noexcept {
+    return skip_while(text, at, [](char c) { return is_digit(c); });
+}
+
+/// The take functions remove what they find from the front of `text`.
+template <class Test>
+constexpr std::string_view take_while(std::string_view& text, Test belongs) noexcept {
+    const std::string_view taken = text.substr(0, skip_while(text, 0, belongs));
+    text.remove_prefix(taken.size());
+    return taken;
+}
+
+constexpr void take_blanks(std::string_view& text) noexcept { text.remove_prefix(skip_blanks(text, 0)); }
+
+constexpr bool take(std::string_view& text, std::string_view expected) noexcept {
+    if (!text.starts_with(expected)) return false;
+    text.remove_prefix(expected.size());
+    return true;
 }
 
 inline std::string lower_case(std::string_view text) {
