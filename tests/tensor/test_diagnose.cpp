@@ -219,8 +219,8 @@ TEST_CASE("a user's diagnosis goes before the built-in ones, which take over whe
                               : std::nullopt;
     };
     static_assert(assay::diagnosis_policy<decltype(stale)>);
-    CHECK(assay::compare(floats{42, 84, 126, 168}, floats{1, 2, 3, 4}, {.diagnose = stale}).cause == "stale");
-    CHECK(assay::compare(floats{2, 4, 6, 8}, floats{1, 2, 3, 4}, {.diagnose = stale}).cause == "scale");
+    CHECK(assay::compare(floats{42, 84, 126, 168}, floats{1, 2, 3, 4}, {.diagnoses = {stale}}).cause == "stale");
+    CHECK(assay::compare(floats{2, 4, 6, 8}, floats{1, 2, 3, 4}, {.diagnoses = {stale}}).cause == "scale");
 }
 
 TEST_CASE("plain noise gets no cause, however close to the limit") {

@@ -64,15 +64,6 @@ TEST_CASE("every cut of an npy file is an error that names it") {
     }
 }
 
-TEST_CASE("a file cut short after it was opened is an error, not a crash") {
-    const support::scratch_folder folder;
-    const std::vector<float> many(100'000, 1);
-    assay::write_npy(folder / "a.npy", assay::tensor(assay::tensor_view(many)));
-    const assay::tensor opened = assay::read_npy(folder / "a.npy");
-    std::filesystem::resize_file(folder / "a.npy", 1000);
-    CHECK_CONTAINS(support::error_of([&] { all_values(opened); }), "cut short while it was being read");
-}
-
 TEST_CASE("what is written has NumPy's header, in row-major order") {
     const support::scratch_folder folder;
     const std::vector<std::uint8_t> by_column{'a', 'c', 'b', 'd'};
@@ -102,7 +93,7 @@ TEST_CASE("any axis order reads back in row-major order, however small the slab"
         std::iota(offsets.begin(), offsets.end(), 0);
         const auto reordered = std::make_shared<reordered_chunks>(std::make_shared<memory_chunks>(offsets.data()), 8,
                                                                   shape, strides, 8 * (1 + random() % 40));
-        const std::vector<double> read = all_values({codec_for(assay::dtype::f64), shape, reordered});
+        const std::vector<double> read = all_values(make_tensor({&codec_for(assay::dtype::f64), reordered}, shape));
         std::vector<double> expected;
         for (std::size_t i = 0; i < offsets.size(); ++i)
             expected.push_back(static_cast<double>(offset_of(index_at(i, shape), strides)));

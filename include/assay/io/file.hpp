@@ -50,6 +50,9 @@ inline std::filesystem::path path_from_text(std::string_view text) {
 struct file_status {
     std::uint64_t size = 0;
     bool regular = false;
+    std::int64_t modified = 0;  ///< In nanoseconds where the system has them. It only serves to see a change.
+
+    friend bool operator==(const file_status&, const file_status&) = default;
 };
 
 class file {
@@ -106,7 +109,12 @@ public:
         struct ::stat found {};
         if (::fstat(descriptor_, &found) != 0) throw_system_failure(name_, "read");
 #endif
-        return {static_cast<std::uint64_t>(found.st_size), (found.st_mode & S_IFMT) == S_IFREG};
+#if defined(__linux__)
+        const std::int64_t modified = found.st_mtim.tv_sec % 1'000'000'000 * 1'000'000'000 + found.st_mtim.tv_nsec;
+#else
+        const std::int64_t modified = found.st_mtime;
+#endif
+        return {static_cast<std::uint64_t>(found.st_size), (found.st_mode & S_IFMT) == S_IFREG, modified};
     }
 
     /// Reads on from the current position. Fewer than `size` bytes means the end of the file.

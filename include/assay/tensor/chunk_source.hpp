@@ -12,7 +12,7 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Keeps what a read returned alive. Each reader has its own, and reuses it.
+/// Keeps what a read returned alive. Each reader has its own, reuses it, and keeps it on one thread.
 struct chunk_storage {
     std::vector<std::byte> copied;
     std::shared_ptr<const void> mapped;
@@ -32,6 +32,9 @@ public:
 
     /// True when going back is slow, so that one thread should read it from start to end.
     [[nodiscard]] virtual bool is_sequential() const noexcept { return false; }
+
+    /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
+    virtual void confirm() const {}
 };
 
 using shared_chunks = std::shared_ptr<const chunk_source>;

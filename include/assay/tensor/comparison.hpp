@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/tensor/rule.hpp>
+#include <assay/tensor/shape.hpp>
 
 #include <iosfwd>
 #include <string>
@@ -26,28 +27,4 @@ struct comparison {
     }
 };
 
-namespace detail {
-
-inline judgement shapes_differ(const extents& actual, const extents& expected) {
-    return {false, "shapes differ: actual " + extents_text(actual) + ", expected " + extents_text(expected)};
-}
-
-/// "[0, 13, 5]: actual 0, expected 2.88"; empty if no element is to blame.
-inline std::string offender_text(const judgement& made, const tensor_statistics& measured, const extents& shape) {
-    if (!made.offender && measured.max_abs_err == 0) return {};
-    const element_pair& shown = made.offender ? *made.offender : measured.worst;
-    return extents_text(index_at(shown.position, shape))
-        .append(": actual ")
-        .append(to_string(shown.actual))
-        .append(", expected ")
-        .append(to_string(shown.expected));
-}
-
-/// The reason, with where its limit came from.
-inline std::string reason_text(const judgement& made, const tensor_statistics& measured) {
-    if (made.limit_source.empty() || measured.nonfinite.mismatched != 0 || measured.count == 0) return made.reason;
-    return made.reason + " (" + made.limit_source + ")";
-}
-
-}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI

@@ -1,57 +1,13 @@
-/// The built-in diagnoses, in the order in which they are tried. docs/diagnosis.md says what each one checks.
+/// The built-in diagnoses. docs/diagnosis.md says what each one checks.
 #pragma once
 
-#include <assay/tensor/causes/extent.hpp>
-#include <assay/tensor/causes/placement.hpp>
-#include <assay/tensor/causes/values.hpp>
+#include <assay/tensor/causes/order.hpp>
 #include <assay/tensor/diagnosis.hpp>
 
 #include <optional>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail::causes {
-
-inline std::optional<diagnosis> moved_values(const inquiry& about) {
-    move_screen screen(about);
-    if (auto found = layout(about, screen)) return found;
-    return about.pair.actual.shape() == about.pair.expected.shape() ? shift(about, screen) : std::nullopt;
-}
-
-inline std::optional<diagnosis> of_real_pair(const failed_pair& pair) {
-    const inquiry about(pair);
-    if (pair.actual.shape() != pair.expected.shape()) return moved_values(about);
-    if (const nonfinite_statistics& odd = pair.statistics.nonfinite; odd.mismatched != 0) {
-        // A mask of -inf moves with the other values, or is left out with them.
-        auto found = odd.expected != 0 ? moved_values(about) : std::nullopt;
-        const bool others_wrong = telling_part(pair.statistics).max_abs_err > about.tolerance;
-        return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(about) : found;
-    }
-    if (auto found = scale_or_offset(about)) return found;
-    if (auto found = precision(about)) return found;
-    if (auto found = moved_values(about)) return found;
-    return region_or_outliers(about);
-}
-
-/// Complex data as real data with a last axis of two.
-inline tensor as_parts(const tensor& complex) {
-    extents shape = complex.shape();
-    shape.push_back(2);
-    return {*complex.codec().part, std::move(shape), complex.chunks()};
-}
-
-inline std::optional<diagnosis> of_complex_pair(const failed_pair& pair) {
-    if (pair.actual.codec().part == nullptr || pair.expected.codec().part == nullptr ||
-        pair.expected.shape().size() == most_axes)
-        return std::nullopt;
-    const tensor actual = as_parts(pair.actual);
-    const tensor expected = as_parts(pair.expected);
-    std::optional<diagnosis> found = of_real_pair({actual, expected, pair.statistics, pair.context, pair.noise});
-    if (!found || found->cause == "scale" || found->cause == "precision") return found;
-    found->evidence += " (counting real and imaginary parts as a last axis)";
-    return found;
-}
-
-}  // namespace detail::causes
 
 /// The default diagnosis policy. Nothing when no known pattern explains the error.
 inline std::optional<diagnosis> diagnose(const failed_pair& pair) {
@@ -63,4 +19,15 @@ inline std::optional<diagnosis> diagnose(const failed_pair& pair) {
     return found;
 }
 
+namespace detail {
+
+/// The first cause that one of the user's `policies` finds, else that of the built-in ones.
+inline std::optional<diagnosis> find_cause(const failed_pair& pair, const std::vector<any_diagnosis>& policies) {
+    for (const any_diagnosis& policy : policies) {
+        if (std::optional<diagnosis> found = policy(pair)) return found;
+    }
+    return diagnose(pair);
+}
+
+}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI

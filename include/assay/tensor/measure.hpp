@@ -49,7 +49,7 @@ void for_each_block(const tensor& actual, const tensor& expected, std::uint64_t 
         alignas(64) std::array<Work, block_size> buffer;
 
         side(const tensor& of, std::uint64_t from, std::size_t size)
-            : format(of.codec()), bytes(of.bytes(from, size, storage)) {}
+            : format(*data_of(of).format), bytes(data_of(of).bytes(from, size, storage)) {}
         [[nodiscard]] upcoming_bytes at(std::size_t done) const noexcept {
             return {bytes + done * format.size, format.size};
         }
@@ -68,6 +68,8 @@ void for_each_block(const tensor& actual, const tensor& expected, std::uint64_t 
                           first + done,
                           {instructions, complex, a.at(ahead), e.at(ahead)}});
     }
+    data_of(actual).chunks->confirm();
+    data_of(expected).chunks->confirm();
 }
 
 /// What copies of the `fresh` metric make of two tensors of one size.
@@ -83,7 +85,7 @@ Metric measure_as(const tensor& actual, const tensor& expected, const Metric& fr
         return metric;
     };
     if (size <= chunk_size) return size == 0 ? fresh : measure_chunk(0);
-    const bool sequential = actual.chunks()->is_sequential() || expected.chunks()->is_sequential();
+    const bool sequential = data_of(actual).chunks->is_sequential() || data_of(expected).chunks->is_sequential();
     Metric merged = fresh;
     parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
                       measure_chunk, [&](std::size_t index, Metric&& part) {
@@ -105,7 +107,7 @@ struct any_work {};
 template <class Work = any_work, tensor_metric Metric>
 Metric measure(const tensor& actual, const tensor& expected, const Metric& fresh, const pass_settings& settings) {
     if constexpr (std::same_as<Work, any_work>) {
-        switch (larger(actual.codec().work_size, expected.codec().work_size)) {
+        switch (larger(data_of(actual).format->work_size, data_of(expected).format->work_size)) {
             case sizeof(float): return measure_as<float>(actual, expected, fresh, settings);
             case sizeof(double): return measure_as<double>(actual, expected, fresh, settings);
             default: return measure_as<element>(actual, expected, fresh, settings);

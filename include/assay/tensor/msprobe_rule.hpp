@@ -1,7 +1,7 @@
 /// The thresholds of msprobe, which ignore type and scale.
 #pragma once
 
-#include <assay/tensor/rule.hpp>
+#include <assay/tensor/judging.hpp>
 
 namespace assay::inline ASSAY_ABI {
 

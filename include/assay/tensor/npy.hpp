@@ -5,91 +5,13 @@
 #pragma once
 
 #include <assay/io/output.hpp>
-#include <assay/tensor/file_chunks.hpp>
-#include <assay/tensor/npy_header.hpp>
-#include <assay/tensor/reordered_chunks.hpp>
-#include <assay/tensor/tensor.hpp>
+#include <assay/tensor/npy_data.hpp>
 
 #include <algorithm>
 #include <filesystem>
-#include <memory>
-#include <optional>
-#include <string>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
-
-struct npy_options {
-    std::optional<dtype> byte_type{};  ///< What "V1" elements are: ml_dtypes saves most 8-bit floats without a name.
-};
-
-namespace detail {
-
-/// `head` is the start of an npy file of `file_size` bytes, its header at least.
-/// `data_from(offset)` gives the file's bytes from that offset on.
-template <class DataFrom>
-tensor tensor_from_npy(std::string_view head, std::uint64_t file_size, const std::string& name,
-                       const npy_options& options, DataFrom data_from) {
-    const npy_preamble preamble(head, name);
-    if (head.size() < preamble.data_start) throw error({name}, "the file is cut short in its header");
-    npy_dict dict =
-        npy_dict_parser(head.substr(preamble.dict_start, preamble.data_start - preamble.dict_start), name).parse();
-    const npy_type stored_as = parse_descr(dict.descr, options.byte_type, name);
-    const codec& format = codec_for(stored_as.type);
-    const std::uint64_t needed = element_count(dict.shape, name) * format.size;
-    if (const std::uint64_t held = file_size - preamble.data_start; held != needed) {
-        throw error({name}, (held < needed ? "the file is cut short: " : "the file is longer than its header says: ") +
-                                std::string(to_string(format.type)) + " " + extents_text(dict.shape) + " needs " +
-                                counted(needed, "byte") + " of data, and it has " + count_text(held));
-    }
-    shared_chunks data = data_from(preamble.data_start);
-    if (stored_as.swapped && format.size > 1) {
-        data = std::make_shared<swapped_chunks>(data, is_complex(format.type) ? format.size / 2 : format.size);
-    }
-    if (dict.fortran_order && needed != 0 && !is_row_major(dict.shape, column_major_strides(dict.shape))) {
-        data = std::make_shared<reordered_chunks>(data, format.size, dict.shape, column_major_strides(dict.shape));
-    }
-    return {format, std::move(dict.shape), std::move(data)};
-}
-
-inline tensor open_npy(file source, const npy_options& options) {
-    const file_status status = source.status();
-    const std::string name = source.name();
-    if (!status.regular) throw error({name}, "not a regular file");
-    // One read takes a small file whole, or else the usual header.
-    constexpr std::uint64_t small_file = 1 << 16;
-    constexpr std::uint64_t usual_header = 256;
-    const auto head = std::make_shared<std::string>(
-        static_cast<std::size_t>(status.size <= small_file ? status.size : usual_header), '\0');
-    head->resize(source.read(head->data(), head->size()));
-    if (const std::size_t header_size = npy_preamble(*head, name).data_start; head->size() < header_size) {
-        head->resize(header_size);
-        head->resize(source.read_at(0, head->data(), header_size));
-    }
-    return tensor_from_npy(*head, (std::max<std::uint64_t>)(status.size, head->size()), name, options,
-                           [&](std::size_t start) -> shared_chunks {
-                               if (head->size() >= status.size)
-                                   return std::make_shared<memory_chunks>(head->data() + start, head);
-                               return std::make_shared<file_chunks>(std::move(source), start);
-                           });
-}
-
-inline std::string npy_header_for(dtype type, const extents& shape) {
-    const dtype stored_type = type == dtype::tf32 ? dtype::f32 : type;
-    const auto* known = std::find_if(npy_codes.begin(), npy_codes.end(),
-                                     [&](const npy_code& each) { return each.type == stored_type; });
-    std::string dict = std::endian::native == std::endian::little ? "{'descr': '<" : "{'descr': '>";
-    dict.append(known != npy_codes.end() ? known->code : to_string(type))
-        .append("', 'fortran_order': False, 'shape': (");
-    for (const std::int64_t extent : shape) dict.append(std::to_string(extent)).append(", ");
-    dict += "), }";
-    constexpr std::size_t preamble_size = 10;
-    constexpr std::size_t alignment = 64;
-    dict.append(alignment - 1 - (preamble_size + dict.size()) % alignment, ' ') += '\n';
-    return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dict.size() % 256) +
-           static_cast<char>(dict.size() / 256) + dict;
-}
-
-}  // namespace detail
 
 /// Reads the header, and the data when it is needed. Throws on anything but a sound array of numbers.
 inline tensor read_npy(const std::filesystem::path& path, const npy_options& options = {}) {
@@ -98,7 +20,8 @@ inline tensor read_npy(const std::filesystem::path& path, const npy_options& opt
 
 /// Replaces the file atomically. A user's type that converts itself is saved as float64.
 inline void write_npy(const std::filesystem::path& path, const tensor& values) {
-    const bool as_doubles = values.codec().converts;
+    const detail::tensor_data& data = detail::data_of(values);
+    const bool as_doubles = data.format->converts;
     output out = output::atomic_file(path);
     out.write(detail::npy_header_for(as_doubles ? dtype::f64 : values.type(), values.shape()));
     constexpr std::uint64_t step = 1 << 16;
@@ -111,9 +34,10 @@ inline void write_npy(const std::filesystem::path& path, const tensor& values) {
             values.read(done, doubles);
             out.write({reinterpret_cast<const char*>(doubles.data()), count * sizeof(double)});
         } else {
-            out.write({reinterpret_cast<const char*>(values.bytes(done, count, storage)), count * values.codec().size});
+            out.write({reinterpret_cast<const char*>(data.bytes(done, count, storage)), count * data.format->size});
         }
     }
+    data.chunks->confirm();
     out.close();
 }
 

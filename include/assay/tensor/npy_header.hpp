@@ -5,6 +5,7 @@
 #include <assay/tensor/dtype.hpp>
 #include <assay/tensor/shape.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 #include <string>
@@ -203,6 +204,22 @@ inline npy_type parse_descr(std::string_view descr, std::optional<dtype> byte_ty
     }
     if (const auto named = code.size() > 3 ? parse_dtype(code) : std::nullopt) return {*named, swapped};
     throw error({file}, "unknown element type " + in_quotes(descr));
+}
+
+inline std::string npy_header_for(dtype type, const extents& shape) {
+    const dtype stored_type = type == dtype::tf32 ? dtype::f32 : type;
+    const auto* known = std::find_if(npy_codes.begin(), npy_codes.end(),
+                                     [&](const npy_code& each) { return each.type == stored_type; });
+    std::string dict = std::endian::native == std::endian::little ? "{'descr': '<" : "{'descr': '>";
+    dict.append(known != npy_codes.end() ? known->code : to_string(type))
+        .append("', 'fortran_order': False, 'shape': (");
+    for (const std::int64_t extent : shape) dict.append(std::to_string(extent)).append(", ");
+    dict += "), }";
+    constexpr std::size_t preamble_size = 10;
+    constexpr std::size_t alignment = 64;
+    dict.append(alignment - 1 - (preamble_size + dict.size()) % alignment, ' ') += '\n';
+    return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dict.size() % 256) +
+           static_cast<char>(dict.size() / 256) + dict;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

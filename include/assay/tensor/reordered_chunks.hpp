@@ -40,6 +40,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return true; }
+    void confirm() const override { source_->confirm(); }
 
 private:
     struct slab_axis {

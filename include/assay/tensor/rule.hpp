@@ -10,7 +10,7 @@
 #pragma once
 
 #include <assay/tensor/dtype.hpp>
-#include <assay/tensor/shape.hpp>
+#include <assay/tensor/metric.hpp>
 #include <assay/tensor/statistics.hpp>
 
 #include <concepts>
@@ -64,53 +64,4 @@ concept rule_without_metric = requires(Rule rule, const tensor_statistics& measu
 template <class Rule>
 concept verdict_rule = std::copyable<Rule> && (detail::rule_with_metric<Rule> || detail::rule_without_metric<Rule>);
 
-namespace detail {
-
-template <verdict_rule Rule>
-auto metric_of(const Rule& rule, const pair_context& pair) {
-    if constexpr (rule_with_metric<Rule>) {
-        return rule.metric(pair);
-    } else {
-        return no_metric{};
-    }
-}
-
-template <verdict_rule Rule, class Metric>
-judgement apply_rule(Rule& rule, const tensor_statistics& measured, const pair_context& pair, const Metric& metric) {
-    judgement made;
-    if constexpr (rule_with_metric<Rule>) {
-        made = rule.judge(measured, pair, metric);
-    } else {
-        made = rule.judge(measured, pair);
-    }
-    if (measured.nonfinite.mismatched != 0) {
-        made.passed = false;
-        made.reason = "NaN or inf differs at " + counted(measured.nonfinite.mismatched, "position");
-        made.offender = measured.nonfinite.first_mismatch;
-    }
-    return made;
-}
-
-/// "rel_l2 0.44 is over its limit 6.1e-05", with digits enough to tell the two apart.
-inline std::string over_limit_text(std::string_view what, double figure, double limit) {
-    int digits = 3;
-    while (digits < 17 && rounded_text(figure, digits) == rounded_text(limit, digits)) ++digits;
-    return std::string(what)
-        .append(" ")
-        .append(rounded_text(figure, digits))
-        .append(" is over its limit ")
-        .append(rounded_text(limit, digits));
-}
-
-/// "1 of 453,120 elements (0.000221%)"
-inline std::string share_text(std::uint64_t part, std::uint64_t whole) {
-    return count_text(part)
-        .append(" of ")
-        .append(counted(whole, "element"))
-        .append(" (")
-        .append(percent_text(static_cast<double>(part) / static_cast<double>(whole)))
-        .append(")");
-}
-
-}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <assay/io/json_reader.hpp>
-#include <assay/tensor/npy.hpp>
+#include <assay/tensor/npy_data.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -17,19 +17,17 @@ namespace assay::inline ASSAY_ABI {
 
 class safetensors_file {
 public:
-    static constexpr std::uint64_t longest_header = 100'000'000;
-
     /// Reads the header, and throws unless its tensors tile the rest of the file exactly.
     explicit safetensors_file(std::filesystem::path path) : path_(std::move(path)), name_(detail::path_text(path_)) {
         const detail::file source = detail::file::open(path_);
-        const std::uint64_t file_size = source.status().size;
-        const std::string header = read_header(source, file_size);
+        status_ = source.status();
+        const std::string header = read_header(source, status_.size);
         data_start_ = length_size + header.size();
         const detail::json_value root = detail::read_json(text_reader::from_bytes(header, name_));
         for (const detail::json_value& described : root.as_object()) {
             if (described.key != "__metadata__") members_.push_back(parse_member(described));
         }
-        check_tiling(file_size - data_start_);
+        check_tiling(status_.size - data_start_);
         std::sort(members_.begin(), members_.end(), [](const member& a, const member& b) { return a.name < b.name; });
         const auto twin = std::adjacent_find(members_.begin(), members_.end(),
                                              [](const member& a, const member& b) { return a.name == b.name; });
@@ -51,16 +49,17 @@ public:
         if (!found->type) throw detail::unsupported_array({name_}, "packed 4- and 6-bit floats are not compared");
         const detail::codec& format = detail::codec_for(*found->type);
         detail::shared_chunks data =
-            std::make_shared<detail::file_chunks>(detail::file::open(path_), data_start_ + found->begin);
+            std::make_shared<detail::file_chunks>(detail::file::open(path_), data_start_ + found->begin, status_);
         if constexpr (std::endian::native == std::endian::big) {
             data = std::make_shared<detail::swapped_chunks>(
                 data, detail::is_complex(format.type) ? format.size / 2 : format.size);
         }
-        return {format, found->shape, std::move(data)};
+        return detail::make_tensor({&format, std::move(data)}, found->shape);
     }
 
 private:
     static constexpr std::size_t length_size = 8;
+    static constexpr std::uint64_t longest_header = 100'000'000;
 
     struct member {
         std::string name;
@@ -132,6 +131,7 @@ private:
 
     std::filesystem::path path_;
     std::string name_;
+    detail::file_status status_;
     std::uint64_t data_start_ = 0;
     std::vector<member> members_;
 };

@@ -1,4 +1,7 @@
 /// A tensor whose type is known at run time, wherever its data is: in memory, in a file or in an archive.
+///
+///     const assay::tensor borrowed(assay::tensor_view(values, {rows, columns}));
+///     const assay::tensor owning(std::move(values), {rows, columns});
 #pragma once
 
 #include <assay/tensor/chunk_source.hpp>
@@ -8,8 +11,28 @@
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
+
+class tensor;
+
+namespace detail {
+
+/// `chunks` gives the elements in row-major order, in this machine's byte order.
+struct tensor_data {
+    const codec* format;
+    shared_chunks chunks;
+
+    const std::byte* bytes(std::uint64_t position, std::size_t count, chunk_storage& storage) const {
+        return chunks->read(position * format->size, count * format->size, storage);
+    }
+};
+
+inline tensor make_tensor(tensor_data data, extents shape);
+inline const tensor_data& data_of(const tensor& source) noexcept;
+
+}  // namespace detail
 
 /// Cheap to copy: copies share the data, which is read on demand.
 class tensor {
@@ -17,17 +40,20 @@ public:
     /// The memory that `view` shows must outlive the tensor.
     template <class Number>
     explicit tensor(const tensor_view<Number>& view)
-        : tensor(detail::codec_of<detail::format_of<Number>>, view.shape(), nullptr) {
-        chunks_.reset(detail::is_row_major(shape_, view.strides())
-                          ? static_cast<detail::chunk_source*>(new detail::memory_chunks(view.origin()))
-                          : new detail::strided_chunks(view.origin(), sizeof(Number), shape_, view.strides()));
+        : tensor({&detail::codec_of<detail::format_of<Number>>, nullptr}, view.shape()) {
+        data_.chunks.reset(detail::is_row_major(shape_, view.strides())
+                               ? static_cast<detail::chunk_source*>(new detail::memory_chunks(view.origin()))
+                               : new detail::strided_chunks(view.origin(), sizeof(Number), shape_, view.strides()));
     }
 
-    /// For assay's readers. `chunks` gives the elements in row-major order, in this machine's byte order.
-    tensor(const detail::codec& codec, extents shape, detail::shared_chunks chunks)
-        : codec_(&codec), shape_(std::move(shape)), size_(detail::element_count(shape_)), chunks_(std::move(chunks)) {}
+    /// Keeps `values`, which are in row-major order. Throws unless they fill the shape.
+    template <tensor_element Number>
+    tensor(std::vector<Number> values, detail::extents_argument shape) : tensor(tensor_view(values, std::move(shape))) {
+        const auto kept = std::make_shared<const std::vector<Number>>(std::move(values));
+        data_.chunks = std::make_shared<detail::memory_chunks>(kept->data(), kept);
+    }
 
-    [[nodiscard]] dtype type() const noexcept { return codec_->type; }
+    [[nodiscard]] dtype type() const noexcept { return data_.format->type; }
     [[nodiscard]] const extents& shape() const noexcept { return shape_; }
     [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
 
@@ -37,22 +63,31 @@ public:
         if (values.empty()) return;
         detail::chunk_storage storage;
         const double* widened =
-            codec_->to_double(bytes(position, values.size(), storage), values.size(), values.data(), {});
+            data_.format->to_double(data_.bytes(position, values.size(), storage), values.size(), values.data(), {});
         if (widened != values.data()) std::memcpy(values.data(), widened, values.size_bytes());
+        data_.chunks->confirm();
     }
 
-    // These three are for assay's own use.
-    [[nodiscard]] const detail::codec& codec() const noexcept { return *codec_; }
-    [[nodiscard]] const detail::shared_chunks& chunks() const noexcept { return chunks_; }
-    const std::byte* bytes(std::uint64_t position, std::size_t count, detail::chunk_storage& storage) const {
-        return chunks_->read(position * codec_->size, count * codec_->size, storage);
-    }
+    // OLD
+    tensor(const detail::codec& codec, extents shape, detail::shared_chunks chunks)
+        : tensor({&codec, std::move(chunks)}, std::move(shape)) {}
+    [[nodiscard]] const detail::codec& codec() const noexcept { return *data_.format; }
+    [[nodiscard]] const detail::shared_chunks& chunks() const noexcept { return data_.chunks; }
+    // END OLD
 
 private:
-    const detail::codec* codec_;
+    friend tensor detail::make_tensor(detail::tensor_data, extents);
+    friend const detail::tensor_data& detail::data_of(const tensor&) noexcept;
+
+    tensor(detail::tensor_data data, extents shape)
+        : data_(std::move(data)), shape_(std::move(shape)), size_(detail::element_count(shape_)) {}
+
+    detail::tensor_data data_;
     extents shape_;
     std::uint64_t size_;
-    detail::shared_chunks chunks_;
 };
+
+inline tensor detail::make_tensor(tensor_data data, extents shape) { return {std::move(data), std::move(shape)}; }
+inline const detail::tensor_data& detail::data_of(const tensor& source) noexcept { return source.data_; }
 
 }  // namespace assay::inline ASSAY_ABI

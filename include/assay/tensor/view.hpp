@@ -98,8 +98,4 @@ tensor_view(const Range&, detail::extents_argument, detail::extents_argument = {
 template <detail::element_range Range>
 tensor_view(const Range&) -> tensor_view<detail::range_element<Range>>;
 
-/// A tensor_view, or a contiguous range of tensor elements.
-template <class Tensor>
-concept tensor_like = detail::element_range<Tensor> || std::same_as<Tensor, tensor_view<typename Tensor::value_type>>;
-
 }  // namespace assay::inline ASSAY_ABI

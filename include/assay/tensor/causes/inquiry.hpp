@@ -5,6 +5,7 @@
 #include <assay/core/function_ref.hpp>
 #include <assay/tensor/causes/misfit.hpp>
 #include <assay/tensor/diagnosis.hpp>
+#include <assay/tensor/rounding.hpp>
 
 #include <array>
 #include <cmath>
@@ -16,29 +17,30 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 /// Reads a tensor as doubles, and keeps the last chunk at hand.
 class value_reader {
 public:
-    explicit value_reader(const tensor& source) noexcept : source_(source) {}
+    explicit value_reader(const tensor& source) noexcept : data_(data_of(source)), size_(source.size()) {}
 
     /// Up to block_size values. If they are not at hand, it fetches `reach` elements from `position` on.
     std::span<const double> read(std::uint64_t position, std::size_t count, std::size_t reach) {
         if (position < first_ || position + count > end_) {
-            const std::uint64_t size = smaller<std::uint64_t>(larger(reach, count), source_.size() - position);
+            const std::uint64_t size = smaller<std::uint64_t>(larger(reach, count), size_ - position);
             end_ = 0;
-            bytes_ = source_.bytes(position, static_cast<std::size_t>(size), storage_);
+            bytes_ = data_.bytes(position, static_cast<std::size_t>(size), storage_);
             first_ = position;
             end_ = position + size;
         }
-        const codec& format = source_.codec();
+        const codec& format = *data_.format;
         return {format.to_double(bytes_ + (position - first_) * format.size, count, buffer_.data(), instructions_),
                 count};
     }
 
     /// The bytes of `count` elements from `position` on, or of the last `count` at hand.
     [[nodiscard]] upcoming_bytes upcoming(std::uint64_t position, std::size_t count) const noexcept {
-        return {bytes_ + (smaller(position, end_ - count) - first_) * source_.codec().size, source_.codec().size};
+        return {bytes_ + (smaller(position, end_ - count) - first_) * data_.format->size, data_.format->size};
     }
 
 private:
-    const tensor& source_;
+    const tensor_data& data_;
+    std::uint64_t size_;
     instruction_set instructions_ = best_instruction_set();
     chunk_storage storage_;
     const std::byte* bytes_ = nullptr;

@@ -20,7 +20,7 @@ public:
         : about_(about),
           expected_(about.pair.expected),
           // Going back and forth in a stream is too slow, so only its start is consulted.
-          reachable_(about.pair.expected.chunks()->is_sequential() ? scan_reach : about.pair.expected.size()) {
+          reachable_(data_of(about.pair.expected).chunks->is_sequential() ? scan_reach : about.pair.expected.size()) {
         const bool reshaped = about.pair.actual.shape() != about.pair.expected.shape();
         std::vector<const sampled*> wrong;
         for (const sampled& each : about.sample) {
@@ -65,10 +65,11 @@ inline bool is_walk(const inquiry& about, move_screen& screen, const extents& sh
     };
     if (!screen.admits(origin_of)) return false;
     const tensor& expected = about.pair.expected;
-    const tensor walked(expected.codec(), shape,
-                        is_row_major(shape, strides) ? expected.chunks()
-                                                     : shared_chunks(new reordered_chunks(
-                                                           expected.chunks(), expected.codec().size, shape, strides)));
+    tensor_data data = data_of(expected);
+    if (!is_row_major(shape, strides)) {
+        data.chunks.reset(new reordered_chunks(data.chunks, data.format->size, shape, strides));
+    }
+    const tensor walked = make_tensor(std::move(data), shape);
     residual left(about);
     scan(about.pair.actual, walked, 0, [&](const block<double>& next) { return left.add(next); });
     return explains(about, left);
