@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/tools/debian_packages.sh
-install_missing "${build_packages[@]}" clang-16 libclang-rt-16-dev llvm-16
+install_missing "${build_packages[@]}" "${sanitizer_packages[@]}"
 build=${BUILD_DIR:-build}/fuzz
 (($#)) || set -- tests/fuzz/corpus/*
 
