@@ -14,6 +14,9 @@ namespace cli {
 
 class command {
 public:
+    /// A command whose rows may carry series hides this with true, and then has -o FILE.svg and FILE.png.
+    static constexpr bool draws_charts = true;
+
     virtual ~command() = default;
 
     virtual void declare(flag_set& flags) = 0;
@@ -26,6 +29,7 @@ struct command_entry {
     std::string_view name;
     std::string_view purpose;   ///< One line.
     std::string_view examples;  ///< Lines indented by two blanks.
+    bool draws_charts;
     std::unique_ptr<command> (*make)();
 };
 
@@ -35,7 +39,7 @@ std::vector<command_entry>& registered_commands();
 template <class Command>
 struct registration {
     registration() {
-        registered_commands().push_back({Command::name, Command::purpose, Command::examples,
+        registered_commands().push_back({Command::name, Command::purpose, Command::examples, Command::draws_charts,
                                          []() -> std::unique_ptr<command> { return std::make_unique<Command>(); }});
     }
 };

@@ -19,7 +19,7 @@ std::optional<screen_size> terminal_size(standard_stream stream) {
 }
 
 void print_diagnostic(std::string_view severity, std::string_view text) {
-    std::cerr << "assay: " + std::string(severity) + ": " + assay::detail::printable(text, "\n") + '\n';
+    std::cerr << "assay: " + std::string(severity) + ": " + assay::detail::printable(text) + '\n';
 }
 
 void progress_bar::update(std::size_t done, std::size_t total) {

@@ -18,7 +18,7 @@ struct screen_size {
 /// Nothing when the stream is not a terminal.
 std::optional<screen_size> terminal_size(standard_stream stream);
 
-/// Prints "assay: `severity`: `text`" to standard error.
+/// Prints "assay: `severity`: `text`" to standard error, as one line whatever `text` holds.
 void print_diagnostic(std::string_view severity, std::string_view text);
 
 /// Appears on standard error, if that is a terminal, once a run has proved long; it leaves nothing behind.

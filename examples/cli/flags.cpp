@@ -1,5 +1,6 @@
 #include <assay/core/error.hpp>
 #include <assay/core/number_text.hpp>
+#include <assay/write/terminal.hpp>
 
 #include "flags.hpp"
 
@@ -11,6 +12,19 @@
 namespace cli {
 
 using assay::detail::in_quotes;
+
+namespace {
+
+/// To fit 100 columns beside the flags' names.
+std::string folded(const std::string& help) { return assay::detail::join(assay::detail::wrapped(help, 70), "\n"); }
+
+std::string without_double_gaps(std::string text) {
+    for (std::size_t at = 0; (at = text.find("\n\n\n", at)) != std::string::npos;) text.erase(at, 1);
+    if (text.ends_with("\n\n")) text.pop_back();
+    return text;
+}
+
+}  // namespace
 
 void parse(const std::string& text, std::string& target) { target = text; }
 
@@ -31,8 +45,15 @@ void parse(const std::string& text, std::size_t& target) {
     target = *number;
 }
 
+void parse(const std::string& text, percentage& target) {
+    const auto number = assay::detail::parse_real(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+    if (!number || assay::detail::is_nan(*number))
+        throw assay::error("expected a percentage, found " + in_quotes(text));
+    target.share = *number / 100;
+}
+
 void flag_set::toggle(const std::string& names, bool& target, const std::string& help) {
-    app_.add_flag(names, target, help);
+    app_.add_flag(names, target, folded(help));
 }
 
 void flag_set::choice(const std::string& names, const std::vector<std::string>& choices, std::string& target,
@@ -60,7 +81,7 @@ void flag_set::add(const std::string& names, const std::string& placeholder, con
         return true;
     };
     CLI::Option* added =
-        app_.add_option(names, receive_all, help)->option_text(placeholder.empty() ? " " : placeholder);
+        app_.add_option(names, receive_all, folded(help))->option_text(placeholder.empty() ? " " : placeholder);
     if (count == arity::one) return;
     added->take_all();
     if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
@@ -77,7 +98,7 @@ bool parse_flags(const usage& text, std::vector<std::string> arguments, const st
     try {
         app.parse(arguments);
     } catch (const CLI::CallForHelp&) {
-        std::cout << app.help();
+        std::cout << without_double_gaps(app.help());
         return false;
     } catch (const CLI::ParseError& problem) {
         throw assay::error(problem.what() + ("; see " + text.program + " --help"));

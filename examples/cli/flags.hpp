@@ -14,11 +14,17 @@ class App;
 
 namespace cli {
 
+/// A flag's "5" or "5%".
+struct percentage {
+    double share = 0;  ///< 0.05
+};
+
 /// Each throws assay::error when `text` is not of the target's type.
 void parse(const std::string& text, std::string& target);
 void parse(const std::string& text, std::filesystem::path& target);
 void parse(const std::string& text, double& target);
 void parse(const std::string& text, std::size_t& target);
+void parse(const std::string& text, percentage& target);
 
 template <class Item>
 void parse(const std::string& text, std::optional<Item>& target) {

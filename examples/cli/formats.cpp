@@ -37,9 +37,11 @@ std::vector<format> common_formats(screen_settings screen) {
         {"markdown", ".md", maker<assay::markdown_writer>(assay::markdown_options{.all = screen.all})},
         {"", ".xlsx", maker<assay::xlsx_writer>()},
         {"", ".html", maker<assay::html_writer>()},
-        {"", ".svg", maker<assay::svg_writer>()},
-        {"", ".png", maker<assay::png_writer>()},
     };
+}
+
+std::vector<format> chart_formats() {
+    return {{"", ".svg", maker<assay::svg_writer>()}, {"", ".png", maker<assay::png_writer>()}};
 }
 
 }  // namespace cli

@@ -25,4 +25,7 @@ struct screen_settings {
 /// The formats that every job has.
 std::vector<format> common_formats(screen_settings screen);
 
+/// For the jobs whose rows may carry series.
+std::vector<format> chart_formats();
+
 }  // namespace cli

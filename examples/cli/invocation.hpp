@@ -5,8 +5,10 @@
 #include <assay/core/writer.hpp>
 
 #include "console.hpp"
+#include "destinations.hpp"
 #include "flags.hpp"
 #include "formats.hpp"
+#include "path_guard.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -35,10 +37,14 @@ public:
     /// A command may change these before it calls writer().
     common_flags flags;
 
+    explicit invocation(bool draws_charts) : draws_charts_(draws_charts) {}
+
     void declare(flag_set& declared);
 
-    /// Refuses to go on if -o names this file.
-    void reads(const std::filesystem::path& input) const;
+    /// Name each file or folder that the job reads, and each file that it writes besides those of -o. The run is
+    /// refused when an output is also an input or another output.
+    void reads(const std::filesystem::path& input) const { guard_.reads(input); }
+    void writes(const std::filesystem::path& output) { guard_.writes(output); }
 
     /// Adds a format of the job's own. It takes the place of a common one with its name or ending.
     void add_format(format own);
@@ -46,17 +52,24 @@ public:
     /// Adds a writer that no flag names, such as a replaced program's fixed file.
     void add_writer(assay::any_writer own);
 
-    /// Opens standard output and every -o file. Call it once, after the three functions above.
+    /// Opens standard output and every -o file. Call it once, after adding formats and writers.
     assay::writer_ref writer();
 
     assay::progress_callback progress();
     [[nodiscard]] bool colored() const;
 
-private:
-    [[nodiscard]] assay::any_writer open_standard_output(const std::vector<format>& formats) const;
+    /// Whether a destination failed while others went on, and why.
+    [[nodiscard]] bool had_problems() const noexcept { return !destinations_.problems().empty(); }
+    void print_problems();
 
+private:
+    [[nodiscard]] std::vector<format> formats() const;
+    void open_destinations();
+
+    bool draws_charts_;
+    mutable path_guard guard_;
     std::vector<format> own_formats_;
-    assay::fan_out destinations_;
+    destinations destinations_;
     std::optional<assay::any_writer> writer_;
     progress_bar bar_;
 };

@@ -1,14 +1,13 @@
 /// The assay executable: flags in, one library call, exit status out.
 #include <assay/core/error.hpp>
 #include <assay/core/strings.hpp>
+#include <assay/io/mapped_reads.hpp>
 
 #include "command.hpp"
 #include "console.hpp"
-
-#include <unistd.h>
+#include "process.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <iomanip>
 #include <iostream>
 #include <new>
@@ -37,21 +36,33 @@ void print_overview(std::ostream& out) {
         << "Exit status: 0 nothing failed; 1 a row failed; 2 bad usage, or something could not be read or written.\n";
 }
 
+exit_status finish_printing() {
+    if (!std::cout.flush()) throw assay::error({"standard output"}, "cannot write");
+    return nothing_failed;
+}
+
 exit_status run_command(const command_entry& entry, std::vector<std::string> arguments) {
     const std::unique_ptr<command> chosen = entry.make();
-    invocation call;
+    invocation call(entry.draws_charts);
     const usage text{"assay " + std::string(entry.name), std::string(entry.purpose), std::string(entry.examples)};
     const bool parsed = parse_flags(text, std::move(arguments), [&](flag_set& flags) {
         chosen->declare(flags);
         call.declare(flags);
     });
-    if (!parsed) return nothing_failed;
+    if (!parsed) return finish_printing();
 
-    const assay::summary totals = chosen->run(call);
+    assay::summary totals;
+    try {
+        totals = chosen->run(call);
+    } catch (...) {
+        call.print_problems();
+        throw;
+    }
     if (!call.flags.quiet) {
         for (const std::string& warning : totals.warnings) print_diagnostic("warning", warning);
     }
-    return totals.errors != 0 ? trouble : totals.failed != 0 ? a_row_failed : nothing_failed;
+    call.print_problems();
+    return totals.errors != 0 || call.had_problems() ? trouble : totals.failed != 0 ? a_row_failed : nothing_failed;
 }
 
 exit_status run(const std::vector<std::string>& arguments) {
@@ -62,6 +73,7 @@ exit_status run(const std::vector<std::string>& arguments) {
     const std::string& first = arguments.front();
     for (const command_entry& entry : registered_commands()) {
         if (entry.name == first) return run_command(entry, {arguments.begin() + 1, arguments.end()});
+        if (first == "help" && entry.name == arguments.back()) return run_command(entry, {"--help"});
     }
     if (first == "--version") {
         std::cout << "assay " ASSAY_VERSION "\n";
@@ -70,26 +82,16 @@ exit_status run(const std::vector<std::string>& arguments) {
     } else {
         throw assay::error("there is no command " + assay::detail::in_quotes(first) + "; see assay --help");
     }
-    return nothing_failed;
-}
-
-/// Reading a mapped file that has since been cut short raises SIGBUS. No report has been put in place by then.
-void leave_after_bus_error(int) {
-    constexpr std::string_view text =
-        "assay: error: an input file was cut short, or its disk failed, while it was being read\n";
-    [[maybe_unused]] const auto written = ::write(STDERR_FILENO, text.data(), text.size());
-    ::_exit(trouble);
+    return finish_printing();
 }
 
 }  // namespace
 }  // namespace cli
 
 int main(int argc, char** argv) {
-    // A closed pipe or a file size limit then fails the write, which is reported like any other failure.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    std::signal(SIGBUS, cli::leave_after_bus_error);
+    cli::prepare_process();
     try {
+        assay::enable_mapped_reads();
         return cli::run({argv + 1, argv + argc});
     } catch (const std::bad_alloc&) {
         cli::print_diagnostic("error", "out of memory");

@@ -1,6 +1,7 @@
 """Runs the executable as a user does. ASSAY names it; NumPy, openpyxl and xmllint are the independent readers."""
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -9,8 +10,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 ASSAY = Path(os.environ.get("ASSAY", ROOT / "build/bin/assay")).resolve()
 REAL_DATA = Path(os.environ.get("ASSAY_REAL_DATA", ROOT.parent / "shared/data"))
+SANITIZED = os.environ.get("ASSAY_SANITIZED") == "1"
 
+unsanitized = unittest.skipIf(SANITIZED, "a sanitized executable is too slow or too large for this")
 needs_real_data = unittest.skipUnless(REAL_DATA.is_dir(), "the real data is not present")
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
 class CliTest(unittest.TestCase):
@@ -27,8 +34,10 @@ class CliTest(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def assay(self, *arguments, status=0, **options):
-        """Runs assay and checks its exit status, unless that is None."""
+    def assay(self, *arguments, status=0, capped=False, **options):
+        """Runs assay and checks its exit status, unless that is None. If `capped`, it has 1 GiB of memory."""
+        if capped and not SANITIZED:
+            options["preexec_fn"] = cap_memory
         done = subprocess.run([ASSAY, *map(str, arguments)], cwd=self.folder, capture_output=True, encoding="utf-8",
                               timeout=120, **options)
         if status is not None:

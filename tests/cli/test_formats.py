@@ -7,7 +7,7 @@ import numpy as np
 import openpyxl
 
 from browser import CHROMIUM, Browser
-from harness import CliTest
+from harness import CliTest, unsanitized
 
 ODD_NAMES = ["=cmd()", "</script><b>", "]]>|é"]
 
@@ -57,6 +57,7 @@ class Files(FormatTest):
         self.assertLessEqual({*ODD_NAMES, "from 2024-03-07", "date"}, texts)
 
 
+@unsanitized
 @unittest.skipUnless(CHROMIUM, "Chromium is not installed")
 class InBrowser(FormatTest):
     @classmethod

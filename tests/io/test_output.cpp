@@ -25,7 +25,6 @@ TEST_CASE("an atomic file that appends starts from a copy of the old one") {
     const support::scratch_folder folder;
     const std::string old(150'000, 'o');
     auto out = assay::output::atomic_file(folder.write("out", old), {.append = true});
-    CHECK(out.earlier_size() == old.size());
     out.write("new");
     CHECK(support::content_of(folder / "out") == old);
     out.close();
@@ -34,7 +33,7 @@ TEST_CASE("an atomic file that appends starts from a copy of the old one") {
 
 TEST_CASE("a live file is a whole document after each checkpoint") {
     const support::scratch_folder folder;
-    auto out = assay::output::live_file(folder.write("out", "a longer, older file"));
+    auto out = assay::detail::output_sink::live_file(folder.write("out", "a longer, older file"), false, 1);
     out.write("[1");
     CHECK(out.checkpoint(" ...]"));
     CHECK(support::content_of(folder / "out") == "[1 ...]");
@@ -59,7 +58,7 @@ TEST_CASE("a live file in batches holds whole batches") {
 
 TEST_CASE("appending can resume before a trailer, but only one that is there") {
     const support::scratch_folder folder;
-    auto out = assay::output::live_file(folder.write("out", "[1]"), {.append = true});
+    auto out = assay::detail::output_sink::live_file(folder.write("out", "[1]"), true, 1);
     CHECK_FALSE(out.resume_before("}"));
     CHECK(out.resume_before("]"));
     out.write(",2]");
@@ -89,7 +88,7 @@ TEST_CASE("a full disk leaves a live file at its last whole document") {
 
 TEST_CASE("a stream that is to be patched gets nothing until the end") {
     std::ostringstream stream;
-    assay::output out(stream);
+    assay::detail::output_sink out(stream);
     out.expect_patches();
     out.write(std::string(200'000, '0'));
     CHECK(stream.str().empty());

@@ -83,7 +83,7 @@ TEST_CASE("decades are evenly spaced, with zero below them and a missing value a
 
 TEST_CASE("past the table's limit a late failure is still listed, and the page says what is not") {
     const std::string page =
-        support::written<assay::html_writer>(support::numbered_rows(100, 99), assay::html_options{.rows = 10});
+        support::written<assay::html_writer>(support::numbered_rows(100, 99), assay::html_options{.max_rows = 10});
     CHECK_CONTAINS(page, "\"row99\"");
     CHECK(support::occurrences(page, "\"row10\"") == 0);
     CHECK_CONTAINS(page, "The table holds 11 of 100 rows");

@@ -1,13 +1,10 @@
 #include <assay/io/zip.hpp>
 #include <assay/write/xlsx.hpp>
 
+#include "support/file_size_limit.hpp"
 #include "support/sample_report.hpp"
 #include "support/support.hpp"
 #include "written.hpp"
-
-#include <sys/resource.h>
-
-#include <csignal>
 
 namespace {
 
@@ -18,32 +15,12 @@ std::string workbook_part(const std::filesystem::path& path, const std::string& 
     return archive.read(*member, 1'000'000);
 }
 
-/// While it lives, writes past `bytes` fail as they do on a full disk.
-class file_size_limit {
-public:
-    explicit file_size_limit(rlim_t bytes) {
-        ::getrlimit(RLIMIT_FSIZE, &before_);
-        const rlimit lowered{bytes, before_.rlim_max};
-        ::setrlimit(RLIMIT_FSIZE, &lowered);
-    }
-    file_size_limit(const file_size_limit&) = delete;
-    file_size_limit& operator=(const file_size_limit&) = delete;
-    ~file_size_limit() {
-        ::setrlimit(RLIMIT_FSIZE, &before_);
-        std::signal(SIGXFSZ, handler_);
-    }
-
-private:
-    rlimit before_{};
-    void (*handler_)(int) = std::signal(SIGXFSZ, SIG_IGN);
-};
-
 }  // namespace
 
 TEST_CASE("rows past a sheet's limit go on to further sheets, each with its heading and filter") {
     const support::scratch_folder folder;
     assay::write_report(support::numbered_rows(5, 5),
-                        assay::xlsx_writer(assay::output::atomic_file(folder / "r.xlsx"), {.rows_per_sheet = 2}));
+                        assay::xlsx_writer(assay::output::atomic_file(folder / "r.xlsx"), {.max_rows_per_sheet = 2}));
     const std::string book = workbook_part(folder / "r.xlsx", "workbook.xml");
     CHECK(support::occurrences(book, "<sheet name=") == 4);
     CHECK_CONTAINS(book, "<sheet name=\"Report 3\"");
@@ -103,10 +80,7 @@ TEST_CASE("when temporary space runs out, at any stage, the old workbook stays")
     const std::size_t sheet_size = workbook_part(path, "worksheets/sheet1.xml").size();
     folder.write("r.xlsx", "old");
     for (const std::size_t room : {sheet_size / 2, sheet_size - 10}) {
-        const std::string problem = support::error_of([&] {
-            const file_size_limit limit(room);
-            write();
-        });
+        const std::string problem = support::error_with_file_size_limit(room, write);
         CHECK_CONTAINS(problem, "cannot write the workbook's temporary files");
         CHECK(support::content_of(path) == "old");
     }

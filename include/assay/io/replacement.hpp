@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/io/file.hpp>
+#include <assay/io/temporary_file.hpp>
 
 #include <filesystem>
 #include <string>
@@ -9,82 +10,54 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+/// Where a chain of symbolic links ends, whether or not a file is there.
+inline std::filesystem::path behind_links(const std::filesystem::path& path) {
+    constexpr int max_links = 40;
+    std::filesystem::path reached = path;
+    std::error_code not_a_link;
+    for (int i = 0; i < max_links; ++i) {
+        const std::filesystem::path next = std::filesystem::read_symlink(reached, not_a_link);
+        if (not_a_link) return reached;
+        reached = reached.parent_path() / next;
+    }
+    throw_system_failure(path_text(path), "write", ELOOP);
+}
+
 class replacement {
 public:
-    /// A link is followed, so that it stays a link. The old file's permissions carry over.
-    explicit replacement(const std::filesystem::path& path) : target_(behind_links(path)) {
-        const std::string name = path_text(path);
-#if defined(O_TMPFILE)
-        // A file without a name leaves nothing behind when the process is killed. Naming it later needs /proc.
-        if (::access("/proc/self/fd", F_OK) == 0) {
-            const std::filesystem::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
-            file_ = file::try_open(folder.c_str(), O_TMPFILE | O_WRONLY, name);
+    /// A link is followed, so that it stays a link. A file that is protected against writing is refused.
+    explicit replacement(const std::filesystem::path& path)
+        : target_(behind_links(path)), fresh_(target_.parent_path(), path_text(path)) {
+#if !defined(_WIN32)
+        if (::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0 &&
+            (errno == EACCES || errno == ENAMETOOLONG)) {
+            throw_system_failure(content().name(), "write");
         }
 #endif
-        if (file_.is_open()) return;
-        claim_temporary_name(name, [&](const std::filesystem::path& candidate) {
-            file_ = file::try_open(candidate.c_str(), O_WRONLY | O_CREAT | O_EXCL, name);
-            return file_.is_open();
-        });
     }
 
-    replacement(const replacement&) = delete;
-    replacement& operator=(const replacement&) = delete;
-
-    ~replacement() {
-        file_ = {};
-        std::error_code ignored;
-        if (!temporary_.empty()) std::filesystem::remove(temporary_, ignored);
-    }
-
-    [[nodiscard]] const file& content() const noexcept { return file_; }
+    [[nodiscard]] const file& content() const noexcept { return fresh_.content(); }
 
     void commit() {
-        const std::string name = file_.name();
-#if defined(O_TMPFILE)
-        if (temporary_.empty()) {
-            const std::string unnamed = "/proc/self/fd/" + std::to_string(file_.descriptor());
-            claim_temporary_name(name, [&](const std::filesystem::path& candidate) {
-                return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, candidate.c_str(), AT_SYMLINK_FOLLOW) == 0;
-            });
-        }
-#endif
-        file_.close();
-        std::error_code problem;
-        const std::filesystem::file_status old = std::filesystem::status(target_, problem);
-        if (!problem) std::filesystem::permissions(temporary_, old.permissions(), problem);
-        std::filesystem::rename(temporary_, target_, problem);
-        if (problem) throw error({name}, "cannot write: " + problem.message());
-        temporary_.clear();
+        take_over_rights();
+        fresh_.keep_as(target_);
     }
 
 private:
-    static std::filesystem::path behind_links(std::filesystem::path path) {
-        constexpr int most_links = 40;
-        std::error_code not_a_link;
-        for (int i = 0; i < most_links; ++i) {
-            const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
-            if (not_a_link) return path;
-            path = path.parent_path() / next;
-        }
-        throw_system_failure(path_text(path), "write", ELOOP);
-    }
-
-    template <class Create>
-    void claim_temporary_name(const std::string& name, Create create) {
-        for (unsigned attempt = 0;; ++attempt) {
-            std::filesystem::path candidate = target_.parent_path() / (".assay-" + std::to_string(attempt) + ".tmp");
-            if (create(candidate)) {
-                temporary_ = std::move(candidate);
-                return;
-            }
-            if (errno != EEXIST) throw_system_failure(name, "write");
-        }
+    /// As far as this user may: a history that a team shares must stay writable for the team.
+    void take_over_rights() const noexcept {
+#if !defined(_WIN32)
+        struct ::stat old {};
+        if (::stat(target_.c_str(), &old) != 0) return;
+        const int descriptor = content().descriptor();
+        [[maybe_unused]] const bool same_group = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                                                 ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+        ::fchmod(descriptor, old.st_mode & 0777U);
+#endif
     }
 
     std::filesystem::path target_;
-    std::filesystem::path temporary_;
-    file file_;
+    temporary_file fresh_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,13 +1,9 @@
-/// The line chart that svg_writer and png_writer share: the series of a report's rows along its axis.
-///
-///     assay::chart_options options{.title = "Compile time", .width = 2400, .height = 800};
-///
-/// Series of one unit and like size share a panel. Where there are too many, those of failed rows go first, and the
-/// chart says how many it left out.
+/// Lays out the series of a report's rows as a line chart of one or more panels.
 #pragma once
 
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
+#include <assay/write/chart_options.hpp>
 #include <assay/write/chart_panel.hpp>
 
 #include <algorithm>
@@ -17,21 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-
-struct chart_options {
-    std::string title{};
-    std::size_t width = 1600;  ///< In pixels. Text and lines grow with it.
-    std::size_t height = 0;    ///< 0: as much as the panels need.
-    std::string x_title{};     ///< By default the axis' name.
-    std::string y_title{};     ///< By default the series' unit.
-    std::size_t most_series = 24;
-    /// Up to five series of one unit share a panel if their medians are within this factor and none hides another.
-    /// With 0 they share it whatever their values.
-    double panel_spread = 2;
-};
-
-namespace detail::chart {
+namespace assay::inline ASSAY_ABI::detail::chart {
 
 /// Where most of a series' values lie.
 struct band {
@@ -160,7 +142,7 @@ public:
         if (!allowed(options_.width) || (options_.height != 0 && !allowed(options_.height))) {
             throw error("a chart's width and height must be from 240 to " + counted(page::most_pixels, "pixel"));
         }
-        if (options_.most_series == 0) throw error("a chart must be allowed at least one series");
+        if (options_.max_series == 0) throw error("a chart must be allowed at least one series");
     }
 
     void begin(const report_header& header) { axis_ = header.axis; }
@@ -171,7 +153,7 @@ public:
             if (line == nullptr) continue;
             ++total_;
             auto& kept = is_failure(next.verdict) ? failed_ : others_;
-            if (kept.size() == options_.most_series) continue;
+            if (kept.size() == options_.max_series) continue;
             kept.push_back({total_, attached.title.empty() ? next.name : attached.title, *line});
         }
     }
@@ -182,7 +164,7 @@ public:
         for (const auto* kept : {&failed_, &others_}) {
             for (const kept_series& each : *kept) chosen.push_back(&each);
         }
-        chosen.resize((std::min)(chosen.size(), options_.most_series));
+        chosen.resize((std::min)(chosen.size(), options_.max_series));
         // The report's order keeps each series' colour from one night to the next.
         if (total_ <= series_paints.size() && (options_.height == 0 || options_.panel_spread == 0)) {
             std::sort(chosen.begin(), chosen.end(), [](const auto* a, const auto* b) { return a->number < b->number; });
@@ -207,5 +189,4 @@ private:
     std::size_t total_ = 0;
 };
 
-}  // namespace detail::chart
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::chart

@@ -1,5 +1,7 @@
 /// A report as CSV (RFC 4180): the tags, then name, verdict and message, then the job's columns. Streams.
 ///
+///     assay::csv_writer writer(assay::output::atomic_file("report.csv"));
+///
 /// Numbers read back exactly, unknown cells are empty, and lists look like `[2, 3]`.
 /// An output that appends gets no second header, and is refused unless its header is the one this report would write.
 #pragma once
@@ -7,36 +9,15 @@
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
 #include <assay/write/csv_line.hpp>
+#include <assay/write/csv_start.hpp>
 #include <assay/write/escape.hpp>
+#include <assay/write/flat_headings.hpp>
 
 #include <algorithm>
 #include <string>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail {
-
-/// Writes the header line, unless `out` continues a file that has it already.
-inline void start_csv(output& out, const std::string& headings, std::string_view line_end) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    const std::string start = out.read_earlier(0, headings.size() + 200);
-    const std::string_view earlier = std::string_view(start).substr(start.starts_with(byte_order_mark) ? 3 : 0);
-    std::size_t same = 0;
-    while (same < earlier.size() && same < headings.size() && earlier[same] == headings[same]) ++same;
-    if (earlier.empty()) {
-        out.write(headings);
-    } else if (same < headings.size() || (same < earlier.size() && earlier[same] != '\r' && earlier[same] != '\n')) {
-        const std::size_t from = same == 0 ? 0 : earlier.rfind(',', same - 1) + 1;
-        throw error({out.name(), 1}, "cannot append rows with other columns: the file has " +
-                                         in_quotes(earlier.substr(from, earlier.find_first_of("\r\n", from) - from)) +
-                                         " where the report has " + in_quotes(headings.substr(from)));
-    }
-    // A last line that was torn must not swallow the first new row.
-    if (earlier.empty() || out.read_earlier(out.earlier_size() - 1, 1) != "\n") out.write(line_end);
-    out.checkpoint();
-}
-
-}  // namespace detail
 
 class csv_writer {
 public:
@@ -44,16 +25,16 @@ public:
 
     void begin(const report_header& header) {
         column_count_ = header.columns.size();
-        std::string headings;
         for (const tag& each : header.tags) {
-            const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
-            detail::append_csv_cell(headings, (taken ? "tag." : "") + each.name);
-            headings += ',';
             detail::append_csv_cell(tag_cells_, each.value);
             tag_cells_ += ',';
         }
-        headings += "name,verdict,message";
-        for (const column& each : header.columns) detail::append_csv_cell(headings += ',', each.name);
+        std::string headings;
+        for (const std::string& each : detail::flat_headings(header)) {
+            detail::append_csv_cell(headings, each);
+            headings += ',';
+        }
+        headings.pop_back();
         detail::start_csv(out_, headings, line_end);
     }
 

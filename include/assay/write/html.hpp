@@ -10,6 +10,7 @@
 #include <assay/io/output.hpp>
 #include <assay/write/html_error_plot.hpp>
 #include <assay/write/html_figures.hpp>
+#include <assay/write/html_options.hpp>
 #include <assay/write/html_ratio_plot.hpp>
 #include <assay/write/html_script.hpp>
 #include <assay/write/html_sections.hpp>
@@ -24,18 +25,10 @@
 
 namespace assay::inline ASSAY_ABI {
 
-/// Each limit counts failures and other rows apart, so that passing rows never crowd a failure out.
-struct html_options {
-    std::size_t rows = 50'000;     ///< In the table. The page says how many more there were.
-    std::size_t drawn_rows = 200;  ///< Rows whose charts, heat maps and histograms are drawn.
-    error_plot_columns error_plot{};
-    ratio_plot_columns ratio_plot{};
-};
-
 class html_writer {
 public:
-    explicit html_writer(output destination, html_options options = {})
-        : out_(std::move(destination)), options_(std::move(options)) {}
+    explicit html_writer(output destination, const html_options& options = {})
+        : out_(std::move(destination)), options_(options) {}
 
     void begin(const report_header& header) {
         header_ = header;
@@ -55,7 +48,7 @@ public:
             if (detail::html::is_listing(attached)) listings_.push_back(attached);
         }
         tally& kind = tallies_[is_failure(next.verdict) ? 0 : 1];
-        if (kind.listed < options_.rows) list(next, kind);
+        if (kind.listed < options_.max_rows) list(next, kind);
         ++seen_;
     }
 
@@ -91,7 +84,8 @@ private:
 
     static void append_column(std::string& out, const column& described) {
         detail::json_object object(out);
-        object.add("name", described.name).add("heading", detail::brief_heading(described));
+        object.add("name", detail::printable(described.name));
+        object.add("heading", detail::printable(detail::brief_heading(described)));
         object.add("seconds", value(detail::seconds_per(described.unit))).add("numeric", detail::is_numeric(described));
         object.add("role", detail::column_role_names[static_cast<std::size_t>(described.role)]).close();
     }
@@ -115,7 +109,7 @@ private:
     }
 
     void list(const row& next, tally& kind) {
-        const bool drawn = kind.drawn < options_.drawn_rows;
+        const bool drawn = kind.drawn < options_.max_drawn_rows;
         const std::string figures = detail::html::figures(next.attachments, drawn ? &header_.axis : nullptr);
         const bool has_picture = detail::contains(figures, "<svg");
         if (has_picture) ++kind.drawn;

@@ -3,6 +3,7 @@
 
 #include <assay/core/report.hpp>
 #include <assay/write/html_figures.hpp>
+#include <assay/write/html_options.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -14,16 +15,7 @@
 #include <unordered_set>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-
-/// A report gets the plot if it has the first two columns.
-struct error_plot_columns {
-    std::string error = "rel_l2";
-    std::string limit = "limit";
-    std::vector<std::string> groups{"rank", "step"};  ///< The order starts anew where one of these changes.
-};
-
-namespace detail::chart {
+namespace assay::inline ASSAY_ABI::detail::chart {
 
 struct error_point {
     double error = quiet_nan;
@@ -179,20 +171,28 @@ private:
     /// False if no row has a limit.
     static bool draw_limit(drawing& picture, std::span<const error_point> points, const linear_scale& x,
                            const decade_scale& y) {
-        path steps;
+        path steps;  // Both ends of each level part.
         for (std::size_t i = 0; i < points.size(); ++i) {
             if (!is_finite(points[i].limit)) continue;
-            const double level = y(points[i].limit);
-            if (steps.empty() || steps.back().y != level) {
-                steps.push_back({x(static_cast<double>(i) - 0.5), level});
-                steps.push_back(steps.back());
-            }
+            const point start{x(static_cast<double>(i) - 0.5), y(points[i].limit)};
+            if (steps.empty() || steps.back().x != start.x || steps.back().y != start.y)
+                steps.insert(steps.end(), 2, start);
             steps.back().x = x(static_cast<double>(i) + 0.5);
         }
         if (steps.empty()) return false;
         constexpr std::size_t most_joined = 400;
-        picture.add(strokes{steps.size() <= most_joined ? std::vector<path>{steps} : treads(steps), 1.5, muted_paint});
+        picture.add(strokes{steps.size() <= most_joined ? flights(steps) : treads(steps), 1.5, muted_paint});
         return true;
+    }
+
+    /// The staircase, broken off wherever rows have no limit.
+    static std::vector<path> flights(const path& steps) {
+        std::vector<path> pieces;
+        for (std::size_t i = 0; i < steps.size(); i += 2) {
+            if (i == 0 || steps[i].x != steps[i - 1].x) pieces.emplace_back();
+            pieces.back().insert(pieces.back().end(), {steps[i], steps[i + 1]});
+        }
+        return pieces;
     }
 
     /// The level parts of a staircase that has too many risers to draw, those that nearly touch as one.
@@ -233,5 +233,4 @@ private:
     std::vector<error_point> points_;
 };
 
-}  // namespace detail::chart
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::chart

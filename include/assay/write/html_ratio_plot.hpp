@@ -3,6 +3,7 @@
 
 #include <assay/core/report.hpp>
 #include <assay/write/html_figures.hpp>
+#include <assay/write/html_options.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,16 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-
-/// A report gets the plot if it has these columns.
-struct ratio_plot_columns {
-    std::string ratio = "ratio";
-    std::string low = "ratio_low";
-    std::string high = "ratio_high";
-};
-
-namespace detail::chart {
+namespace assay::inline ASSAY_ABI::detail::chart {
 
 /// Round ratios between e^`low` and e^`high`, placed at their logarithms.
 inline std::vector<tick> ratio_ticks(double low, double high) {
@@ -142,5 +134,4 @@ private:
     std::size_t total_ = 0;
 };
 
-}  // namespace detail::chart
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::chart

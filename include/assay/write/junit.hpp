@@ -1,5 +1,7 @@
 /// A report as JUnit XML that is valid against junit-10.xsd: one suite, with a test case for each row.
 ///
+///     assay::junit_writer writer(assay::output::atomic_file("junit.xml"));
+///
 /// Key columns make the class name, the duration column the time, and the cells go to system-out. The counts are those
 /// of the cases in the file. They stand at its top, so a stream gets the document at the end; a file streams.
 /// An output that appends gets one more suite.
@@ -20,7 +22,7 @@ namespace assay::inline ASSAY_ABI {
 
 class junit_writer {
 public:
-    explicit junit_writer(output destination) : out_(std::move(destination)) {}
+    explicit junit_writer(output destination) : out_(std::move(detail::output_access::sink_of(destination))) {}
 
     void begin(const report_header& header) {
         job_ = header.job;
@@ -169,7 +171,7 @@ private:
         text_ += "</system-out>\n";
     }
 
-    output out_;
+    detail::output_sink out_;
     std::string job_;
     std::vector<column> columns_;
     std::uint64_t suite_counts_at_ = 0;

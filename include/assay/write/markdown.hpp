@@ -18,26 +18,26 @@
 namespace assay::inline ASSAY_ABI {
 
 struct markdown_options {
-    bool all = false;            ///< Every row, with nothing cut, whatever the two limits say.
-    std::size_t rows = 50;       ///< In the table.
-    std::size_t bytes = 60'000;  ///< Rows are left out to stay below it. GitHub takes 65,536 characters.
+    bool all = false;                ///< Every row, with nothing cut, whatever the two limits say.
+    std::size_t max_rows = 50;       ///< In the table.
+    std::size_t max_bytes = 60'000;  ///< Rows are left out to stay below it. GitHub takes 65,536 characters.
 };
 
 class markdown_writer {
 public:
     explicit markdown_writer(output destination, const markdown_options& options = {})
-        : out_(std::move(destination)), options_(options), rows_(options.all ? ~std::size_t{0} : options.rows) {}
+        : out_(std::move(destination)), options_(options), rows_(options.all ? ~std::size_t{0} : options.max_rows) {}
 
     void begin(const report_header& header) { header_ = header; }
     void write(const row& next) { rows_.add(next); }
 
     void end(const summary& totals) {
         const std::string top = opening(totals);
-        std::size_t count = options_.all ? rows_.seen() : options_.rows;
+        std::size_t count = options_.all ? rows_.seen() : options_.max_rows;
         const std::size_t failures = totals.failed + totals.errors;
         if (!options_.all && failures != 0 && rows_.seen() > most_unfolded) count = (std::min)(count, failures);
         std::string rest = table_and_evidence(count, totals);
-        while (!options_.all && count != 0 && top.size() + rest.size() > options_.bytes) {
+        while (!options_.all && count != 0 && top.size() + rest.size() > options_.max_bytes) {
             rest = table_and_evidence(count = count * 3 / 4, totals);
         }
         out_.write(top + rest);

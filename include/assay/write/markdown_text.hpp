@@ -17,6 +17,11 @@ constexpr std::size_t markdown_block_sign(std::string_view text) noexcept {
     return at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '-' ? at : text.size();
 }
 
+/// Whether the sign at `at` would make a link of the text around it, as in http://host and www.host.
+constexpr bool makes_markdown_link(std::string_view text, std::size_t at) noexcept {
+    return text.substr(at).starts_with("://") || (text[at] == '.' && text.substr(0, at).ends_with("www"));
+}
+
 /// Safe in a paragraph, a heading and a table's cell.
 inline std::string markdown_text(std::string_view text) {
     const std::string shown = printable(trim(text), "\n");
@@ -35,7 +40,8 @@ inline std::string markdown_text(std::string_view text) {
             out += "@&#8203;";  // A blank without width, or the comment would notify whoever has that name.
         } else {
             const bool emphasis = c == '_' && !(in_word(i - 1) && in_word(i + 1));
-            if (emphasis || i == block_sign || contains("\\`*[]|~#$", {&c, 1})) out += '\\';
+            if (emphasis || i == block_sign || makes_markdown_link(shown, i) || contains("\\`*[]|~#$", {&c, 1}))
+                out += '\\';
             out += c;
         }
     }

@@ -1,5 +1,7 @@
 /// A report for a terminal, on one screen however many rows there are: the counts, the row to read first, then a short
 /// table. It writes at the end, and until then keeps only rows that it may show.
+///
+///     assay::pretty_writer writer(std::cout, {.color = true});
 #pragma once
 
 #include <assay/core/writer.hpp>
@@ -24,7 +26,7 @@ struct pretty_options {
 
 class pretty_writer {
 public:
-    explicit pretty_writer(output destination, pretty_options options = {})
+    explicit pretty_writer(output destination, const pretty_options& options = {})
         : out_(std::move(destination)), options_(options), rows_(options.all ? ~std::size_t{0} : options.height) {
         options_.width = (std::max)(options_.width, narrowest);
     }
@@ -77,18 +79,21 @@ private:
         }
     }
 
+    /// At the margin, where a line end in a user's text could pass for a line of the report.
+    void add_sentence(std::string_view text, ink shade) { add_wrapped("", detail::printable(text), shade); }
+
     void add_opening(const summary& totals) {
         lines_.push_back(inked(detail::outcome_word(totals), ink_of(totals.outcome())) + "  " +
                          detail::printable(header_.job) + ": " + to_string(totals));
-        if (!header_.tags.empty()) add_wrapped("", detail::tag_text(header_.tags), ink::faint);
-        for (const std::string& note : totals.notes) add_wrapped("", note);
+        if (!header_.tags.empty()) add_sentence(detail::tag_text(header_.tags), ink::faint);
+        for (const std::string& note : totals.notes) add_sentence(note, ink::plain);
         if (!options_.warnings) return;
         for (const std::string& warning : totals.warnings) add_wrapped("warning: ", warning, ink::yellow);
     }
 
     void add_highlight(const highlight& first) {
         lines_.emplace_back();
-        add_wrapped("", first.title + ": " + detail::name_with_keys(first.row, header_.columns), ink::bold);
+        add_sentence(first.title + ": " + detail::name_with_keys(first.row, header_.columns), ink::bold);
         if (!first.row.message.empty()) add_wrapped("  ", first.row.message);
         add_evidence(first.row.attachments, "  ", false);
     }
@@ -99,7 +104,7 @@ private:
             if (evidence == nullptr || evidence->lines.empty()) continue;
             if (titled) {
                 lines_.emplace_back();
-                add_wrapped("", attached.title, ink::bold);
+                add_sentence(attached.title, ink::bold);
             }
             add_annotated(evidence->lines, std::string(titled ? "  " : indent));
         }

@@ -88,18 +88,6 @@ inline std::string_view outcome_word(const summary& totals) noexcept {
     return totals.errors != 0 ? "ERROR" : totals.failed != 0 ? "FAIL" : "PASS";
 }
 
-/// The headings of a table that holds everything: the tags, name, verdict and message, then the job's columns.
-inline std::vector<std::string> flat_headings(const report_header& header) {
-    std::vector<std::string> headings;
-    for (const tag& each : header.tags) {
-        const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
-        headings.push_back((taken ? "tag." : "") + each.name);
-    }
-    headings.insert(headings.end(), {"name", "verdict", "message"});
-    for (const column& each : header.columns) headings.push_back(each.name);
-    return headings;
-}
-
 /// The attachment as a few lines to print beside its row; nullptr if it is anything else.
 inline const annotated_text* as_evidence(const attachment& attached) noexcept {
     const auto* text = std::get_if<annotated_text>(&attached.content);

@@ -5,6 +5,7 @@
 #include <assay/write/terminal.hpp>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,7 +16,9 @@ class text_table {
 public:
     /// With a `width`, names are cut and columns dropped, keys before results, until the table fits.
     text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
+        std::array<std::size_t, 2> taken{};  // Results, then keys.
         for (const brief_column& each : columns) {
+            if (width && ++taken[each.key ? 1 : 0] > most_fitted) continue;
             table_column& added = columns_.emplace_back(
                 table_column{{printable(each.heading)}, 0, each.numeric, each.key, each.gathered});
             for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
@@ -35,6 +38,7 @@ public:
 
 private:
     static constexpr std::string_view gap = "  ";
+    static constexpr std::size_t most_fitted = 64;  // Of either kind: no screen shows more, and fitting is quadratic.
 
     struct table_column {
         std::vector<std::string> cells;  // The heading comes first.
@@ -49,7 +53,8 @@ private:
         if (names.cells.size() < 2) return;
         std::string_view common = names.cells[1];
         for (std::size_t i = 2; i < names.cells.size(); ++i) {
-            while (!names.cells[i].starts_with(common)) common.remove_suffix(1);
+            const std::string& name = names.cells[i];
+            common = {common.begin(), std::mismatch(common.begin(), common.end(), name.begin(), name.end()).first};
         }
         const std::size_t size = common.rfind(separator);
         if (size == std::string_view::npos || size < 12) return;

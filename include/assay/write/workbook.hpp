@@ -9,6 +9,7 @@
 #include <assay/core/utf8.hpp>
 #include <assay/core/value.hpp>
 #include <assay/io/output.hpp>
+#include <assay/io/temporary_file.hpp>
 #include <assay/write/terminal.hpp>
 #include <assay/write/xlsx_runtime.hpp>
 
@@ -59,7 +60,7 @@ public:
     explicit workbook(output destination) : out_(std::move(destination)) {
         lxw_workbook_options options{};
         options.constant_memory = LXW_TRUE;
-        book_.reset(workbook_new_opt(scratch_->path().c_str(), &options));
+        book_.reset(workbook_new_opt(path_text(scratch_->path()).c_str(), &options));
         if (!book_) throw error("cannot start a workbook");
         lxw_doc_properties properties{};
         properties.created = 946'684'800;  // Any fixed time: equal reports then give equal files.
@@ -104,7 +105,7 @@ public:
         if (!is_whole_workbook(scratch_->path(), filled_rows_)) {
             throw error("cannot write the workbook's temporary files; is the temporary folder full?");
         }
-        scratch_->copy_to(out_);
+        copy_scratch();
         out_.close();
     }
 
@@ -116,6 +117,15 @@ private:
 
     static void check(lxw_error outcome) {
         if (outcome != LXW_NO_ERROR) throw error(std::string("cannot write the workbook: ") + lxw_strerror(outcome));
+    }
+
+    void copy_scratch() {
+        std::string block(std::size_t{1} << 16, '\0');
+        std::uint64_t offset = 0;
+        while (const std::size_t size = scratch_->content().read_at(offset, block.data(), block.size())) {
+            out_.write(std::string_view(block).substr(0, size));
+            offset += size;
+        }
     }
 
     lxw_format* filled_format(lxw_color_t fill) {
@@ -175,7 +185,7 @@ private:
     }
 
     output out_;
-    std::unique_ptr<named_scratch_file> scratch_ = std::make_unique<named_scratch_file>();
+    std::unique_ptr<temporary_file> scratch_ = std::make_unique<temporary_file>();
     std::unique_ptr<lxw_workbook, closer> book_;
     lxw_format* heading_format_ = nullptr;
     std::array<lxw_format*, 4> row_formats_{};

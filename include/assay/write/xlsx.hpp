@@ -8,6 +8,7 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
+#include <assay/write/flat_headings.hpp>
 #include <assay/write/row_text.hpp>
 #include <assay/write/workbook.hpp>
 
@@ -18,7 +19,8 @@
 namespace assay::inline ASSAY_ABI {
 
 struct xlsx_options {
-    std::size_t rows_per_sheet = detail::workbook::most_rows;  ///< More go to "Report 2", "Report 3" and so on.
+    /// By default, all that a sheet holds. More go to "Report 2", "Report 3" and so on.
+    std::size_t max_rows_per_sheet = 1'048'575;
 };
 
 class xlsx_writer {
@@ -28,7 +30,7 @@ public:
 
     void begin(const report_header& header) {
         header_ = header;
-        book_.add_sheet("Report", detail::flat_headings(header), options_.rows_per_sheet);
+        book_.add_sheet("Report", detail::flat_headings(header), options_.max_rows_per_sheet);
     }
 
     void write(const row& next) {
