@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t i = 0; i < paths.size(); ++i) {
             const clock::time_point start = clock::now();
-            const assay::history runs = assay::read_csv_history(assay::text_reader(paths[i]));
+            const assay::history runs = assay::read_csv_history(paths[i]);
             const clock::time_point parsed = clock::now();
             assay::judge_history(runs, assay::report{}, {.threads = 1});
             judging[i].push_back(std::chrono::duration<double>(clock::now() - parsed).count());

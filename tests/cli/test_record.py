@@ -109,7 +109,7 @@ class Record(CliTest):
         rows = self.report(*flags, status=2)["rows"]
         self.assertEqual([row["name"] for row in rows if row["verdict"] == "error"], ["logs/b2.log", "c1.log"])
         self.assertEqual(self.newest(), {"a": 2, "b": 7})
-        self.assay(*flags, "--take", "mean", "--blocks", "sum", status=2)
+        self.assay(*flags, "--keep", "mean", "--blocks", "sum", status=2)
         self.assertEqual(self.newest(), {"a": 3.5, "b": 7})
 
     def test_the_mindspore_preset_writes_the_originals_summary_and_the_best_logs_evidence(self):

@@ -141,7 +141,20 @@ TEST_CASE("a history that runs backwards or holds nothing is refused") {
     CHECK_CONTAINS(support::error_of([&] { judged(runs); }), "newest to oldest");
     std::swap(runs.labels[0], runs.labels[3]);
     CHECK_CONTAINS(judged(runs).summary.warnings.at(0), "2024-01-02 follows 2024-01-03");
+    runs.labels = {"2024-01-04 21:00", "2024-01-04 15:00", "2024-01-04 10:00", "2024-01-04 9:00"};
+    CHECK_CONTAINS(support::error_of([&] { judged(runs); }), "newest to oldest");
     CHECK_CONTAINS(support::error_of([] { verdict_on({no_value}); }), "holds no value");
+}
+
+TEST_CASE("dates that could be day or month first are never guessed at") {
+    assay::history runs{"date", {"05/01/2024", "04/01/2024", "03/01/2024", "02/01/2024"}, {{"x", {2, 2, 1, 1}}}};
+    CHECK_CONTAINS(support::error_of([&] { judged(runs); }), "newest to oldest");
+    runs.labels = {"02/01/2024", "03/01/2024", "04/01/2024", "2024-05-01"};
+    CHECK(judged(runs, {.since = "03/01/2024"}).header.axis.labels.size() == 3);
+    CHECK_CONTAINS(support::error_of([&] { judged(runs, {.since = "2024-01-03"}); }),
+                   "cannot tell whether the row labelled \"04/01/2024\" is before 2024-01-03");
+    CHECK_CONTAINS(support::error_of([&] { judged(runs, {.since = "06/01/2024"}); }),
+                   "may be 2024-01-06 or 2024-06-01");
 }
 
 TEST_CASE("a detector of the user's own gives the change points, and its mistakes are caught") {

@@ -28,21 +28,25 @@ TotalTime = 1, [1]
 TEST_CASE("a profile block gives dotted phases, with cycles summed and other output left out") {
     const std::vector<assay::compile_phase> first{
         {"TotalTime", 12}, {"parse", 8.5e-06}, {"opt a", 4}, {"opt a.inline", 4}, {"task_emit", 2.5}};
-    CHECK(assay::read_compile_phases(log_with(two_profile_blocks)) == first);
-    CHECK(assay::read_compile_phases(log_with(two_profile_blocks), assay::log_rule::sum).size() == first.size());
+    const support::scratch_folder folder;
+    const std::filesystem::path log = folder.write("bert1.log", two_profile_blocks);
+    CHECK(assay::read_compile_phases(log) == first);
+    CHECK(assay::read_compile_phases(log, assay::log_reduction::sum).size() == first.size());
 }
 
 TEST_CASE("a compile time is TotalTime less task_emit, of the first block or of all") {
-    const auto seconds = [](std::string_view text, assay::log_rule take) {
+    const auto seconds = [](std::string_view text, assay::log_reduction keep) {
         assay::text_reader log = log_with(text);
-        return assay::mindspore_timer{take}.measure(log).at(0).value;
+        return assay::mindspore_measurer{keep}.measure(log).at(0).value;
     };
-    CHECK(seconds(two_profile_blocks, assay::log_rule::first) == 9.5);
-    CHECK(seconds(two_profile_blocks, assay::log_rule::sum) == 10.25);
+    CHECK(seconds(two_profile_blocks, assay::log_reduction::first) == 9.5);
+    CHECK(seconds(two_profile_blocks, assay::log_reduction::sum) == 10.25);
     const std::string cut = std::string(two_profile_blocks) + "TotalTime = 3, [2]\n[parse]: 1\n";
-    CHECK_CONTAINS(support::error_of([&] { seconds(cut, assay::log_rule::sum); }),
+    CHECK_CONTAINS(support::error_of([&] { seconds(cut, assay::log_reduction::sum); }),
                    "bert1.log: a profile block has no [task_emit]");
-    CHECK_CONTAINS(support::error_of([&] { seconds("killed\n", assay::log_rule::first); }), "no line holds");
+    CHECK_CONTAINS(support::error_of([&] { seconds("killed\n", assay::log_reduction::first); }), "no line holds");
+    CHECK_CONTAINS(support::error_of([&] { seconds("TotalTime = 1\n[task_emit]: 2\n", assay::log_reduction::first); }),
+                   "longer than TotalTime");
 }
 
 TEST_CASE("a log's series is its name without the repeat") {
@@ -54,20 +58,22 @@ TEST_CASE("a log's series is its name without the repeat") {
 }
 
 TEST_CASE("an excerpt joins ranges that touch and parts the others") {
-    CHECK(assay::excerpt_of(log_with("a\nM\nb\nM\nc\nd\nM\nM\ne\nf"), {"M", 1}) == "M\nb\nM\nc\n--\nM\nM\ne\n");
-    CHECK_CONTAINS(support::error_of([] { assay::excerpt_of(log_with("a\n")); }), "bert1.log: no line holds");
+    const support::scratch_folder folder;
+    CHECK(assay::read_excerpt(folder.write("a.log", "a\nM\nb\nM\nc\nd\nM\nM\ne\nf"), {"M", 1}) ==
+          "M\nb\nM\nc\n--\nM\nM\ne\n");
+    CHECK_CONTAINS(support::error_of([&] { assay::read_excerpt(folder.write("bert1.log", "a\n")); }),
+                   "bert1.log: no line holds");
 }
 
 TEST_CASE("evidence stays in its folder whatever a series is called") {
     const support::scratch_folder folder;
     const std::vector<assay::measurement> tonight{{"../x", 1, folder.write("a.log", "TotalTime = 1\n")}};
-    CHECK(assay::keep_evidence(tonight, folder / "kept").empty());
+    CHECK(assay::write_evidence(tonight, folder / "kept").empty());
     CHECK(support::content_of(folder / "kept/..%2Fx.excerpt.txt") == "TotalTime = 1\n");
 }
 
 TEST_CASE("a real profile block is read" * doctest::skip(!support::has_real_data())) {
-    const auto phases =
-        assay::read_compile_phases(assay::text_reader(support::real_data("trends/logs/docs_r1.10_a.log")));
+    const auto phases = assay::read_compile_phases(support::real_data("trends/logs/docs_r1.10_a.log"));
     CHECK(phases.front() == assay::compile_phase{"TotalTime", 1.29408});
     CHECK(phases.back() == assay::compile_phase{"optimize.opt_a.parameter_eliminate", 2.73902e-06});
 }

@@ -1,6 +1,5 @@
-#include <assay/trend/history_file.hpp>
-#include <assay/trend/judge.hpp>
-#include <assay/trend/mindspore_reports.hpp>
+#include <assay/trend/judge_file.hpp>
+#include <assay/trend/process_data.hpp>
 
 #include "../command.hpp"
 
@@ -46,8 +45,7 @@ public:
         if (call.flags.compat) return run_as_process_data(call);
         if (arguments_.size() != 1) throw assay::error("expected one HISTORY; see assay trend --help");
         options_.progress = call.progress();
-        const assay::history runs = assay::read_history(arguments_.front(), reading_);
-        return assay::judge_history(runs, call.writer(), options_);
+        return assay::judge_history_file(arguments_.front(), call.writer(), options_, reading_);
     }
 
 private:
@@ -75,7 +73,8 @@ private:
         }
         assay::mindspore_report_options chosen{options_, reading_, excerpt_};
         chosen.trend.last = *days;
-        if (!phases_.empty()) chosen.phases = phases_ == "sum" ? assay::log_rule::sum : assay::log_rule::first;
+        if (!phases_.empty())
+            chosen.phases = phases_ == "sum" ? assay::log_reduction::sum : assay::log_reduction::first;
         call.add_format({"pretty", "", [](assay::output out) { return assay::process_data_writer(std::move(out)); }});
         return assay::write_mindspore_reports(arguments_[0], arguments_[1], arguments_[2], call.writer(), chosen);
     }

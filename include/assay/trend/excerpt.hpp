@@ -1,12 +1,13 @@
 /// Cuts from a log the lines that follow a marker, as `grep -F -A` does.
 ///
-///     const std::string profile = assay::excerpt_of(assay::text_reader("bert2.log"), {.lines_after = 40});
+///     const std::string profile = assay::read_excerpt("bert2.log", {.lines_after = 40});
 #pragma once
 
 #include <assay/core/strings.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 
 namespace assay::inline ASSAY_ABI {
@@ -18,7 +19,8 @@ struct excerpt_options {
 
 /// Each line that holds the marker, and those after it. Ranges that touch are joined, and a line `--` parts the others.
 /// Throws if no line holds it.
-inline std::string excerpt_of(text_reader log, const excerpt_options& options = {}) {
+inline std::string read_excerpt(const std::filesystem::path& path, const excerpt_options& options = {}) {
+    text_reader log(path);
     std::string excerpt;
     std::size_t marked_line = 0;
     std::size_t copied_line = 0;

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <assay/core/error.hpp>
-#include <assay/core/float_bits.hpp>
 #include <assay/core/strings.hpp>
 
 #include <string>
@@ -21,8 +20,7 @@ struct history {
     std::string label_name{};           ///< What the labels are: "date", "commit".
     std::vector<std::string> labels{};  ///< They may repeat. Readers give dates in ISO form.
     std::vector<history_series> series{};
-    std::string source{};                      ///< The file it was read from, for messages.
-    std::vector<std::string> unread_series{};  ///< Those in the file that were not asked for.
+    std::string source{};  ///< The file it was read from, for messages.
 };
 
 struct history_options {
@@ -31,8 +29,6 @@ struct history_options {
 };
 
 namespace detail::trend {
-
-inline bool is_measured(double cell) noexcept { return is_finite(cell); }
 
 inline void require_a_value_for_each_label(const history& runs) {
     for (const history_series& each : runs.series) {

@@ -1,85 +1,21 @@
 /// A history as CSV: a header, then a row for each run, with its date, commit or index in the first column.
 ///
-///     const assay::history nights = assay::read_csv_history(assay::text_reader("times.csv"));
+///     const assay::history nights = assay::read_csv_history("times.csv");
 ///
 /// An empty cell or `nan` is a gap. Standard library only.
 #pragma once
 
-#include <assay/io/csv_reader.hpp>
 #include <assay/io/output.hpp>
-#include <assay/trend/history_table.hpp>
+#include <assay/trend/detail/csv_history_reader.hpp>
+#include <assay/trend/history.hpp>
 
+#include <filesystem>
 #include <string>
-#include <utility>
-#include <vector>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail::trend {
 
-/// Throws for Excel's binary format, which nothing here reads.
-inline bool holds_workbook(text_reader& text) {
-    constexpr std::string_view decoded_ole_signature = "\xC3\x90\xC3\x8F\x11";
-    if (text.peek(decoded_ole_signature.size()) == decoded_ole_signature) {
-        throw error({text.name()}, "this is an old .xls workbook, or one with a password; save it as plain .xlsx");
-    }
-    return text.peek(4) == "PK\3\4";
-}
-
-/// Feeds a history_table from CSV, a record at a time.
-class csv_history_reader {
-public:
-    csv_history_reader(text_reader text, std::optional<std::vector<std::string>> wanted)
-        : csv_(std::move(text)), table_(csv_.where().file, format(), std::move(wanted)) {}
-    csv_history_reader(const csv_history_reader&) = delete;
-    csv_history_reader& operator=(const csv_history_reader&) = delete;
-
-    /// Nothing at the end.
-    std::optional<row_kind> next_record() {
-        if (!csv_.next()) return std::nullopt;
-        cells_.clear();
-        for (std::size_t column = 0; column < csv_.cells().size(); ++column) {
-            const std::string_view text = trim(csv_.cells()[column]);
-            if (!text.empty()) cells_.push_back({column, text});
-        }
-        const row_kind kind = table_.add_row(csv_.line_number(), cells_);
-        if (kind == row_kind::data) require_whole_row();
-        return kind;
-    }
-
-    [[nodiscard]] const csv_reader& csv() const noexcept { return csv_; }
-    [[nodiscard]] history_table& table() noexcept { return table_; }
-
-private:
-    table_format format() {
-        return {[this](std::string_view text) { return csv_.number(text); },
-                [this](std::size_t column, std::size_t line, const std::string& problem) {
-                    return error({csv_.where().file, line}, "cell " + cell_name(column, line) + ": " + problem);
-                }};
-    }
-
-    /// Rows from before a series was added may be short. After that, a short row has been cut.
-    void require_whole_row() {
-        const std::size_t width = (std::min)(csv_.cells().size(), table_.headings().size());
-        if (width < widest_) {
-            throw error(csv_.where(), "the row has " + counted(width, "cell") + " where earlier ones have " +
-                                          count_text(widest_) + "; the file may be cut short");
-        }
-        widest_ = width;
-    }
-
-    csv_reader csv_;
-    history_table table_;
-    std::vector<table_cell> cells_;
-    std::size_t widest_ = 0;
-};
-
-}  // namespace detail::trend
-
-inline history read_csv_history(text_reader text, const history_options& options = {}) {
-    detail::trend::csv_history_reader reader(std::move(text), options.series);
-    while (reader.next_record()) {
-    }
-    return reader.table().finish();
+inline history read_csv_history(const std::filesystem::path& path, const history_options& options = {}) {
+    return detail::trend::read_csv_table(text_reader(path), options).runs;
 }
 
 inline void write_csv_history(const history& runs, output destination) {

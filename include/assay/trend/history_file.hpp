@@ -5,61 +5,18 @@
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/io/xlsx_reader.hpp>
+#include <assay/trend/detail/history_workbook.hpp>
 #include <assay/trend/history_csv.hpp>
-#include <assay/write/workbook.hpp>
 
 #include <algorithm>
 #include <filesystem>
 #include <string>
-#include <vector>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail::trend {
-
-/// Unless a sheet is named, those that hold only a title or notes are passed over.
-inline history read_workbook(const std::filesystem::path& path, const history_options& options) {
-    const xlsx_reader book(path);
-    for (std::size_t sheet = book.find_sheet(options.sheet);; ++sheet) {
-        const auto error_at = [&](std::size_t column, std::size_t row_number, const std::string& problem) {
-            return error({path_text(path)}, book.describe(sheet, column, row_number) + problem);
-        };
-        history_table table(path_text(path), {parse_real, error_at}, options.series);
-        book.for_each_row(sheet,
-                          [&](std::size_t number, std::span<const table_cell> cells) { table.add_row(number, cells); });
-        const bool last_chance = !options.sheet.empty() || sheet + 1 == book.sheet_names().size();
-        if (last_chance || !table.headings().empty()) return table.finish();
-    }
-}
-
-inline void write_workbook(const history& runs, output destination) {
-    require_a_value_for_each_label(runs);
-    if (runs.labels.size() > workbook::most_rows) {
-        throw error({runs.source}, "a sheet holds only " + counted(workbook::most_rows, "row"));
-    }
-    std::vector<std::string> headings{runs.label_name};
-    for (const history_series& each : runs.series) headings.push_back(each.name);
-    workbook book(std::move(destination));
-    book.add_sheet("Sheet", std::move(headings));
-    std::vector<value> cells;
-    for (std::size_t i = 0; i < runs.labels.size(); ++i) {
-        cells.assign(1, runs.labels[i]);
-        for (const history_series& each : runs.series) {
-            value& cell = cells.emplace_back();
-            if (is_finite(each.values[i])) cell = each.values[i];
-        }
-        book.add_row(cells);
-    }
-    book.close();
-}
-
-}  // namespace detail::trend
 
 /// The content tells the format. A pipe is read as CSV.
 inline history read_history(const std::filesystem::path& path, const history_options& options = {}) {
-    text_reader text(path);
-    if (!detail::trend::holds_workbook(text)) return read_csv_history(std::move(text), options);
-    return detail::trend::read_workbook(path, options);
+    return detail::trend::read_table(path, options).runs;
 }
 
 /// The ending tells the format. The file is replaced all at once.
@@ -84,8 +41,8 @@ inline summary convert_history(const std::filesystem::path& source, const std::f
 
     writer.begin({.job = "record", .columns = {{"points", column_type::integer, "", column_role::headline}}});
     for (const history_series& each : runs.series) {
-        writer.write({.name = each.name,
-                      .cells = {std::count_if(each.values.begin(), each.values.end(), detail::trend::is_measured)}});
+        const auto is_value = [](double cell) { return detail::is_finite(cell); };
+        writer.write({.name = each.name, .cells = {std::count_if(each.values.begin(), each.values.end(), is_value)}});
     }
     summary totals{
         .passed = runs.series.size(),

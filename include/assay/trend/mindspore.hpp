@@ -1,20 +1,19 @@
 /// MindSpore's compile profile: the block that starts `TotalTime = 1.29408, [19]` and lists `[parse]: 0.449277`.
 ///
-///     const auto tonight = assay::measure_logs({"logs"}, assay::mindspore_timer{});
-///     const auto phases = assay::read_compile_phases(assay::text_reader("logs/bert2.log"));
+///     const auto tonight = assay::measure_logs({"logs"}, assay::mindspore_measurer{});
+///     const auto phases = assay::read_compile_phases("logs/bert2.log");
 #pragma once
 
 #include <assay/io/output.hpp>
+#include <assay/trend/detail/profile_parser.hpp>
 #include <assay/trend/measure_logs.hpp>
 #include <assay/write/escape.hpp>
 #include <assay/write/json_text.hpp>
 
-#include <algorithm>
-#include <optional>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -26,102 +25,15 @@ struct compile_phase {
     friend bool operator==(const compile_phase&, const compile_phase&) = default;
 };
 
-namespace detail::trend {
-
-/// Adds up the phases of one block or more. The cycles of a phase are summed too, since their number varies by run.
-class profile_parser {
-public:
-    profile_parser(text_reader& log, log_rule take) {
-        bool inside = false;
-        while (const auto line = log.next_line()) {
-            if (const std::size_t at = line->find(marker); at != std::string_view::npos) {
-                if (blocks_ != 0 && take == log_rule::first) break;
-                start_block(line->substr(at + marker.size()), log);
-                inside = true;
-            } else if (trim(*line) == "Sums" || line->starts_with("Time group info")) {
-                inside = false;
-            } else if (inside) {
-                add_phase(*line, log);
-            }
-        }
-        if (blocks_ == 0) throw error({log.name()}, "no line holds " + in_quotes(marker) + "; was profiling on?");
-        for (compile_phase& each : phases_) each.seconds = without_rounding_error(each.seconds);
-    }
-
-    /// The total comes first.
-    [[nodiscard]] const std::vector<compile_phase>& phases() const noexcept { return phases_; }
-
-    /// Throws unless each block has the phase.
-    [[nodiscard]] double required(const std::string& name, const text_reader& log) const {
-        const auto found = tallies_.find(name);
-        if (found != tallies_.end() && found->second.count >= blocks_) return phases_[found->second.index].seconds;
-        throw error({log.name()}, "a profile block has no [" + name + "] phase; the log may be cut short");
-    }
-
-private:
-    static constexpr std::string_view marker = "TotalTime = ";
-    static constexpr std::size_t longest_path = 4096;
-
-    struct tally {
-        std::size_t index = 0;
-        std::size_t count = 0;
-    };
-
-    struct parent {
-        std::size_t indent = 0;
-        std::string prefix;
-    };
-
-    /// `text` may go on with a count of children.
-    static std::optional<double> seconds_in(std::string_view text) noexcept {
-        const auto seconds = parse_real(text.substr(0, text.find(',')));
-        return seconds && is_finite(*seconds) ? seconds : std::nullopt;
-    }
-
-    void start_block(std::string_view text, const text_reader& log) {
-        const auto seconds = seconds_in(text);
-        if (!seconds) throw error(log.where(), "expected seconds after TotalTime, found " + in_quotes(text));
-        ++blocks_;
-        parents_.clear();
-        add("TotalTime", *seconds);
-    }
-
-    /// Other output that is mixed into a block is passed over.
-    void add_phase(std::string_view line, const text_reader& log) {
-        const std::size_t indent = line.find_first_not_of(" \t");
-        const std::size_t name_end = line.find("]:");
-        if (name_end == std::string_view::npos || line[indent] != '[') return;
-        const std::string_view name = line.substr(indent + 1, name_end - indent - 1);
-        const auto seconds = seconds_in(line.substr(name_end + 2));
-        if (!seconds || contains(name, "]")) return;
-        while (!parents_.empty() && parents_.back().indent >= indent) parents_.pop_back();
-        std::string path = parents_.empty() ? "" : parents_.back().prefix;
-        if (!name.starts_with("Cycle ")) {
-            add(path += name, *seconds);
-            path += '.';
-        }
-        if (path.size() > longest_path)
-            throw error(log.where(), "a phase's path is past the limit of " + counted(longest_path, "byte"));
-        parents_.push_back({indent, std::move(path)});
-    }
-
-    void add(const std::string& name, double seconds) {
-        tally& own = tallies_.try_emplace(name, tally{phases_.size()}).first->second;
-        if (own.count++ == 0) phases_.push_back({name});
-        phases_[own.index].seconds += seconds;
-    }
-
-    std::size_t blocks_ = 0;
-    std::vector<parent> parents_;
-    std::vector<compile_phase> phases_;
-    std::unordered_map<std::string, tally> tallies_;
-};
-
-}  // namespace detail::trend
-
 /// Each phase follows its parent, and the total comes first. Throws if the log has no profile block.
-inline std::vector<compile_phase> read_compile_phases(text_reader log, log_rule take = log_rule::first) {
-    return detail::trend::profile_parser(log, take).phases();
+inline std::vector<compile_phase> read_compile_phases(const std::filesystem::path& log,
+                                                      log_reduction keep = log_reduction::first) {
+    text_reader text(log);
+    const detail::trend::profile_parser profile(text, keep);
+    std::vector<compile_phase> phases;
+    phases.reserve(profile.phases().size());
+    for (const auto& [name, seconds] : profile.phases()) phases.push_back({name, seconds});
+    return phases;
 }
 
 /// As CSV with the columns name and seconds, which `assay bench` compares.
@@ -137,22 +49,23 @@ inline void write_compile_phases(std::span<const compile_phase> phases, output d
 }
 
 /// A network's compile time: TotalTime less task_emit. Its logs are called `bert1.log` or `reid_1_0.log`.
-struct mindspore_timer {
-    log_rule take = log_rule::first;
+struct mindspore_measurer {
+    log_reduction keep = log_reduction::first;
 
-    [[nodiscard]] static bool takes(const std::filesystem::path& file) {
-        return file.extension() == ".log" && detail::is_digit(detail::path_text(file.stem()).back());
+    [[nodiscard]] static bool recognizes(const std::filesystem::path& file) {
+        return detail::trend::has_log_ending(file) && detail::is_digit(detail::path_text(file.stem()).back());
     }
 
     [[nodiscard]] std::vector<measurement> measure(text_reader& log) const {
-        const detail::trend::profile_parser profile(log, take);
+        const detail::trend::profile_parser profile(log, keep);
         const double seconds = profile.phases().front().seconds - profile.required("task_emit", log);
+        if (seconds < 0) throw error({log.name()}, "[task_emit] is longer than TotalTime; are two logs mixed?");
         return {{detail::trend::series_of_log(detail::path_from_text(log.name())),
                  detail::trend::without_rounding_error(seconds)}};
     }
 };
 
-static_assert(log_measurer<mindspore_timer>);
+static_assert(log_measurer<mindspore_measurer>);
 
 /// The JSON of generate_report.py: for each series its logs' times, then min_time, min_file and avg_time.
 inline void write_mindspore_summary(std::span<const measurement> measurements, output destination) {

@@ -1,10 +1,11 @@
 /// Measures any log by regular expressions. Needs the headers of Boost.Regex.
 ///
-///     assay::pattern_measurer measurer;
-///     measurer.add("{}.step", assay::pattern(R"(step time: (\S+) ms)"));  // bert2.log gives bert.step
+///     const assay::pattern_measurer measurer({{.series = "{}.step", .pattern = R"(step time: (\S+) ms)"}});
+///     const auto tonight = assay::measure_logs({"logs"}, measurer);  // bert2.log gives bert.step
 #pragma once
 
 #include <assay/io/pattern.hpp>
+#include <assay/trend/detail/repeats.hpp>
 #include <assay/trend/measure_logs.hpp>
 
 #include <optional>
@@ -14,41 +15,45 @@
 
 namespace assay::inline ASSAY_ABI {
 
+struct series_pattern {
+    std::string series{};   ///< `{}` stands for the log's name without its ending and its repeat number.
+    std::string pattern{};  ///< The number is its first group, or all of its match.
+};
+
 class pattern_measurer {
 public:
-    explicit pattern_measurer(log_rule take = log_rule::first) noexcept : take_(take) {}
+    explicit pattern_measurer(const std::vector<series_pattern>& patterns, log_reduction keep = log_reduction::first)
+        : keep_(keep) {
+        for (const series_pattern& each : patterns) searches_.push_back({each.series, pattern(each.pattern)});
+    }
 
-    /// The number is the pattern's first group, or all of its match. In `series`, `{}` stands for the log's name
-    /// without its ending and its repeat number.
-    void add(std::string series, pattern number) { rules_.push_back({std::move(series), std::move(number)}); }
-
-    [[nodiscard]] static bool takes(const std::filesystem::path& file) {
-        return detail::ends_with_ignoring_case(detail::path_text(file), ".log");
+    [[nodiscard]] static bool recognizes(const std::filesystem::path& file) {
+        return detail::trend::has_log_ending(file);
     }
 
     /// A log must match every pattern: one that lacks a line may have crashed before it.
     [[nodiscard]] std::vector<measurement> measure(text_reader& log) const {
-        std::vector<std::optional<double>> totals(rules_.size());
+        std::vector<std::optional<double>> totals(searches_.size());
         while (const auto line = log.next_line()) {
-            for (std::size_t i = 0; i < rules_.size(); ++i) {
-                if (totals[i] && take_ == log_rule::first) continue;
-                if (const auto number = number_in(*line, rules_[i].number, log))
+            for (std::size_t i = 0; i < searches_.size(); ++i) {
+                if (totals[i] && keep_ == log_reduction::first) continue;
+                if (const auto number = number_in(*line, searches_[i].number, log))
                     totals[i] = *number + totals[i].value_or(0);
             }
         }
         std::vector<measurement> found;
-        for (std::size_t i = 0; i < rules_.size(); ++i) {
+        for (std::size_t i = 0; i < searches_.size(); ++i) {
             if (!totals[i])
-                throw error({log.name()}, "no line matches " + detail::in_quotes(rules_[i].number.source()));
+                throw error({log.name()}, "no line matches " + detail::in_quotes(searches_[i].number.source()));
             found.push_back(
-                {series_name(rules_[i].series, log.name()),
-                 take_ == log_rule::first ? *totals[i] : detail::trend::without_rounding_error(*totals[i])});
+                {series_name(searches_[i].series, log.name()),
+                 keep_ == log_reduction::first ? *totals[i] : detail::trend::without_rounding_error(*totals[i])});
         }
         return found;
     }
 
 private:
-    struct rule {
+    struct search {
         std::string series;
         pattern number;
     };
@@ -68,8 +73,8 @@ private:
         return name;
     }
 
-    log_rule take_;
-    std::vector<rule> rules_;
+    log_reduction keep_;
+    std::vector<search> searches_;
 };
 
 static_assert(log_measurer<pattern_measurer>);

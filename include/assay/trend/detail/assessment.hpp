@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/core/float_bits.hpp>
-#include <assay/trend/levels.hpp>
+#include <assay/trend/detail/levels.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -17,6 +17,19 @@ struct row_range {
     std::size_t end = 0;
 };
 
+/// The empty range where a date would stand. After a row without a certain date, such as 0307, nobody can say.
+inline row_range place_of_date(const history& runs, const std::string& date) {
+    const auto later = std::find_if(runs.labels.begin(), runs.labels.end(), [&](const std::string& label) {
+        return starts_with_iso_date(label) && label > date;
+    });
+    if (later != runs.labels.begin() && !starts_with_iso_date(later[-1])) {
+        throw error({runs.source}, "cannot tell whether the row labelled " + in_quotes(later[-1]) + " is before " +
+                                       date + "; give a row's label");
+    }
+    const auto place = static_cast<std::size_t>(later - runs.labels.begin());
+    return {place, place};
+}
+
 /// The newest neighbouring rows that have this label, this day, or a commit that starts so. A date that the history
 /// lacks gives the empty range where it would stand.
 inline row_range rows_labelled(const history& runs, std::string_view given) {
@@ -33,15 +46,13 @@ inline row_range rows_labelled(const history& runs, std::string_view given) {
         const auto before = std::find_if_not(newest, labels.rend(), matches);
         return {static_cast<std::size_t>(labels.rend() - before), static_cast<std::size_t>(labels.rend() - newest)};
     }
-    if (!date || labels.empty() || !starts_with_iso_date(labels.back())) {
-        throw error({runs.source}, "no row is labelled " + in_quotes(given) +
-                                       (labels.empty() ? "" : "; the newest is " + in_quotes(labels.back())));
+    if (date && !labels.empty() && starts_with_iso_date(labels.back())) return place_of_date(runs, *date);
+    if (const date_readings read = date_parts(given).readings(); !date && read.day_first && read.month_first) {
+        throw error({runs.source}, in_quotes(given) + " may be " + *read.day_first + " or " + *read.month_first +
+                                       "; give one of them");
     }
-    const auto later = std::find_if(labels.begin(), labels.end(), [&](const std::string& label) {
-        return starts_with_iso_date(label) && label > wanted;
-    });
-    const auto place = static_cast<std::size_t>(later - labels.begin());
-    return {place, place};
+    throw error({runs.source}, "no row is labelled " + in_quotes(given) +
+                                   (labels.empty() ? "" : "; the newest is " + in_quotes(labels.back())));
 }
 
 /// How often the labels go forward and back, where they are dates or numbers.
@@ -54,19 +65,31 @@ struct label_order {
         for (std::size_t i = 1; i < labels.size(); ++i) {
             const std::string_view before = labels[i - 1];
             const std::string_view after = labels[i];
+            if (before == after) continue;
             if (starts_with_iso_date(before) && starts_with_iso_date(after)) {
-                const int order = after.substr(0, iso_date_size).compare(before.substr(0, iso_date_size));
-                forward += order > 0 ? 1 : 0;
-                back += order < 0 ? 1 : 0;
-                if (order < 0 && !first_earlier_date) first_earlier_date = i;
-            } else if (before != after) {
-                ++(all_digits(before) && all_digits(after) && natural_less(after, before) ? back : forward);
+                ++(natural_less(after, before) ? back : forward);
+                const bool earlier_day = after.substr(0, iso_date_size) < before.substr(0, iso_date_size);
+                if (earlier_day && !first_earlier_date) first_earlier_date = i;
+            } else if (all_digits(before) && all_digits(after)) {
+                ++(natural_less(after, before) ? back : forward);
+            } else {
+                count_either_way(date_parts(before).readings(), date_parts(after).readings());
             }
         }
     }
 
     /// Labels without a year go back once in a while.
     [[nodiscard]] bool is_newest_first() const noexcept { return back >= 3 && back > 10 * forward; }
+
+private:
+    /// The likes of 01/02/2024 count only where both readings agree on the direction.
+    void count_either_way(const date_readings& before, const date_readings& after) {
+        if (!before.day_first || !after.day_first || !before.month_first || !after.month_first) {
+            ++forward;
+        } else if ((after.day_first < before.day_first) == (after.month_first < before.month_first)) {
+            ++(after.day_first < before.day_first ? back : forward);
+        }
+    }
 };
 
 /// Numbers the first `count` rows so that neighbours with one label, such as a rerun, share a number.

@@ -4,6 +4,8 @@
 #include <assay/io/csv_reader.hpp>
 #include <assay/io/date_text.hpp>
 #include <assay/io/table_cell.hpp>
+#include <assay/trend/detail/limits.hpp>
+#include <assay/trend/detail/series_names.hpp>
 #include <assay/trend/history.hpp>
 #include <assay/write/escape.hpp>
 
@@ -20,39 +22,23 @@
 
 namespace assay::inline ASSAY_ABI::detail::trend {
 
-/// Rows times series. Gaps take no room in a file but do in memory.
-inline constexpr std::size_t most_history_cells = 50'000'000;
-inline constexpr std::size_t longest_label = 4096;
-
-/// The position of a series' name, in any letter case; the error lists what there is.
-inline std::size_t find_series(const std::vector<std::string>& names, std::string_view wanted,
-                               const std::string& source) {
-    if (const auto found = find_heading(names, wanted)) return *found;
-    constexpr std::size_t most_listed = 12;
-    const std::span listed(names.data(), (std::min)(names.size(), most_listed));
-    throw error({source}, "there is no series " + in_quotes(wanted) + "; there are " + join(listed, ", ") +
-                              (names.size() > most_listed ? ", ..." : ""));
-}
-
-/// As find_series() for each. A command line splits a name such as `sort<int, 2>` at its comma, so pieces are rejoined.
-inline std::vector<std::size_t> find_each_series(const std::vector<std::string>& names,
-                                                 std::span<const std::string> wanted, const std::string& source) {
-    std::vector<std::size_t> found;
-    while (!wanted.empty()) {
-        std::size_t pieces = 1;
-        while (pieces <= wanted.size() && !find_heading(names, join(wanted.first(pieces), ","))) ++pieces;
-        if (pieces > wanted.size()) pieces = 1;
-        found.push_back(find_series(names, join(wanted.first(pieces), ","), source));
-        wanted = wanted.subspan(pieces);
-    }
-    return found;
-}
-
 /// A spreadsheet's closing row is no run.
 inline bool is_total(std::string_view label) {
     constexpr std::array<std::string_view, 5> words{"total", "grand total", "sum", "average", "mean"};
-    return find_heading(words, label).has_value();
+    if (label.ends_with(':')) label.remove_suffix(1);
+    return !label.empty() && is_letter(label.front()) && find_heading(words, label).has_value();
 }
+
+/// Takes off the apostrophe that keeps a spreadsheet from running a text.
+inline std::string_view without_guard(std::string_view text) noexcept {
+    return text.substr(text.starts_with('\'') && looks_like_formula(text.substr(1)) ? 1 : 0);
+}
+
+/// The series that were asked for, and the names of the rest.
+struct partial_history {
+    history runs{};
+    std::vector<std::string> other_series{};
+};
 
 /// What a format knows and the table does not.
 struct table_format {
@@ -62,7 +48,8 @@ struct table_format {
 
 enum class row_kind {
     heading,  ///< A title or the header, which is the last of them.
-    data,
+    run,
+    total,
 };
 
 class history_table {
@@ -75,30 +62,38 @@ public:
 
     /// `cells` is not empty.
     row_kind add_row(std::size_t row_number, std::span<const table_cell> cells) {
-        if (!headings_.empty() && cells.front().column <= label_column_ && is_total(cells.front().text))
-            return row_kind::data;
+        if (!headings_.empty() && cells.front().column <= label_column_ && is_total(cells.front().text) &&
+            (!made_.labels.empty() || has_number(cells))) {
+            return row_kind::total;
+        }
         if (made_.labels.empty()) {
             if (take_as_header(row_number, cells)) return row_kind::heading;
             lay_out_series(cells.front().column);
         }
-        const bool labelled = cells.front().column == label_column_;
-
-        if ((made_.labels.size() + 1) * made_.series.size() > most_history_cells) {
-            throw error({made_.source}, "the history is past the limit of " + counted(most_history_cells, "cell"));
+        require_within_limits(made_.labels.size() + 1, made_.series.size(), made_.source);
+        made_.labels.emplace_back();
+        for (const table_cell& cell : cells) {
+            if (cell.column == label_column_) {
+                made_.labels.back() = text_of(cell, row_number);
+            } else {
+                add_value(cell, row_number);
+            }
         }
-        made_.labels.push_back(labelled ? text_of(cells.front(), row_number) : "");
-        for (history_series& each : made_.series) each.values.push_back(quiet_nan);
-        for (const table_cell& cell : cells.subspan(labelled ? 1 : 0)) add_value(cell, row_number);
-        return row_kind::data;
+        return row_kind::run;
     }
 
-    [[nodiscard]] history finish() {
-        if (headings_.empty()) {
-            throw error({made_.source}, no_header);
-        }
+    /// Its labels are as they were written.
+    [[nodiscard]] partial_history finish_as_written() {
+        if (headings_.empty()) throw error({made_.source}, no_header);
         if (made_.labels.empty()) lay_out_series(0);
-        respell_dates(made_.labels);
-        return std::move(made_);
+        for (history_series& each : made_.series) each.values.resize(made_.labels.size(), quiet_nan);
+        return {std::move(made_), std::move(other_series_)};
+    }
+
+    [[nodiscard]] partial_history finish() {
+        partial_history read = finish_as_written();
+        respell_dates(read.runs.labels);
+        return read;
     }
 
     /// By column; empty where a column has none.
@@ -109,14 +104,17 @@ private:
     static constexpr const char* no_header = "no header: a history starts with a row such as date,NAME,NAME";
     static constexpr std::size_t unread = ~std::size_t{0};
 
-    /// Takes off the apostrophe that keeps a spreadsheet from running a text.
     [[nodiscard]] std::string text_of(const table_cell& cell, std::size_t row_number) const {
         if (cell.text.size() > longest_label) {
             throw format_.error_at(cell.column, row_number,
                                    "the text is past the limit of " + counted(longest_label, "byte"));
         }
-        return std::string(
-            cell.text.substr(cell.text.starts_with('\'') && looks_like_formula(cell.text.substr(1)) ? 1 : 0));
+        return std::string(without_guard(cell.text));
+    }
+
+    [[nodiscard]] bool has_number(std::span<const table_cell> cells) const {
+        return std::any_of(cells.begin(), cells.end(),
+                           [&](const table_cell& cell) { return format_.number(cell.text).has_value(); });
     }
 
     /// A title has one cell, or fewer cells than the row of words below it.
@@ -129,10 +127,10 @@ private:
             if (starts_as_data && first.column == 0 && is_number(cells.back())) {
                 throw format_.error_at(0, row_number, no_header);
             }
-        } else if (cells.size() <= header_cells_ || starts_as_data ||
-                   std::any_of(cells.begin(), cells.end(), is_number)) {
+        } else if (cells.size() <= header_cells_ || starts_as_data || has_number(cells)) {
             return false;
         }
+        require_within_limits(0, cells.size() - 1, made_.source);
         headings_.assign(cells.back().column + 1, {});
         for (const table_cell& cell : cells) headings_[cell.column] = text_of(cell, row_number);
         header_row_ = row_number;
@@ -163,10 +161,10 @@ private:
             made_.series.push_back({names[i]});
         };
         if (!wanted_) return;
-        for (const std::size_t i : find_each_series(names, *wanted_, made_.source)) read(i);
+        for (const std::string& name : rejoined(*wanted_, names)) read(find_series(names, name, made_.source));
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (wanted_->empty()) read(i);
-            if (series_of_column_[columns[i]] == unread) made_.unread_series.push_back(names[i]);
+            if (series_of_column_[columns[i]] == unread) other_series_.push_back(names[i]);
         }
     }
 
@@ -184,7 +182,8 @@ private:
                                        in_quotes(cell.text) +
                                        "; empty the cell, or name the other series with --series");
         }
-        series.values.back() = *number;
+        if (series.values.size() + 1 < made_.labels.size()) series.values.resize(made_.labels.size() - 1, quiet_nan);
+        series.values.push_back(*number);
     }
 
     table_format format_;
@@ -195,6 +194,7 @@ private:
     std::size_t label_column_ = 0;
     std::vector<std::size_t> series_of_column_;
     history made_;
+    std::vector<std::string> other_series_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::trend

@@ -3,7 +3,7 @@
 
 #include <assay/core/report.hpp>
 #include <assay/io/date_text.hpp>
-#include <assay/trend/assessment.hpp>
+#include <assay/trend/detail/assessment.hpp>
 #include <assay/trend/history.hpp>
 #include <assay/write/row_text.hpp>
 

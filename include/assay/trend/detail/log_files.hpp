@@ -1,0 +1,49 @@
+/// Which files are logs, and of which series.
+#pragma once
+
+#include <assay/core/function_ref.hpp>
+#include <assay/core/strings.hpp>
+#include <assay/io/file.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::trend {
+
+inline bool has_log_ending(const std::filesystem::path& file) {
+    return equal_ignoring_case(path_text(file.extension()), ".log");
+}
+
+/// A log's name without its ending and its repeat: `bert2.log` gives bert, `gpt2_1_0.log` gives gpt2.
+inline std::string series_of_log(const std::filesystem::path& log) {
+    const std::string stem = path_text(log.stem());
+    std::string_view name = stem;
+    for (std::size_t at = 0;
+         (at = name.find_last_of("_-.")) != std::string_view::npos && at != 0 && all_digits(name.substr(at + 1));) {
+        name = name.substr(0, at);
+    }
+    if (name == stem && !all_digits(name)) name = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    return std::string(name);
+}
+
+/// `source` itself, or if it is a folder, the logs in it in natural order.
+inline std::vector<std::filesystem::path> logs_at(const std::filesystem::path& source,
+                                                  function_ref<bool(const std::filesystem::path&)> is_log) {
+    std::error_code problem;
+    if (!std::filesystem::is_directory(source, problem)) return {source};
+    std::vector<std::filesystem::path> logs;
+    for (std::filesystem::directory_iterator entry(source, problem), end; !problem && entry != end;
+         entry.increment(problem)) {
+        if (is_log(entry->path())) logs.push_back(entry->path());
+    }
+    if (problem) throw error({path_text(source)}, "cannot read: " + problem.message());
+    if (logs.empty()) throw error({path_text(source)}, "the folder holds no log");
+    std::sort(logs.begin(), logs.end(),
+              [](const auto& a, const auto& b) { return natural_less(path_text(a), path_text(b)); });
+    return logs;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::trend
