@@ -2,18 +2,20 @@
 import csv
 import datetime
 import json
+import os
 import resource
 import subprocess
 import time
 
 import openpyxl
 
-from harness import ASSAY, CliTest
+import saved
+from harness import ASSAY, CliTest, unsanitized
 
 
 class Record(CliTest):
     def table(self):
-        with open(self.folder / "h.csv", newline="") as history:
+        with open(self.folder / "h.csv", newline="", encoding="utf-8") as history:
             return list(csv.reader(history))
 
     def newest(self):
@@ -33,8 +35,10 @@ class Record(CliTest):
                          [["date", "a", "gemm m=8"], ["1.5", ""], ["4f2a9c1", "", "2e-09"]])
 
     def test_bad_usage_creates_nothing(self):
-        for arguments in ["", "a=fast", "a=nan", "=1", "--from absent.json", "a=1 -o h.csv", "a=1 --summary s.json"]:
+        for arguments in ["", "a=fast", "a=nan", "=1", "--from absent.json", "a=1 -o h.csv", "a=1 --summary s.json",
+                          "a=1 -o x.png", "a=1 -o absent/r.json", "a=1 --tag x", "date=1"]:
             self.assay("record", "h.csv", *arguments.split(), status=2)
+        self.assertIn("name the history first", self.assay("record", "a=1", "b=2", status=2).stderr)
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_a_label_that_would_hide_the_row_is_refused(self):
@@ -48,6 +52,74 @@ class Record(CliTest):
         self.assay("record", "h.csv", "--from", "logs", "--preset", "mindspore", "--summary", "logs/bert1.log",
                    status=2)
         self.assertEqual((self.folder / "logs/bert1.log").read_text(), log)
+
+    def test_the_new_row_is_saved_as_the_old_ones_were(self):
+        old = "date,größe\n13.01.2024,1.5\n"
+        for values, new in [(["größe=2.5"], old + "07.03.2024,2.5\n"),
+                            (["naive=2.5"], 'date,größe,naive\n13.01.2024,1.5,\n07.03.2024,,2.5\n')]:
+            expected = saved.texts(new)
+            forms = saved.texts(old)
+            for form, save in [("semicolons", saved.with_semicolons), ("tabs", saved.with_tabs)]:
+                forms[form], expected[form] = save(old).encode(), save(new).encode()
+            for form, content in forms.items():
+                with self.subTest(form, values=values):
+                    history = self.write("Zeiten é.csv", content)
+                    self.assay("record", history, *values, "--date", "2024-03-07")
+                    self.assertEqual(history.read_bytes(), expected[form])
+
+    def test_a_new_name_is_written_in_the_files_encoding(self):
+        for encoding, name in [("cp1252", "naïve €"), ("utf-16", "α😀"), ("utf-16-be", "α😀")]:
+            history = self.write("h.csv", "date,größe\n".encode(encoding))
+            self.assay("record", history, name + "=1", "--date", "d1")
+            self.assertEqual(history.read_text(encoding), f'date,größe,"{name}"\nd1,,1\n')
+
+    def test_logs_and_reports_give_the_same_however_they_were_saved(self):
+        log = "größe\nTotalTime = 3.5, [1]\n[task_emit]: 1\n"
+        for flags, forms, expected in [
+                (["--preset", "mindspore"], saved.texts(log), {"é": 2.5}),
+                (["--extract", r"t=Time = ([\d.]+)"], saved.texts(log), {"t": 3.5}),
+                ([], saved.tables("name,verdict,message,t\né,pass,,1.5\n", keep_case=True), {"é:t": 1.5})]:
+            for form, content in forms.items():
+                with self.subTest(form, flags=flags):
+                    self.write("h.csv", "")
+                    self.assay("record", "h.csv", "--from", self.write("é1.log", content), *flags)
+                    self.assertEqual(self.newest(), expected)
+
+    def test_a_report_that_cannot_be_written_records_nothing(self):
+        history = self.write("h.csv", "date,a\nd1,1\n")
+        os.symlink("/dev/full", self.folder / "full.json")
+        for flags in (["-o", "full.json"], ["-o", "full.json", "-q"]):
+            self.assertIn("nothing was recorded", self.assay("record", history, "a=2", *flags, status=2).stderr)
+        self.write("bert1.log", "TotalTime = 3, [1]\n[task_emit]: 1\n")
+        self.assay("record", history, "--from", "bert1.log", "--preset", "mindspore", "--summary", "full.json",
+                   status=2)
+        self.assertEqual(history.read_text(), "date,a\nd1,1\n")
+
+    def test_links_and_permissions_stay(self):
+        history = self.write("shared/times.csv", "date,a\n")
+        history.chmod(0o660)
+        os.symlink("shared/times.csv", self.folder / "h.csv")
+        os.link(history, self.folder / "twin.csv")
+        self.assertIn("other hard links", self.assay("record", "h.csv", "a=1", "--date", "d1").stderr)
+        self.assertTrue((self.folder / "h.csv").is_symlink())
+        self.assertEqual((history.read_text(), history.stat().st_mode & 0o777), ("date,a\nd1,1\n", 0o660))
+
+    def test_a_workbook_is_refused_untouched_under_any_name(self):
+        openpyxl.Workbook().save(self.folder / "h.xlsx")
+        content = (self.folder / "h.xlsx").read_bytes()
+        for name in ("h.xlsx", "h.csv"):
+            self.assertIn("--convert", self.assay("record", self.write(name, content), "a=1", status=2).stderr)
+            self.assertEqual((self.folder / name).read_bytes(), content)
+
+    @unsanitized
+    def test_small_files_that_would_fill_memory_are_refused(self):
+        self.write("r.csv", "name,verdict,message" + "".join(f",c{i}" for i in range(20_000)) + "\n" +
+                   "n" * 100_000 + ",pass," + ",1" * 20_000)
+        self.write("bert1.log", f"TotalTime = 1\n[{'p' * 1000}]: 1\n" + "".join(f" [{i}]: 1\n" for i in range(100_000)))
+        self.write("h.csv", "date" + "".join(f",c{i}" for i in range(50_000)) + "\n" + "d,1\n" * 50_000)
+        for flags, limit in [("--from r.csv", "128 MiB of names"), ("new=1", "50,000,000 cells"),
+                             ("--from bert1.log --preset mindspore", "100,000 phases")]:
+            self.assertIn(limit, self.assay("record", "h.csv", *flags.split(), status=2, capped=True).stderr)
 
     def test_jobs_that_append_at_once_lose_nothing(self):
         for job in [self.start(f"s{i}={i}", "--date", f"d{i}") for i in range(16)]:
@@ -138,4 +210,9 @@ class Record(CliTest):
         self.assay("record", "h.xlsx", "--convert", "h.csv")
         self.assertEqual((self.folder / "h.csv").read_text(), text)
         self.assertIn("the file exists", self.assay("record", "h.xlsx", "--convert", "h.csv", status=2).stderr)
-        self.assertIn("--convert", self.assay("record", "h.xlsx", "a=1", status=2).stderr)
+
+    def test_converting_can_leave_out_a_column_of_notes(self):
+        self.write("old.csv", "date,note,a\nd1,fine,1\n")
+        self.assertIn("--series", self.assay("record", "old.csv", "--convert", "h.csv", status=2).stderr)
+        self.assay("record", "old.csv", "--convert", "h.csv", "--series", "a")
+        self.assertEqual(self.table(), [["date", "a"], ["d1", "1"]])

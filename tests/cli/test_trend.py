@@ -9,7 +9,8 @@ import openpyxl
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 import change_point_scores as scores
-from harness import ASSAY, REAL_DATA, CliTest, needs_real_data
+import saved
+from harness import ASSAY, REAL_DATA, ROOT, CliTest, needs_real_data, unsanitized
 
 TRENDS = REAL_DATA / "trends"
 
@@ -36,6 +37,31 @@ class Trend(WorkbookTest):
             self.assertEqual((time["change_points"], time["since"], time["change"]), ([20], "2024-01-21", 20))
             self.assertEqual((rate["verdict"], rate["points"]), ("pass", 20))
 
+    def test_a_history_stored_by_the_first_release_still_opens_and_grows(self):
+        stored = (ROOT / "tests/trend/stored_history.csv").read_bytes()
+        self.write("h.csv", stored)
+        self.assay("record", "h.csv", "bert=130", "=sum()=7", "--date", "2024-03-11")
+        self.assertEqual((self.folder / "h.csv").read_bytes(), stored + b"2024-03-11,130,,7,\n")
+        self.assertEqual([(row["name"], row["status"], row["points"], row["newest"], row.get("since"))
+                          for row in self.report("trend", "h.csv", status=1)["rows"]],
+                         [("bert", "regressed", 11, 130, "4f2a9c1"), ('sort<int, "é">', "stopped", 8, 2.5e-09, None),
+                          ("=sum()", "new", 2, 7, None), ("unused", "new", 0, None, None)])
+
+    def test_a_history_gives_the_same_rows_however_it_was_saved(self):
+        table = "date,größe\n" + "".join(f"2024-01-{day},{1.5 if day < 20 else 2.25}\n" for day in range(10, 30))
+        for form, content in saved.tables(table, keep_case=True).items():
+            with self.subTest(form):
+                row, = self.report("trend", self.write("é.csv", content), status=1)["rows"]
+                self.assertEqual([row[key] for key in ("name", "since", "change", "points")],
+                                 ["größe", "2024-01-20", 50, 20])
+
+    @unsanitized
+    def test_a_history_past_a_limit_is_refused(self):
+        for text, limit in [("date" + "".join(f",c{i}" for i in range(50_000)) + "\n" + "d,1\n" * 50_000,
+                             "50,000,000 cells"), (f"date,a\n{'d' * 5000},1\n", "4,096 bytes"),
+                            ("date,a\n" + "d,1\n" * 2_000_001, "2,000,000 rows")]:
+            self.assertIn(limit, self.assay("trend", self.write("h.csv", text), status=2, capped=True).stderr)
+
     def test_a_unix_time_is_explained_and_large_values_are_drawn_short(self):
         self.write("h.csv", "time,rss\n" + "".join(f"{10**9 + i},{2e8 if i < 10 else 3e8}\n"
                                                    for i in range(20)))
@@ -58,6 +84,7 @@ class Trend(WorkbookTest):
         self.assertIn('h.xlsx: sheet "Sheet", cell C3: expected a number for "b", found "timeout"',
                       self.assay("trend", "h.xlsx", status=2).stderr)
 
+    @unsanitized
     def test_an_archive_that_inflates_past_the_limit_is_refused(self):
         with zipfile.ZipFile(self.folder / "h.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("xl/workbook.xml", bytes(129 << 20))
@@ -129,6 +156,12 @@ class ProcessData(WorkbookTest):
         self.assertIn("my logs/gpt1.log: cannot read", self.compat(3, "--phases", "sum", status=2).stderr)
         self.assertFalse((self.reports / "gpt_me.log").exists())
         self.assertIn("TotalTime,705\n", (self.reports / "bert.phases.csv").read_text())
+
+    def test_a_summary_cannot_lead_outside_the_logs(self):
+        self.write("other.log", "TotalTime = 1\n")
+        self.write("s.json", json.dumps({"../x": {"min_file": "bert2.log"}, "gpt": {"min_file": "../other.log"}}))
+        self.assertIn("a file in the folder of logs", self.compat(3, status=2).stderr)
+        self.assertEqual([path.name for path in self.folder.rglob("*_me.log")], ["..%2Fx_me.log"])
 
     def test_wrong_arguments_give_the_usage(self):
         for more in ([], ["seven"]):

@@ -9,6 +9,19 @@
 namespace cli {
 namespace {
 
+/// Other commands go on when one destination fails. Here status 2 would then invite a retry, and a second row.
+struct every_destination {
+    const invocation& call;
+    assay::writer_ref writer;
+
+    void begin(const assay::report_header& header) const { writer.begin(header); }
+    void write(const assay::row& next) const { writer.write(next); }
+    void end(const assay::summary& totals) const {
+        writer.end(totals);
+        if (call.had_problems()) throw assay::error("a report could not be written");
+    }
+};
+
 class record_command : public command {
 public:
     static constexpr std::string_view name = "record";
@@ -24,9 +37,9 @@ public:
         flags.option("HISTORY", "", history_, "The CSV file; created if absent");
         flags.require_last();
         flags.option("VALUES", "", assignments_, "NAME=VALUE for each series");
-        flags.option("--from", "FILE", run_.sources, "A report of assay, or a log or folder of logs; repeatable");
+        flags.option("--from", "FILE", run_.sources, "A report of assay, or a log or folder of logs, repeatable");
         flags.option("--date,--label", "TEXT", label_, "The row's date, commit or index (default: today)");
-        flags.choice("--keep", {"best", "mean"}, keep_, "Which number stands for a series' repeats (default best)");
+        flags.choice("--keep", {"best", "mean"}, keep_, "Which number stands for a series' repeats (default: best)");
         flags.list("--higher-is-better", "NAME,..", options_.higher_is_better, "Series whose best is their highest");
         flags.heading("From reports");
         flags.list("--column", "COLUMN,..", run_.reports.columns,
@@ -34,14 +47,14 @@ public:
         flags.list("--key", "COLUMN,..", run_.reports.keys, "Tell rows of one name apart by these");
         flags.heading("From logs");
         flags.option("--extract", "NAME=REGEX", extracts_,
-                     "Record the first group; {} in NAME is the log's name; repeatable");
+                     "Record the first group; {} in NAME is the log's name, repeatable");
         flags.choice("--preset", {"mindspore"}, preset_, "Record TotalTime less task_emit for each network");
-        flags.choice("--blocks", {"first", "sum"}, blocks_, "When a log gives several results (default first)");
+        flags.choice("--blocks", {"first", "sum"}, blocks_, "When a log gives several results (default: first)");
         flags.option("--summary", "FILE", run_.summary_file, "Write every log's time as generate_report.py does");
-        flags.option("--excerpts", "FOLDER", run_.evidence_folder,
+        flags.option("--excerpts", "DIR", run_.evidence_folder,
                      "Keep an excerpt of each best log, and with the preset its phases");
-        flags.option("--marker", "TEXT", run_.excerpt.marker, "Where an excerpt starts (default \"TotalTime = \")");
-        flags.option("--lines", "N", run_.excerpt.lines_after, "Lines after the marker (default 230)");
+        flags.option("--marker", "TEXT", run_.excerpt.marker, "Where an excerpt starts (default: \"TotalTime = \")");
+        flags.option("--lines", "N", run_.excerpt.lines_after, "Lines after the marker (default: 230)");
         flags.heading("Instead of recording");
         flags.option("--convert", "FILE", converted_, "Copy the history to a new .csv or .xlsx");
         flags.option("--sheet", "NAME", reading_.sheet, "The sheet to convert (default: the first)");
@@ -52,11 +65,11 @@ public:
         check_usage(call);
         call.reads(history_);
         if (converted_) {
-            call.reads(*converted_);
+            call.writes(*converted_);
             return assay::convert_history(history_, *converted_, call.writer(), reading_);
         }
         for (const std::filesystem::path& source : run_.sources) call.reads(source);
-        if (!run_.summary_file.empty()) call.reads(run_.summary_file);
+        if (!run_.summary_file.empty()) call.writes(run_.summary_file);
         for (const std::string& text : assignments_) run_.values.push_back(assay::parse_measurement(text));
         for (const std::string& text : extracts_) {
             const assay::tag parts = split_assignment("--extract", text);
@@ -65,7 +78,8 @@ public:
         run_.mindspore = !preset_.empty();
         if (blocks_ == "sum") run_.blocks = assay::log_reduction::sum;
         if (keep_ == "mean") options_.keep = assay::repeat_reduction::mean;
-        return assay::record_run(history_, label_.value_or(today()), run_, call.writer(), options_);
+        return assay::record_run(history_, label_.value_or(today()), run_, every_destination{call, call.writer()},
+                                 options_);
     }
 
 private:

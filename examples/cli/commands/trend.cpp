@@ -15,6 +15,7 @@ public:
         "  assay trend times.xlsx --last 90 --series bert,tokens --higher-is-better tokens\n"
         "  assay trend times.csv --accept bert@2024-03-07 --fail-on-suspect\n"
         "  assay trend --compat LOG_DIR JSON WORKBOOK N_DAYS";
+    static constexpr bool draws_charts = true;
 
     void declare(flag_set& flags) override {
         flags.option("HISTORY", "", arguments_, "CSV or xlsx: a date, commit or index, then a column for each series");
@@ -24,15 +25,15 @@ public:
         flags.option("--last", "N", options_.last, "Look only at the newest N rows");
         flags.option("--since", "DATE", options_.since, "Look only from this date or label on");
         flags.option("--until", "DATE", options_.until, "Look only up to this date or label");
-        flags.option("--threshold", "PERCENT", threshold_, "How much worse than it was a series may be (default 5)");
+        flags.option("--threshold", "PERCENT", threshold_, "How much worse than it was a series may be (default: 5)");
         flags.list("--higher-is-better", "NAME,..", options_.higher_is_better, "Series such as throughput");
         flags.option("--accept", "SERIES@DATE", accepted_, "Make an intended change the new reference, repeatable");
         flags.toggle("--fail-on-suspect", options_.fail_on_suspect,
                      "Fail on a newest value far out, or a series that stopped");
         flags.option("--unit", "UNIT", options_.unit, "The values' unit, for charts");
         flags.heading("With --compat");
-        flags.option("--marker", "TEXT", excerpt_.marker, "Where an excerpt starts (default \"TotalTime = \")");
-        flags.option("--lines", "N", excerpt_.lines_after, "Lines after the marker (default 230)");
+        flags.option("--marker", "TEXT", excerpt_.marker, "Where an excerpt starts (default: \"TotalTime = \")");
+        flags.option("--lines", "N", excerpt_.lines_after, "Lines after the marker (default: 230)");
         flags.choice("--phases", {"first", "sum"}, phases_,
                      "Also write the profile's phases: of its first block, or of all");
     }
@@ -40,9 +41,10 @@ public:
     assay::summary run(invocation& call) override {
         for (const std::string& argument : arguments_) call.reads(argument);
         for (const std::string& text : accepted_) options_.accepted.push_back(parse_accepted(text));
-        if (threshold_) options_.threshold = parse_percent(*threshold_);
+        if (threshold_) options_.threshold = threshold_->share;
         options_.threads = call.flags.threads;
         if (call.flags.compat) return run_as_process_data(call);
+        if (!phases_.empty()) throw assay::error("--phases is for --compat");
         if (arguments_.size() != 1) throw assay::error("expected one HISTORY; see assay trend --help");
         options_.progress = call.progress();
         return assay::judge_history_file(arguments_.front(), call.writer(), options_, reading_);
@@ -55,13 +57,6 @@ private:
             throw assay::error("--accept: expected SERIES@DATE, found " + assay::detail::in_quotes(text));
         }
         return {text.substr(0, sign), text.substr(sign + 1)};
-    }
-
-    static double parse_percent(std::string text) {
-        if (text.ends_with('%')) text.pop_back();
-        const auto percent = assay::detail::parse_real(text);
-        if (!percent) throw assay::error("--threshold: expected a percentage, found " + assay::detail::in_quotes(text));
-        return *percent / 100;
     }
 
     assay::summary run_as_process_data(invocation& call) {
@@ -81,7 +76,7 @@ private:
 
     std::vector<std::string> arguments_;
     std::vector<std::string> accepted_;
-    std::optional<std::string> threshold_;
+    std::optional<percentage> threshold_;
     std::string phases_;
     assay::history_options reading_;
     assay::trend_options options_;

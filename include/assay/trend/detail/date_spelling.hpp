@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -56,15 +57,11 @@ private:
 
 /// Every style with the punctuation of `label`, the more usual ones first.
 inline std::vector<date_style> styles_like(std::string_view label) {
-    const auto take_while = [&](bool in_part) {
-        std::size_t size = 0;
-        while (size < label.size() && (is_digit(label[size]) || is_letter(label[size])) == in_part) ++size;
-        return std::exchange(label, label.substr(size)).substr(0, size);
-    };
+    const auto in_part = [](char c) { return is_digit(c) || is_letter(c); };
     std::array<std::string_view, 3> marks;
     for (std::string_view& mark : marks) {
-        take_while(true);
-        mark = take_while(false);
+        take_while(label, in_part);
+        mark = take_while(label, std::not_fn(in_part));
     }
     marks[2] = marks[2].substr(0, marks[2].find_first_of(" ,"));
 

@@ -3,7 +3,7 @@
 
 #include <assay/core/function_ref.hpp>
 #include <assay/core/strings.hpp>
-#include <assay/io/file.hpp>
+#include <assay/io/folder.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -35,11 +35,11 @@ inline std::vector<std::filesystem::path> logs_at(const std::filesystem::path& s
     std::error_code problem;
     if (!std::filesystem::is_directory(source, problem)) return {source};
     std::vector<std::filesystem::path> logs;
-    for (std::filesystem::directory_iterator entry(source, problem), end; !problem && entry != end;
-         entry.increment(problem)) {
-        if (is_log(entry->path())) logs.push_back(entry->path());
-    }
-    if (problem) throw error({path_text(source)}, "cannot read: " + problem.message());
+    for_each_entry(path_text(source), [&](std::string_view name, entry_kind kind) {
+        const std::filesystem::path file = source / path_from_text(name);
+        if (kind == entry_kind::file && is_log(file)) logs.push_back(file);
+        return true;
+    });
     if (logs.empty()) throw error({path_text(source)}, "the folder holds no log");
     std::sort(logs.begin(), logs.end(),
               [](const auto& a, const auto& b) { return natural_less(path_text(a), path_text(b)); });
