@@ -56,7 +56,7 @@ void write_with_assay(const std::string& way, std::size_t count, std::size_t bat
     assay::profile_result result = typical_result();
     assay::operation_kind gemm{"gemm"};
     for (const assay::field& each : result.arguments) gemm.arguments.push_back({each.name});
-    assay::profile_report report({.kinds = {gemm}, .results_per_batch = batch});
+    assay::profile_report report({.kinds = {gemm}, .rows_per_batch = batch});
     if (way == "csv") {
         report.add_file<assay::csv_writer>(folder / "csv.csv");
     } else {

@@ -5,6 +5,7 @@ import random
 import re
 import unittest
 
+import saved
 from harness import REAL_DATA, CliTest, needs_real_data
 
 BENCHMARKS = REAL_DATA / "benchmarks"
@@ -95,7 +96,7 @@ class JudgingTest(BenchTest):
                    status=1)
 
     def test_rates_are_known_by_many_names_and_zero_is_no_rate(self):
-        for heading in ("GiBps", "MBps", "PFLOPS", "tok/s"):
+        for heading in ("GiBps", "MBps", "PFLOPS", "tok/s", "FLOPS", "items/min"):
             report = self.bench(f"name,{heading}\na,100\nb,1\n", f"name,{heading}\na,50\nb,0\n", status=1)
             self.assertEqual(changes(report), {"a": "slower", "b": "broken"})
 
@@ -142,10 +143,6 @@ class MatchingTest(BenchTest):
         old, new = (f"name,ms,sparsity\na,{time},0.5\na,10,0.9\n" for time in (1, 2))
         self.assertIn("differ in sparsity", self.bench(old, new)["summary"]["warnings"][0])
 
-    def test_a_last_figure_that_may_be_cut_is_pointed_out(self):
-        report = self.bench("name,ms\na,1250\n", "name,ms\na,12")
-        self.assertRegex(" ".join(report["summary"]["warnings"]), "^[^ ]*new:2: the line has no end")
-
     def test_a_spreadsheets_booleans_match(self):
         self.assertEqual(changes(self.bench("name,pdl,ms\na,false,1\n", "name,pdl,ms\na,FALSE,1\n")), {"a": "same"})
 
@@ -182,6 +179,89 @@ class MatchingTest(BenchTest):
         for pair in ((source, "one.json"), (source, "one.csv"), ("one.csv", "two.json")):
             row, = self.report("bench", *pair)["rows"]
             self.assertEqual((row["ratio"], row["method"], row["new_runs"]), (1, "samples", 5))
+
+
+class CutRunsTest(BenchTest):
+    def test_no_cut_of_a_slower_run_passes(self):
+        for heading, old, new in (("ms", "1250", "2500"), ("ms", "1.02", "1.93"), ("s", "1.50e+01", "3.10e+01"),
+                                  ("ms,status", "2,ok", "1,failed")):
+            for size in range(len(new)):
+                with self.subTest(new[:size]):
+                    files = (self.write(name, f"name,{heading}\nb,{old}\na,{end}")
+                             for name, end in (("old", old + "\n"), ("new", new[:size])))
+                    self.assertNotEqual(self.assay("bench", *files, status=None).returncode, 0)
+
+    def test_a_cut_that_could_hide_a_slowdown_is_named(self):
+        for old, new, place in (("name,ms\na,1250\n", "name,ms\na,12", "new:2"),
+                                ("name,ms\na,1250\n", "name,ms\na,12".encode("utf-16"), "new:2"),
+                                ("name,s\na,1.25e-0", "name,s\na,2.5e-05\n", "old:2"),
+                                ("name,GB/s\na,12", "name,GB/s\na,600\n", "old:2")):
+            self.assertIn(place + ": the line has no end", self.refusal(old, new))
+
+    def test_a_whole_file_need_not_end_its_last_line(self):
+        for old, new, change in (("2\n", "2", "same"), ("1503\n", "1498", "same"), ("2.51\n", "1.25", "faster"),
+                                 ("9", "3", "faster"), ("4", "2\n", "faster")):
+            report = self.bench("name,ms\na," + old, "name,ms\na," + new)
+            self.assertEqual(changes(report), {"a": change})
+            self.assertIn(":2: the line has no end", report["summary"]["warnings"][0])
+
+    def test_a_go_benchmark_that_crashes_in_a_later_repetition_is_broken(self):
+        whole = "BenchmarkA-8 9 2 ns/op\n" * 2
+        crashed = whole + "BenchmarkA-8 \tpanic: no memory\nexit status 2\nFAIL\tmod/a\t1.2s\n"
+        self.assertEqual(changes(self.bench(whole, crashed, status=1)), {"A-8": "broken"})
+
+
+class SpellingTest(BenchTest):
+    def test_units_are_known_however_they_are_written(self):
+        spellings = {1e-3: ("time_mS", "TIMEMS", "Time [mSec]", "timeInMilliSeconds", "milli_seconds", "MS/OP"),
+                     1e-6: ("time (uS)", "TIME (\u039cS)", "Duration (usecond)", "latency_\u00b5sec"),
+                     1e-9: ("elapsedNanos", "runtimens"), 1: ("n_seconds", "Time (S)")}
+        for seconds, headings in spellings.items():
+            for heading in headings:
+                with self.subTest(heading):
+                    row, = self.bench(f"name,{heading}\na,1\n", f"name,wall_s\na,{seconds}\n")["rows"]
+                    self.assertEqual(row["old"], seconds)
+
+    def test_a_time_without_a_unit_does_not_pass_for_a_thousandfold_speed_up(self):
+        old, new = "name,time\na,5\n", "name,time_ms\na,10\n"
+        self.assertIn('old: "time" names no known unit', self.refusal(old, new))
+        self.assertEqual(changes(self.bench(old, new, "--unit", "ms", status=1)), {"a": "slower"})
+        self.assertEqual(changes(self.bench("name,time\na,0.01\n", new)), {"a": "same"})
+
+    def test_measures_that_are_not_converted_must_have_one_heading(self):
+        for old, new in (("GB/s", "MB/s"), ("cycles", "time (min)"), ("time (ps)", "time (ns)")):
+            self.assertIn("cannot compare", self.refusal(f"name,{old}\na,2\n", f"name,{new}\na,1000\n"))
+
+    def test_percentages_are_neither_the_time_nor_its_spread(self):
+        old, new = (f"name,Time (%),mean,stddev %\na,100,{time},2\n" for time in (1, 1.5))
+        self.assertEqual(changes(self.bench(old, new, status=1)), {"a": "slower"})
+
+    def test_samples_are_in_their_rows_unit(self):
+        header = "name,value,Units,samples\n"
+        row, = self.bench(header + 'a,900,us,"[899, 900, 901]"\n', header + 'a,2,ms,"[2, 2, 2]"\n', status=1)["rows"]
+        self.assertEqual((row["old"], row["new"]), (0.0009, 0.002))
+
+    def test_a_first_result_is_not_taken_for_the_header(self):
+        for text in ("a,1.5 ms\nb,2 ms\n", "a;1,5\nb;2,5\n"):
+            self.assertIn("CSV with a header", self.refusal(text, text))
+
+    def test_a_name_that_looks_like_a_formula_matches_itself_in_our_csv(self):
+        source = self.write("source.csv", "name,flags,ms\n=a(),-O2 -g,1\n")
+        self.assay("report", source, "-o", "own.csv")
+        self.assertEqual(changes(self.report("bench", source, "own.csv")), {"=a()": "same"})
+
+    def test_files_as_people_save_them_match_the_clean_file(self):
+        tables = ("kernel,n,time_ms\ncaf\xe9,8,1.125\nb,9,1234.5\n",
+                  "Operation,Disposition,Status,m,Bytes,Flops,Runtime\ncaf\xe9,passed,success,8,1,2,1.125\n",
+                  "name,iterations,real_time,time_unit,error_occurred\ncaf\xe9,8,1.125,ms,\n")
+        texts = ("BenchmarkCaf\xe9 8 1125000 ns/op\n", '{"results": [{"command": "caf\xe9", "mean": 0.001125}]}\n',
+                 "Problem ID: 1\nOperation: caf\xe9\nStatus: Success\nDisposition: Passed\nArguments: --m=8\n"
+                 "Bytes: 1  bytes\nFLOPs: 2  flops\nRuntime: 1.125  ms\nMath: 1 GFLOP/s\n")
+        for clean, forms in [(each, saved.tables(each)) for each in tables] + [(e, saved.texts(e)) for e in texts]:
+            for form, content in forms.items():
+                with self.subTest(form=form, start=clean[:12]):
+                    row = self.report("bench", self.write("old", clean), self.write("\u65b0 \xe9", content))["rows"][0]
+                    self.assertEqual((row["change"], row["new"]), ("same", 0.001125))
 
 
 @needs_real_data

@@ -5,7 +5,7 @@ import json
 import re
 import unittest
 
-from harness import REAL_DATA, CliTest, needs_real_data
+from harness import REAL_DATA, CliTest, needs_real_data, unsanitized
 
 CUTLASS = REAL_DATA / "benchmarks/cutlass"
 HEADER = "Problem,Provider,OperationKind,Operation,Disposition,Status,m,alpha,op_class,cta_m," \
@@ -96,6 +96,19 @@ class CutlassTest(CliTest):
         self.assertEqual(column(report, "verdict"), ["pass", "fail", "skip", "pass", "pass", "error"])
         self.assertNotIn("beta", report["rows"][0])
 
+    def test_a_log_without_its_closing_text_is_pointed_out(self):
+        log = self.assay("report", "in.csv", "--compat", status=1).stdout
+        for text, warnings in ((log, 0), (log[:log.index("CSV Results:")], 1)):
+            self.assertEqual(self.assay("report", self.write("log", text), status=1).stderr.count("stopped early"),
+                             warnings)
+
+    def test_text_stays_text_in_cutlasss_layouts(self):
+        self.write("odd.csv", TABLE.replace("slow", "=cmd()\x1b[2J]]>"))
+        for form in ("pretty", "csv", "junit"):
+            shown = self.assay("report", "odd.csv", "--compat", "--format", form, status=1).stdout
+            self.assertIn("=cmd()\\x1B[2J]]", shown)
+            self.assertNotRegex(shown, '\x1b|,"?=cmd')
+
     def test_results_can_come_from_a_pipe(self):
         done = self.assay("report", "/dev/stdin", "--compat", "--format", "csv", input=TABLE, status=1)
         self.assertEqual(done.stdout, TABLE)
@@ -161,6 +174,18 @@ class OtherFormatsTest(CliTest):
         cut = self.write("cut", "BenchmarkA-8 10 5 ns/op\nBenchmarkA-8 \t")
         self.assertIn("cut:2: ", self.assay("report", cut, status=2).stderr)
 
+    def test_a_go_run_that_failed_outside_its_benchmarks_does_not_pass(self):
+        rows = self.rows("BenchmarkA-8 10 5 ns/op\npanic: no\nFAIL\tmod/a\t1s\n", status=1)
+        self.assertEqual([(row["name"], row["verdict"]) for row in rows], [("A-8", "pass"), ("mod/a", "fail")])
+
+    def test_a_result_column_fails_a_row_only_by_a_word_of_failure(self):
+        rows = self.rows("name,ms,result\na,1,42\nb,1,FAIL\n", status=1)
+        self.assertEqual([row["verdict"] for row in rows], ["pass", "fail"])
+
+    def test_results_timed_by_different_columns_are_not_ranked(self):
+        files = self.write("a", "name,n,time_ms\na,1,9\n"), self.write("b", "name,n,time_us\nb,1,1\n")
+        self.assertIn("cannot be ranked", self.assay("report", *files, "--best", status=2).stderr)
+
     def test_best_warns_when_nothing_tells_problems_apart(self):
         summary = self.report("report", self.write("results", "name,ms\na,1\nb,2\n"), "--best")["summary"]
         self.assertIn("--best-per name", summary["warnings"][0])
@@ -179,6 +204,26 @@ class OtherFormatsTest(CliTest):
                              self.assay("bench", "old.csv", "new.csv", "--tag", "gpu=x", "--format", name,
                                         status=1).stdout)
         self.assertIn("CUTLASS's layout", self.assay("report", "bench.json", "--compat", status=2).stderr)
+
+
+class LimitsTest(CliTest):
+    @unsanitized
+    def test_input_past_a_limit_is_refused(self):
+        result = "BenchmarkA 1 1 ns/op\n"
+        cases = {
+            "more columns than the limit of 2,000": "a," * 100_000 + "ms\n",
+            "name is longer than the limit of 4,096 bytes": "k" * 5000 + ",ms\n1,1\n",
+            "more kinds than the limit of 500":
+                HEADER + "".join(TABLE.splitlines(True)[1].replace("gemm", f"k{i}") for i in range(501)),
+            "more settings than the limit of 100": result + "".join(f"key{i}: 1\n" for i in range(101)),
+            "limit of 50 cells for each":
+                result + "".join(f"BenchmarkA 1 1 unit{i}\n" for i in range(1900)) + result * 5000,
+        }
+        for message, content in cases.items():
+            with self.subTest(message):
+                path = self.write("results", content)
+                self.assertIn(message, self.assay("report", path, status=2, capped=True).stderr)
+                self.assertIn(message, self.assay("bench", path, path, status=2, capped=True).stderr)
 
 
 @needs_real_data

@@ -2,6 +2,8 @@
 
 #include "profiler_fixture.hpp"
 
+#include <support/file_size_limit.hpp>
+
 #include <array>
 
 TEST_CASE("a comparison sets the disposition, and a failure outweighs any pass") {
@@ -76,7 +78,7 @@ TEST_CASE("a sorted run that appends leaves the earlier rows where they were") {
 
 TEST_CASE("results in batches reach the file a batch at a time, and the rest when the report goes") {
     support::profiler run;
-    run.options.results_per_batch = 2;
+    run.options.rows_per_batch = 2;
     const std::string two = std::string(support::gemm_header) + support::gemm_row + support::gemm_row;
     {
         assay::profile_report report = run.start();
@@ -84,6 +86,36 @@ TEST_CASE("results in batches reach the file a batch at a time, and the rest whe
         CHECK(run.csv() == two);
     }
     CHECK(run.csv() == two + support::gemm_row);
+}
+
+TEST_CASE("a sorted report that cannot be finished still leaves every result in its live file") {
+    struct full_disk {
+        void begin(const assay::report_header&) {}
+        static void write(const assay::row&) { throw assay::error("no space"); }
+        void end(const assay::summary&) {}
+    };
+    support::profiler run;
+    run.options.rows_per_batch = 10;
+    run.options.sort = {{"Runtime"}};
+    assay::profile_report report = run.start();
+    report.add_writer(full_disk{});
+    report.add(support::gemm_result());
+    CHECK_CONTAINS(support::error_of([&] { report.close(); }), "no space");
+    CHECK(run.csv() == std::string(support::gemm_header) + support::gemm_row);
+}
+
+TEST_CASE("a disk that fills under the last batch is reported by close") {
+    support::profiler run;
+    run.flags.files.junit_output.clear();
+    run.options.rows_per_batch = 100;
+    assay::profile_report report = run.start();
+    for (int i = 0; i < 50; ++i) report.add(support::gemm_result());
+    CHECK_CONTAINS(support::error_with_file_size_limit(2000, [&] { report.close(); }), "out.gemm.csv: cannot write");
+    CHECK(run.csv() == support::gemm_header);
+}
+
+TEST_CASE("a kind cannot be declared twice") {
+    CHECK_CONTAINS(support::error_of([] { support::rows_of({}, {.kinds = {{"gemm"}, {"gemm"}}}); }), "two kinds");
 }
 
 TEST_CASE("any writer can have a live file, and problems are numbered from 1") {

@@ -20,7 +20,7 @@ public:
         flags.option("NEW", "", new_file_, "The later results");
         flags.require_last();
         flags.list("--key", "COLUMN,..", options_.keys, "Match rows on these (default: the name and all arguments)");
-        flags.list("--ignore", "COLUMN,..", options_.ignore, "Do not match rows on these");
+        flags.list("--ignore", "COLUMN,..", options_.ignored_columns, "Do not match rows on these");
         flags.option("--threshold", "PERCENT", threshold_, "The least change that counts (default: 5)");
         flags.option("--alpha", "P", options_.alpha, "The chance of any false alarm in a run (default: 0.05)");
         flags.list("--fail-on", "CHANGE,..", fail_on_,
@@ -35,11 +35,7 @@ public:
     assay::summary run(invocation& call) override {
         call.reads(old_file_);
         call.reads(new_file_);
-        if (threshold_.ends_with('%')) threshold_.pop_back();
-        const auto percent = assay::detail::parse_real(threshold_);
-        if (!percent)
-            throw assay::error("--threshold: expected a number, found " + assay::detail::in_quotes(threshold_));
-        options_.threshold = *percent / 100;
+        options_.threshold = threshold_.share;
         if (!fail_on_.empty()) options_.fail_on.clear();
         for (const std::string& word : fail_on_) {
             if (word != "none") options_.fail_on.push_back(change_named(word));
@@ -63,7 +59,7 @@ private:
 
     std::filesystem::path old_file_;
     std::filesystem::path new_file_;
-    std::string threshold_ = "5";
+    percentage threshold_{assay::bench_options().threshold};
     std::vector<std::string> fail_on_;
     std::vector<std::string> sort_;
     bool descending_ = false;

@@ -17,6 +17,7 @@ public:
         "  assay report console.log --best -o best.xlsx\n"
         "  assay report results.gemm.csv --compat --format csv\n"
         "  assay report compare.json -o compare.html";
+    static constexpr bool draws_charts = true;
 
     void declare(flag_set& flags) override {
         flags.option("RESULTS", "", files_,
@@ -42,15 +43,15 @@ public:
 
 private:
     /// As in CUTLASS, -o out.csv stands for out.gemm.csv and its like.
-    void use_cutlass_layout(invocation& call) const {
+    static void use_cutlass_layout(invocation& call) {
         assay::cutlass_files named;
         for (const std::filesystem::path& path : std::exchange(call.flags.outputs, {})) {
             if (assay::detail::ends_with_ignoring_case(path.native(), ".csv")) {
                 named.output = path;
-                call.add_writer(file_per_kind<assay::cutlass_csv_writer>(named.csv_path()));
+                call.add_writer(file_per_kind<assay::cutlass_csv_writer>(named.csv_path(), call));
             } else if (assay::detail::ends_with_ignoring_case(path.native(), ".xml")) {
                 named.junit_output = path;
-                call.add_writer(file_per_kind<assay::cutlass_junit_writer>(named.junit_path()));
+                call.add_writer(file_per_kind<assay::cutlass_junit_writer>(named.junit_path(), call));
             } else {
                 call.flags.outputs.push_back(path);
             }
@@ -64,15 +65,10 @@ private:
     }
 
     template <class Writer>
-    [[nodiscard]] assay::any_writer file_per_kind(const std::filesystem::path& path) const {
-        return assay::detail::profile::by_kind([path, this](const std::string& kind) {
+    static assay::any_writer file_per_kind(const std::filesystem::path& path, invocation& call) {
+        return assay::detail::profile::by_kind([path, &call](const std::string& kind) {
             const std::filesystem::path own = assay::detail::profile::path_for_kind(path, kind);
-            for (const std::filesystem::path& input : files_) {
-                std::error_code absent;
-                if (std::filesystem::equivalent(own, input, absent)) {
-                    throw assay::error({own}, "this is an input, so it cannot also be an output");
-                }
-            }
+            call.writes(own);
             return Writer(assay::output::atomic_file(own));
         });
     }

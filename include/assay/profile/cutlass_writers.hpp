@@ -7,13 +7,14 @@
 /// verifiers, samples and extra columns are left out of it.
 #pragma once
 
-#include <assay/profile/by_kind.hpp>
-#include <assay/profile/cutlass_text.hpp>
-#include <assay/write/csv.hpp>
+#include <assay/profile/detail/by_kind.hpp>
+#include <assay/profile/detail/cutlass_text.hpp>
+#include <assay/write/csv_start.hpp>
 #include <assay/write/junit.hpp>
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -23,7 +24,10 @@ class cutlass_csv_writer {
 public:
     explicit cutlass_csv_writer(output destination) : out_(std::move(destination)) {}
 
-    void begin(const report_header& header) { detail::start_csv(out_, text_.emplace(header).csv_header(), "\n"); }
+    void begin(const report_header& header) {
+        text_.emplace(std::make_shared<const report_header>(header));
+        detail::start_csv(out_, text_->csv_header(), "\n");
+    }
 
     void write(const row& next) {
         if (!text_->is_result(next)) return;
@@ -40,14 +44,20 @@ private:
 };
 
 /// Valid JUnit, under the suite name that CUTLASS's has.
-class cutlass_junit_writer : public junit_writer {
+class cutlass_junit_writer {
 public:
-    using junit_writer::junit_writer;
+    explicit cutlass_junit_writer(output destination) : junit_(std::move(destination)) {}
 
     void begin(report_header header) {
         header.job = "cutlass_profiler";
-        junit_writer::begin(header);
+        junit_.begin(header);
     }
+
+    void write(const row& next) { junit_.write(next); }
+    void end(const summary& totals) { junit_.end(totals); }
+
+private:
+    junit_writer junit_;
 };
 
 struct cutlass_block_options {

@@ -11,13 +11,14 @@
 #pragma once
 
 #include <assay/io/output.hpp>
-#include <assay/profile/by_kind.hpp>
-#include <assay/profile/result_layout.hpp>
+#include <assay/profile/detail/by_kind.hpp>
+#include <assay/profile/detail/result_layout.hpp>
 #include <assay/write/compose.hpp>
-#include <assay/write/sorted_by.hpp>
+#include <assay/write/row_sorter.hpp>
 
 #include <exception>
 #include <filesystem>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -27,11 +28,11 @@ struct profile_options {
     std::vector<operation_kind> kinds{};  ///< All that the run may meet: headers are written before the first kernel.
     std::vector<column> extra_columns{};
     std::vector<tag> tags{};
-    std::vector<sort_key> sort{};       ///< Keeps every result in memory. Files are replaced by sorted ones on close().
-    bool append = false;                ///< For CSV and JUnit files. Sorting leaves their earlier rows where they are.
-    bool file_per_kind = false;         ///< out.csv stands for out.gemm.csv, out.conv2d.csv and so on.
-    std::size_t results_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
-    std::size_t devices = 1;            ///< Several add the columns Runtime_0, Runtime_1 and so on.
+    std::vector<sort_key> sort{};    ///< Keeps every result in memory. Files are replaced by sorted ones on close().
+    bool append = false;             ///< For CSV and JUnit files. Sorting leaves their earlier rows where they are.
+    bool file_per_kind = false;      ///< out.csv stands for out.gemm.csv, out.conv2d.csv and so on.
+    std::size_t rows_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
+    std::size_t devices = 1;         ///< Several add the columns Runtime_0, Runtime_1 and so on.
 };
 
 class profile_report {
@@ -80,7 +81,12 @@ public:
     /// Finishes every output, and throws if any could not be written. Calling it again only returns the counts.
     summary close() {
         if (std::exchange(closed_, true)) return totals_;
-        sorter_.write_to(on_close_);
+        try {
+            sorter_.write_to(on_close_);
+        } catch (const error&) {
+            at_once_.end(totals_);  // The live files stay, so they need the batch in hand.
+            throw;
+        }
         // In this order, since the sorted files take the place of the live ones.
         fan_out both(std::move(at_once_), std::move(on_close_));
         both.end(totals_);
@@ -111,7 +117,7 @@ private:
 
     void add_file_of(const std::filesystem::path& path, const writer_maker& make) {
         require_no_results();
-        const live_file_options live{options_.append, options_.results_per_batch};
+        const live_file_options live{options_.append, options_.rows_per_batch};
         const auto open_live = [=](const std::filesystem::path& to) { return make(output::live_file(to, live)); };
         if (options_.sort.empty()) return at_once_.add(begun(open(path, open_live)));
 

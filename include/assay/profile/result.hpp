@@ -7,7 +7,7 @@
 #pragma once
 
 #include <assay/core/float_bits.hpp>
-#include <assay/core/value.hpp>
+#include <assay/core/report.hpp>
 #include <assay/profile/outcome.hpp>
 
 #include <cstdint>
@@ -40,12 +40,18 @@ concept verification_outcome = requires(const Outcome& outcome) {
     std::string(outcome.message);
 };
 
-struct verification {
-    std::string provider{};
-    assay::disposition disposition = assay::disposition::not_run;
+/// A family of kernels that take the same arguments, such as "gemm".
+struct operation_kind {
+    std::string name{};
+    std::vector<column> arguments{};
 };
 
 struct profile_result {
+    struct verification {
+        std::string provider{};
+        assay::disposition disposition = assay::disposition::not_run;
+    };
+
     std::string provider{};
     std::string kind{};  ///< May be left empty in a report that has only one.
     std::string operation{};
@@ -64,8 +70,11 @@ struct profile_result {
     /// Records one verifier's finding, and sets the disposition: a failure outweighs any number of passes.
     void verify(std::string verifier, assay::disposition found) {
         verifiers.push_back({std::move(verifier), found});
-        if (detail::profile::name_of(disposition).verdict == verdict::fail) return;
-        if (found == assay::disposition::passed || detail::profile::name_of(found).verdict == verdict::fail) {
+        const auto fails = [](assay::disposition each) {
+            return each == assay::disposition::failed || each == assay::disposition::incorrect;
+        };
+        if (fails(disposition)) return;
+        if (found == assay::disposition::passed || fails(found)) {
             disposition = found;
         } else if (disposition != assay::disposition::passed) {
             disposition = assay::disposition::not_verified;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <assay/core/report.hpp>
+#include <assay/profile/detail/limits.hpp>
 
 #include <array>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::profile {
@@ -67,13 +69,15 @@ inline std::vector<std::size_t> columns_of_kind(const report_header& header, std
     const auto status = header.find_column(heading::status);
     const auto bytes = header.find_column(heading::bytes);
     const bool narrowed = setting.known() && status && bytes;
+    std::unordered_map<std::string_view, std::size_t> positions;
+    for (std::size_t i = 0; narrowed && i < header.columns.size(); ++i) positions.emplace(header.columns[i].name, i);
     std::vector<std::size_t> kept;
     for (std::size_t i = 0; i < header.columns.size(); ++i) {
         if (!narrowed || i <= *status || i >= *bytes) kept.push_back(i);
         const auto* arguments = narrowed && i == *status ? setting.get_if<std::vector<std::string>>() : nullptr;
         if (arguments == nullptr) continue;
         for (const std::string& name : *arguments) {
-            if (const auto found = header.find_column(name)) kept.push_back(*found);
+            if (const auto found = positions.extract(name)) kept.push_back(found.mapped());
         }
     }
     return kept;
@@ -84,6 +88,7 @@ inline std::vector<std::string> kinds_of(const report_header& header) {
     for (const field& setting : header.settings) {
         if (setting.name.starts_with(arguments_setting)) kinds.push_back(setting.name.substr(arguments_setting.size()));
     }
+    require_few_kinds(kinds.size());
     return kinds;
 }
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <assay/core/error.hpp>
-#include <assay/profile/headings.hpp>
-#include <assay/profile/outcome.hpp>
+#include <assay/profile/detail/headings.hpp>
+#include <assay/profile/detail/outcome_meaning.hpp>
 #include <assay/write/csv_line.hpp>
 #include <assay/write/terminal.hpp>
 
 #include <cmath>
 #include <list>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,13 +21,19 @@ inline constexpr std::string_view cutlass_rule = "============================="
 class cutlass_text {
 public:
     /// With a `kind`, only that kind's arguments are written.
-    explicit cutlass_text(const report_header& header, std::optional<std::string_view> kind = {}) : header_(header) {
+    explicit cutlass_text(std::shared_ptr<const report_header> shared, std::optional<std::string_view> kind = {})
+        : header_(std::move(shared)) {
+        const report_header& header = *header_;
         for (const std::string_view needed : {heading::operation, heading::status, heading::bytes, heading::runtime}) {
             if (!header.find_column(needed)) {
                 throw error("CUTLASS's layout is for profiler results, and these have no column " + in_quotes(needed));
             }
         }
         operation_ = *header.find_column(heading::operation);
+        status_ = *header.find_column(heading::status);
+        problem_ = header.find_column(heading::problem).value_or(0);
+        bytes_ = *header.find_column(heading::bytes);
+        runtime_ = *header.find_column(heading::runtime);
         const std::size_t last = header.find_column(heading::throughput).value_or(header.columns.size());
         for (const std::size_t i : columns_of_kind(header, kind)) {
             if (i <= last) columns_.push_back({i, style_of(i)});
@@ -38,12 +45,14 @@ public:
     }
 
     /// False for the row that stands for an unreadable file.
-    [[nodiscard]] bool is_result(const row& next) const noexcept { return next.cell(operation_).known(); }
+    [[nodiscard]] bool is_result(const row& next) const noexcept {
+        return next.cell(operation_).known() || next.cell(status_).known();
+    }
 
     [[nodiscard]] std::string csv_header() const {
         std::string line;
-        for (const tag& each : header_.tags) {
-            append_csv_cell(line += ',', (header_.find_column(each.name) ? "tag." : "") + each.name);
+        for (const tag& each : header_->tags) {
+            append_csv_cell(line += ',', (header_->find_column(each.name) ? "tag." : "") + each.name);
         }
         for (const styled_column& each : columns_) append_csv_cell(line += ',', name_of_column(each.index));
         return line.substr(1);
@@ -67,9 +76,9 @@ public:
         std::string text = std::string(cutlass_rule) + "\n  Problem ID: " + shown(next, heading::problem) + "\n";
         if (const std::string tags = tags_of(next); !tags.empty()) text += "        Tags: " + tags + "\n";
         text += "\n" + line("Provider", bright(shown(next, heading::provider)));
-        if (header_.find_column(heading::kind)) text += line("OperationKind", bright(shown(next, heading::kind)));
+        if (header_->find_column(heading::kind)) text += line("OperationKind", bright(shown(next, heading::kind)));
         text += line("Operation", shown(next, heading::operation)) + "\n";
-        text += line("Status", bright(name_of(parse_status(shown(next, heading::status))).pretty));
+        text += line("Status", bright(meaning_of(parse_outcome<launch_status>(shown(next, heading::status))).pretty));
         return text + verification(next, color) + "\n" + arguments(next) + "\n\n" + measures(next);
     }
 
@@ -82,17 +91,17 @@ private:
     };
 
     [[nodiscard]] style style_of(std::size_t i) const {
-        const std::string& name = header_.columns[i].name;
+        const std::string& name = header_->columns[i].name;
         if (name == heading::intensity) return style::truncated;
         if (name == heading::bandwidth || name == heading::throughput) return style::rate;
-        if (i < header_.find_column(heading::problem).value_or(0)) return style::tag;
-        if (i > header_.find_column(heading::status) && i < header_.find_column(heading::bytes)) return style::argument;
-        return i >= header_.find_column(heading::runtime) ? style::runtime : style::plain;
+        if (i < problem_) return style::tag;
+        if (i > status_ && i < bytes_) return style::argument;
+        return i >= runtime_ ? style::runtime : style::plain;
     }
 
     /// As the input had it, without the prefix that keeps it apart from a row's own name.
     [[nodiscard]] std::string_view name_of_column(std::size_t i) const {
-        const std::string_view name = header_.columns[i].name;
+        const std::string_view name = header_->columns[i].name;
         const std::string_view bare = name.substr(name.find('.') + 1);
         return input_column_name(bare) == name ? bare : name;
     }
@@ -105,14 +114,14 @@ private:
     }
 
     [[nodiscard]] const value& cell(const row& next, std::string_view name) const {
-        return next.cell(header_.find_column(name).value_or(next.cells.size()));
+        return next.cell(header_->find_column(name).value_or(next.cells.size()));
     }
 
     [[nodiscard]] std::string shown(const row& next, std::string_view name, style how = style::plain) const {
         if (how == style::plain) return printable(to_string(cell(next, name)));
         csv_line built;
         add_figure(built, cell(next, name), how);
-        return std::string(built.finish(""));
+        return printable(built.finish(""));
     }
 
     static std::string painted(std::string_view text, std::string_view code, bool color) {
@@ -126,8 +135,8 @@ private:
 
     [[nodiscard]] std::string tags_of(const row& next) const {
         std::vector<std::string> tags;
-        tags.reserve(header_.tags.size());
-        for (const tag& each : header_.tags) tags.push_back(each.name + ":" + each.value);
+        tags.reserve(header_->tags.size());
+        for (const tag& each : header_->tags) tags.push_back(each.name + ":" + each.value);
         for (const auto& [i, how] : columns_) {
             if (how == style::tag) tags.push_back(std::string(name_of_column(i)) + ":" + to_string(next.cell(i)));
         }
@@ -135,20 +144,20 @@ private:
     }
 
     [[nodiscard]] std::string verification(const row& next, bool color) const {
-        const disposition found = parse_disposition(shown(next, heading::disposition));
+        const auto found = parse_outcome<disposition>(shown(next, heading::disposition));
         const value& verifiers = cell(next, heading::verifiers);
         const bool verified = verifiers.known() || found == disposition::passed || found == disposition::incorrect;
-        const char* code = found == disposition::passed              ? "1;32"
-                           : name_of(found).verdict == verdict::fail ? "1;31"
-                                                                     : "0";
+        const char* code = found == disposition::passed                 ? "1;32"
+                           : meaning_of(found).verdict == verdict::fail ? "1;31"
+                                                                        : "0";
         std::string text = line("Verification", painted(verified ? "ON" : "OFF", "1;37", color)) +
-                           line("Disposition", painted(name_of(found).pretty, code, color)) + "\n";
+                           line("Disposition", painted(meaning_of(found).pretty, code, color)) + "\n";
         const auto* findings = verifiers.get_if<std::vector<std::string>>();
         if (findings == nullptr) return text;
         for (const std::string_view finding : *findings) {
             const std::size_t colon = finding.rfind(':');
-            const disposition its = parse_disposition(trim(finding.substr(colon + 1)));
-            text += line(printable(finding.substr(0, colon)), name_of(its).pretty);
+            const auto its = parse_outcome<disposition>(trim(finding.substr(colon + 1)));
+            text += line(printable(finding.substr(0, colon)), meaning_of(its).pretty);
         }
         return text;
     }
@@ -169,7 +178,7 @@ private:
     [[nodiscard]] std::string measures(const row& next) const {
         std::string text = line("Bytes", shown(next, heading::bytes) + "  bytes") +
                            line("FLOPs", shown(next, heading::flops) + "  flops");
-        if (header_.find_column(heading::intensity)) {
+        if (header_->find_column(heading::intensity)) {
             text += "           FLOPs/Byte: " + shown(next, heading::intensity, style::truncated) + "\n";
         }
         text += '\n';
@@ -179,9 +188,9 @@ private:
                line("Math", shown(next, heading::throughput, style::rate) + " GFLOP/s");
     }
 
-    report_header header_;
+    std::shared_ptr<const report_header> header_;
     std::vector<styled_column> columns_;
-    std::size_t operation_ = 0;
+    std::size_t problem_ = 0, operation_ = 0, status_ = 0, bytes_ = 0, runtime_ = 0;
     std::string tag_cells_;
 };
 
@@ -189,8 +198,10 @@ private:
 class cutlass_text_by_kind {
 public:
     explicit cutlass_text_by_kind(const report_header& header)
-        : header_(header), kind_column_(header.find_column(heading::kind)), of_no_kind_(header) {
-        for (const std::string& kind : kinds_of(header)) texts_.emplace_back(kind, cutlass_text(header, kind));
+        : header_(std::make_shared<const report_header>(header)),
+          kind_column_(header.find_column(heading::kind)),
+          of_no_kind_(header_) {
+        for (const std::string& kind : kinds_of(header)) texts_.emplace_back(kind, cutlass_text(header_, kind));
     }
 
     const cutlass_text& for_row(const row& next) {
@@ -199,13 +210,14 @@ public:
         for (const auto& [kind, text] : texts_) {
             if (kind == wanted) return text;
         }
+        require_few_kinds(texts_.size() + 1);
         return texts_.emplace_back(wanted, cutlass_text(header_, wanted)).second;
     }
 
     [[nodiscard]] const auto& all() const noexcept { return texts_; }
 
 private:
-    report_header header_;
+    std::shared_ptr<const report_header> header_;
     std::optional<std::size_t> kind_column_;
     cutlass_text of_no_kind_;
     std::list<std::pair<std::string, cutlass_text>> texts_;

@@ -3,9 +3,11 @@
 
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
+#include <assay/profile/detail/limits.hpp>
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -28,6 +30,7 @@ enum class part {
 struct input_column : column {
     part plays = part::other;
     bool typed = false;  ///< Otherwise the type is the narrowest that holds the cells seen so far.
+    bool unit_is_assumed = false;
 
     [[nodiscard]] bool identifies() const noexcept {
         return plays == part::problem || plays == part::method || plays == part::label ||
@@ -74,16 +77,20 @@ struct result_record {
     }
 };
 
+/// A last row's time that no line end follows, so that it may have lost digits.
+struct unended_figure {
+    location where{};
+    std::string text{};
+};
+
 class result_table {
 public:
-    static constexpr std::size_t most_columns = 2000;
-    static constexpr std::size_t most_kinds = 500;
-
     /// Gets each row, with its cells in the order of columns(). It may take the row's content.
     std::function<void(row&)> on_row;
 
     /// Doubts about files that could be read all the same.
     std::vector<std::string> warnings;
+    std::optional<unended_figure> unended;
 
     /// In the order of their first appearance, so that a position stays valid.
     [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
@@ -95,6 +102,11 @@ public:
     [[nodiscard]] const auto& kinds() const noexcept { return kinds_; }
     [[nodiscard]] std::size_t row_count() const noexcept { return row_count_; }
 
+    void warn(const location& where, const std::string& doubt) { warnings.emplace_back(error(where, doubt).what()); }
+
+    /// For reading the same files again.
+    void forget_rows() noexcept { row_count_ = given_cells_ = 0; }
+
     /// Adds the columns that are new, and returns the positions of them all.
     std::vector<std::size_t> declare(const std::vector<input_column>& declared, const location& where) {
         const std::size_t before = columns_.size();
@@ -102,9 +114,10 @@ public:
         positions.reserve(declared.size());
         for (const input_column& each : declared) {
             const auto [found, is_new] = positions_.try_emplace(each.name, columns_.size());
-            if (is_new) columns_.push_back(each);
-            if (columns_.size() > most_columns) {
-                throw error(where, "there are more columns than the limit of " + count_text(most_columns));
+            if (is_new) {
+                require_few_columns(columns_.size() + 1, where);
+                require_short(each.name.size(), "a column's name", where);
+                columns_.push_back(each);
             }
             if (const std::string& unit = columns_[found->second].unit; unit != each.unit) {
                 throw error(where, in_quotes(each.name) + " has the unit " + in_quotes(each.unit) + " here, and " +
@@ -119,13 +132,13 @@ public:
     void declare_kind(const std::string& kind, const std::vector<std::string>& arguments, const location& where) {
         auto known = std::find_if(kinds_.begin(), kinds_.end(), [&](const auto& each) { return each.first == kind; });
         if (known == kinds_.end()) known = kinds_.insert(known, {kind, {}});
-        if (kinds_.size() > most_kinds)
-            throw error(where, "there are more kinds than the limit of " + count_text(most_kinds));
+        require_few_kinds(kinds_.size(), where);
         if (known->second != arguments) merge_in_order(known->second, arguments);
     }
 
     /// Takes the content of `next`, whose cells belong at `positions`.
-    void add(row& next, std::span<const std::size_t> positions) {
+    void add(row& next, std::span<const std::size_t> positions, const location& where) {
+        require_dense((row_count_ + 1) * columns_.size(), given_cells_ += positions.size(), where);
         placed_.assign(columns_.size(), {});
         for (std::size_t i = 0; i < positions.size(); ++i) {
             widen(columns_[positions[i]], next.cells[i]);
@@ -136,7 +149,7 @@ public:
         if (on_row) on_row(next);
     }
 
-    void add(result_record record, const location& where) { add(record.row, declare(record.columns, where)); }
+    void add(result_record record, const location& where) { add(record.row, declare(record.columns, where), where); }
 
 private:
     static void widen(input_column& described, const value& cell) {
@@ -151,6 +164,7 @@ private:
     std::vector<std::pair<std::string, std::vector<std::string>>> kinds_;
     std::vector<value> placed_;
     std::size_t row_count_ = 0;
+    std::size_t given_cells_ = 0;
 };
 
 /// Text as a number where that loses nothing: "512" is one, but "1.50" and "007" stay text.

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <assay/io/json_value.hpp>
-#include <assay/profile/result_table.hpp>
+#include <assay/profile/detail/result_table.hpp>
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -35,8 +36,9 @@ inline void set_nvbench_summaries(result_record& record, const json_value& state
     for (const json_value& each : children_of(state, "summaries")) {
         for (const json_value& item : children_of(each, "data")) {
             const json_value* number = item.at("name").text == "value" ? item.find("value") : nullptr;
-            if (number != nullptr && parse_real(number->text))
-                figures.push_back({each.at("tag").text, number->as_real()});
+            if (number == nullptr) continue;
+            if (parse_real(number->text)) figures.push_back({each.at("tag").text, number->as_real()});
+            break;
         }
     }
     // The GPU's time for a cold launch, unless the benchmark measured only batches or the CPU.
@@ -52,15 +54,27 @@ inline void set_nvbench_summaries(result_record& record, const json_value& state
     for (field& each : figures) record.set(real_column(each.name), std::move(each.value));
 }
 
-/// A row for each state. `document` holds the devices.
-inline void read_nvbench(const json_value& benchmark, const json_value& document, result_table& table) {
+/// Each device's name, by its id.
+using nvbench_devices = std::map<std::string, std::string>;
+
+inline nvbench_devices read_nvbench_devices(const json_value& document) {
+    nvbench_devices devices;
+    for (const json_value& each : children_of(document, "devices")) {
+        require_short(each.at("name").as_string().size(), "a device's name", each.where());
+        devices[each.at("id").text] = each.at("name").text;
+    }
+    return devices;
+}
+
+/// A row for each state.
+inline void read_nvbench(const json_value& benchmark, const nvbench_devices& devices, result_table& table) {
+    const std::string& name = benchmark.at("name").as_string();
+    require_short(name.size(), "a benchmark's name", benchmark.where());
     for (const json_value& state : children_of(benchmark, "states")) {
-        result_record record{{benchmark.at("name").as_string() + "/" + state.at("name").as_string()}};
-        for (const json_value& device : children_of(document, "devices")) {
-            const json_value* used = state.find("device");
-            if (used != nullptr && used->text == device.at("id").text) {
-                record.set(open_column("device", part::label), device.at("name").as_string());
-            }
+        result_record record{{name + "/" + state.at("name").as_string()}};
+        const json_value* used = state.find("device");
+        if (const auto device = used != nullptr ? devices.find(used->text) : devices.end(); device != devices.end()) {
+            record.set(open_column("device", part::label), device->second);
         }
         for (const json_value& axis : children_of(state, "axis_values")) {
             record.set(open_column("axis." + axis.at("name").as_string()), lossless_value(axis.at("value").text));
@@ -113,10 +127,12 @@ inline result_record read_pytest_benchmark(const json_value& benchmark) {
     const json_value& statistics = benchmark.at("stats");
     set_statistics(record, statistics);
     record.set(real_column("ops"), real_of(statistics, "ops"));
-    if (const json_value* rounds = statistics.find("rounds")) record.set(open_column("rounds"), rounds->as_integer());
+    if (const json_value* rounds = statistics.find("rounds")) {
+        record.set(open_column("rounds"), lossless_value(fixed_text(rounds->as_real(), 0)));
+    }
     // Files are often trimmed to a few samples and a note, and those few would stand badly for the whole.
     const std::span<const json_value> data = children_of(statistics, "data");
-    if (!data.empty() && std::all_of(data.begin(), data.end(), [](auto& each) { return each.is(json_kind::number); })) {
+    if (!data.empty() && std::all_of(data.begin(), data.end(), [](auto& each) { return parse_real(each.text); })) {
         std::vector<double> samples;
         for (const json_value& each : data) samples.push_back(each.as_real());
         record.set(samples_column("data", "s"), std::move(samples));

@@ -1,7 +1,7 @@
 /// The sentences of a comparison of two runs.
 #pragma once
 
-#include <assay/profile/judge.hpp>
+#include <assay/profile/detail/judge.hpp>
 
 #include <array>
 #include <string>

@@ -1,9 +1,9 @@
 /// Reads CUTLASS's CSV of any version, and our own CSV of profiler results, which has the same columns.
 #pragma once
 
-#include <assay/profile/csv_cells.hpp>
-#include <assay/profile/headings.hpp>
-#include <assay/profile/outcome.hpp>
+#include <assay/profile/detail/csv_cells.hpp>
+#include <assay/profile/detail/headings.hpp>
+#include <assay/profile/detail/outcome_meaning.hpp>
 #include <assay/profile/result.hpp>
 
 #include <cmath>
@@ -40,9 +40,9 @@ public:
             if (i > status_ && i < bytes_) {
                 add_argument(headings[i], i >= kernel_description);
             } else {
-                columns_.push_back(open_column(headings[i], i < first     ? part::label
-                                                            : i < status_ ? part::problem
-                                                                          : part::other));
+                // Once the columns have been reordered, any of them may be an argument.
+                const part plays = i < status_ || bytes_ < status_ ? part::problem : part::other;
+                columns_.push_back(open_column(headings[i], i < first ? part::label : plays));
             }
         }
         for (const standard_column& each : columns_before_arguments) recognise(headings, each);
@@ -54,7 +54,8 @@ public:
     /// Gives the row its name and verdict, and empties the cells that hold no real measurement.
     void complete(row& next) const {
         next.name = text_at(next, operation_);
-        judge_outcome(next, parse_status(text_at(next, status_)), parse_disposition(text_at(next, disposition_)));
+        judge_outcome(next, parse_outcome<launch_status>(text_at(next, status_)),
+                      parse_outcome<disposition>(text_at(next, disposition_)));
         if (!is_measured(number_at(next, runtime_))) {
             for (const auto index : {runtime_, bandwidth_, throughput_}) {
                 if (index) next.cells[*index] = {};
@@ -86,9 +87,9 @@ private:
 
     /// The arguments from op_class on only spell out the operation's name, so short tables leave them out.
     void add_argument(const std::string& name, bool describes_kernel) {
-        const bool tuning = is_one_of(name,
-                                      "split_k_mode split_k_slices raster_order swizzle_size use_pdl "
-                                      "iterator_algorithm eq_gemm_provider");
+        const bool tuning =
+            is_one_of_ignoring_case(name, {"split_k_mode", "split_k_slices", "raster_order", "swizzle_size", "use_pdl",
+                                           "iterator_algorithm", "eq_gemm_provider"});
         columns_.push_back(open_column(name, describes_kernel || tuning ? part::method : part::problem));
         if (describes_kernel) columns_.back().role = column_role::detail;
         arguments_.push_back(columns_.back().name);
@@ -118,9 +119,7 @@ public:
         : first_heading_(headings.front()),
           cell_count_(headings.size()),
           own_(find_row_columns(headings)),
-          described_(kept_headings(headings)) {
-        require_distinct(headings, where);
-    }
+          described_(kept_headings(headings, where)) {}
 
     [[nodiscard]] cutlass_columns& described() noexcept { return described_; }
 
@@ -139,7 +138,8 @@ public:
     }
 
 private:
-    std::vector<std::string> kept_headings(const std::vector<std::string>& headings) {
+    std::vector<std::string> kept_headings(const std::vector<std::string>& headings, const location& where) {
+        require_usable(headings, where);
         std::vector<std::string> kept;
         for (std::size_t i = 0; i < headings.size(); ++i) {
             if (headings[i].empty() || (own_ && i >= *own_ && i < *own_ + 3)) continue;
@@ -174,7 +174,7 @@ inline void read_cutlass_csv(csv_reader& csv, bool ends_with_line_end, result_ta
             rows.read({csv}, next);
             plausible = ends_with_line_end || rows.described().ends_plausibly(next);
             rows.described().declare_kind(next, table, header_line);
-            table.add(next, positions);
+            table.add(next, positions, header_line);
         }
         if (!at_header && !plausible) reject_cut_row(csv.where());
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/profile/measure.hpp>
+#include <assay/profile/detail/measure.hpp>
 
 #include <string>
 #include <unordered_map>

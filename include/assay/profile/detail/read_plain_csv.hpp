@@ -4,8 +4,8 @@
 /// identify a row, as do later ones that hold text or whole numbers. Other measurements and bookkeeping never do.
 #pragma once
 
-#include <assay/profile/csv_cells.hpp>
-#include <assay/profile/csv_outcome.hpp>
+#include <assay/profile/detail/csv_cells.hpp>
+#include <assay/profile/detail/csv_outcome.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -20,11 +20,17 @@ struct measure_hint {
     std::string unit{};
 };
 
-/// Two or more names, and no number.
+/// "15", "1,5" or "1.5 ms"
+inline bool is_figure(std::string_view cell) {
+    if (parse_real(cell)) return is_digit(cell.back());
+    const std::string_view digits = take_while(cell, [](char c) { return is_digit(c) || c == '.' || c == ','; });
+    return !digits.empty() && is_digit(digits.back()) && (cell.empty() || time_unit_named(trim(cell)));
+}
+
+/// Two or more names, and no figure.
 inline bool could_be_header(const csv_reader::record& cells) {
     return std::count_if(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); }) >= 2 &&
-           std::none_of(cells.begin(), cells.end(),
-                        [](auto cell) { return parse_real(cell) && is_digit(cell.back()); });
+           std::none_of(cells.begin(), cells.end(), is_figure);
 }
 
 template <class Headings>
@@ -62,7 +68,8 @@ public:
         for (std::size_t i = 0; i < headings.size(); ++i) {
             if (headings[i].empty() || is_row_column(i)) continue;
             sources_.push_back(i);
-            columns_.push_back(describe(headings, i, i < first.size() && trim(first[i]).starts_with('['), hint));
+            const std::string_view cell = i < first.size() ? trim(first[i]) : "";
+            columns_.push_back(describe(headings, i, cell.starts_with('[') || (own_ && cell.empty()), hint));
         }
     }
 
@@ -70,13 +77,17 @@ public:
 
     [[nodiscard]] bool measure_is_at(std::size_t position) const noexcept { return measure_ == position; }
 
+    [[nodiscard]] bool status_is_at(std::size_t position) const noexcept {
+        return !outcomes_.empty() && outcomes_.back().position == position;
+    }
+
     void read(const csv_cells& cells, row& next) const {
         next.cells.resize(sources_.size());
         for (std::size_t i = 0; i < sources_.size(); ++i) next.cells[i] = cells.at(sources_[i], columns_[i]);
         if (unit_) convert_to_seconds(cells, next);
         if (own_) return read_row_columns(next, cells, *own_);
         const auto& record = cells.csv.cells();
-        next.name = name_ ? trim(record[*name_]) : "(unnamed)";
+        next.name = name_ ? cell_text(record[*name_]) : "(unnamed)";
         if (name_ && !name_prefix_.empty() && parse_real(next.name)) next.name.insert(0, name_prefix_);
         next.verdict = verdict::pass;
         next.message.clear();
@@ -98,9 +109,11 @@ private:
     [[nodiscard]] bool identifies(const std::string& heading) const {
         const heading_words words(heading);
         // Without a spread for it to go with, a count is the size of the problem.
-        if (words.is("count")) return !has_spread_;
-        return words.time_score() == 0 && !words.is_spread() && !words.is_rate() && !words.is_bookkeeping() &&
-               !words.is("min max") && !words.is_path() && !outcome_column::at(0, heading);
+        if (words.is({"count"})) return !has_spread_;
+        const auto outcome = outcome_column::at(0, heading);
+        return words.time_score() == 0 && !words.is_share_of_time() && !words.is_spread() && !words.is_rate() &&
+               !words.is_bookkeeping() && !words.is({"min", "max"}) && !words.is_path() &&
+               (!outcome || outcome->is_loose);
     }
 
     input_column describe(const std::vector<std::string>& headings, std::size_t i, bool holds_list,
@@ -109,7 +122,10 @@ private:
         const heading_words words(name);
         if (i == name_) return open_column(name, part::name);
         if (own_ && i < *own_) return open_column(name, part::label);
-        if (holds_list && words.is_samples()) return samples_column(name, "");
+        if (holds_list && words.is_samples()) {
+            if (unit_) in_row_unit_.push_back(columns_.size());
+            return samples_column(name, "");
+        }
         if (!measure_ || (i != measure_ && !words.is_spread() && words.time_score() < 2)) {
             const part plays = measure_ && i < *measure_ ? part::problem : part::unsure;
             return open_column(name, identifies(name) ? plays : part::other);
@@ -123,6 +139,7 @@ private:
         if (i != measure_) return {{input_column_name(name), column_type::real, std::string(unit)}};
         input_column measure = time_column(name, unit);
         if (unit.empty()) measure.role = column_role::headline;
+        measure.unit_is_assumed = is_time && !unit_ && !measured.time_unit() && hint.unit.empty();
         return measure;
     }
 
@@ -130,10 +147,18 @@ private:
     void convert_to_seconds(const csv_cells& cells, row& next) const {
         const std::string_view written = trim(cells.csv.cells()[*unit_]);
         const auto unit = time_unit_named(written);
+        const auto in_seconds = [&](double time) {
+            if (!unit) throw error(cells.where(), "expected s, ms, us or ns, found " + in_quotes(written));
+            return convert_time(time, *unit, "s");
+        };
         for (const std::size_t i : in_row_unit_) {
-            const auto number = next.cells[i].number();
-            if (number && !unit) throw error(cells.where(), "expected s, ms, us or ns, found " + in_quotes(written));
-            if (number) next.cells[i] = convert_time(*number, *unit, "s");
+            if (const auto number = next.cells[i].number()) {
+                next.cells[i] = in_seconds(*number);
+            } else if (const auto* given = next.cells[i].get_if<std::vector<double>>()) {
+                std::vector<double> samples = *given;
+                for (double& each : samples) each = in_seconds(each);
+                next.cells[i] = std::move(samples);
+            }
         }
         const auto position = std::find(sources_.begin(), sources_.end(), *unit_) - sources_.begin();
         if (unit) next.cells[static_cast<std::size_t>(position)] = "s";
@@ -152,23 +177,30 @@ private:
 inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, bool ends_with_line_end, result_table& table) {
     const std::vector<std::string> headings = trimmed_cells(csv);
     const location header_line = csv.where();
-    require_distinct(headings, header_line);
+    require_usable(headings, header_line);
     bool more = csv.next();
     const plain_csv_rows rows(headings, csv.cells(), hint);
     const std::vector<std::size_t> positions = table.declare(rows.columns(), header_line);
     const csv_cells cells{csv};
-    location last_line = header_line;
+    const std::size_t last_column = headings.size() - 1;
+    unended_figure last{header_line};
+    bool status_was_given = false;
     for (row next; more; more = csv.next()) {
-        last_line.line = csv.line_number();
         cells.require_count(headings.size());
         if (trim(csv.cells()[0]) == headings[0] && trimmed_cells(csv) == headings) continue;
+        last.where.line = csv.line_number();
+        status_was_given = !last.text.empty();
+        if (!ends_with_line_end) last.text = trim(csv.cells().back());
         rows.read(cells, next);
-        table.add(next, positions);
+        table.add(next, positions, last.where);
     }
-    if (!ends_with_line_end && rows.measure_is_at(headings.size() - 1)) {
-        const error doubt(last_line, "the line has no end; if the file was cut short, its last figure is wrong");
-        table.warnings.emplace_back(doubt.what());
+    if (last.text.empty() && status_was_given && rows.status_is_at(last_column)) {
+        throw error(last.where,
+                    "the line has no end and no " + in_quotes(headings.back()) + "; the file may be cut short");
     }
+    if (last.text.empty() || !rows.measure_is_at(last_column)) return;
+    table.warn(last.where, "the line has no end; if the file was cut short, its last figure is wrong");
+    table.unended = std::move(last);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/io/file.hpp>
-#include <assay/profile/headings.hpp>
+#include <assay/profile/detail/headings.hpp>
 #include <assay/write/compose.hpp>
 
 #include <filesystem>
@@ -77,13 +77,14 @@ private:
 
     part& part_for(std::string_view kind) {
         if (const auto found = parts_.find(kind); found != parts_.end()) return found->second;
+        require_few_kinds(parts_.size() + 1);
         part added{open_(std::string(kind)), columns_of_kind(header_, kind)};
-        report_header narrowed = header_;
-        narrowed.columns.clear();
+        report_header narrowed{header_.job, {}, header_.tags, {}, header_.shard, header_.axis};
         for (const std::size_t i : added.columns) narrowed.columns.push_back(header_.columns[i]);
-        std::erase_if(narrowed.settings, [&](const field& each) {
-            return each.name.starts_with(arguments_setting) && each.name.substr(arguments_setting.size()) != kind;
-        });
+        for (const field& each : header_.settings) {
+            std::string_view name = each.name;
+            if (!take(name, arguments_setting) || name == kind) narrowed.settings.push_back(each);
+        }
         added.takes_rows_as_they_are = narrowed.columns == header_.columns;
         added.writer.begin(narrowed);
         return parts_.emplace(kind, std::move(added)).first->second;

@@ -7,8 +7,8 @@
 ///   A gross change, with no overlap between the runs, counts however noisy they are.
 #pragma once
 
-#include <assay/profile/change.hpp>
-#include <assay/profile/measure.hpp>
+#include <assay/profile/bench_change.hpp>
+#include <assay/profile/detail/measure.hpp>
 #include <assay/stats/median.hpp>
 #include <assay/stats/u_test.hpp>
 

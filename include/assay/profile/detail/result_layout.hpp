@@ -2,7 +2,8 @@
 #pragma once
 
 #include <assay/core/error.hpp>
-#include <assay/profile/headings.hpp>
+#include <assay/profile/detail/headings.hpp>
+#include <assay/profile/detail/outcome_meaning.hpp>
 #include <assay/profile/result.hpp>
 
 #include <algorithm>
@@ -12,15 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-
-/// A family of kernels that take the same arguments, such as "gemm".
-struct operation_kind {
-    std::string name{};
-    std::vector<column> arguments{};
-};
-
-namespace detail::profile {
+namespace assay::inline ASSAY_ABI::detail::profile {
 
 /// For texts of a few letters, of which a row has dozens, a word from each end is much quicker than calling memcmp.
 inline bool same_short_text(std::string_view a, std::string_view b) noexcept {
@@ -91,6 +84,9 @@ private:
     }
 
     void add_kind(const operation_kind& kind) {
+        if (std::any_of(kinds_.begin(), kinds_.end(), [&](const auto& each) { return each.name == kind.name; })) {
+            throw error("two kinds are called " + in_quotes(kind.name));
+        }
         kind_slots added{kind.name, kinds_.size()};
         const std::size_t shared_end = header_.columns.size();
         std::vector<std::string> names;
@@ -160,7 +156,7 @@ private:
         }
         std::vector<std::string> findings;
         findings.reserve(result.verifiers.size());
-        for (const verification& each : result.verifiers) {
+        for (const profile_result::verification& each : result.verifiers) {
             findings.push_back((each.provider + ": ").append(to_string(each.disposition)));
         }
         fill(next, result.gibibytes_per_second(), result.gigaflops_per_second(),
@@ -177,5 +173,4 @@ private:
     row row_;  // Used again, so that its strings keep their memory.
 };
 
-}  // namespace detail::profile
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <assay/io/csv_reader.hpp>
-#include <assay/profile/measure_headings.hpp>
-#include <assay/profile/result_table.hpp>
+#include <assay/profile/detail/measure_headings.hpp>
+#include <assay/profile/detail/result_table.hpp>
+#include <assay/write/escape.hpp>
 #include <assay/write/row_text.hpp>
 
 #include <string>
@@ -11,6 +12,12 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::profile {
+
+/// A cell's text, without the apostrophe that keeps a spreadsheet from running it.
+inline std::string_view cell_text(std::string_view cell) noexcept {
+    cell = trim(cell);
+    return cell.substr(cell.starts_with('\'') && looks_like_formula(cell.substr(1)) ? 1 : 0);
+}
 
 /// A reader, with the place of its table in a longer file.
 struct csv_cells {
@@ -27,7 +34,7 @@ struct csv_cells {
     }
 
     [[nodiscard]] value at(std::size_t index, const input_column& described) const {
-        return index < csv.cells().size() ? parse(trim(csv.cells()[index]), described) : value();
+        return index < csv.cells().size() ? parse(cell_text(csv.cells()[index]), described) : value();
     }
 
 private:
@@ -55,7 +62,7 @@ private:
 
     [[nodiscard]] value real(std::string_view text, const input_column& described) const {
         if (const auto number = csv.number(text)) return *number;
-        if (is_one_of(text, "n/a na #n/a none null - --")) return {};
+        if (is_one_of_ignoring_case(text, {"n/a", "na", "#n/a", "none", "null", "-", "--"})) return {};
         // "1.8 ns"
         const std::size_t unit_at = text.find_last_of("0123456789") + 1;
         const auto unit = time_unit_named(trim(text.substr(unit_at)));
@@ -86,12 +93,14 @@ private:
 inline std::vector<std::string> trimmed_cells(const csv_reader& csv) {
     std::vector<std::string> cells;
     cells.reserve(csv.cells().size());
-    for (const std::string_view cell : csv.cells()) cells.emplace_back(trim(cell));
+    for (const std::string_view cell : csv.cells()) cells.emplace_back(cell_text(cell));
     return cells;
 }
 
-/// Throws if two headings are the same.
-inline void require_distinct(std::vector<std::string> headings, const location& where) {
+/// Throws if two headings are the same, or they pass a limit.
+inline void require_usable(std::vector<std::string> headings, const location& where) {
+    require_few_columns(headings.size(), where);
+    for (const std::string& each : headings) require_short(each.size(), "a column's name", where);
     std::erase(headings, "");
     std::sort(headings.begin(), headings.end());
     const auto twice = std::adjacent_find(headings.begin(), headings.end());
@@ -117,9 +126,9 @@ inline void read_row_columns(row& into, const csv_cells& cells, std::size_t firs
     if (found == verdict_names.end()) {
         throw error(cells.where(), "expected pass, fail, skip or error, found " + in_quotes(record[first + 1]));
     }
-    into.name = record[first];
+    into.name = cell_text(record[first]);
     into.verdict = static_cast<verdict>(found - verdict_names.begin());
-    into.message = record[first + 2];
+    into.message = cell_text(record[first + 2]);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <assay/io/report_reader.hpp>
-#include <assay/profile/read_cutlass_log.hpp>
-#include <assay/profile/read_go.hpp>
-#include <assay/profile/read_google_benchmark.hpp>
-#include <assay/profile/read_json_tools.hpp>
-#include <assay/profile/read_plain_csv.hpp>
+#include <assay/profile/detail/read_cutlass_log.hpp>
+#include <assay/profile/detail/read_go.hpp>
+#include <assay/profile/detail/read_google_benchmark.hpp>
+#include <assay/profile/detail/read_json_tools.hpp>
+#include <assay/profile/detail/read_plain_csv.hpp>
 
 #include <filesystem>
 #include <optional>
@@ -40,28 +40,35 @@ inline std::vector<input_column> columns_of_report(const report_header& header) 
 
 inline void read_own_report(report_reader reader, const std::string& name, result_table& table) {
     const report_header& header = reader.header();
-    const std::vector<std::size_t> positions = table.declare(columns_of_report(header), {name});
+    const location where{name};
+    require_few_columns(header.tags.size() + header.columns.size(), where);
+    const std::vector<std::size_t> positions = table.declare(columns_of_report(header), where);
     for (const std::string& kind : kinds_of(header)) {
         const value setting = find_field(header.settings, std::string(arguments_setting) + kind);
         const auto* arguments = setting.get_if<std::vector<std::string>>();
-        table.declare_kind(kind, arguments != nullptr ? *arguments : std::vector<std::string>(), {name});
+        table.declare_kind(kind, arguments != nullptr ? *arguments : std::vector<std::string>(), where);
     }
     std::vector<value> tags;
     tags.reserve(header.tags.size());
-    for (const tag& each : header.tags) tags.push_back(lossless_value(each.value));
+    for (const tag& each : header.tags) {
+        require_short(each.value.size(), "a tag", where);
+        tags.push_back(lossless_value(each.value));
+    }
     while (auto next = reader.next()) {
         next->cells.insert(next->cells.begin(), tags.begin(), tags.end());
-        table.add(*next, positions);
+        table.add(*next, positions, where);
     }
-    reader.finish();
+    for (const std::string& each : reader.finish().warnings) table.warn(where, each);
 }
 
 inline void read_json_results(text_reader text, std::string_view list, result_table& table) {
     json_stream stream(std::move(text), std::string(list));
     google_entries google(table);
+    std::optional<nvbench_devices> devices;
     while (const auto element = stream.next()) {
         if (element->find("states") != nullptr) {
-            read_nvbench(*element, stream.document(), table);
+            if (!devices) devices = read_nvbench_devices(stream.document());
+            read_nvbench(*element, *devices, table);
         } else if (element->find("stats") != nullptr) {
             table.add(read_pytest_benchmark(*element), element->where());
         } else if (element->find("median(elapsed)") != nullptr) {
@@ -81,11 +88,12 @@ public:
     explicit result_file(const std::filesystem::path& path) : path_(path), name_(path_text(path)) {
         const file opened = file::open(path);
         const file_status status = opened.status();
-        char last = '\n';
-        if (status.regular && status.size != 0) opened.read_at(status.size - 1, &last, 1);
         if (!status.regular) keep_content(opened);
-        if (content_ && !content_->empty()) last = content_->back();
-        ends_with_line_end_ = last == '\n' || last == '\r' || last == '\0';  // The last is how UTF-16 ends one.
+        const std::uint64_t size = content_ ? content_->size() : status.size;
+        if (size < 2) return;
+        std::string last = content_ ? content_->substr(size - 2) : "  ";
+        if (!content_) opened.read_at(size - 2, last.data(), 2);
+        ends_with_line_end_ = contains("\r\n", last.substr(last[1] == '\0' ? 0 : 1, 1));  // UTF-16 adds a zero.
     }
 
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
@@ -154,6 +162,7 @@ private:
     /// Title rows can look like a header, so one that names a measure is preferred to the first that could be one.
     void read_csv(csv_reader csv, const measure_hint& hint, result_table& table) const {
         const auto names_measure = [&](const auto& cells) {
+            require_few_columns(cells.size(), csv.where());
             return could_be_header(cells) &&
                    (is_cutlass_header(cells) || find_measure(cells, hint) || is_google_benchmark_header(cells));
         };

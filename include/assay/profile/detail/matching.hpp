@@ -2,7 +2,7 @@
 /// Opt-in: link assay::json.
 #pragma once
 
-#include <assay/profile/benchmark_run.hpp>
+#include <assay/profile/detail/benchmark_run.hpp>
 
 #include <range/v3/range/conversion.hpp>
 #include <range/v3/view/filter.hpp>

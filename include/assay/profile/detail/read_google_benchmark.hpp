@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/io/json_value.hpp>
-#include <assay/profile/csv_cells.hpp>
+#include <assay/profile/detail/csv_cells.hpp>
 
 #include <map>
 #include <string>
@@ -27,7 +27,9 @@ struct google_entry {
     void guess_statistic() {
         const std::string& name = record.row.name;
         const std::size_t cut = name.rfind('_');
-        if (cut == std::string::npos || !is_one_of(name.substr(cut + 1), "mean median stddev cv BigO RMS")) return;
+        if (cut == std::string::npos ||
+            !is_one_of_ignoring_case(name.substr(cut + 1), {"mean", "median", "stddev", "cv", "BigO", "RMS"}))
+            return;
         run_name = name.substr(0, cut);
         statistic = name.substr(cut + 1);
         statistic_is_guessed = true;
@@ -50,7 +52,7 @@ public:
         if (entry.statistic.empty()) {
             repeated_.insert(entry.record.row.name);
             add_row(entry, nullptr);
-        } else if (!is_one_of(entry.statistic, "BigO RMS") ||
+        } else if (!is_one_of_ignoring_case(entry.statistic, {"BigO", "RMS"}) ||
                    (entry.statistic_is_guessed && entry.iterations.number() > 0)) {
             if (repeated_.contains(entry.run_name) && !entry.statistic_is_guessed) return;
             const auto [found, is_new] = run_positions_.try_emplace(entry.run_name, runs_.size());
@@ -102,10 +104,6 @@ private:
     std::vector<std::vector<google_entry>> runs_;
 };
 
-/// The numbers in an entry that are not counters.
-inline constexpr std::string_view google_bookkeeping =
-    "iterations repetitions repetition_index family_index per_family_instance_index";
-
 inline google_entry google_entry_from_json(const json_value& json) {
     const auto text_of = [&](std::string_view name) {
         const json_value* member = json.find(name);
@@ -127,7 +125,9 @@ inline google_entry google_entry_from_json(const json_value& json) {
             (key == "real_time" ? entry.real_time : entry.cpu_time) = member.as_real();
         } else if (key == "label" || key == "threads") {
             entry.record.set(open_column(key), lossless_value(member.text));
-        } else if (member.is(json_kind::number) && !is_one_of(key, google_bookkeeping)) {
+        } else if (member.is(json_kind::number) &&
+                   !is_one_of_ignoring_case(key, {"iterations", "repetitions", "repetition_index", "family_index",
+                                                  "per_family_instance_index"})) {
             entry.record.set(real_column(key), member.as_real());
         }
     }
@@ -149,14 +149,14 @@ inline google_entry google_entry_from_csv(const csv_cells& cells, const std::vec
     row& result = entry.record.row;
     for (std::size_t i = 0; i < record.size() && i < headings.size(); ++i) {
         const auto is = [&](std::string_view name) { return same_heading(headings[i], name); };
-        const std::string_view text = trim(record[i]);
+        const std::string_view text = cell_text(record[i]);
         if (text.empty()) continue;
         if (is("name") || is("error_message")) {
             (is("name") ? result.name : result.message) = text;
         } else if (is("real_time") || is("cpu_time")) {
             (is("real_time") ? entry.real_time : entry.cpu_time) = cells.at(i, real_column(headings[i])).number();
         } else if (is("iterations")) {
-            entry.iterations = lossless_value(text);
+            entry.iterations = cells.at(i, open_column(headings[i]));
         } else if (is("time_unit")) {
             entry.unit = text;
         } else if (is("error_occurred")) {
@@ -176,6 +176,7 @@ inline google_entry google_entry_from_csv(const csv_cells& cells, const std::vec
 /// `csv` stands on the header.
 inline void read_google_benchmark_csv(csv_reader& csv, result_table& table) {
     const std::vector<std::string> headings = trimmed_cells(csv);
+    require_usable(headings, csv.where());
     google_entries entries(table);
     while (csv.next()) entries.add(google_entry_from_csv({csv}, headings));
     entries.finish();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/io/text_reader.hpp>
-#include <assay/profile/read_cutlass_csv.hpp>
+#include <assay/profile/detail/read_cutlass_csv.hpp>
 
 #include <deque>
 #include <map>
@@ -63,7 +63,7 @@ public:
             !find_heading(headings_, heading::flops)) {
             throw error(start_, "the block that starts here is not whole; the file may be cut short");
         }
-        require_distinct(headings_, start_);
+        require_usable(headings_, start_);
         set(heading::verifiers, verified_ ? value(std::move(verifiers_)) : value());
         cutlass_columns described(headings_);
         described.complete(row_);
@@ -78,7 +78,7 @@ private:
     void set(std::string_view name, value cell) { insert(headings_.size(), name, std::move(cell)); }
 
     void insert(std::size_t position, std::string_view name, value cell) {
-        if (headings_.size() > result_table::most_columns) throw error(start_, "the block has too many arguments");
+        require_few_columns(headings_.size() + 1, start_);
         headings_.emplace(headings_.begin() + static_cast<std::ptrdiff_t>(position), name);
         row_.cells.insert(row_.cells.begin() + static_cast<std::ptrdiff_t>(position), std::move(cell));
     }
@@ -87,18 +87,20 @@ private:
         const std::string_view digits = text.substr(0, text.find(' '));
         const bool whole = name == heading::problem || name == heading::bytes || name == heading::flops;
         const value number = whole ? value(parse_integer(digits)) : value(parse_real(digits));
-        if (!number.known() && !text.empty() && !is_one_of(text, "bytes flops GiB/s GFLOP/s")) {
+        if (!number.known() && !text.empty() &&
+            !is_one_of_ignoring_case(text, {"bytes", "flops", "GiB/s", "GFLOP/s"})) {
             throw error(where, "expected a number for " + std::string(name) + ", found " + in_quotes(text));
         }
-        set(name, number);
+        const auto unit = name == heading::runtime ? time_unit_named(trim(text.substr(digits.size()))) : std::nullopt;
+        set(name, unit && number.number() ? value(convert_time(*number.number(), *unit, "ms")) : number);
     }
 
     void add_opening(std::string_view label, std::string_view text) {
         if (label == heading::provider || label == heading::kind || label == heading::operation) set(label, text);
-        if (label == heading::status) status_ = parse_status(text);
+        if (label == heading::status) status_ = parse_outcome<launch_status>(text);
         if (label == "Verification") verified_ = text == "ON";
         if (label == heading::disposition) {
-            set(heading::disposition, to_string(parse_disposition(text)));
+            set(heading::disposition, to_string(parse_outcome<disposition>(text)));
             set(heading::status, to_string(status_));
             stage_ = stage::verifiers;
         }
@@ -108,7 +110,7 @@ private:
     }
 
     void add_verifier(std::string_view label, std::string_view text) {
-        verifiers_.push_back(std::string(label).append(": ").append(to_string(parse_disposition(text))));
+        verifiers_.push_back(std::string(label).append(": ").append(to_string(parse_outcome<disposition>(text))));
     }
 
     void add_arguments(std::string_view text) {
@@ -154,16 +156,21 @@ public:
             const std::string_view line = trim(plain);
             if (line.starts_with("Problem ID:")) {
                 end_block();
+                closed_ = false;
                 block_.emplace(trim(line.substr(line.find(':') + 1)), text_.where());
             } else if (line == "CSV Results:") {
                 end_block();
                 read_table();
+                closed_ = true;
+            } else if (line.starts_with("Wrote results to")) {
+                closed_ = true;
             } else if (block_) {
                 block_->add_line(line, text_.where());
             }
         }
         end_block(!ends_with_line_end_);
         release_blocks();
+        if (!closed_) table_.warn(text_.where(), "the log has no closing text; the profiler may have stopped early");
     }
 
 private:
@@ -199,7 +206,7 @@ private:
         for (waiting_block& each : waiting_) {
             if (each.in_table) continue;
             each.described.declare_kind(each.result, table_, each.start);
-            table_.add(each.result, table_.declare(each.described.columns(), each.start));
+            table_.add(each.result, table_.declare(each.described.columns(), each.start), each.start);
         }
         waiting_.clear();
         by_signature_.clear();
@@ -254,13 +261,14 @@ private:
         release_blocks();
         for (row& next : results) {
             rows.described().declare_kind(next, table_, title);
-            table_.add(next, positions);
+            table_.add(next, positions, title);
         }
     }
 
     text_reader text_;
     bool ends_with_line_end_;
     result_table& table_;
+    bool closed_ = false;
     std::optional<cutlass_block> block_;
     std::deque<waiting_block> waiting_;
     std::multimap<std::string, std::size_t> by_signature_;

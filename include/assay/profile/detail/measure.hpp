@@ -2,11 +2,13 @@
 #pragma once
 
 #include <assay/io/csv_reader.hpp>
-#include <assay/profile/measure_headings.hpp>
-#include <assay/profile/result_table.hpp>
+#include <assay/profile/detail/measure_headings.hpp>
+#include <assay/profile/detail/result_table.hpp>
 
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::profile {
@@ -19,7 +21,7 @@ struct measurement {
     std::vector<double> samples{};
 };
 
-inline std::vector<std::string_view> names_of(const std::vector<input_column>& columns) {
+inline std::vector<std::string_view> names_of(std::span<const input_column> columns) {
     std::vector<std::string_view> names;
     names.reserve(columns.size());
     for (const input_column& each : columns) names.push_back(each.name);
@@ -28,18 +30,17 @@ inline std::vector<std::string_view> names_of(const std::vector<input_column>& c
 
 class measure {
 public:
-    measure() = default;
-
     /// The column called `wanted`, or without a name the one that the reader took for the time.
-    measure(const std::vector<input_column>& columns, const std::string& wanted) {
-        if (!wanted.empty()) centre_ = find_heading(names_of(columns), input_column_name(wanted));
-        for (std::size_t i = 0; wanted.empty() && !centre_ && i < columns.size(); ++i) {
-            if (columns[i].plays == part::measure) centre_ = i;
+    explicit measure(std::string wanted) : wanted_(std::move(wanted)) {}
+
+    /// Call it again whenever the table has gained columns.
+    void meet(std::span<const input_column> columns) {
+        std::size_t first = std::exchange(met_, columns.size());
+        if (!centre_) {
+            choose(columns, first);
+            first = 0;
         }
-        if (!centre_) return;
-        chosen_ = columns[*centre_];
-        may_be_zero_ = !wanted.empty() && !is_time() && !is_rate();
-        for (std::size_t i = 0; i < columns.size(); ++i) {
+        for (std::size_t i = first; centre_ && i < columns.size(); ++i) {
             if (i != centre_) consider(columns[i], i);
         }
     }
@@ -47,7 +48,13 @@ public:
     [[nodiscard]] std::optional<std::size_t> position() const noexcept { return centre_; }
     [[nodiscard]] const std::string& name() const noexcept { return chosen_.name; }
     [[nodiscard]] bool is_time() const noexcept { return seconds_per(chosen_.unit).has_value(); }
-    [[nodiscard]] bool is_rate() const { return !is_time() && heading_words(chosen_.name).is_rate(); }
+    [[nodiscard]] bool unit_is_assumed() const noexcept { return chosen_.unit_is_assumed; }
+
+    /// Beside a time, "flops" counts the work. As the measure it can only be a rate.
+    [[nodiscard]] bool is_rate() const {
+        const heading_words words(chosen_.name);
+        return !is_time() && (words.is_rate() || words.is({"flops"}));
+    }
 
     /// Whether a figure counts as measured. No time or rate is zero, though a count of allocations may be.
     [[nodiscard]] bool accepts(double figure) const noexcept {
@@ -68,14 +75,27 @@ public:
     }
 
     /// Throws unless there is such a column.
-    void require(const std::vector<input_column>& columns, const std::string& wanted, const std::string& file) const {
+    void require(const std::vector<input_column>& columns, const std::string& file) const {
         if (centre_) return;
-        const std::string lacking = wanted.empty() ? "no column looks like a time; choose one with --value from "
-                                                   : "there is no column " + in_quotes(wanted) + " among ";
+        const std::string lacking = wanted_.empty() ? "no column looks like a time; choose one with --value from "
+                                                    : "there is no column " + in_quotes(wanted_) + " among ";
         throw error({file}, lacking + join(names_of(columns), ", "));
     }
 
 private:
+    void choose(std::span<const input_column> columns, std::size_t first) {
+        if (!wanted_.empty()) {
+            const auto found = find_heading(names_of(columns.subspan(first)), input_column_name(wanted_));
+            if (found) centre_ = first + *found;
+        }
+        for (std::size_t i = first; wanted_.empty() && !centre_ && i < columns.size(); ++i) {
+            if (columns[i].plays == part::measure) centre_ = i;
+        }
+        if (!centre_) return;
+        chosen_ = columns[*centre_];
+        may_be_zero_ = !wanted_.empty() && !is_time() && !is_rate();
+    }
+
     void consider(const input_column& other, std::size_t i) {
         const heading_words words(other.name);
         const bool usual = chosen_.plays == part::measure;
@@ -90,6 +110,8 @@ private:
         }
     }
 
+    std::string wanted_;
+    std::size_t met_ = 0;
     input_column chosen_;
     std::optional<std::size_t> centre_, spread_, runs_, samples_;
     std::string spread_unit_;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <assay/io/text_reader.hpp>
-#include <assay/profile/measure_headings.hpp>
-#include <assay/profile/result_table.hpp>
+#include <assay/profile/detail/measure_headings.hpp>
+#include <assay/profile/detail/result_table.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -24,11 +24,13 @@ inline std::vector<std::string_view> go_fields(std::string_view line) {
     return fields;
 }
 
-/// "Benchmarking 3 packages" is prose: a benchmark's own name never starts with a small letter.
+/// "Benchmarking" is prose: a benchmark's own name never starts with a small letter.
+inline bool is_go_name(std::string_view word) {
+    return take(word, go_prefix) && (word.empty() || word[0] < 'a' || word[0] > 'z');
+}
+
 inline bool starts_go_result(const std::vector<std::string_view>& fields) {
-    if (fields.size() < 2 || !fields[0].starts_with(go_prefix) || !all_digits(fields[1])) return false;
-    const std::string_view name = fields[0].substr(go_prefix.size());
-    return name.empty() || name[0] < 'a' || name[0] > 'z';
+    return fields.size() >= 2 && is_go_name(fields[0]) && all_digits(fields[1]);
 }
 
 inline bool is_go_benchmark_text(std::string_view start) {
@@ -51,10 +53,15 @@ public:
             std::vector<std::string_view> fields = go_fields(*line);
             if (fields.empty()) continue;
             if (contains(*line, "--- FAIL: Benchmark")) {
-                add_failure(fields);
+                const auto name = std::find_if(fields.begin(), fields.end(), is_go_name);
+                if (name != fields.end()) add_failure(*name, "failed");
+            } else if (is_verdict(*line)) {
+                end_package(fields);
+            } else if (contains(*line, "--- SKIP: Benchmark")) {
+                started_.reset();
             } else if (starts_go_result(fields)) {
                 add_result(fields);
-            } else if (line->starts_with(go_prefix)) {
+            } else if (line->starts_with(go_prefix) && is_go_name(fields[0])) {
                 started_ = {std::string(fields[0]), text_.where()};
             } else if (started_ && fields.size() >= 3 && all_digits(fields[0]) && fields[2] == "ns/op") {
                 // What a benchmark prints comes between its name and its figures.
@@ -64,15 +71,23 @@ public:
                 set(fields[0].substr(0, fields[0].size() - 1), trim(line->substr(fields[0].size())));
             }
         }
-        if (started_ && !ends_with_line_end_ && started_->where.line == text_.where().line) {
+        if (started_ && (started_->name != go_prefix || !ends_with_line_end_)) {
             throw error(started_->where, "expected a result after the name; the file may be cut short");
         }
+        if (in_package_)
+            table_.warn(text_.where(), "no PASS or FAIL follows the results; the run may have stopped early");
         release_failures();
     }
 
 private:
     struct started_benchmark {
         std::string name;
+        location where;
+    };
+
+    struct failure {
+        std::string name;
+        std::string_view message;
         location where;
     };
 
@@ -85,40 +100,63 @@ private:
     /// Go mostly leaves the suffix off a failure's name, which would part it from its result in another run.
     void release_failures() {
         const std::string suffix = shared_suffix_.value_or("");
-        for (auto& [record, where] : failures_) {
-            if (!record.row.name.ends_with(suffix)) record.row.name += suffix;
-            table_.add(std::move(record), where);
+        for (const failure& each : std::exchange(failures_, {})) {
+            result_record record = start(each.name);
+            if (each.name.starts_with(go_prefix) && !each.name.ends_with(suffix)) record.row.name += suffix;
+            record.row.verdict = verdict::fail;
+            record.row.message = each.message;
+            record.set(time_column("ns/op", "ns"), {});
+            table_.add(std::move(record), each.where);
         }
+    }
+
+    static bool is_verdict(std::string_view line) {
+        return is_one_of(line.substr(0, line.find_first_of(" \t")), {"PASS", "FAIL"}) || line.starts_with("ok  ");
+    }
+
+    /// A crash or a failed build leaves only "FAIL package", which must not go unseen beside the earlier results.
+    void end_package(const std::vector<std::string_view>& fields) {
+        if (fields[0] == "FAIL" && started_) {
+            add_failure(started_->name, "the run failed");
+        } else if (fields[0] == "FAIL" && fields.size() > 1 && !package_has_failure_) {
+            add_failure(fields[1], "the run failed");
+            table_.warn(text_.where(), in_quotes(fields[1]) + " failed, so its results may be incomplete");
+        }
+        if (fields.size() > 1) package_has_failure_ = false;
+        started_.reset();
+        in_package_ = false;
     }
 
     /// "goos: linux". The last three are how a crash starts, not settings.
     static bool is_setting(std::string_view line, std::string_view key) {
-        return key.size() > 1 && line[0] >= 'a' && line[0] <= 'z' && key.find(':') == key.size() - 1 &&
-               lower_case(key) == key && !is_one_of(key, "panic: signal: runtime:");
+        return key.size() > 1 && line.size() <= longest_repeated_text && line[0] >= 'a' && line[0] <= 'z' &&
+               key.find(':') == key.size() - 1 && lower_case(key) == key &&
+               !is_one_of_ignoring_case(key, {"panic:", "signal:", "runtime:"});
     }
 
     void set(std::string_view key, std::string_view text) {
+        constexpr std::size_t most_settings = 100;
+        release_failures();
+        in_package_ = in_package_ || key == "goos";
         const auto known =
             std::find_if(settings_.begin(), settings_.end(), [&](auto& each) { return each.name == key; });
         (known != settings_.end() ? *known : settings_.emplace_back(tag{std::string(key)})).value = text;
-        if (settings_.size() > result_table::most_columns) throw error(text_.where(), "there are too many settings");
+        if (settings_.size() > most_settings) {
+            throw error(text_.where(), "there are more settings than the limit of " + count_text(most_settings));
+        }
     }
 
     [[nodiscard]] result_record start(std::string_view name) const {
-        result_record record{{std::string(name == go_prefix ? name : name.substr(go_prefix.size()))}};
+        if (name != go_prefix) take(name, go_prefix);
+        result_record record{{std::string(name)}};
         for (const tag& each : settings_) record.set(open_column(each.name, part::problem), lossless_value(each.value));
         return record;
     }
 
-    void add_failure(const std::vector<std::string_view>& fields) {
-        const auto is_name = [](std::string_view field) { return field.starts_with(go_prefix); };
-        const auto name = std::find_if(fields.begin(), fields.end(), is_name);
-        if (name == fields.end()) return;
-        result_record record = start(*name);
-        record.row.verdict = verdict::fail;
-        record.row.message = "failed";
-        record.set(time_column("ns/op", "ns"), {});
-        failures_.emplace_back(std::move(record), text_.where());
+    void add_failure(std::string_view name, std::string_view message) {
+        failures_.push_back({std::string(name), message, text_.where()});
+        package_has_failure_ = true;
+        started_.reset();
     }
 
     void add_result(const std::vector<std::string_view>& fields) {
@@ -138,6 +176,7 @@ private:
             }
         }
         const std::string_view suffix = processor_suffix(fields[0]);
+        require_short(suffix.size(), "the count of processors", text_.where());
         shared_suffix_ = std::string(!shared_suffix_ || *shared_suffix_ == suffix ? suffix : "");
         started_.reset();
         table_.add(std::move(record), text_.where());
@@ -149,7 +188,9 @@ private:
     std::vector<tag> settings_;
     std::optional<started_benchmark> started_;  // Named, and still without figures.
     std::optional<std::string> shared_suffix_;
-    std::vector<std::pair<result_record, location>> failures_;
+    std::vector<failure> failures_;
+    bool package_has_failure_ = false;
+    bool in_package_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

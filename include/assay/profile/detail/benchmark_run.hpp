@@ -2,11 +2,12 @@
 /// Opt-in: link assay::json.
 #pragma once
 
-#include <assay/profile/measure.hpp>
-#include <assay/profile/result_file.hpp>
+#include <assay/profile/detail/measure.hpp>
+#include <assay/profile/detail/result_file.hpp>
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -52,18 +53,20 @@ class benchmark_run {
 public:
     /// Keeps the columns that may identify a row, and any that `keys` name.
     benchmark_run(const std::filesystem::path& path, const measure_hint& hint, const std::vector<std::string>& keys,
-                  text_pool& texts) {
+                  text_pool& texts)
+        : measured(hint.column) {
         const result_file input(path);
         file = input.name();
         names.described = {{"name"}, part::name};
         result_table table;
         table.on_row = [&](row& next) {
-            if (table.columns().size() != columns_seen_) meet_columns(table.columns(), hint, keys);
+            if (table.columns().size() != columns_seen_) meet_columns(table.columns(), keys);
             add(next, texts);
         };
         input.read(hint, table);
         warnings = std::move(table.warnings);
-        measured.require(table.columns(), hint.column, file);
+        unended = std::move(table.unended);
+        measured.require(table.columns(), file);
         for (std::size_t i = 0; i < columns.size(); ++i) columns[i].described = table.columns()[sources_[i].position];
         for (const input_column& each : table.columns()) {
             headings.push_back(each.name);
@@ -90,6 +93,7 @@ public:
     std::vector<identifying_column> columns;
     std::vector<measured_row> rows;
     std::vector<std::string> warnings;
+    std::optional<unended_figure> unended;  ///< Of the last row.
 
 private:
     struct source {
@@ -98,9 +102,8 @@ private:
         text_pool::id last_id = text_pool::empty;
     };
 
-    void meet_columns(const std::vector<input_column>& all, const measure_hint& hint,
-                      const std::vector<std::string>& keys) {
-        measured = {all, hint.column};
+    void meet_columns(const std::vector<input_column>& all, const std::vector<std::string>& keys) {
+        measured.meet(all);
         for (; columns_seen_ < all.size(); ++columns_seen_) {
             const input_column& each = all[columns_seen_];
             const bool named = find_heading(keys, each.name).has_value();
@@ -115,7 +118,7 @@ private:
     static std::string key_text_of(const value& cell) {
         std::string text = to_string(cell);
         if (text.ends_with(".0") && parse_integer(text.substr(0, text.size() - 2))) text.resize(text.size() - 2);
-        return is_one_of(text, "true false") ? lower_case(text) : text;
+        return is_one_of_ignoring_case(text, {"true", "false"}) ? lower_case(text) : text;
     }
 
     void add(row& next, text_pool& texts) {

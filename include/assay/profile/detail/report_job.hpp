@@ -1,0 +1,141 @@
+/// Joins files of results into one report. Opt-in: link assay::json.
+#pragma once
+
+#include <assay/core/writer.hpp>
+#include <assay/profile/detail/best_results.hpp>
+#include <assay/profile/detail/result_file.hpp>
+#include <assay/profile/report_options.hpp>
+#include <assay/write/row_sorter.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::profile {
+
+/// Writes one of our own reports again as it is.
+inline summary pass_on(const result_file& input, writer_ref writer) {
+    report_reader reader(input.text());
+    writer.begin(reader.header());
+    while (const auto next = reader.next()) writer.write(*next);
+    summary totals = reader.finish();
+    writer.end(totals);
+    return totals;
+}
+
+class report_job {
+public:
+    explicit report_job(const report_options& options)
+        : options_(options), hint_(checked_hint(options.value, options.unit)) {}
+
+    /// Learns a file's columns. A file that proves unusable leaves no trace in them.
+    void survey(result_file input) {
+        result_table widened = table_;
+        input.read(hint_, widened);
+        for (std::string& each : std::exchange(widened.warnings, {})) doubts_.push_back(std::move(each));
+        table_ = std::move(widened);
+        inputs_.push_back(std::move(input));
+    }
+
+    void add_unusable(const std::filesystem::path& path, const error& problem) {
+        unusable_.push_back({path_text(path), verdict::error, problem.what()});
+        totals_.warnings.emplace_back(problem.what());
+    }
+
+    summary write(writer_ref writer) {
+        if (inputs_.empty()) throw error(join(totals_.warnings, "; "));
+        totals_.warnings.insert(totals_.warnings.end(), doubts_.begin(), doubts_.end());
+        if (!options_.value.empty()) static_cast<void>(chosen_measure());
+        std::optional<best_results> best;
+        if (options_.best || !options_.best_per.empty()) best = choose_best();
+        writer.begin(header());
+        const std::size_t total = table_.row_count();
+        table_.forget_rows();
+        table_.on_row = [&](row& next) {
+            if (options_.progress) options_.progress(table_.row_count(), total);
+            return best ? best->add(next) : write_row(next, writer);
+        };
+        for (const result_file& input : inputs_) input.read(hint_, table_);
+        if (best) {
+            const std::size_t hidden = best->release([&](row& next) { write_row(next, writer); });
+            totals_.notes.push_back("The best for each of " + counted(totals_.total(), "problem") + ", from " +
+                                    counted(total, "result"));
+            if (hidden != 0)
+                totals_.warnings.push_back("left out beside the best: " + counted(hidden, "failed result"));
+        }
+        for (row& each : unusable_) write_row(each, writer);
+        writer.end(totals_);
+        return totals_;
+    }
+
+private:
+    report_header header() {
+        report_header made{.job = "report"};
+        order_ = table_.order();
+        for (const std::size_t i : order_) {
+            const input_column& each = table_.columns()[i];
+            made.columns.push_back(each);
+            if (each.plays == part::unsure && each.identifies()) made.columns.back().role = column_role::key;
+        }
+        for (const auto& [kind, arguments] : table_.kinds()) {
+            made.settings.push_back({std::string(arguments_setting) + kind, arguments});
+        }
+        return made;
+    }
+
+    /// Throws unless there is one.
+    [[nodiscard]] measure chosen_measure() const {
+        measure chosen(options_.value);
+        chosen.meet(table_.columns());
+        chosen.require(table_.columns(), inputs_.front().name());
+        for (const input_column& each : table_.columns()) {
+            if (!options_.value.empty() || each.plays != part::measure || each.name == chosen.name()) continue;
+            throw error("some results are timed by " + in_quotes(chosen.name()) + " and others by " +
+                        in_quotes(each.name) + ", so they cannot be ranked; choose a column with --value");
+        }
+        return chosen;
+    }
+
+    [[nodiscard]] best_results choose_best() {
+        const std::vector<input_column>& columns = table_.columns();
+        std::vector<std::size_t> problem;
+        bool by_name = false;
+        for (const std::string& name : options_.best_per) {
+            by_name = by_name || name == "name";
+            if (name != "name") problem.push_back(named_column({columns.begin(), columns.end()}, name));
+        }
+        for (std::size_t i = 0; options_.best_per.empty() && i < columns.size(); ++i) {
+            if (columns[i].identifies() && columns[i].plays != part::method) problem.push_back(i);
+        }
+        if (problem.empty() && !by_name) {
+            totals_.warnings.emplace_back(
+                "no column tells problems apart, so all results are rivals; --best-per name keeps the best of each");
+        }
+        return {chosen_measure(), std::move(problem), by_name, options_.higher_is_better};
+    }
+
+    void write_row(row& next, writer_ref writer) {
+        next.cells.resize(table_.columns().size());
+        ordered_.clear();
+        for (const std::size_t i : order_) {
+            const bool text_wanted = table_.columns()[i].type == column_type::text && next.cells[i].number();
+            ordered_.push_back(text_wanted ? value(to_string(next.cells[i])) : std::move(next.cells[i]));
+        }
+        std::swap(next.cells, ordered_);
+        totals_.count(next.verdict);
+        writer.write(next);
+    }
+
+    const report_options& options_;
+    measure_hint hint_;
+    result_table table_;
+    std::vector<result_file> inputs_;
+    std::vector<row> unusable_;
+    std::vector<std::string> doubts_;
+    std::vector<std::size_t> order_;
+    std::vector<value> ordered_;
+    summary totals_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::profile
