@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <locale>
 #include <random>
 
 TEST_CASE("any double reads back from its text, by strtod too") {
@@ -29,6 +30,26 @@ TEST_CASE("numbers are read whole or not at all") {
     for (const char* text : {"", "1,5", "1.5s", "+-1", "1.#X", "0x10"}) CHECK_FALSE(parse_real(text));
     CHECK(parse_integer("+12") == 12);
     for (const char* text : {"", "1.0", "9223372036854775808"}) CHECK_FALSE(parse_integer(text));
+}
+
+TEST_CASE("numbers are read and written alike under a locale with decimal commas") {
+    using namespace assay::detail;
+    struct commas : std::numpunct<char> {
+        [[nodiscard]] char do_decimal_point() const override { return ','; }
+        [[nodiscard]] char do_thousands_sep() const override { return '.'; }
+        [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+    };
+    const std::locale before = std::locale::global({std::locale::classic(), new commas});
+    CHECK(parse_real("1.234") == 1.234);
+    CHECK_FALSE(parse_real("1,5"));
+    CHECK(fixed_text(1234.5, 1) == "1234.5");
+    std::locale::global(before);
+}
+
+TEST_CASE("quoted text is cut between characters, and survives as a C string") {
+    using assay::detail::in_quotes;
+    CHECK(in_quotes(std::string(119, 'x') + "\u20AC") == '"' + std::string(119, 'x') + "...\"");
+    CHECK(in_quotes({"a\0b", 3}) == R"("a\x00b")");
 }
 
 TEST_CASE("a share shows as 0% or 100% only when it is") {
@@ -58,6 +79,7 @@ TEST_CASE("a value keeps its kind") {
     CHECK(to_string(assay::value(std::vector<std::int64_t>{2, 3})) == "[2, 3]");
     CHECK(to_string(assay::value("text")) == "text");
     CHECK(assay::value(std::size_t{7}).number() == 7);
+    CHECK(assay::value(std::uint64_t{1} << 63) == assay::value(0x1p63));
     CHECK_FALSE(assay::value(std::optional<double>()).known());
     CHECK(assay::value(1) != assay::value(1.0));
 }

@@ -52,7 +52,7 @@ void check_cell(std::string_view cell) {
 
 void fuzz_csv(std::string_view bytes) {
     check_decoding(bytes);
-    for (auto text = text_of(bytes); !text.next_block().empty();) {
+    for (auto text = text_of(bytes); !next_block_of(text).empty();) {
     }
     csv_reader table(text_of(bytes));
     if (bytes.size() % 4 == 0) table.keep_records_to_one_line();
@@ -128,11 +128,12 @@ void check_pattern(std::string_view bytes) {
     const auto found = compiled.search(text);
     if (!found) return;
     require(contains(text, needed), "a text that matches holds the pattern's required text");
-    require(found->start() <= found->stop() && found->stop() <= text.size(), "a match lies in its text");
+    require(found->position() + found->length() <= text.size(), "a match lies in its text");
     for (const std::string& name : compiled.group_names()) {
         require(found->group(name).value_or("").size() <= text.size(), "a group lies in its text");
     }
-    if (const auto all = compiled.full_match(text)) require(all->stop() == text.size(), "a full match ends last");
+    if (const auto all = compiled.full_match(text))
+        require(all->position() + all->length() == text.size(), "a full match ends last");
     fuzz::accepted([&] { return compiled.replace(text, lines[2]); });
 }
 

@@ -9,13 +9,14 @@ TEST_CASE("a pattern gives its groups by name and by number") {
     const auto found = loss.search("a loss=25 b=7");
     REQUIRE(found);
     CHECK(found->text() == "loss=25");
-    CHECK(found->start() == 2);
+    CHECK(found->position() == 2);
     CHECK(found->group("name") == "loss");
     CHECK(found->group(2) == "25");
     CHECK_FALSE(found->group(3));
+    CHECK_FALSE(found->group(std::size_t{1} << 32));
     CHECK_FALSE(found->group("other"));
     CHECK(loss.group_names() == std::vector<std::string>{"name"});
-    CHECK(loss.search("a loss=25 b=7", found->stop())->start() == 10);
+    CHECK(loss.search("a loss=25 b=7", found->position() + found->length())->position() == 10);
     CHECK_FALSE(loss.full_match("a loss=25"));
     CHECK(loss.full_match("loss=25%"));
 }
@@ -39,6 +40,29 @@ TEST_CASE("a pattern means what it means to Python") {
     CHECK_FALSE(assay::pattern("^a").search("aa", 1));
 }
 
+TEST_CASE("a character beyond ASCII is one character to repeats and sets") {
+    const auto matches = [](std::string_view source, std::string_view text) {
+        return assay::pattern(source).full_match(text).has_value();
+    };
+    for (const char* source : {"3 µ?s", "3 [µu]?s", R"(3 [\u00b5]*s)", R"(3 \µ?s)"}) {
+        CHECK(matches(source, "3 µs"));
+        CHECK(matches(source, "3 s"));
+        CHECK_FALSE(matches(source, "3 °s"));
+    }
+    CHECK(matches("[^，]+，", "损失（一），"));
+    CHECK_FALSE(matches("[^，x]+", "a，b"));
+    CHECK(matches("[µ^]+", "^µ"));
+}
+
+TEST_CASE("what would be misread in a pattern is refused") {
+    const auto problem = [](const std::string& source) { return support::error_of([&] { assay::pattern{source}; }); };
+    CHECK_CONTAINS(problem(R"([\u4e00-\u9fff])"), "cannot go beyond ASCII");
+    CHECK_CONTAINS(problem("(a(?1))"), "recursion");
+    CHECK_CONTAINS(problem(R"((?=a\K))"), "within a group");
+    CHECK_CONTAINS(problem(R"(\u12)"), "a character's number");
+    CHECK_CONTAINS(problem(std::string(16'385, 'a')), "the limit of 16,384 bytes");
+}
+
 TEST_CASE("a replacement names groups as Python's does") {
     CHECK(assay::pattern(R"((?P<n>\d)(x)?)").replace("a1b2x", R"([\g<n>\2\\])") == R"(a[1\]b[2x\])");
     CHECK(assay::pattern("x*").replace("ab", "-") == "-a-b-");
@@ -56,6 +80,8 @@ TEST_CASE("every match holds the text that is said to be required") {
         return assay::detail::pattern_translator(source).translate().required_text;
     };
     CHECK(required(R"(\d+ val\.loss=(\S+)s?)") == " val.loss=");
+    CHECK(required("(?<a)b>c)d") == "d");
+    CHECK(required("3 µ?s") == "3 ");
 
     const std::array pieces{"a",    "b", "ab",    "(a|b)", "(?:ab)", "|", "?", "*", "+", "{0,1}", "{,2}",
                             "[a)]", ".", "\\x61", "(?i)",  "(?!b)",  "A", "^", "{", "}", "\\.",   "\\w"};

@@ -62,8 +62,53 @@ TEST_CASE("blocks are whole lines, and add up to the file") {
     for (int i = 0; i < 30'000; ++i) whole += "line " + std::to_string(i) + "\n";
     assay::text_reader reader(folder.write("t", whole));
     std::string joined;
-    for (std::string_view block; !(block = reader.next_block()).empty(); joined += block) CHECK(block.back() == '\n');
+    for (std::string_view block; !(block = assay::detail::next_block_of(reader)).empty(); joined += block)
+        CHECK(block.back() == '\n');
     CHECK(joined == whole);
+}
+
+TEST_CASE("a last line without its end is told from one with it, in UTF-16 too") {
+    for (const std::u16string_view text : {u"a\nb", u"a\nb\r\n"}) {
+        auto reader = assay::text_reader::from_bytes(as_utf16(text, false), "t");
+        reader.next_line();
+        CHECK(reader.line_was_ended());
+        reader.next_line();
+        CHECK(reader.line_was_ended() == text.ends_with('\n'));
+    }
+}
+
+TEST_CASE("files joined end to end lose all their BOMs") {
+    CHECK(lines_in(assay::text_reader::from_bytes("\uFEFFx\r\n\uFEFFy\uFEFF", "t")) == text_lines{"x", "y\uFEFF"});
+}
+
+TEST_CASE("a file that is cut, lengthened or rewritten under its reader is an error, and then ends") {
+    const support::scratch_folder folder;
+    const auto problem_at_size = [&](std::size_t size) {
+        const auto path = folder.write("t", std::string(200'000, '\n'));
+        std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - std::chrono::seconds(5));
+        assay::text_reader reader(path);
+        reader.next_line();
+        folder.write("t", std::string(size, '\n'));
+        const std::string problem = support::error_of([&] {
+            while (reader.next_line()) {
+            }
+        });
+        return reader.next_line() ? "it went on" : problem;
+    };
+    CHECK_CONTAINS(problem_at_size(100'000), "t: the file was cut short while it was being read");
+    CHECK_CONTAINS(problem_at_size(200'000), "t: the file changed while it was being read");
+    CHECK_CONTAINS(problem_at_size(300'000), "t: the file changed while it was being read");
+}
+
+TEST_CASE("what is not text is named, not decoded") {
+    const support::scratch_folder folder;
+    const auto problem = [&](std::string_view bytes) {
+        return support::error_of([&] { assay::detail::csv_reader(assay::text_reader(folder.write("t", bytes))); });
+    };
+    CHECK_CONTAINS(problem("\x1F\x8B\x08"), "t: the file is compressed");
+    CHECK_CONTAINS(problem({"\xFF\xFE\0\0x\0\0\0", 8}), "UTF-32");
+    CHECK_CONTAINS(problem("\xD0\xCF\x11\xE0"), "old .xls");
+    CHECK_CONTAINS(problem("PK\3\4"), "save the table as CSV");
 }
 
 TEST_CASE("CSV cells may hold delimiters, quotes and line ends, and empty ones stay empty") {
@@ -79,7 +124,8 @@ TEST_CASE("CSV cells may hold delimiters, quotes and line ends, and empty ones s
 
 TEST_CASE("a spreadsheet's title, delimiter and decimal comma are understood") {
     for (const char* text :
-         {"Results, May\n\nOp Name;Max\nx;1,5\ny;2,5", "sep=|\nop_name|MAX\nx|1.5", "Op Name\tMax\nx\t1,5\n"}) {
+         {"Results, May\n\nOp Name;Max\nx;1,5\ny;2,5", "sep=|\nop_name|MAX\nx|1.5", "Op Name\tMax\nx\t1,5\n",
+          "On a 5\" disk\nOp Name;Max\nx;1,5", "Results, May\nBuild 7, release\nOp Name;Max\nx;1,5\ny;2,5"}) {
         auto reader = csv_from(text);
         REQUIRE(
             reader.find_header([](const auto& cells) { return assay::detail::find_heading(cells, "op name") == 0U; }));
@@ -88,6 +134,29 @@ TEST_CASE("a spreadsheet's title, delimiter and decimal comma are understood") {
     }
     CHECK_CONTAINS(support::error_of([] { (void)csv_from("a,b").number("1,234"); }),
                    "decimal comma or a thousands separator");
+}
+
+TEST_CASE("grouped digits are read where they can mean only one number") {
+    for (const char* text : {"-1,234.5", "-1.234,5", "\u22121\u00A0234,5", "-1'234.5", "-1\u202F234,50"}) {
+        CHECK(csv_from("a;b").number(text) == -1234.5);
+    }
+    for (const char* text : {"128,128,256", "1,23.5", "10.0.0.1", "1,2,3", "1234,567.5", ",", "--1", "+-1", "- 1"}) {
+        CHECK_FALSE(csv_from("a;b").number(text));
+    }
+}
+
+TEST_CASE("1.234 is refused in a file with decimal commas, and 1,234 in one with decimal points") {
+    const auto problem = [](const char* text) {
+        return support::error_of([&] {
+            for (auto reader = csv_from(text); reader.next();) (void)reader.number(reader.cells().at(1));
+        });
+    };
+    CHECK_CONTAINS(problem("a;987,5\nb;1.234"), "t.csv:2: \"1.234\" may hold a decimal point or a thousands");
+    CHECK_CONTAINS(problem("a;1.234\nb;987,5"), "t.csv:1: \"1.234\" may hold");
+    CHECK_CONTAINS(problem("a;1,234\nb;2.5"), "t.csv:1: \"1,234\" may hold a decimal comma");
+    for (const char* text : {"a;1,234\nb;2,5", "a;1.234\nb;2.5", "a\t2,5\nb\t1,234", "a;0.234\nb;2,5"}) {
+        CHECK(problem(text) == "(nothing was thrown)");
+    }
 }
 
 TEST_CASE("JSON numbers are exact, and Python's non-finite words are numbers") {

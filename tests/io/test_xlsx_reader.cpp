@@ -45,6 +45,7 @@ TEST_CASE("a workbook's text is joined from its runs, and empty shared strings k
 TEST_CASE("a workbook's cells are placed by reference, or after the one before") {
     CHECK(xlsx_cells({R"(<row r="3"><c r="Z3"><v>1</v></c><c><v>2</v></c><c s="1"/><x:c><x:v>3</x:v></x:c></row>)"
                       R"(<row/><row><c><v>4</v></c></row>)"}) == "Z3=1 AA3=2 AC3=3 A5=4 ");
+    CHECK(xlsx_cells({R"(<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>)"}) == "XFD1048576=1 ");
 }
 
 TEST_CASE("no kind of cell passes for a number that it is not") {
@@ -72,5 +73,7 @@ TEST_CASE("a damaged workbook is refused with the place") {
                    "sheet \"Times\", cell B1: there is no shared string");
     CHECK_CONTAINS(problem_with(R"(<row><c r="B1"/><c r="A1"/></row>)"), "a cell is marked \"A1\"");
     CHECK_CONTAINS(problem_with(R"(<row r="2"/><row r="1"/>)"), "out of order");
+    CHECK_CONTAINS(problem_with(R"(<row><c r="XFD1"/><c/></row>)"), "a sheet ends at column XFD");
+    CHECK_CONTAINS(problem_with(R"(<row r="1048577"/>)"), "a sheet ends at row 1,048,576");
     CHECK_CONTAINS(problem_with("<row>"), "cannot read the member \"xl/sheets/7.xml\" at byte");
 }

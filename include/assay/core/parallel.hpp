@@ -8,7 +8,6 @@
 #include <exception>
 #include <mutex>
 #include <optional>
-#include <system_error>
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -96,7 +95,7 @@ void parallel_in_order(std::size_t count, std::size_t threads, Produce produce, 
     while (workers.size() + 1 < threads) {
         try {
             workers.emplace_back([&] { queue.work(produce, consume, false); });
-        } catch (const std::system_error&) {
+        } catch (const std::exception&) {
             break;  // The system allows no more threads; those that started do all the work.
         }
     }

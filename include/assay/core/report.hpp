@@ -37,7 +37,15 @@ inline constexpr std::array<std::string_view, 4> line_mark_names{"none", "good",
 /// The "schema" of JSON reports. It rises only when an older reader would misread a newer report.
 inline constexpr int report_schema = 1;
 
+/// What a column that the user named is called in a report, where some names belong to the row itself.
+inline std::string input_column_name(std::string_view name) {
+    const bool taken = name == "name" || name == "verdict" || name == "message" || name == "attachments";
+    return (taken ? "input." : "") + std::string(name);
+}
+
 }  // namespace detail
+
+using detail::input_column_name;
 
 constexpr std::string_view to_string(verdict outcome) noexcept {
     return detail::verdict_names[static_cast<std::size_t>(outcome)];
@@ -46,19 +54,13 @@ constexpr std::string_view to_string(verdict outcome) noexcept {
 constexpr bool is_failure(verdict outcome) noexcept { return outcome == verdict::fail || outcome == verdict::error; }
 
 struct column {
-    std::string name{};  ///< Never "name", "verdict", "message" or "attachments": see input_column_name().
+    std::string name{};  ///< Never "name", "verdict", "message" or "attachments", which are the row's own.
     column_type type = column_type::text;
     std::string unit{};
     column_role role = column_role::detail;
 
     friend bool operator==(const column&, const column&) = default;
 };
-
-/// What a column that the user named is called in a report, where some names belong to the row itself.
-inline std::string input_column_name(std::string_view name) {
-    const bool taken = name == "name" || name == "verdict" || name == "message" || name == "attachments";
-    return (taken ? "input." : "") + std::string(name);
-}
 
 struct tag {
     std::string name{};

@@ -129,7 +129,12 @@ std::string join(const Texts& parts, std::string_view separator) {
 /// A user's text for an error message: in quotes, and cut when long.
 inline std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest = 120;
-    return '"' + std::string(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
+    std::size_t size = text.size() < longest ? text.size() : longest;
+    while (size < text.size() && size > longest - 3 && (text[size] & 0xC0) == 0x80) --size;  // Within a character.
+    std::string quoted = "\"";
+    // A zero byte would end what().
+    for (const char& c : text.substr(0, size)) quoted += c == '\0' ? "\\x00" : std::string_view(&c, 1);
+    return quoted += size < text.size() ? "...\"" : "\"";
 }
 
 /// Orders runs of digits by value, so that "op9" precedes "op10". Only equal texts tie.

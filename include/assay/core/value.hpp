@@ -23,9 +23,14 @@ public:
     value() = default;  ///< Unknown: null in JSON, empty in CSV.
     template <std::same_as<bool> Flag>
     value(Flag flag) : held_(flag) {}
+    /// One that std::int64_t cannot hold becomes a real.
     template <std::integral Integer>
         requires(!std::same_as<Integer, bool>)
-    value(Integer number) : held_(static_cast<std::int64_t>(number)) {}
+    value(Integer number) : held_(static_cast<std::int64_t>(number)) {
+        if constexpr (std::is_unsigned_v<Integer> && sizeof(Integer) >= sizeof(std::int64_t)) {
+            if (number >> 63U != 0) held_ = static_cast<double>(number);
+        }
+    }
     value(double number) : held_(number) {}
     value(std::string text) : held_(std::move(text)) {}
     value(std::string_view text) : held_(std::string(text)) {}

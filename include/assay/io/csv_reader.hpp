@@ -3,6 +3,8 @@
 #pragma once
 
 #include <assay/core/number_text.hpp>
+#include <assay/io/csv_delimiter.hpp>
+#include <assay/io/saved_number.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include <algorithm>
@@ -42,11 +44,16 @@ public:
     using record = std::vector<std::string_view>;
 
     static constexpr std::size_t most_title_rows = 64;
+    static constexpr std::size_t most_columns = 1'048'576;
+    static constexpr std::size_t longest_multiline_record = std::size_t{16} << 20;
 
     /// Without a `delimiter`, it takes the one that splits the first lines most evenly.
     explicit csv_reader(text_reader text, std::optional<char> delimiter = {}) : text_(std::move(text)) {
         constexpr std::size_t sample_size = std::size_t{1} << 16;
         const std::string_view sample = text_.peek(sample_size);
+        if (sample.starts_with("PK\3\4")) {
+            throw error({text_.name()}, "this is a workbook or a zip archive; save the table as CSV");
+        }
         if (sample.size() > 5 && equal_ignoring_case(sample.substr(0, 4), "sep=") && sample[5] == '\n') {
             delimiter_ = sample[4];
             text_.next_line();
@@ -59,7 +66,7 @@ public:
     bool next() {
         while (const auto line = text_.next_line()) {
             line_number_ = text_.line_number();
-            if (!split_in_place(*line)) split_record(*line);
+            if (line->size() >= most_columns || !split_in_place(*line)) split_record(*line);
             if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !trim(cell).empty(); })) return true;
         }
         cells_.clear();
@@ -83,52 +90,49 @@ public:
     [[nodiscard]] const record& cells() const noexcept { return cells_; }
     [[nodiscard]] location where() const { return {text_.name(), line_number_}; }
     [[nodiscard]] std::size_t line_number() const noexcept { return line_number_; }
+    [[nodiscard]] bool line_was_ended() const noexcept { return text_.line_was_ended(); }
     [[nodiscard]] char delimiter() const noexcept { return delimiter_; }
 
-    /// A cell as a number, with a decimal point or a decimal comma. Throws where a comma could as well group
-    /// thousands; in a file with semicolons it never does.
+    /// A cell as a number, with a decimal point or a decimal comma. Throws where that mark could as well group
+    /// thousands: if the file has numbers with the other mark, or if nothing speaks for decimal commas.
     [[nodiscard]] std::optional<double> number(std::string_view cell) const {
-        if (const auto plain = parse_real(cell)) return plain;
-        std::string text(trim(cell));
-        const std::size_t comma = text.find(',');
-        if (comma == std::string::npos) return std::nullopt;
-        text[comma] = '.';
-        const auto decimal = parse_real(text);
-        const std::size_t first_digit = text.find_first_of("0123456789");
-        if (decimal && delimiter_ != ';' && text.size() - comma == 4 && all_digits(text.substr(comma + 1)) &&
-            comma - first_digit <= 3 && text[first_digit] != '0') {
-            throw error(where(), in_quotes(cell) + " may hold a decimal comma or a thousands separator; " +
-                                     "save numbers with a decimal point and no grouping");
+        if (const auto plain = parse_real(cell)) {
+            const bool is_news =
+                points_.seen ? points_.doubtful.empty() && could_group_thousands(cell, '.') : contains(cell, ".");
+            if (is_news) note_mark('.', cell);
+            return plain;
         }
-        return decimal;
+        const std::optional<saved_number> saved = parse_saved_number(cell);
+        if (!saved) return std::nullopt;
+        if (saved->decimal_mark != 0) note_mark(saved->decimal_mark, cell);
+        return saved->value;
     }
 
 private:
-    /// Scores a delimiter by the lines that it splits into as many cells as the line before.
-    static char guess_delimiter(std::string_view sample) {
-        char best = ',';
-        std::size_t best_score = 0;
-        // Commas come last: on a tie they are more likely decimal commas than the others are stray text.
-        for (const char candidate : {'\t', ';', ','}) {
-            std::size_t score = 0;
-            std::size_t count = 0;
-            std::size_t previous = 0;
-            bool quoted = false;
-            for (std::size_t i = 0; i <= sample.size(); ++i) {
-                const char c = i < sample.size() ? sample[i] : '\n';
-                quoted = quoted != (c == '"');
-                if (quoted) continue;
-                count += c == candidate ? 1 : 0;
-                if (c != '\n' || count == 0) continue;
-                score += count == previous ? 2 : 1;
-                previous = std::exchange(count, 0);
-            }
-            if (score > best_score) {
-                best = candidate;
-                best_score = score;
-            }
+    /// What number() has met of one decimal mark.
+    struct mark_use {
+        bool seen = false;
+        std::string doubtful;  // The first cell in which it could group thousands.
+        std::size_t line = 0;
+    };
+
+    void note_mark(char mark, std::string_view cell) const {
+        mark_use& used = mark == ',' ? commas_ : points_;
+        if (used.doubtful.empty() && could_group_thousands(cell, mark)) {
+            if (mark == ',' && delimiter_ != ';' && !used.seen)
+                reject_doubtful({true, std::string(cell), line_number_});
+            used = {true, std::string(cell), line_number_};
         }
-        return best;
+        used.seen = true;
+        if (!commas_.doubtful.empty() && points_.seen) reject_doubtful(commas_);
+        if (!points_.doubtful.empty() && commas_.seen) reject_doubtful(points_);
+    }
+
+    [[noreturn]] void reject_doubtful(const mark_use& used) const {
+        throw error({text_.name(), used.line},
+                    concat({in_quotes(trim(used.doubtful)), " may hold a decimal ",
+                            contains(used.doubtful, ",") ? "comma" : "point",
+                            " or a thousands separator; save numbers with a decimal point and no grouping"}));
     }
 
     /// Splits the usual line without copying it. False if a cell has blanks before it, or more than plain quotes.
@@ -163,6 +167,9 @@ private:
             ends_.push_back(unquoted_.size());
             more = end < line.size();
             if (more) line.remove_prefix(end + 1);
+            if (more && ends_.size() == most_columns) {
+                throw error(where(), "the row has more cells than the limit of " + count_text(most_columns));
+            }
         }
         cells_.clear();
         std::size_t start = 0;
@@ -178,8 +185,11 @@ private:
             const std::size_t quote = line.find('"');
             unquoted_ += line.substr(0, quote);
             if (quote == std::string_view::npos) {
-                const bool may_go_on = !one_line_records_ && unquoted_.size() < text_reader::longest_line;
-                const auto following = may_go_on ? text_.next_line() : std::nullopt;
+                if (unquoted_.size() > longest_multiline_record) {
+                    throw error(where(), "a quoted cell does not close within the limit of " +
+                                             std::to_string(longest_multiline_record >> 20) + " MiB");
+                }
+                const auto following = one_line_records_ ? std::nullopt : text_.next_line();
                 if (!following) throw error(where(), "a quoted cell never closes; the file may be cut short");
                 unquoted_ += '\n';
                 line = *following;
@@ -199,6 +209,8 @@ private:
     std::string unquoted_;
     std::vector<std::size_t> ends_;
     record cells_;
+    mutable mark_use points_;
+    mutable mark_use commas_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

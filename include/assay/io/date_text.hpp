@@ -75,7 +75,7 @@ struct date_readings {
 class date_parts {
 public:
     explicit date_parts(std::string_view text) {
-        text = trim(text);
+        text = without_weekday(trim(text));
         for (std::string_view& part : parts_) {
             if (&part != parts_.data() && !take_separator(text)) return;
             const bool digits = !text.empty() && is_digit(text[0]);
@@ -87,8 +87,8 @@ public:
         if (text.starts_with("\xE6\x97\xA5")) text.remove_prefix(3);  // The Chinese and Japanese mark for a day.
         if (!text.empty() && contains("T ,", text.substr(0, 1))) text = trim(text.substr(1));
         whole_ = text.empty() || (is_digit(text[0]) && contains(text.substr(0, 3), ":"));
-        const bool midnight = text.find_first_not_of("0:.Z") == std::string_view::npos || text == "12:00:00 AM";
-        if (!midnight) time_ = text;
+        if (whole_) time_ = in_24_hours(text);
+        if (time_.find_first_not_of("0:.Z") == std::string::npos) time_.clear();
     }
 
     [[nodiscard]] date_readings readings() const {
@@ -102,6 +102,26 @@ public:
     }
 
 private:
+    static std::string_view without_weekday(std::string_view text) noexcept {
+        if (!is_one_of_ignoring_case(text.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"})) return text;
+        take_while(text, is_letter);
+        take(text, ",");
+        return trim(text);
+    }
+
+    /// "9:30 PM" as "21:30:00". Fractions and zones stay as they are.
+    static std::string in_24_hours(std::string_view time) {
+        std::string_view rest = time;
+        auto hour = parse_integer(take_while(rest, is_digit));
+        if (!hour || !take(rest, ":") || skip_digits(rest, 0) != 2) return std::string(time);
+        const bool afternoon = ends_with_ignoring_case(rest, "pm");
+        if (afternoon || ends_with_ignoring_case(rest, "am")) {
+            hour = *hour % 12 + (afternoon ? 12 : 0);
+            rest = trim(rest.substr(0, rest.size() - 2));
+        }
+        return concat({two_digits(*hour), ":", rest, rest.size() == 2 ? ":00" : ""});
+    }
+
     bool take_separator(std::string_view& text) {
         // The Chinese and Japanese marks for a year and for a month are the last two.
         for (const std::string_view each : {", ", ". ", "-", "/", ".", " ", "\xE5\xB9\xB4", "\xE6\x9C\x88"}) {
@@ -136,7 +156,7 @@ private:
     }
 
     std::array<std::string_view, 3> parts_{};
-    std::string_view time_;
+    std::string time_;
     char separator_ = 0;
     bool whole_ = false;
 };

@@ -32,14 +32,21 @@ struct json_builder {
     std::shared_ptr<const std::string> file;
     std::size_t line = 0;
     std::string streamed_key;
-    std::deque<json_value> streamed;
-    std::vector<json_value> open;  // The containers being read, outermost first.
+    std::deque<std::pair<json_value, std::size_t>> streamed;  // Each with the count of values in it.
+    std::size_t values_held = 0;
+    std::size_t values_in_element = 0;  // Of the child being read, two levels down.
+    std::vector<json_value> open;       // The containers being read, outermost first.
     json_value document;
     std::string key;
     std::string token;
     std::string_view nonfinite_word;  // What the next null stands in for.
 
     json_value start(json_kind kind) {
+        if (++values_held > most_json_values) {
+            throw error({*file, line},
+                        "the JSON has more values to hold at once than the limit of " + count_text(most_json_values));
+        }
+        values_in_element = open.size() <= 2 ? 1 : values_in_element + 1;
         return {kind, std::exchange(key, {}), std::exchange(token, {}), {}, file, line};
     }
 
@@ -47,7 +54,7 @@ struct json_builder {
         if (open.empty()) {
             document = std::move(done);
         } else if (open.size() == 2 && !streamed_key.empty() && open.back().key == streamed_key) {
-            streamed.push_back(std::move(done));
+            streamed.emplace_back(std::move(done), values_in_element);
         } else {
             open.back().children.push_back(std::move(done));
         }
@@ -107,11 +114,20 @@ public:
 
     /// The next element or member of the streamed member; nothing once the whole document has been read.
     std::optional<json_value> next() {
-        while (builder().streamed.empty() && !finished_) advance();
+        read_to_first();
         if (builder().streamed.empty()) return std::nullopt;
-        json_value first = std::move(builder().streamed.front());
+        json_value first = std::move(builder().streamed.front().first);
+        builder().values_held -= builder().streamed.front().second;
         builder().streamed.pop_front();
         return first;
+    }
+
+    /// Both read ahead, and keep what they pass for next().
+    void read_to_first() {
+        while (builder().streamed.empty() && !finished_) advance();
+    }
+    void read_to_end() {
+        while (!finished_) advance();
     }
 
     /// As much of the document as has been read, without the streamed children.
@@ -194,7 +210,7 @@ private:
 
 inline json_value read_json(text_reader text) {
     json_stream stream(std::move(text), {});
-    stream.next();
+    stream.read_to_end();
     return std::move(stream.document());
 }
 

@@ -13,6 +13,9 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+/// Of a tree in memory, at 120 bytes each. What a json_stream has handed out no longer counts.
+inline constexpr std::size_t most_json_values = 2'000'000;
+
 enum class json_kind { null, boolean, number, string, array, object };
 
 /// The as_ functions and at() throw a located error when the value is not what they ask for.

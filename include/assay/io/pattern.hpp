@@ -3,8 +3,9 @@
 ///     const assay::pattern loss(R"(loss=(?P<value>\S+))");
 ///     if (const auto found = loss.search("step 3 loss=0.25")) use(*found->group("value"));
 ///
-/// It matches bytes, whatever the locale. One that does not compile, or that explodes while matching, throws
-/// assay::error. Threads may share one. Needs the headers of Boost.Regex.
+/// Text is UTF-8, whatever the locale: a character beyond ASCII may be repeated or listed in a set, but `.` takes one
+/// byte, and `\w` only ASCII. There is no recursion. One that does not compile, or that explodes while matching,
+/// throws assay::error. Threads may share one. Needs the headers of Boost.Regex.
 #pragma once
 
 #include <assay/core/error.hpp>
@@ -14,6 +15,7 @@
 
 #include <boost/regex.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <locale>
 #include <optional>
@@ -29,13 +31,16 @@ class pattern_match {
 public:
     [[nodiscard]] std::string_view text() const { return *group(0); }
 
-    /// Offsets in the searched text.
-    [[nodiscard]] std::size_t start() const { return static_cast<std::size_t>(groups_[0].first - origin_); }
-    [[nodiscard]] std::size_t stop() const { return static_cast<std::size_t>(groups_[0].second - origin_); }
+    /// Where text() starts in the searched text.
+    [[nodiscard]] std::size_t position() const { return static_cast<std::size_t>(groups_[0].first - origin_); }
+    [[nodiscard]] std::size_t length() const { return text().size(); }
+
+    [[nodiscard]] std::size_t start() const { return position(); }
+    [[nodiscard]] std::size_t stop() const { return position() + length(); }
 
     /// Groups count from 1. Nothing for one that does not exist or took no part.
     [[nodiscard]] std::optional<std::string_view> group(std::size_t number) const {
-        return view_of(groups_[static_cast<int>(number)]);
+        return number < groups_.size() ? view_of(groups_[static_cast<int>(number)]) : std::nullopt;
     }
     [[nodiscard]] std::optional<std::string_view> group(std::string_view name) const {
         return view_of(groups_.named_subexpression(name.data(), name.data() + name.size()));
@@ -57,9 +62,9 @@ class pattern {
 public:
     /// Errors name `origin`, the place where the pattern was written.
     explicit pattern(std::string_view source, location origin = {}) : source_(source), origin_(std::move(origin)) {
-        detail::translated_pattern translated = detail::pattern_translator(source).translate();
-        names_ = std::move(translated.group_names);
         try {
+            detail::translated_pattern translated = detail::pattern_translator(source).translate();
+            names_ = std::move(translated.group_names);
             regex_.imbue(std::locale::classic());
             regex_.assign(translated.perl, boost::regex::perl | boost::regex::no_mod_m | boost::regex::no_mod_s);
         } catch (const std::runtime_error& problem) {
@@ -96,7 +101,7 @@ public:
             const std::optional<pattern_match> found = run(text, from, false, reads_left);
             if (!found) return;
             visit(*found);
-            from = found->stop() + (found->text().empty() ? 1 : 0);
+            from = found->position() + (std::max)(found->length(), std::size_t{1});
         }
     }
 
@@ -105,9 +110,9 @@ public:
         std::string result;
         std::size_t copied = 0;
         for_each_match(text, [&](const pattern_match& found) {
-            result += text.substr(copied, found.start() - copied);
+            result += text.substr(copied, found.position() - copied);
             expand(replacement, found, result);
-            copied = found.stop();
+            copied = found.position() + found.length();
         });
         return result.append(text.substr(copied));
     }
@@ -167,7 +172,8 @@ private:
     std::string source_;
     location origin_;
     std::vector<std::string> names_;
-    boost::regex regex_;
+    // On Windows the default traits follow the system's locale.
+    boost::basic_regex<char, boost::regex_traits<char, boost::cpp_regex_traits<char>>> regex_;
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -2,12 +2,14 @@
 /// text that every match holds, so that a caller can skip most of a file without running the pattern.
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/error.hpp>
+#include <assay/core/number_text.hpp>
 #include <assay/core/utf8.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,12 +23,22 @@ struct translated_pattern {
     std::string required_text{};  ///< Empty when none is certain.
 };
 
+/// Throws for what Boost.Regex would misread or cannot be trusted with.
 class pattern_translator {
 public:
+    static constexpr std::size_t longest_pattern = 16'384;
+
     explicit pattern_translator(std::string_view source) noexcept : rest_(source) {}
 
     translated_pattern translate() && {
+        if (rest_.size() > longest_pattern)
+            throw error("it is longer than the limit of " + counted(longest_pattern, "byte"));
+        if (rest_.starts_with("(?a)") || rest_.starts_with("(?u)")) advance(4);
         while (!rest_.empty()) {
+            if (const auto wide = take_wide_character()) {
+                add_wide_character(*wide);
+                continue;
+            }
             switch (rest_.front()) {
                 case '\\': read_escape(); break;
                 case '[': read_set(); break;
@@ -41,16 +53,16 @@ public:
     }
 
 private:
-    std::string_view take(std::size_t size) noexcept {
+    std::string_view advance(std::size_t size) noexcept {
         const std::string_view taken = rest_.substr(0, size);
         rest_.remove_prefix(taken.size());
         return taken;
     }
 
-    void copy(std::size_t size) { result_.perl += take(size); }
+    void copy(std::size_t size) { result_.perl += advance(size); }
 
     void respell(std::size_t size, std::string_view perl) {
-        take(size);
+        advance(size);
         result_.perl += perl;
     }
 
@@ -90,35 +102,90 @@ private:
         if (!contains("AbBdDsSwWZnrtfv", {&c, 1})) certain_ = false;
         if (c == 'Z') return respell(2, "\\z");
         if (c == 'v') return respell(2, "\\x0B");
-        if (c == 'u' || c == 'U') return read_code_point(c == 'u' ? 4 : 8);
+        if (c == 'K' && depth_ != 0) throw error("\\K is not supported within a group");
         copy(2);
     }
 
-    void read_code_point(std::size_t digits) {
-        const std::string_view hex = rest_.substr(2, digits);
+    /// The bytes of a character beyond ASCII, or of any that is written as \u00B5.
+    std::optional<std::string> take_wide_character() {
+        const std::size_t backslash = rest_.size() > 1 && rest_[0] == '\\' ? 1 : 0;
+        if (const code_point next = first_code_point(rest_.substr(backslash)); next.size > 1) {
+            return std::string(advance(backslash + next.size).substr(backslash));
+        }
+        if (!rest_.starts_with("\\u") && !rest_.starts_with("\\U")) return std::nullopt;
+        const std::size_t digits = rest_[1] == 'u' ? 4 : 8;
+        const std::string_view hex = advance(2 + digits).substr(2);
         std::uint32_t code = 0;
-        if (std::from_chars(hex.data(), hex.data() + hex.size(), code, 16).ptr != hex.data() + digits) return copy(2);
+        const char* const end = std::from_chars(hex.data(), hex.data() + hex.size(), code, 16).ptr;
+        if (hex.size() != digits || end != hex.data() + digits || code > 0x10FFFF) {
+            throw error("expected a character's number after \\u or \\U");
+        }
         std::string bytes;
         append_utf8(bytes, code);
-        respell(2 + digits, "(?:");
-        for (const char byte : bytes) append_hex_byte(result_.perl += "\\x", byte);
-        result_.perl += ')';
+        return bytes;
     }
 
+    static std::string in_hex(std::string_view bytes) {
+        std::string escaped;
+        for (const char byte : bytes) append_hex_byte(escaped += "\\x", byte);
+        return escaped;
+    }
+
+    void add_wide_character(const std::string& bytes) {
+        if (!rest_.empty() && contains("*+?{", rest_.substr(0, 1))) {
+            end_run();
+            result_.perl += concat({"(?:", in_hex(bytes), ")"});  // So that the repeat takes all its bytes.
+            return;
+        }
+        for (const char byte : bytes) add_literal(byte);
+        result_.perl += bytes.size() == 1 ? in_hex(bytes) : bytes;
+    }
+
+    /// Boost's sets hold single bytes, so wider members become alternatives beside the set.
     void read_set() {
         end_run();
-        copy(rest_.starts_with("[^") ? 2 : 1);
-        if (rest_.starts_with(']')) copy(1);
-        while (!rest_.empty() && rest_.front() != ']') {
-            if (rest_.starts_with("[:") && contains(rest_, ":]")) {
-                copy(rest_.find(":]") + 2);
-            } else if (rest_.front() == '[') {
-                respell(1, "\\[");  // Boost would read "[." and "[=" as POSIX does.
+        const bool negated = advance(rest_.starts_with("[^") ? 2 : 1).size() == 2;
+        std::string narrow;
+        std::vector<std::string> wide;
+        bool after_dash = false;
+        for (bool first = true; first || !rest_.starts_with(']'); first = false) {
+            if (rest_.empty()) throw error("a [ never closes");
+            const bool in_range = std::exchange(after_dash, !first && rest_.starts_with('-'));
+            const std::optional<std::string> character = take_wide_character();
+            if (!character || character->size() == 1) {
+                narrow += character ? in_hex(*character) : take_set_member();
+            } else if (in_range || (rest_.starts_with('-') && !rest_.starts_with("-]"))) {
+                throw error("a range in a set cannot go beyond ASCII; list the characters, or use [^\\x00-\\x7F]");
             } else {
-                copy(rest_.front() == '\\' ? 2 : 1);
+                wide.push_back(in_hex(*character));
             }
         }
-        copy(1);
+        advance(1);
+        const std::string set = concat({negated ? "[^" : "[", narrow, "]"});
+        if (wide.empty()) {
+            result_.perl += set;
+        } else if (negated) {
+            result_.perl += concat({"(?:(?!", join(wide, "|"), ")", narrow.empty() ? "[\\s\\S]" : set, ")"});
+        } else {
+            if (!narrow.empty()) wide.push_back(set);
+            result_.perl += concat({"(?:", join(wide, "|"), ")"});
+        }
+    }
+
+    std::string take_set_member() {
+        const std::size_t name_end = skip_while(rest_, 2, is_letter);
+        if (rest_.starts_with("[:") && rest_.substr(name_end).starts_with(":]"))
+            return std::string(advance(name_end + 2));
+        // Boost would read "[." and "[=" as POSIX does, and a ^ may come first once wide members are out.
+        if (contains("[]^", rest_.substr(0, 1))) return concat({"\\", advance(1)});
+        if (rest_.starts_with("\\c") || rest_.starts_with("\\N")) certain_ = false;  // They may take a ] along.
+        return std::string(advance(rest_.starts_with('\\') ? 2 : 1));
+    }
+
+    static bool is_recursion_or_verb(std::string_view opening) noexcept {
+        if (!take(opening, "(?")) return opening.starts_with("(*");
+        if (!take(opening, "-")) take(opening, "+");
+        return opening.starts_with("P>") || (!opening.empty() && contains("0123456789R&|", opening.substr(0, 1)));
     }
 
     void read_group_opening() {
@@ -128,12 +195,15 @@ private:
             copy(rest_.find(')'));
             return respell(1, ">");
         }
-        if (rest_.starts_with("(?a)") || rest_.starts_with("(?u)")) return respell(4, "");
+        if (is_recursion_or_verb(rest_)) throw error("recursion, (?| and (* are not supported");
         ++depth_;
         const bool looks_behind = rest_.starts_with("(?<=") || rest_.starts_with("(?<!");
         if (rest_.starts_with("(?P<") || (rest_.starts_with("(?<") && !looks_behind)) {
             respell(rest_.find('<') + 1, "(?<");
-            return note_name(rest_.substr(0, rest_.find('>')));
+            const std::string_view name = advance(rest_.find('>'));
+            note_name(name);
+            result_.perl += name;
+            return copy(1);
         }
         const bool plain = looks_behind || rest_.starts_with("(?:") || rest_.starts_with("(?=") ||
                            rest_.starts_with("(?!") || !(rest_.starts_with("(?") || rest_.starts_with("(*"));

@@ -4,50 +4,80 @@
 /// Windows-1252, which includes Latin-1. CRLF and a lone CR both end a line.
 #pragma once
 
+#include <assay/core/error.hpp>
 #include <assay/core/utf8.hpp>
 
-#include <cstdint>
-#include <cstring>
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail {
 
+inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
+
+/// 0 if `bytes` start with none.
+constexpr std::size_t byte_order_mark_size(std::string_view bytes) noexcept {
+    if (bytes.starts_with(utf8_byte_order_mark)) return utf8_byte_order_mark.size();
+    return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ? 2 : 0;
+}
+
+enum class text_encoding { utf8, utf16_little, utf16_big };
+
+/// By a file's first bytes.
+constexpr text_encoding encoding_of(std::string_view start) noexcept {
+    const auto zero_at = [&](std::size_t first) {
+        return start.size() >= 4 && start[first] == 0 && start[first + 2] == 0 && start[1 - first] != 0 &&
+               start[3 - first] != 0;
+    };
+    if (start.starts_with("\xFF\xFE") || zero_at(1)) return text_encoding::utf16_little;
+    return start.starts_with("\xFE\xFF") || zero_at(0) ? text_encoding::utf16_big : text_encoding::utf8;
+}
+
+/// Names the files that people take for text, and that would decode to nonsense. `start` is a file's first bytes.
+inline void require_text(std::string_view start, const std::string& name) {
+    const auto refuse = [&](std::string_view signature, const char* problem) {
+        if (start.starts_with(signature)) throw error({name}, problem);
+    };
+    for (const char* packed : {"\x1F\x8B\x08",
+                               "\xFD"
+                               "7zXZ",
+                               "\x28\xB5\x2F\xFD", "BZh91AY&SY"}) {
+        refuse(packed, "the file is compressed; unpack it first");
+    }
+    for (const char* mark : {"\xFF\xFE\0\0", "\0\0\xFE\xFF"}) refuse({mark, 4}, "the text is UTF-32; save it as UTF-8");
+    refuse("\xD0\xCF\x11\xE0", "this is an old .xls workbook, or one with a password; save it as plain .xlsx or CSV");
+}
+
 class text_decoder {
 public:
     /// Appends the text of `bytes`. A character cut by the end of a piece waits for the next one, unless it is `last`.
+    /// `text` keeps what it had of an unfinished line.
     void decode(std::string_view bytes, bool last, std::string& text) {
-        if (encoding_ == encoding::unknown) bytes.remove_prefix(detect_encoding(bytes));
+        if (!encoding_) bytes.remove_prefix(detect_encoding(bytes));
         std::string joined;
         if (!waiting_.empty()) bytes = joined = waiting_.append(bytes);
-        waiting_ = bytes.substr(encoding_ == encoding::utf8 ? decode_utf8(bytes, last, text)
-                                                            : decode_utf16(bytes, last, text));
+        waiting_ = bytes.substr(encoding_ == text_encoding::utf8 ? decode_utf8(bytes, last, text)
+                                                                 : decode_utf16(bytes, last, text));
     }
 
     /// True when decoding would leave `bytes` as they are, as it does most files.
     [[nodiscard]] bool passes_unchanged(std::string_view bytes) noexcept {
-        if (encoding_ == encoding::unknown && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
-        return encoding_ == encoding::utf8 && waiting_.empty() && !after_return_ && plain_prefix(bytes) == bytes.size();
+        if (!encoding_ && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
+        return encoding_ == text_encoding::utf8 && waiting_.empty() && !after_return_ &&
+               plain_prefix(bytes) == bytes.size();
     }
 
 private:
-    enum class encoding { unknown, utf8, utf16_little, utf16_big };
-
     /// Returns the size of the BOM.
     std::size_t detect_encoding(std::string_view bytes) noexcept {
-        const auto zero_at = [&](std::size_t first) {
-            return bytes.size() >= 4 && bytes[first] == 0 && bytes[first + 2] == 0 && bytes[1 - first] != 0 &&
-                   bytes[3 - first] != 0;
-        };
-        const bool little_mark = bytes.starts_with("\xFF\xFE");
-        const bool big_mark = bytes.starts_with("\xFE\xFF");
-        encoding_ = little_mark || zero_at(1) ? encoding::utf16_little
-                    : big_mark || zero_at(0)  ? encoding::utf16_big
-                                              : encoding::utf8;
-        return little_mark || big_mark ? 2 : bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+        encoding_ = encoding_of(bytes);
+        return byte_order_mark_size(bytes);
     }
 
-    /// How many leading bytes are ASCII other than CR.
+    static bool is_plain(char byte) noexcept { return byte != '\r' && static_cast<unsigned char>(byte) < 0x80; }
+
+    /// How many leading bytes are plain.
     static std::size_t plain_prefix(std::string_view bytes) noexcept {
         constexpr std::size_t stride = 64;
         std::size_t size = 0;
@@ -59,7 +89,7 @@ private:
             }
             if (special >= 0x80) break;
         }
-        while (size < bytes.size() && bytes[size] != '\r' && static_cast<unsigned char>(bytes[size]) < 0x80) ++size;
+        while (size < bytes.size() && is_plain(bytes[size])) ++size;
         return size;
     }
 
@@ -71,6 +101,8 @@ private:
     }
 
     void put(char32_t character, std::string& text) {
+        // Files joined end to end leave their BOMs at the start of lines.
+        if (character == 0xFEFF && (text.empty() || text.back() == '\n')) return;
         const bool ends_the_same_line = character == '\n' && after_return_;
         after_return_ = character == '\r';
         if (!ends_the_same_line) append_utf8(text, after_return_ ? U'\n' : character);
@@ -80,7 +112,8 @@ private:
     std::size_t decode_utf8(std::string_view bytes, bool last, std::string& text) {
         std::size_t at = 0;
         while (at < bytes.size()) {
-            if (const std::size_t plain = after_return_ ? 0 : plain_prefix(bytes.substr(at)); plain != 0) {
+            if (!after_return_ && is_plain(bytes[at])) {
+                const std::size_t plain = plain_prefix(bytes.substr(at));
                 text += bytes.substr(at, plain);
                 at += plain;
                 continue;
@@ -95,7 +128,7 @@ private:
 
     std::size_t decode_utf16(std::string_view bytes, bool last, std::string& text) {
         constexpr char32_t replacement_character = 0xFFFD;
-        const std::size_t high = encoding_ == encoding::utf16_little ? 1 : 0;
+        const std::size_t high = encoding_ == text_encoding::utf16_little ? 1 : 0;
         const auto unit = [&](std::size_t at) -> char32_t {
             if (at + 2 > bytes.size()) return replacement_character;
             return static_cast<unsigned char>(bytes[at + high]) * 256U +
@@ -104,7 +137,9 @@ private:
         std::size_t at = 0;
         for (; at < bytes.size() && (last || at + 4 <= bytes.size()); at += 2) {
             const char32_t first = unit(at);
-            if ((first & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
+            if (first < 0x80 && first != '\r' && !after_return_) {
+                text += static_cast<char>(first);
+            } else if ((first & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
                 at += 2;
                 put(0x10000 + ((first & 0x3FFU) << 10U | (unit(at) & 0x3FFU)), text);
             } else {
@@ -114,7 +149,7 @@ private:
         return at < bytes.size() ? at : bytes.size();
     }
 
-    encoding encoding_ = encoding::unknown;
+    std::optional<text_encoding> encoding_;
     std::string waiting_;
     bool after_return_ = false;
 };

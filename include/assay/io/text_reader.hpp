@@ -1,7 +1,10 @@
-/// Reads a text file of any size as UTF-8 lines, whatever its encoding and line ends. Every text format starts here.
+/// Reads a text file of any size as UTF-8 lines, whatever its encoding and line ends. Every text format starts here,
+/// and policies that read text are handed one.
 ///
 ///     assay::text_reader log("run.log");
 ///     while (const auto line = log.next_line()) use(*line, log.line_number());
+///
+/// A file that changes while it is being read is an error: what was read may be a part of it, or a mix of two.
 #pragma once
 
 #include <assay/core/error.hpp>
@@ -15,16 +18,23 @@
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI {
+namespace detail {
+
+inline constexpr std::size_t longest_text_line = std::size_t{128} << 20;
+
+struct text_reader_access;
+
+}  // namespace detail
 
 /// The views it returns last until the next call that reads.
 class text_reader {
 public:
-    static constexpr std::size_t longest_line = std::size_t{128} << 20;
-
-    explicit text_reader(const std::filesystem::path& path) : file_(detail::file::open(path)), name_(file_.name()) {}
+    explicit text_reader(const std::filesystem::path& path)
+        : file_(detail::file::open(path)), name_(file_.name()), when_opened_(file_.status()) {}
 
     /// Reads bytes that are already in memory. Errors call them `name`.
     static text_reader from_bytes(std::string_view bytes, std::string name) {
+        detail::require_text(bytes, name);
         text_reader made;
         made.name_ = std::move(name);
         made.decoder_.decode(bytes, true, made.text_);
@@ -36,21 +46,13 @@ public:
         const std::size_t end = find_line_end();
         if (start_ == text_.size()) return std::nullopt;
         const std::string_view line = unread().substr(0, end - start_);
-        start_ = (std::min)(end + 1, text_.size());
+        line_was_ended_ = end != text_.size();
+        start_ = end + (line_was_ended_ ? 1 : 0);
         ++line_number_;
         return line;
     }
 
-    /// Many whole lines at once, with their ends, for searching faster than line by line. Empty at the end of the
-    /// file. It leaves line_number() alone: a caller that needs numbers counts the line ends.
-    std::string_view next_block() {
-        const bool unterminated = find_line_end() == text_.size();
-        const std::string_view block = unterminated ? unread() : unread().substr(0, unread().rfind('\n') + 1);
-        start_ += block.size();
-        return block;
-    }
-
-    /// Up to `size` bytes of what is still to be read, for telling formats apart.
+    /// Up to `size` bytes of what is still to be read.
     std::string_view peek(std::size_t size) {
         while (unread().size() < size && refill()) {
         }
@@ -63,12 +65,27 @@ public:
     [[nodiscard]] std::size_t line_number() const noexcept { return line_number_; }
     [[nodiscard]] location where() const { return {name_, line_number_}; }
 
+    /// False if that line is the last and has no line end, as when its writer was stopped.
+    [[nodiscard]] bool line_was_ended() const noexcept { return line_was_ended_; }
+
+    std::string_view next_block() { return take_block(); }
+
 private:
+    friend struct detail::text_reader_access;
+
     static constexpr std::size_t piece_size = std::size_t{1} << 16;
 
     text_reader() = default;
 
     [[nodiscard]] std::string_view unread() const noexcept { return std::string_view(text_).substr(start_); }
+
+    std::string_view take_block() {
+        const bool unterminated = find_line_end() == text_.size();
+        const std::string_view block = unterminated ? unread() : unread().substr(0, unread().rfind('\n') + 1);
+        if (!block.empty()) line_was_ended_ = !unterminated;
+        start_ += block.size();
+        return block;
+    }
 
     /// The position in text_ of the next LF, or its size when the file ends first.
     std::size_t find_line_end() {
@@ -76,9 +93,10 @@ private:
             const std::size_t found = unread().find('\n', searched);
             if (found != std::string_view::npos) return start_ + found;
             searched = unread().size();
-            if (searched > longest_line) {
-                throw error({name_, line_number_ + 1},
-                            "the line is longer than the limit of " + std::to_string(longest_line >> 20) + " MiB");
+            if (searched > detail::longest_text_line) {
+                abandon();
+                throw error({name_, line_number_ + 1}, "the line is longer than the limit of " +
+                                                           std::to_string(detail::longest_text_line >> 20) + " MiB");
             }
             if (!refill()) return text_.size();
         }
@@ -86,6 +104,22 @@ private:
 
     bool refill() {
         if (!file_.is_open()) return false;
+        try {
+            read_piece();
+        } catch (const error&) {
+            abandon();
+            throw;
+        }
+        return true;
+    }
+
+    /// So that a caller who goes on after an error comes to the end.
+    void abandon() noexcept {
+        file_ = {};
+        start_ = text_.size();
+    }
+
+    void read_piece() {
         // Reading straight into place spares plain ASCII a copy.
         const std::size_t kept = unread().size();
         if (start_ != 0) std::char_traits<char>::move(text_.data(), text_.data() + start_, kept);
@@ -93,23 +127,48 @@ private:
         text_.resize(kept + piece_size);
         const std::size_t size = file_.read(text_.data() + kept, piece_size);
         text_.resize(kept + size);
+        require_unchanged();
+        const std::string_view piece = std::string_view(text_).substr(kept);
+        if (!std::exchange(started_, true)) detail::require_text(piece, name_);
         const bool last = size < piece_size;
-        if (!decoder_.passes_unchanged(std::string_view(text_).substr(kept))) {
-            undecoded_.assign(text_, kept);
+        if (!decoder_.passes_unchanged(piece)) {
+            undecoded_ = piece;
             text_.resize(kept);
             decoder_.decode(undecoded_, last, text_);
         }
         if (last) file_ = {};
-        return true;
+    }
+
+    void require_unchanged() const {
+        if (!when_opened_.regular) return;
+        const detail::file_status now = file_.status();
+        if (now == when_opened_) return;
+        throw error({name_}, now.size < when_opened_.size
+                                 ? "the file was cut short while it was being read"
+                                 : "the file changed while it was being read; wait for its writer, or read a copy");
     }
 
     detail::file file_;
     std::string name_;
+    detail::file_status when_opened_;
     detail::text_decoder decoder_;
     std::string undecoded_;
     std::string text_;
     std::size_t start_ = 0;
     std::size_t line_number_ = 0;
+    bool line_was_ended_ = true;
+    bool started_ = false;
 };
 
+namespace detail {
+
+struct text_reader_access {
+    static std::string_view take_block(text_reader& text) { return text.take_block(); }
+};
+
+/// Many whole lines at once, with their ends, for searching faster than line by line. Empty at the end of the file.
+/// It leaves line_number() alone: a caller that needs numbers counts the line ends.
+inline std::string_view next_block_of(text_reader& text) { return text_reader_access::take_block(text); }
+
+}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI

@@ -15,8 +15,33 @@
 
 namespace assay::inline ASSAY_ABI::detail::xlsx {
 
-/// Of each part, inflated: about three million cells. Parsed, a part takes some five times its size.
+/// Inflated sizes: of a sheet or a table that cells refer to; of a list of sheets or of relationships; of all sheets.
 inline constexpr std::uint64_t largest_part = std::uint64_t{128} << 20;
+inline constexpr std::uint64_t largest_list = std::uint64_t{4} << 20;
+inline constexpr std::uint64_t largest_sheet_total = std::uint64_t{512} << 20;
+
+/// Of a part's elements, attributes and texts, which take up to 64 bytes each. A cell has about four.
+inline constexpr std::size_t most_nodes = 8'000'000;
+inline constexpr std::size_t most_sheets = 4'096;
+inline constexpr std::size_t most_rows = 1'048'576;
+inline constexpr std::size_t most_columns = 16'384;
+inline constexpr std::size_t longest_part_name = 1'024;
+
+/// Whether parsing `xml` could make too many nodes. The text that opens an element is kept in the element's own.
+inline bool has_too_many_nodes(std::string_view xml) noexcept {
+    std::size_t count = 0;
+    bool in_start_tag = false;
+    for (std::size_t i = 1; i + 1 < xml.size() && count <= most_nodes; ++i) {
+        const char next = xml[i + 1];
+        if (xml[i] == '<') {
+            in_start_tag = next != '/' && next != '!' && next != '?';
+            count += next != '/' ? 1 : 0;
+        } else if (xml[i] == '=' || (xml[i] == '>' && next != '<' && (!in_start_tag || xml[i - 1] == '/'))) {
+            ++count;
+        }
+    }
+    return count > most_nodes;
+}
 
 /// Writers differ in the prefixes that they give to namespaces.
 constexpr std::string_view local_name(std::string_view name) noexcept { return name.substr(name.find(':') + 1); }
@@ -33,12 +58,17 @@ inline std::string_view attribute(pugi::xml_node node, std::string_view name) {
 
 class part {
 public:
-    part(const zip_archive& archive, const std::string& name) {
+    part(const zip_archive& archive, const std::string& name, std::uint64_t size_limit = largest_part) {
         const zip_member* member = archive.find(name);
         if (member == nullptr) throw error({archive.name()}, "not a whole xlsx workbook: it has no " + in_quotes(name));
-        bytes_ = archive.read(*member, largest_part);
+        bytes_ = archive.read(*member, size_limit);
+        if (has_too_many_nodes(bytes_)) {
+            throw error({archive.name()}, "the member " + in_quotes(name) + " has more XML nodes than the limit of " +
+                                              count_text(most_nodes) + "; save the table as CSV");
+        }
         const pugi::xml_parse_result parsed = document_.load_buffer_inplace(
-            bytes_.data(), bytes_.size(), pugi::parse_default | pugi::parse_ws_pcdata_single);
+            bytes_.data(), bytes_.size(),
+            pugi::parse_default | pugi::parse_ws_pcdata_single | pugi::parse_embed_pcdata);
         if (parsed) return;
         throw error({archive.name()}, "cannot read the member " + in_quotes(name) + " at byte " +
                                           std::to_string(parsed.offset) + ": " + parsed.description());
@@ -56,18 +86,20 @@ struct relationship {
     std::string target;
 };
 
+using relationships = std::map<std::string, relationship, std::less<>>;
+
 /// What the part called `owner` refers to, by identifier. An empty name stands for the archive.
-inline std::map<std::string, relationship, std::less<>> relationships_of(const zip_archive& archive,
-                                                                         const std::string& owner) {
+inline relationships relationships_of(const zip_archive& archive, const std::string& owner) {
     const std::string folder = owner.substr(0, owner.rfind('/') + 1);
     const std::string name = folder + "_rels/" + owner.substr(folder.size()) + ".rels";
-    std::map<std::string, relationship, std::less<>> found;
+    relationships found;
     if (archive.find(name) == nullptr) return found;
-    const part list(archive, name);
+    const part list(archive, name, largest_list);
     for (const pugi::xml_node each : list.root()) {
         const std::string_view type = attribute(each, "Type");
         const std::string target(attribute(each, "Target"));
         const std::string path = target.starts_with('/') ? target.substr(1) : folder + target;
+        if (path.size() > longest_part_name) continue;  // A link to the web, perhaps.
         found[std::string(attribute(each, "Id"))] = {std::string(type.substr(type.rfind('/') + 1)),
                                                      path_text(path_from_text(path).lexically_normal())};
     }
@@ -82,7 +114,7 @@ inline void append_unescaped(std::string& out, std::string_view text) {
         const bool escape = text.size() >= escape_size && text.starts_with("_x") && text[escape_size - 1] == '_' &&
                             std::from_chars(&text[2], &text[escape_size - 1], code, 16).ptr == &text[escape_size - 1];
         if (escape) {
-            append_utf8(out, code);
+            append_utf8(out, (code & 0xF800U) == 0xD800 ? U'\uFFFD' : code);
         } else {
             out += text.front();
         }
@@ -100,13 +132,29 @@ inline std::string rich_text(pugi::xml_node item) {
     return text;
 }
 
-inline std::vector<std::string> shared_strings(const part& table) {
-    std::vector<std::string> texts;
-    for (const pugi::xml_node item : table.root()) {
-        if (is_called(item, "si")) texts.push_back(rich_text(item));
+/// Trimmed, and end to end in one string.
+class shared_strings {
+public:
+    shared_strings() = default;
+
+    explicit shared_strings(const part& table) {
+        for (const pugi::xml_node item : table.root()) {
+            if (!is_called(item, "si")) continue;
+            texts_ += trim(rich_text(item));
+            starts_.push_back(static_cast<std::uint32_t>(texts_.size()));
+        }
     }
-    return texts;
-}
+
+    [[nodiscard]] std::size_t size() const noexcept { return starts_.size() - 1; }
+
+    std::string_view operator[](std::size_t index) const {
+        return std::string_view(texts_).substr(starts_[index], starts_[index + 1] - starts_[index]);
+    }
+
+private:
+    std::string texts_;
+    std::vector<std::uint32_t> starts_{0};
+};
 
 /// Whether a number format has a part of a date or time outside its quotes, brackets and escapes.
 constexpr bool is_date_format(std::string_view code) noexcept {

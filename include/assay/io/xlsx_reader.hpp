@@ -30,19 +30,12 @@ public:
         for (const auto& [id, related] : xlsx::relationships_of(archive_, "")) {
             if (related.kind == "officeDocument") main_part = related.target;
         }
-        const xlsx::part book(archive_, main_part);
+        const xlsx::part book(archive_, main_part, xlsx::largest_list);
         const std::string_view epoch = xlsx::attribute(xlsx::child(book.root(), "workbookPr"), "date1904");
         from_1904_ = epoch == "1" || epoch == "true";
 
         const auto parts = xlsx::relationships_of(archive_, main_part);
-        for (const pugi::xml_node sheet : xlsx::child(book.root(), "sheets")) {
-            const auto related = parts.find(xlsx::attribute(sheet, "id"));
-            if (related == parts.end() || related->second.kind == "chartsheet") continue;
-            if (xlsx::attribute(sheet, "state").ends_with("idden") && first_visible_ == names_.size()) ++first_visible_;
-            names_.emplace_back(xlsx::attribute(sheet, "name"));
-            targets_.push_back(related->second.target);
-        }
-        if (names_.empty()) throw error({archive_.name()}, "the workbook has no worksheet");
+        list_sheets(book, parts);
 
         std::string strings_part = "xl/sharedStrings.xml";
         std::string styles_part = "xl/styles.xml";
@@ -50,7 +43,7 @@ public:
             if (related.kind == "sharedStrings") strings_part = related.target;
             if (related.kind == "styles") styles_part = related.target;
         }
-        if (archive_.find(strings_part) != nullptr) strings_ = xlsx::shared_strings({archive_, strings_part});
+        if (archive_.find(strings_part) != nullptr) strings_ = xlsx::shared_strings(xlsx::part(archive_, strings_part));
         if (archive_.find(styles_part) != nullptr) date_styles_ = xlsx::date_styles({archive_, styles_part});
     }
 
@@ -67,6 +60,7 @@ public:
     void for_each_row(std::size_t sheet, const row_visitor& visit) const {
         const xlsx::part content(archive_, targets_.at(sheet));
         place at{sheet};
+        std::uint64_t text_size = 0;
         std::vector<table_cell> cells;
         std::deque<std::string> made_texts;
         for (const pugi::xml_node row : xlsx::child(content.root(), "sheetData")) {
@@ -75,12 +69,19 @@ public:
             at.row_number = parse_integer<std::size_t>(xlsx::attribute(row, "r")).value_or(previous + 1);
             at.column = 0;
             if (at.row_number <= previous) reject(at, "the row is out of order");
+            if (at.row_number > xlsx::most_rows) reject(at, "a sheet ends at row " + count_text(xlsx::most_rows));
             cells.clear();
             made_texts.clear();
             for (const pugi::xml_node cell : row) {
                 if (!xlsx::is_called(cell, "c")) continue;
                 at.column = column_of(xlsx::attribute(cell, "r"), at);
+                if (at.column >= xlsx::most_columns) reject(at, "a sheet ends at column XFD");
                 const std::string_view text = trim(text_of(cell, at, made_texts));
+                text_size += text.size();  // Cells that share a string can multiply it.
+                if (text_size > xlsx::largest_part) {
+                    reject(at, "the sheet has more text than the limit of " + std::to_string(xlsx::largest_part >> 20) +
+                                   " MiB");
+                }
                 if (!text.empty()) cells.push_back({at.column, text});
                 ++at.column;
             }
@@ -99,6 +100,26 @@ private:
         std::size_t column = 0;
         std::size_t row_number = 0;
     };
+
+    void list_sheets(const xlsx::part& book, const xlsx::relationships& parts) {
+        std::uint64_t total_size = 0;
+        for (const pugi::xml_node sheet : xlsx::child(book.root(), "sheets")) {
+            const auto related = parts.find(xlsx::attribute(sheet, "id"));
+            if (related == parts.end() || related->second.kind == "chartsheet") continue;
+            if (xlsx::attribute(sheet, "state").ends_with("idden") && first_visible_ == names_.size()) ++first_visible_;
+            names_.emplace_back(xlsx::attribute(sheet, "name"));
+            targets_.push_back(related->second.target);
+            // One that is too large by itself is refused only if it is read.
+            const zip_member* member = archive_.find(targets_.back());
+            total_size += member != nullptr && member->size <= xlsx::largest_part ? member->size : 0;
+            if (names_.size() > xlsx::most_sheets || total_size > xlsx::largest_sheet_total) {
+                throw error({archive_.name()}, "the workbook is past the limit of " +
+                                                   counted(xlsx::most_sheets, "sheet") + " with " +
+                                                   std::to_string(xlsx::largest_sheet_total >> 20) + " MiB in all");
+            }
+        }
+        if (names_.empty()) throw error({archive_.name()}, "the workbook has no worksheet");
+    }
 
     [[noreturn]] void reject(const place& at, const std::string& problem) const {
         throw error({archive_.name()}, describe(at.sheet, at.column, at.row_number) + problem);
@@ -150,7 +171,7 @@ private:
     std::vector<std::string> names_;
     std::vector<std::string> targets_;
     std::size_t first_visible_ = 0;
-    std::vector<std::string> strings_;
+    xlsx::shared_strings strings_;
     std::vector<bool> date_styles_;
     bool from_1904_ = false;
 };

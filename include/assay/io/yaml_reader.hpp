@@ -10,9 +10,11 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -27,6 +29,8 @@ public:
     }
 
     json_value& document() noexcept { return document_; }
+
+    [[nodiscard]] location last_node() const { return {*file_, last_line_}; }
 
     [[nodiscard]] location where(const YAML::Mark& mark) const {
         return {*file_, mark.line < 0 ? 0 : static_cast<std::size_t>(mark.line) + 1};
@@ -71,13 +75,16 @@ private:
         std::optional<json_value> key{};  // Of the member whose value comes next.
     };
 
-    [[nodiscard]] json_value node(json_kind kind, const YAML::Mark& mark) const {
-        return {.kind = kind, .file = file_, .line = where(mark).line};
+    json_value node(json_kind kind, const YAML::Mark& mark) {
+        last_line_ = where(mark).line;
+        return {.kind = kind, .file = file_, .line = last_line_};
     }
 
     void charge(const json_value& copied, std::size_t depth, const location& place) {
         copied_bytes_ += sizeof copied + copied.key.size() + copied.text.size();
-        if (copied_bytes_ > most_copied_bytes) throw error(place, "aliases expand beyond the limit of 64 MiB");
+        if (copied_bytes_ > most_copied_bytes)
+            throw error(place,
+                        "aliases expand beyond the limit of " + std::to_string(most_copied_bytes >> 20) + " MiB");
         require_depth(depth, place);
         for (const json_value& child : copied.children) charge(child, depth + 1, place);
     }
@@ -104,18 +111,22 @@ private:
     }
 
     static void apply_merges(json_value& map) {
-        std::map<std::string, bool> is_own;
-        for (const json_value& member : map.children) is_own[member.key] = true;
-        if (!is_own.contains("<<")) return;
+        std::set<std::string> keys;
+        for (const json_value& member : map.children) keys.insert(member.key);
+        if (!keys.contains("<<")) return;
+        const auto merge = [&](json_value& source) {
+            if (!source.is(json_kind::object)) source.reject("an object");
+            for (json_value& merged : source.children) {
+                if (keys.insert(merged.key).second) map.children.push_back(std::move(merged));
+            }
+        };
         for (json_value& member : std::exchange(map.children, {})) {
             if (member.key != "<<") {
                 map.children.push_back(std::move(member));
-                continue;
-            }
-            for (const json_value& source : member.is(json_kind::array) ? member.children : std::vector{member}) {
-                for (const json_value& merged : source.as_object()) {
-                    if (is_own.try_emplace(merged.key, false).second) map.children.push_back(merged);
-                }
+            } else if (member.is(json_kind::array)) {
+                for (json_value& source : member.children) merge(source);
+            } else {
+                merge(member);
             }
         }
     }
@@ -148,22 +159,45 @@ private:
     std::vector<collection> open_;
     std::map<YAML::anchor_t, json_value> anchored_;
     std::size_t copied_bytes_ = 0;
+    std::size_t last_line_ = 1;
     bool started_ = false;
 };
 
+/// The text as yaml-cpp must get it. It would end at some control characters, and take a quote that never closes,
+/// both without a word.
+inline std::string checked_yaml(text_reader& text) {
+    // yaml-cpp may hold hundreds of bytes for each one of a file before it tells us of any.
+    constexpr std::size_t largest_file = std::size_t{512} << 10;
+    if (text.peek(largest_file + 1).size() > largest_file) {
+        throw error({text.name()},
+                    "it is larger than the limit of " + std::to_string(largest_file >> 10) + " KiB for YAML");
+    }
+    std::string content;
+    while (const auto line = text.next_line()) {
+        if (std::any_of(line->begin(), line->end(),
+                        [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; })) {
+            throw error(text.where(), "not valid YAML: a control character in " + in_quotes(printable(*line)));
+        }
+        content.append(*line) += '\n';
+    }
+    return trim(content).empty() ? content : content + "...\n";
+}
+
 /// An empty file gives null.
 inline json_value read_yaml(text_reader text) {
-    constexpr std::size_t largest_file = std::size_t{16} << 20;
-    const std::string_view content = text.peek(largest_file + 1);
-    if (content.size() > largest_file) throw error({text.name()}, "it is larger than the limit of 16 MiB for YAML");
-    std::istringstream stream{std::string(content)};
+    std::istringstream stream(checked_yaml(text));
     yaml_tree_builder builder(text.name());
     try {
         YAML::Parser parser(stream);
         while (parser.HandleNextDocument(builder)) {
         }
     } catch (const YAML::Exception& problem) {
-        throw error(builder.where(problem.mark), "not valid YAML: " + problem.msg);
+        if (problem.msg == YAML::ErrorMsg::DOC_IN_SCALAR) {
+            throw error(builder.last_node(), "not valid YAML: a quote that opens here or soon after never closes");
+        }
+        location place = builder.where(problem.mark);
+        place.line = (std::min)(place.line, text.line_number());
+        throw error(place, "not valid YAML: " + problem.msg);
     }
     return std::move(builder.document());
 }
