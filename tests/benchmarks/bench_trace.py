@@ -25,15 +25,16 @@ def write_dump(path: Path, source: list[str], megabytes: int) -> None:
     records = [f"      # In file /home/ci/models/net.py:{i + 1}, 4~{len(text)}/{text}/\n"
                for i, text in enumerate(source)]
     with path.open("w", encoding="utf-8") as dump:
-        size = dump.write("# IR entry: @net\n")
+        size = dump.write("# IR entry: @net\nsubgraph @net() {\n")
         while size < megabytes * 1_000_000:
             if draw.randrange(50) == 0:
-                size += dump.write(f"subgraph @↓construct_{size}() {{\n")
+                size += dump.write(f"}}\nsubgraph @↓construct_{size}() {{\n")
             size += dump.write(
                 f"  %{size}(CNode_{size}) = PrimFunc_Add(%0, %para2_y) cnode_attrs: {{checkpoint: Bool(1)}}\n"
                 "      : (<Tensor[Float32], (32, 128)>, <Tensor[Float32], (128)>) -> (<Tensor[Float32], (32, 128)>)\n"
                 f"      # Fullname with scope: (Default/Add-op{size})\n" + "".join(draw.choices(records, k=5)) +
                 f"      # In file {LIBRARY}:{draw.randrange(1, 200)}, 11~31/    return add_op(input, other)/{SHARED}\n")
+        dump.write("}\n")
 
 
 def measure(folder: Path, megabytes: int, functions: int) -> None:

@@ -6,7 +6,9 @@ import subprocess
 import sysconfig
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
+import saved
 from harness import REAL_DATA, CliTest, needs_real_data
 
 TRACES = REAL_DATA / "traces"
@@ -72,16 +74,62 @@ class TraceCommand(CliTest):
         done = subprocess.run(["genhtml", "trace.info", "-o", "html"], cwd=self.folder, capture_output=True, text=True)
         self.assertIn("50.0% (2 of 4 lines)", done.stdout)
 
-    def test_files_as_windows_saves_them_give_the_same_rows(self):
-        clean = self.trace("--format", "csv").stdout
-        for encoding in ("utf-8-sig", "utf-16", "cp1252"):
-            self.write("net.py", (NET + "# café\n").replace("\n", "\r\n").encode(encoding))
-            self.write("graphs/20_execute_0007.ir", DUMP.replace("\n", "\r\n").encode(encoding))
-            self.assertEqual(self.trace("--format", "csv").stdout, clean, encoding)
+    def test_files_as_people_save_them_give_the_same_rows(self):
+        source = self.write("né t.py", "def f(x):\n    y = x + 'é'\n    return y\n")
+        for dump in ("# In file /ü/né t.py:2/    y = x + 'é'/\n",
+                     'module {\n} loc("/ü/n\\C3\\A9 t.py":2:1)\n',
+                     'a = b(), metadata={source_file="/ü/n\\303\\251 t.py" source_line=2}\n',
+                     "# File: /ü/né t.py:2 in f, code: y = x + 'é'\n",
+                     "%1 = aten::add() # /ü/né t.py:2:4\n",
+                     '.loc 1 2 4\n.file 1 "/ü/né t.py"\n',
+                     'ret, !dbg !1\n!1 = !DILocation(line: 2, scope: !2)\n'
+                     '!2 = !DIFile(filename: "n\\C3\\A9 t.py", directory: "/ü")\n'):
+            sources = saved.texts("def f(x):\n    y = x + 'é'\n    return y\n")
+            for form, content in saved.texts(dump).items():
+                with self.subTest(form, dump=dump):
+                    source.write_bytes(sources[form])
+                    report = self.report("trace", self.write("dümp", content), "--scope", source, status=1)
+                    self.assertEqual([(row["text"], row["state"]) for row in report["rows"]],
+                                     [("y = x + 'é'", "traced"), ("return y", "untraced")])
+
+    def test_hostile_text_stays_text(self):
+        name = "=a\nDA:9,1\x1b[2J.py"
+        self.write(name, b"def f():\n    a = 1\n    b = '\x1b[2J]]></script><script>evil()</script>|\xff\x00'\n")
+        self.write("a.mlir", 'module {\n} loc("=a\\0ADA:9,1\\1B[2J.py":2:1)\n')
+        outputs = [f"--output=out.{ending}" for ending in ("info", "html", "xml", "md")]
+        for style in ("--compat", "--all"):
+            done = self.assay("trace", "a.mlir", "--scope", name, style, *outputs, status=1)
+            self.assertIn("\\x1B[2J]]>", done.stdout)
+            self.assertNotRegex(done.stdout + done.stderr, "[\0\x1b]|\nDA")
+        self.assertEqual((self.folder / "out.info").read_text().splitlines()[2:-3], ["DA:2,1", "DA:3,0"])
+        self.assertNotIn("<script>evil", (self.folder / "out.html").read_text())
+        ElementTree.parse(self.folder / "out.xml")
+
+    def test_input_past_a_limit_is_refused(self):
+        heirs = "".join(f"class C{i}(C{i + 1}): pass\n" for i in range(9999))
+        for name, source, problem in [
+                ("a.py", "\n" * 30_000_000, "1,000,000 lines"),
+                ("a.py", "".join(" " * i + "def f():\n" for i in range(999)), "nested more than 256"),
+                ("a.c", "#if A\n" * 999, "nested more than 256"),
+                ("a.py", f"class {'C' * 500_000}:\n" + " def f(): 1\n" * 50_000, "limit of 2,048 bytes"),
+                ("a.py", f"from {'p' * 500_000} import " + ",".join(f"n{i}" for i in range(50_000)), "2,048 bytes"),
+                ("a.py", heirs, "256 base classes")]:
+            with self.subTest(problem):
+                self.write(name, source)
+                self.assertIn(problem, self.assay("trace", "graphs", "--scope", name + "::C0", status=2,
+                                                  capped=True).stderr)
+        self.write("a.ptx", f'.file 1 "{"a" * 500_000}"\n' + "".join(f".loc 1 {i} 0\n" for i in range(50_000)))
+        self.assertIn("4,096 bytes", self.assay("trace", "a.ptx", "--mentions", status=2, capped=True).stderr)
+
+    def test_a_dump_cut_short_is_no_failure_of_the_source(self):
+        self.write("graphs/20_execute_0007.ir", "subgraph @f() {\n" + DUMP)
+        self.assertIn("cut short", self.trace("--compat", status=2).stdout)
 
     def test_bad_usage_says_what_is_wanted(self):
         self.assertIn("--scope", self.assay("trace", "graphs", status=2).stderr)
         self.assertIn("either", self.trace("--mentions", status=2).stderr)
+        self.assertIn("judges nothing",
+                      self.assay("trace", "graphs", "--mentions", "--min-accuracy=0.9", status=2).stderr)
         self.assertIn("phases found: execute", self.trace("--phase", "validate", status=2).stderr)
         self.assertIn("NAME=VALUE", self.trace("--map", "build", status=2).stderr)
 
@@ -131,6 +179,7 @@ class RealDumps(CliTest):
                     found.setdefault(row["file"], []).append(row["line"])
                 self.assertEqual(found, case["mentions"])
                 self.assertEqual(report["settings"]["ir_format"], case["format"])
+                self.assertNotIn("cut short", json.dumps(report))
 
     def test_every_coverage_case_gives_the_correct_values(self):
         for case in self.expected["coverage"]:

@@ -21,7 +21,7 @@ struct traced_project {
     }
 
     [[nodiscard]] assay::source_scope scope(const std::string& text) const {
-        return assay::parse_scope((folder / text).string());
+        return assay::parse_source_scope((folder / text).string());
     }
 
     /// "2+ 3- 4?": each statement's line, and whether it is traced, untraced or ignored.
@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(traced_project, "an unknown or ambiguous name is refused with 
     CHECK_CONTAINS(refusal({"t.py:5-2"}), "FILE:FIRST-LAST");
     CHECK(measure({"t.py::test_b.Net"}) == "6-");
     CHECK(measure({"t.py::Net@2"}) == "3-");
-    CHECK(assay::parse_scope("C:\\n.cu:5-16") == assay::source_scope{"C:\\n.cu", "", 5, 16});
+    CHECK(assay::parse_source_scope("C:\\n.cu:5-16") == assay::source_scope{"C:\\n.cu", "", 5, 16});
 }
 
 TEST_CASE_FIXTURE(traced_project, "source that cannot be lexed is refused with its line") {
@@ -366,6 +366,115 @@ TEST_CASE_FIXTURE(traced_project, "the source is attached with a mark on every l
     CHECK(marks == std::vector{none, good, good, muted, bad});
     CHECK(listing.listing);
     CHECK(listing.lines.at(4).label == "5");
+}
+
+TEST_CASE_FIXTURE(traced_project, "a call is lost with its callee, even in a format without callers") {
+    add("n.py", R"py(def dead(x): return x * 3
+def live(x): return x + 1
+def layered(x): return layer(x)
+def f(x):
+    a = dead(x)
+    b = live(x)
+    c = layered(x)
+    d = dead(live(x))
+)py",
+        {2});
+    dump.mentions.shows_callers = false;
+    CHECK(measure({"n.py::f", "n.py::live"}) == "2+ 5- 6? 7? 8?");
+}
+
+TEST_CASE_FIXTURE(traced_project, "a dump that is cut short gives no verdict that the rest of it could change") {
+    add("n.py", two_statements, {2});
+    dump.mentions.cut_short = true;
+    CHECK(measure({"n.py"}) == "! 2+ 3-");
+    CHECK(kept.summary.failed == 0);
+    CHECK(measure({"n.py:2"}) == "2+");
+    CHECK_CONTAINS(kept.summary.warnings.at(0), "dump.ir is cut short");
+    options = {.min_accuracy = 0, .add_mentioned = true};
+    CHECK(measure({"n.py:2"}) == "! 2+ 3-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "the entry method is the one that Python would call") {
+    add("n.py", R"py(class A:
+    def forward(self): return 1
+class B(A): pass
+class C(A):
+    def forward(self): return 2
+class D(B, C): pass
+)py");
+    CHECK(functions({"n.py::D"}) == "C.forward");
+}
+
+TEST_CASE_FIXTURE(traced_project, "a sub-cell is found behind any number of imports") {
+    std::string imports;
+    for (int i = 0; i < 300; ++i) {
+        add("m" + std::to_string(i) + ".py", i == 99 ? "class Last:\n    def forward(self): return 1\n" : "", {});
+        imports += "from m" + std::to_string(i) + " import *\n";
+    }
+    add("n.py", imports + "class Net:\n    def forward(self): return Last()\n");
+    CHECK(functions({"n.py::Net"}) == "Net.forward Last.forward");
+}
+
+TEST_CASE_FIXTURE(traced_project, "a scope or a mapping that takes nothing is warned of") {
+    add("n.py", two_statements);
+    add("script.py", "x = 1\n");
+    options.path_mappings = {{"/elsewhere", "."}};
+    measure({"n.py", "script.py"});
+    CHECK_CONTAINS(kept.summary.warnings.at(0), "script.py: there is no function in it");
+    CHECK_CONTAINS(kept.summary.warnings.at(1), "\"/elsewhere\" applies to no recorded path");
+}
+
+TEST_CASE_FIXTURE(traced_project, "no C++ function or statement drops out of the count unnoticed") {
+    add("k.cpp", R"source(struct S { S() noexcept : a{1} {
+    init(); } };
+void ns::S::later() { one(); }
+void fortran__(int* n) { two(); }
+struct point S::get() const { return {}; }
+void f() {
+    x = constexpr_size;
+    struct local : base { int m() {
+        return 1; } };
+    print("%" PRIuPTR"(", x);
+    if (x) [[likely]] {
+        y = 1;
+    }
+}
+#if A
+void g() { three();
+#else
+void g(int) { four();
+#endif
+}
+)source",
+        {2});
+    CHECK(measure({"k.cpp"}) == "2+ 3- 4- 5- 7- 9- 10- 11- 12- 16- 18-");
+    CHECK(measure({"k.cpp::S"}) == "2+ 3- 5-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "what the preprocessor drops in any build is no statement") {
+    add("k.c", R"source(void f() {
+#if 0  // It isn't used.
+#ifdef A
+    a(); {
+#else
+#endif
+#else
+    b();
+#endif
+#define N "/*" /* over
+    two(); lines */
+    // and on \
+    c();
+    d();
+})source");
+    CHECK(measure({"k.c"}) == "8- 14-");
+}
+
+TEST_CASE_FIXTURE(traced_project, "tabs, form feeds and lone CRs leave the line numbers as the compiler has them") {
+    add("n.py", "\f\rdef f(x):\r\tif x:\r\f\t\ty = '\f\v\xC2\x85\xE2\x80\xA8'\r\treturn y\rz = 1\r", {4});
+    CHECK(measure({"n.py"}) == "3- 4+ 5-");
+    add("k.c", "\f\rvoid f() {\r\ta();\f\v\r\tb();\r}\r", {4});
+    CHECK(measure({"k.c"}) == "3- 4+");
 }
 
 TEST_CASE("any choice of mentioned statements is found again, and fails only under the minimum") {

@@ -172,23 +172,54 @@ TEST_CASE("a dump that cannot be trusted is refused with its cause") {
     CHECK_CONTAINS(refusal_of(".loc 3 1 1"), ".file 3 is used but never defined");
 }
 
-TEST_CASE("a dump cut after any line gives an error or only lines that it holds") {
-    for (const std::string_view whole : {mlir_sample, llvm_sample, ptx_sample}) {
+TEST_CASE("a dump cut at any byte is refused, known to be cut, or whole, and never names a new line") {
+    for (const std::string_view whole :
+         {mlir_sample, hlo_sample, llvm_sample,
+          std::string_view(
+              ".file 1 \"a.cu\"\n.visible .entry k()\n{\n\t.loc 1 15 5\n\t.loc 1 27 5 // @[ a.cu:38:1 ]\n}\n"),
+          std::string_view("subgraph @f() {\n  # In file a.py:15/ x/\n  # In file a.py:27/ y/\n}\n"),
+          std::string_view("HloModule m\nf {\n  a = b(), metadata={source_file=\"a.py\" source_line=15}\n}\n"
+                           "ENTRY e {\n  c = d(), metadata={source_file=\"a.py\" source_line=27}\n}\n"),
+          std::string_view("def forward(x):\n # File: a.py:15, code: return x\n # File: a.py:27, code: y\n return y\n"),
+          std::string_view("graph(%x):\n %1 = aten::f() # a.py:15:1\n %2 = aten::g() # a.py:27:1\n return (%2)\n")}) {
         const assay::ir_dump full = read_dump(whole);
-        for (std::size_t end = 0; (end = whole.find('\n', end + 1)) != std::string_view::npos;) {
-            support::error_of([&] {
-                const assay::ir_dump cut = read_dump(whole.substr(0, end));
-                for (const auto& [file, lines] : cut.mentions.files) {
-                    for (const auto& each : lines) CHECK(full.mentions.files.at(file).contains(each.first));
-                }
-            });
+        CHECK_FALSE(full.mentions.cut_short);
+        for (std::size_t size = 1; size < whole.size(); ++size) {
+            CAPTURE(whole.substr(0, size));
+            assay::ir_mentions cut;
+            support::error_of([&] { cut = read_dump(whole.substr(0, size)).mentions; });
+            if (cut.files.empty()) continue;
+            CHECK((cut.cut_short || cut.files == full.mentions.files));
+            for (const auto& [file, lines] : cut.files) {
+                for (const auto& each : lines) CHECK(full.mentions.files.at(file).contains(each.first));
+            }
         }
     }
 }
 
+TEST_CASE("a huge line number or id is refused, not overlooked") {
+    const std::string huge(30, '9');
+    CHECK(mentions_of("In file a.py:4294967295/ x/") == "mindspore a.py:4294967295");
+    for (const std::string& dump : {"In file a.py:" + huge, "module {\n} loc(\"a.py\":" + huge + ":1)",
+                                    "graph(%x):\n # a.py:" + huge + ":1", ".file 1 \"a.py\"\n.loc 1 " + huge + " 1"}) {
+        CHECK_CONTAINS(refusal_of(dump), "dump: a line number in \"a.py\" is above the limit");
+    }
+    CHECK_CONTAINS(refusal_of(std::string(llvm_sample) + "  ret void, !dbg !" + huge), "is used but never defined");
+}
+
+TEST_CASE("escaped paths and a quoted BOM are read as the file has them") {
+    CHECK(mentions_of(".file 1 \"\\303\\251\\t\\\"\\\\.cu\"\n.loc 1 2 3") == "ptx \xC3\xA9\t\"\\.cu:2");
+    CHECK(mentions_of("module {\n} loc(\"\\C3\\A9\\22.py\":2:1)") == "mlir \xC3\xA9\".py:2");
+    CHECK(read_dump("# In file a.py:1/\xEF\xBB\xBF"
+                    "def f():/")
+              .mentions.files["a.py"][1]
+              .text == "def f():");
+}
+
 TEST_CASE("a reader of one's own is chosen by content, and a format can be named") {
-    assay::ir_options options;
-    options.readers.emplace_back(tagged_reader());
+    const assay::ir_options options{.readers = {tagged_reader()}};
+    CHECK(mentions_of("  .loc 1 2 3\n@ b.py\n", options) == "tagged .loc 1 2 3:1 b.py:2");
+    CHECK(mentions_of("In file a.py:3", options) == "mindspore a.py:3");
     CHECK(mentions_of("@ a.py\n@ b.py\n", options) == "tagged a.py:1 b.py:2");
     CHECK(mentions_of("x loc(\"a.py\":2:1)", {.format = "mlir"}) == "mlir a.py:2");
     CHECK_CONTAINS(support::error_of([] { read_dump("x", {.format = "wasm"}); }), "the formats are mindspore");
@@ -199,13 +230,14 @@ TEST_CASE("the newest dump has the highest last number, whatever the order of wr
                                    "1_opt_validate_0300.ir", "x1_validate_0400.ir", "1_validate_0500.ir/inner"};
     std::shuffle(names.begin(), names.end(), std::mt19937(7));
     const support::scratch_folder folder;
-    for (const std::string& name : names) folder.write(name, "");
-    CHECK(assay::newest_mindspore_dump(folder.path(), "validate") == folder / "9_validate_0100.ir");
+    for (const std::string& name : names) folder.write(name, "In file a.py:1");
+    CHECK(assay::read_ir(folder.path(), {.phase = "validate"}).file == folder / "9_validate_0100.ir");
     CHECK_CONTAINS(support::error_of([&] { assay::read_ir(folder.path()); }), "phases found: opt_validate, validate");
 }
 
-TEST_CASE("the dumps of several MLIR passes are not merged") {
+TEST_CASE("the dumps of several passes are not merged") {
     const std::string pass = "// -----// IR Dump After CSE (cse) //----- //\nmodule {\n} loc(\"a.py\":1:1)\n";
     CHECK(mentions_of(pass) == "mlir a.py:1");
     CHECK_CONTAINS(refusal_of(pass + pass), ":4: the dump of a second pass");
+    CHECK_CONTAINS(refusal_of(std::string(hlo_sample) + "HloModule n\n"), "a second module");
 }

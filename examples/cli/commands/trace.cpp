@@ -1,4 +1,4 @@
-#include <assay/trace/analyzer_writer.hpp>
+#include <assay/trace/code_trace_analyzer_writer.hpp>
 #include <assay/trace/lcov_writer.hpp>
 #include <assay/trace/list.hpp>
 #include <assay/trace/measure.hpp>
@@ -20,7 +20,7 @@ public:
         "  assay trace model.mlir --mentions --all\n";
 
     void declare(flag_set& flags) override {
-        flags.option("ir", "IR", ir_, "An IR dump, or a folder of MindSpore's dumps");
+        flags.option("IR", "", ir_, "An IR dump, or a folder of MindSpore's dumps");
         flags.require_last();
         flags.option("--phase", "NAME", reading_.phase,
                      "In a folder, take the newest dump of this phase (default: execute)");
@@ -29,7 +29,7 @@ public:
         flags.toggle("--mentions", mentions_, "Only list the lines that the IR names");
         flags.option("--min-accuracy", "A", options_.min_accuracy, "Fail below this share, from 0 to 1 (default: 1)");
         flags.option("--excuse", "FILE:LINE", excused_, "Let this statement be untraced, repeatable");
-        flags.option("--exclude", "FOLDER", excluded_, "Count nothing under this folder, repeatable");
+        flags.option("--exclude-dir", "DIR", excluded_, "Count nothing under this folder, repeatable");
         flags.toggle("--no-default-excludes", no_default_excludes_, "Count mindspore/nn, ops and train too");
         flags.option("--map", "RECORDED=LOCAL", mappings_, "Say where a recorded folder or file is, repeatable");
         flags.option("--ir-format", "NAME", reading_.format,
@@ -40,7 +40,9 @@ public:
         if (mentions_ == (!scopes_.empty() || options_.add_mentioned)) {
             throw assay::error("give either --scope FILE[::NAME] (or --add-mentioned), or --mentions");
         }
-        if (mentions_ && call.flags.compat) throw assay::error("--compat needs --scope, not --mentions");
+        if (mentions_ && (call.flags.compat || options_.min_accuracy != 1 || !excused_.empty())) {
+            throw assay::error("--mentions judges nothing: --compat, --min-accuracy and --excuse need --scope");
+        }
         add_formats(call);
         const std::vector<assay::source_scope> scopes = parsed(scopes_, call);
         options_.excused = parsed(excused_, call);
@@ -57,10 +59,10 @@ public:
     }
 
 private:
-    static std::vector<assay::source_scope> parsed(const std::vector<std::string>& texts, const invocation& call) {
+    static std::vector<assay::source_scope> parsed(const std::vector<std::string>& texts, invocation& call) {
         std::vector<assay::source_scope> scopes;
         scopes.reserve(texts.size());
-        for (const std::string& text : texts) call.reads(scopes.emplace_back(assay::parse_scope(text)).file);
+        for (const std::string& text : texts) call.reads(scopes.emplace_back(assay::parse_source_scope(text)).file);
         return scopes;
     }
 

@@ -25,7 +25,7 @@ public:
         const std::string state = cell(next, "state");
         if (state != "traced" && state != "untraced") return;
         if (std::string file = cell(next, "file"); file != file_) start_record(std::move(file));
-        out_.write("DA:" + cell(next, "line") + (state == "traced" ? ",1\n" : ",0\n"));
+        out_.write("DA:" + detail::printable(cell(next, "line")) + (state == "traced" ? ",1\n" : ",0\n"));
         ++lines_;
         if (state == "traced") ++hits_;
     }

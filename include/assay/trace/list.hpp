@@ -3,8 +3,8 @@
 ///     assay::list_mentions(assay::read_ir("kernel.ptx"), assay::csv_writer(std::cout));
 #pragma once
 
+#include <assay/trace/detail/rows.hpp>
 #include <assay/trace/read.hpp>
-#include <assay/trace/rows.hpp>
 
 #include <string>
 
@@ -24,6 +24,7 @@ inline summary list_mentions(const ir_dump& dump, writer_ref writer) {
     totals.notes.push_back(detail::trace::title_of(dump) + " names " + detail::counted(totals.passed, "line") + " in " +
                            detail::counted(dump.mentions.files.size(), "file") + ".");
     if (!dump.mentions.shows_callers) totals.notes.emplace_back(detail::trace::no_callers_note);
+    if (dump.mentions.cut_short) totals.warnings.push_back(detail::trace::cut_short_warning(dump));
     writer.end(totals);
     return totals;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/core/error.hpp>
-#include <assay/trace/outline.hpp>
+#include <assay/trace/detail/outline.hpp>
 
 #include <optional>
 #include <string>
@@ -116,6 +116,19 @@ private:
     std::string name_;
     std::size_t line_ = 1;
 };
+
+/// `code` with what stands inside brackets turned to blanks, so that positions stay the same.
+inline std::string top_level_of(std::string_view code) {
+    std::string top(code);
+    std::size_t depth = 0;
+    for (char& c : top) {
+        if (closes_bracket(c) && depth > 0) --depth;
+        const bool inside = depth > 0;
+        if (opens_bracket(c)) ++depth;
+        if (inside) c = ' ';
+    }
+    return top;
+}
 
 /// Calls `visit` with each dotted name of `code`, the code before it and the code after it.
 template <class Visitor>

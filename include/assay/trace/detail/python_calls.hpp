@@ -1,10 +1,11 @@
 /// Tells the Python statements that an IR without call stacks cannot show: those that only call other Python code.
 #pragma once
 
-#include <assay/trace/python_lexer.hpp>
+#include <assay/trace/detail/python_lexer.hpp>
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::trace {
 
@@ -35,14 +36,20 @@ inline bool stays_on_its_line(std::string_view callee) {
                               "print", "range",  "return", "tuple",      "while", "yield", "zip"});
 }
 
-inline bool only_calls(std::string_view code, const import_table& imports) {
-    if (top_level_of(code).find_first_of("+-*/%@&|^~<>") != nowhere) return false;
-    bool calls = contains(code, "](") || contains(code, ")(");
+/// The calls in `code` whose operations may be recorded on other lines. A callee without a name is empty.
+inline std::vector<std::string> callees_in(std::string_view code, const import_table& imports) {
+    std::vector<std::string> callees;
+    if (contains(code, "](") || contains(code, ")(")) callees.emplace_back();
     for_each_name(code, [&](std::string_view name, std::string_view, std::string_view after) {
-        calls = calls || (after.starts_with('(') && !is_tensor_method(name, imports) &&
-                          !stays_on_its_line(expand_import(imports, name)));
+        if (!after.starts_with('(') || is_tensor_method(name, imports)) return;
+        if (!stays_on_its_line(expand_import(imports, name))) callees.emplace_back(name);
     });
-    return calls;
+    return callees;
+}
+
+/// An operator outside the brackets leaves an operation on the statement's own line.
+inline bool has_own_operator(std::string_view code) {
+    return top_level_of(code).find_first_of("+-*/%@&|^~<>") != nowhere;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::trace

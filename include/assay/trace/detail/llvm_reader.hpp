@@ -6,18 +6,17 @@
 /// Only instructions count: dead code keeps its variables, its llvm.dbg calls and its loop metadata.
 #pragma once
 
-#include <assay/trace/ir_table.hpp>
-#include <assay/trace/mentions.hpp>
-#include <assay/trace/recorded_path.hpp>
-#include <assay/trace/scanning.hpp>
+#include <assay/trace/detail/ir_table.hpp>
+#include <assay/trace/detail/recorded_path.hpp>
+#include <assay/trace/detail/scanning.hpp>
+#include <assay/trace/ir_reader.hpp>
 
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail::trace {
+namespace assay::inline ASSAY_ABI::detail::trace {
 
 class llvm_scan {
 public:
@@ -63,6 +62,9 @@ private:
 
     void read_metadata(std::size_t id, std::string_view text) {
         take(text, "distinct ");
+        if (text.starts_with("!DI") && text.rfind(')') == nowhere) {
+            throw error(ir_->where(), "this metadata is never closed: is the dump cut short?");
+        }
         if (take(text, "!DILocation(")) {
             const auto within = number_after(text, "scope: !");
             if (!within) throw error(ir_->where(), "the location has no scope");
@@ -101,17 +103,15 @@ private:
     ir_table<std::size_t, std::string> files_;
 };
 
-}  // namespace detail::trace
-
 struct llvm_reader {
     static std::string_view name() noexcept { return "llvm"; }
 
     static bool recognizes(std::string_view line) {
-        return detail::trace::starts_with_any(line, {"; ModuleID = ", "source_filename = ", "target triple = "}) ||
-               (line.starts_with("define ") && detail::contains(line, " @")) || detail::contains(line, ", !dbg !");
+        return starts_with_any(line, {"; ModuleID = ", "source_filename = ", "target triple = "}) ||
+               (line.starts_with("define ") && contains(line, " @")) || contains(line, ", !dbg !");
     }
 
-    static ir_mentions read(text_reader& ir) { return detail::trace::llvm_scan(ir).run(); }
+    static ir_mentions read(text_reader& ir) { return llvm_scan(ir).run(); }
 };
 
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::trace

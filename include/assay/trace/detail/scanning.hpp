@@ -6,8 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdint>
-#include <initializer_list>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,8 +15,6 @@
 namespace assay::inline ASSAY_ABI::detail::trace {
 
 inline constexpr std::size_t nowhere = std::string_view::npos;
-
-using word_list = std::initializer_list<std::string_view>;
 
 constexpr bool is_word_char(char c) noexcept {
     return is_letter(c) || is_digit(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
@@ -28,35 +25,14 @@ constexpr bool is_dotted_char(char c) noexcept { return is_word_char(c) || c == 
 constexpr bool opens_bracket(char c) noexcept { return c == '(' || c == '[' || c == '{'; }
 constexpr bool closes_bracket(char c) noexcept { return c == ')' || c == ']' || c == '}'; }
 
-inline bool is_one_of(std::string_view word, word_list choices) noexcept {
-    return std::find(choices.begin(), choices.end(), word) != choices.end();
-}
-
 inline bool starts_with_any(std::string_view text, word_list openings) noexcept {
     return std::any_of(openings.begin(), openings.end(), [&](auto opening) { return text.starts_with(opening); });
 }
 
-template <class Test>
-constexpr std::string_view take_while(std::string_view& text, Test belongs) noexcept {
-    std::size_t size = 0;
-    while (size < text.size() && belongs(text[size])) ++size;
-    const std::string_view taken = text.substr(0, size);
-    text.remove_prefix(size);
-    return taken;
-}
-
-constexpr bool take(std::string_view& text, std::string_view expected) noexcept {
-    if (!text.starts_with(expected)) return false;
-    text.remove_prefix(expected.size());
-    return true;
-}
-
-constexpr void skip_blanks(std::string_view& text) noexcept { take_while(text, is_blank); }
-
 /// Also takes the blanks after it.
 constexpr std::string_view take_word(std::string_view& text) noexcept {
     const std::string_view word = take_while(text, is_word_char);
-    skip_blanks(text);
+    take_blanks(text);
     return word;
 }
 
@@ -68,10 +44,11 @@ constexpr std::string_view last_word(std::string_view text) noexcept {
     return text.substr(start);
 }
 
+/// One that is too large becomes the largest there is, so that it is refused and not overlooked.
 inline std::optional<std::size_t> take_number(std::string_view& text) noexcept {
-    std::uint32_t number = 0;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (problem != std::errc{}) return std::nullopt;
+    std::size_t number = (std::numeric_limits<std::size_t>::max)();
+    const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    if (end == text.data()) return std::nullopt;
     text.remove_prefix(static_cast<std::size_t>(end - text.data()));
     return number;
 }
@@ -94,11 +71,13 @@ inline std::string unescaped(std::string_view text, byte_escape spelling) {
     const int base = spelling == byte_escape::octal ? 8 : 16;
     std::string plain;
     while (!text.empty()) {
+        plain += take_while(text, [](char c) { return c != '\\'; });
+        if (!take(text, "\\") || text.empty()) break;
         unsigned char byte = 0;
-        const bool coded = take(text, "\\") && text.size() >= digits &&
+        const bool coded = text.size() >= digits &&
                            std::from_chars(text.data(), text.data() + digits, byte, base).ptr == text.data() + digits;
-        if (text.empty()) break;
-        plain += coded ? static_cast<char>(byte) : text.front();
+        const std::size_t control = std::string_view("tnr").find(text.front());
+        plain += coded ? static_cast<char>(byte) : control != nowhere ? "\t\n\r"[control] : text.front();
         text.remove_prefix(coded ? digits : 1);
     }
     return plain;
@@ -126,23 +105,16 @@ inline std::string string_after(std::string_view text, std::string_view key, byt
 /// Takes a closing ":12" off the end of `text`.
 inline std::optional<std::size_t> take_last_number(std::string_view& text) noexcept {
     const std::size_t colon = text.rfind(':');
-    if (colon == nowhere || !all_digits(text.substr(colon + 1))) return std::nullopt;
-    const auto number = parse_integer<std::uint32_t>(text.substr(colon + 1));
-    if (number) text = text.substr(0, colon);
-    return number;
+    std::string_view digits = colon == nowhere ? "" : text.substr(colon + 1);
+    if (!all_digits(digits)) return std::nullopt;
+    text = text.substr(0, colon);
+    return take_number(digits);
 }
 
-/// `code` with what stands inside brackets turned to blanks, so that positions stay the same.
-inline std::string top_level_of(std::string_view code) {
-    std::string top(code);
-    std::size_t depth = 0;
-    for (char& c : top) {
-        if (closes_bracket(c) && depth > 0) --depth;
-        const bool inside = depth > 0;
-        if (opens_bracket(c)) ++depth;
-        if (inside) c = ' ';
-    }
-    return top;
+/// Whether a block is open after `line`, in a text whose outermost braces stand on lines without indent.
+constexpr bool in_braces_after(std::string_view line, bool open) noexcept {
+    if (line.empty() || is_blank(line.front()) || line.starts_with("//")) return open;
+    return trim(line).ends_with('{') || (open && !line.starts_with('}'));
 }
 
 /// "a, b, c and 12 more", for a message that lists what was found.

@@ -4,15 +4,15 @@
 ///     metadata={op_name="mul" stack_frame_id=5}                       a whole stack, in tables at the top
 #pragma once
 
-#include <assay/trace/ir_table.hpp>
-#include <assay/trace/mentions.hpp>
-#include <assay/trace/scanning.hpp>
+#include <assay/trace/detail/ir_table.hpp>
+#include <assay/trace/detail/scanning.hpp>
+#include <assay/trace/ir_reader.hpp>
 
 #include <string>
 #include <string_view>
+#include <utility>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail::trace {
+namespace assay::inline ASSAY_ABI::detail::trace {
 
 class hlo_scan {
 public:
@@ -20,7 +20,11 @@ public:
         : ir_(&ir), files_(ir, "file name "), places_(ir, "file location "), frames_(ir, "stack frame ") {}
 
     ir_mentions run() {
-        while (const auto line = ir_->next_line()) read_line(trim(*line));
+        while (const auto line = ir_->next_line()) {
+            found_.cut_short = in_braces_after(*line, found_.cut_short);
+            read_line(trim(*line));
+        }
+        if (in_module_ && !entry_seen_) found_.cut_short = true;  // The entry computation comes last.
         found_.shows_callers = frames_.size() != 0;
         // XLA prints each parent one too high. Frame 1 has none, so it shows by how much.
         const frame* root = frames_.find(1);
@@ -51,6 +55,10 @@ private:
     }
 
     void read_line(std::string_view line) {
+        if (line.starts_with("HloModule ") && std::exchange(in_module_, true)) {
+            throw error(ir_->where(), "a second module starts here: give one module at a time");
+        }
+        if (line.starts_with("ENTRY ") && line.ends_with('{')) entry_seen_ = true;
         if (is_one_of(line, {"FileNames", "FunctionNames", "FileLocations", "StackFrames"})) {
             table_ = line;
         } else if (const auto id = take_number(line)) {
@@ -71,6 +79,7 @@ private:
     }
 
     void read_metadata(std::string_view text) {
+        if (!contains(text, "}")) return;  // Cut short, perhaps within a number.
         const std::size_t id = field(text, "stack_frame_id=");
         const std::size_t line = field(text, "source_line=");
         if (line != 0) found_.add(string_after(text, "source_file=", byte_escape::octal), line);
@@ -84,18 +93,18 @@ private:
     ir_table<std::size_t, place> places_;
     ir_table<std::size_t, frame> frames_;
     ir_mentions found_;
+    bool in_module_ = false;
+    bool entry_seen_ = false;
 };
-
-}  // namespace detail::trace
 
 struct hlo_reader {
     static std::string_view name() noexcept { return "hlo"; }
 
     static bool recognizes(std::string_view line) {
-        return line.starts_with("HloModule ") || detail::contains(line, ", metadata={");
+        return line.starts_with("HloModule ") || contains(line, ", metadata={");
     }
 
-    static ir_mentions read(text_reader& ir) { return detail::trace::hlo_scan(ir).run(); }
+    static ir_mentions read(text_reader& ir) { return hlo_scan(ir).run(); }
 };
 
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::trace

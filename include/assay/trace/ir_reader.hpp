@@ -1,4 +1,4 @@
-/// The source lines that an IR dump names, and the policy that finds them.
+/// The policy that finds the source lines in one kind of IR. List one in ir_options::readers.
 ///
 ///     struct tagged_reader {  // reads lines such as "@ net.py 12"
 ///         static std::string_view name() { return "tagged"; }
@@ -8,39 +8,14 @@
 #pragma once
 
 #include <assay/io/text_reader.hpp>
+#include <assay/trace/ir_mentions.hpp>
 
 #include <concepts>
-#include <cstddef>
 #include <functional>
-#include <map>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace assay::inline ASSAY_ABI {
-
-struct mention {
-    std::string text{};     ///< The line as the dump quotes it; empty if it does not.
-    bool inferred = false;  ///< Known from a comment only: it counts as traced, but is not listed as a location.
-
-    friend bool operator==(const mention&, const mention&) = default;
-};
-
-struct ir_mentions {
-    using by_line = std::map<std::size_t, mention>;
-
-    std::map<std::string, by_line, std::less<>> files{};  ///< By the path as recorded.
-    bool shows_callers = true;                            ///< False when locations give the innermost frame only.
-
-    /// Notes the line on which a location starts. Line 0 means "no line", and is dropped.
-    void add(std::string_view file, std::size_t line, std::string_view text = {}) {
-        if (line == 0 || file.empty()) return;
-        auto lines = files.find(file);
-        if (lines == files.end()) lines = files.emplace(file, by_line()).first;
-        mention& known = lines->second[line];
-        if (known.text.empty()) known.text = text;
-    }
-};
 
 /// A dump goes to the reader that recognizes its earliest line. read() then gets the dump from its start.
 template <class Reader>

@@ -3,7 +3,7 @@
 /// Each is a statement, unless it is a comment, only closes a block, or goes on inside the brackets of the one before.
 #pragma once
 
-#include <assay/trace/outline.hpp>
+#include <assay/trace/detail/outline.hpp>
 
 #include <string>
 #include <string_view>

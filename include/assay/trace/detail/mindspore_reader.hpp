@@ -6,8 +6,8 @@
 /// A range names its first line only: it may span a whole function, dead lines and all.
 #pragma once
 
-#include <assay/trace/mentions.hpp>
-#include <assay/trace/scanning.hpp>
+#include <assay/trace/detail/scanning.hpp>
+#include <assay/trace/ir_reader.hpp>
 
 #include <algorithm>
 #include <forward_list>
@@ -17,10 +17,13 @@
 #include <unordered_map>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail::trace {
+namespace assay::inline ASSAY_ABI::detail::trace {
 
 inline constexpr std::string_view mindspore_marker = "In file ";
+
+inline bool opens_mindspore_graph(std::string_view line) noexcept {
+    return starts_with_any(line, {"subgraph @", "funcgraph fg_"});
+}
 
 /// What follows the marker.
 struct mindspore_record {
@@ -56,7 +59,9 @@ struct mindspore_record {
     [[nodiscard]] std::string_view quote() const noexcept {
         std::size_t end = rest.rfind("/<~~");
         if (end == nowhere) end = rest.ends_with('/') ? rest.size() - 1 : rest.rfind("/#");
-        return end == nowhere || end == 0 ? "" : trim(rest.substr(1, end - 1));
+        std::string_view text = end == nowhere || end == 0 ? "" : rest.substr(1, end - 1);
+        take(text, "\xEF\xBB\xBF");  // A source's first line is quoted with its BOM.
+        return trim(text);
     }
 };
 
@@ -65,13 +70,19 @@ class mindspore_scan {
 public:
     ir_mentions run(text_reader& ir) {
         for (std::string_view block; !(block = ir.next_block()).empty();) {
-            for (std::size_t at = 0; (at = block.find(mindspore_marker, at)) != nowhere;) {
+            if (found_.files.empty()) follow_graphs(block);
+            std::size_t tail = 0;
+            for (std::size_t at = 0; (at = block.find(mindspore_marker, tail)) != nowhere;) {
                 at += mindspore_marker.size();
                 const std::string_view text = block.substr(at, block.find('\n', at) - at);
-                at += text.size();
+                tail = at + text.size();
+                if (has_graphs_ && tail == block.size()) break;  // Its line number may have lost digits.
                 if (!is_quoted_in_last_file(text)) read_record(text);
             }
+            if (tail != 0) in_graph_ = true;
+            follow_graphs(block.substr(tail));
         }
+        found_.cut_short = has_graphs_ && in_graph_;
         return std::move(found_);
     }
 
@@ -80,6 +91,14 @@ private:
         std::string path;
         std::vector<bool> quoted;  // By line.
     };
+
+    /// Only the start of the dump and the lines after a block's last record come here, which keeps the scan fast.
+    void follow_graphs(std::string_view lines) {
+        for (const std::string_view line : split(lines, '\n')) {
+            if (opens_mindspore_graph(line)) has_graphs_ = in_graph_ = true;
+            if (line.starts_with('}')) in_graph_ = false;
+        }
+    }
 
     [[nodiscard]] bool is_quoted(std::size_t line) const { return line < last_->quoted.size() && last_->quoted[line]; }
 
@@ -114,23 +133,21 @@ private:
     std::unordered_map<std::string_view, known_file*> by_path_;
     known_file* last_ = nullptr;
     std::size_t spare_flags_ = std::size_t{1} << 26;  // So that wild line numbers cost time, not memory.
+    bool has_graphs_ = false;                         // An error message has records alone.
+    bool in_graph_ = false;
     ir_mentions found_;
 };
-
-}  // namespace detail::trace
 
 struct mindspore_reader {
     static std::string_view name() noexcept { return "mindspore"; }
 
     static bool recognizes(std::string_view line) {
-        namespace trace = detail::trace;
-        const std::size_t at = line.find(trace::mindspore_marker);
-        return trace::starts_with_any(line, {"# IR entry", "#IR entry", "subgraph @", "funcgraph fg_"}) ||
-               (at != trace::nowhere &&
-                trace::mindspore_record::parse(line.substr(at + trace::mindspore_marker.size())));
+        const std::size_t at = line.find(mindspore_marker);
+        return starts_with_any(line, {"# IR entry", "#IR entry"}) || opens_mindspore_graph(line) ||
+               (at != nowhere && mindspore_record::parse(line.substr(at + mindspore_marker.size())));
     }
 
-    static ir_mentions read(text_reader& ir) { return detail::trace::mindspore_scan().run(ir); }
+    static ir_mentions read(text_reader& ir) { return mindspore_scan().run(ir); }
 };
 
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::trace

@@ -1,27 +1,20 @@
 /// What a source file holds, in any language: its statements, and its classes and functions.
 #pragma once
 
-#include <assay/core/error.hpp>
-#include <assay/trace/scanning.hpp>
+#include <assay/trace/detail/limits.hpp>
+#include <assay/trace/detail/scanning.hpp>
 
 #include <map>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::trace {
 
 /// In a comment, it takes its statement out of the accuracy.
 inline constexpr std::string_view ignore_marker = "<IGNORE>";
-
-/// Of blocks in a source file. Python allows 100, and C++ promises 256.
-inline constexpr std::size_t deepest_nesting = 256;
-
-inline void require_room_to_nest(std::size_t open_blocks, const std::string& file, std::size_t line) {
-    if (open_blocks < deepest_nesting) return;
-    throw error({file, line}, "blocks are nested more than " + std::to_string(deepest_nesting) + " deep");
-}
 
 /// Both ends belong to it.
 struct line_span {
@@ -33,7 +26,7 @@ struct line_span {
 struct statement {
     line_span lines{};
     bool marked = false;
-    bool only_calls = false;  // Any operation that it leads to may be recorded on another line.
+    std::vector<std::string> callees{};  // Set if it only calls, so that its operations may be recorded elsewhere.
 };
 
 struct definition {
@@ -43,6 +36,8 @@ struct definition {
     std::size_t parent = nowhere;
     std::vector<std::string> bases{};
     std::set<std::string> references{};  // The dotted names that it calls or passes on.
+    bool has_callees = false;
+    std::size_t qualified_size = 0;
 };
 
 using import_table = std::map<std::string, std::string, std::less<>>;  // "nn" to "torch.nn"
@@ -52,13 +47,28 @@ struct outline {
     std::vector<statement> statements{};
     std::vector<definition> definitions{};
     import_table imports{};
-    std::vector<std::string> star_imports{};
+    std::set<std::string> star_imports{};
 
     /// Statements are named by their first line, so those that share it are one.
-    void add(const statement& next) {
-        if (statements.empty() || statements.back().lines.first < next.lines.first) return statements.push_back(next);
-        statements.back().lines.last = next.lines.last;
-        statements.back().marked |= next.marked;
+    void add(statement next) {
+        if (statements.empty() || statements.back().lines.first < next.lines.first) {
+            return statements.push_back(std::move(next));
+        }
+        statement& joined = statements.back();
+        joined.lines.last = next.lines.last;
+        joined.marked |= next.marked;
+        if (next.callees.empty()) joined.callees.clear();
+        if (!joined.callees.empty())
+            joined.callees.insert(joined.callees.end(), next.callees.begin(), next.callees.end());
+    }
+
+    /// Returns its index.
+    std::size_t define(definition next, const std::string& file) {
+        next.qualified_size =
+            next.name.size() + (next.parent == nowhere ? 0 : definitions[next.parent].qualified_size + 1);
+        require_short_name(next.qualified_size, file, next.lines.first);
+        definitions.push_back(std::move(next));
+        return definitions.size() - 1;
     }
 
     /// "test_x.Net.construct"

@@ -1,9 +1,9 @@
 /// Turns scopes into the parts of source files that they cover.
 #pragma once
 
-#include <assay/trace/mentions.hpp>
-#include <assay/trace/scope.hpp>
-#include <assay/trace/sub_cells.hpp>
+#include <assay/trace/detail/sub_cells.hpp>
+#include <assay/trace/ir_mentions.hpp>
+#include <assay/trace/source_scope.hpp>
 
 #include <algorithm>
 #include <map>
@@ -61,17 +61,18 @@ public:
 
     [[nodiscard]] const std::vector<selected_file>& files() const noexcept { return files_; }
     [[nodiscard]] std::vector<std::string> excluded() const { return {excluded_.begin(), excluded_.end()}; }
+    [[nodiscard]] const std::vector<std::string>& warnings() const noexcept { return warnings_; }
 
 private:
     void add_scope(const source_file& source, const source_scope& scope, name_resolver& names) {
         if (scope.first_line != 0) return add_lines(source, {scope.first_line, scope.last_line});
         if (scope.name.empty()) return add_whole(source);
-        if (!source.knows_functions()) {
+        if (!has_functions(source.written_in)) {
             throw error({source.name}, "names are known in Python, C, C++ and CUDA only; give FILE:FIRST-LAST");
         }
         const definition_ref named = find_definition(source, dotted_name(scope.name));
         if (!named->is_class) return add_function(named);
-        if (source.written_in == language::c_family) return add_members(named);
+        if (source.written_in == language::c_family) return add_functions(source, source.qualified_name(named.index));
         const std::vector<definition_ref> entries = sub_cell_search(names).entry_methods(named);
         if (entries.empty()) {
             throw error({source.name, named->lines.first},
@@ -82,20 +83,20 @@ private:
     }
 
     void add_whole(const source_file& source) {
-        if (!source.knows_functions() && !source.lines.empty()) add_lines(source, {1, source.lines.size()});
-        for (std::size_t i = 0; i < source.definitions.size(); ++i) {
-            if (!source.definitions[i].is_class) add_function({&source, i});
-        }
+        if (has_functions(source.written_in)) return add_functions(source, "");
+        add_lines(source, {1, (std::max)(source.lines.size(), std::size_t{1})});
     }
 
-    /// Those defined after the class too.
-    void add_members(definition_ref owner) {
-        const source_file& source = *owner.file;
-        const std::string prefix = source.qualified_name(owner.index) + ".";
+    /// Those within `owner`, or all if it is empty. A member defined after its class may name a namespace first.
+    void add_functions(const source_file& source, const std::string& owner) {
+        const std::string inside = owner.empty() ? "" : "." + owner + ".";
+        bool any = false;
         for (std::size_t i = 0; i < source.definitions.size(); ++i) {
-            if (!source.definitions[i].is_class && source.qualified_name(i).starts_with(prefix))
-                add_function({&source, i});
+            if (source.definitions[i].is_class || !contains("." + source.qualified_name(i), inside)) continue;
+            add_function({&source, i});
+            any = true;
         }
+        if (!any) warnings_.push_back(source.name + ": there is no function in " + (owner.empty() ? "it" : owner));
     }
 
     void add_lines(const source_file& source, line_span lines) {
@@ -145,6 +146,7 @@ private:
 
     std::vector<std::string> excluded_folders_;
     std::set<std::string> excluded_;
+    std::vector<std::string> warnings_;
     std::vector<selected_file> files_;
     std::map<std::string, std::size_t> positions_;
 };

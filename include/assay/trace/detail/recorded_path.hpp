@@ -37,13 +37,8 @@ inline path_parts parts_of(std::string path) {
     return parts;
 }
 
-/// How many last components agree. Letter case does not matter in a path from Windows.
-inline std::size_t common_ending(const path_parts& recorded, const path_parts& local) {
-    const bool any_case = !recorded.empty() && has_drive(recorded.front());
-    const auto agree = [&](const auto& a, const auto& b) { return any_case ? equal_ignoring_case(a, b) : a == b; };
-    const auto differing = std::mismatch(recorded.rbegin(), recorded.rend(), local.rbegin(), local.rend(), agree);
-    return static_cast<std::size_t>(differing.first - recorded.rbegin());
-}
+/// Letter case does not matter in a path from Windows.
+inline bool ignores_case(const path_parts& recorded) { return !recorded.empty() && has_drive(recorded.front()); }
 
 /// Whether the components of one of `folders` stand in `path` in a row.
 inline bool lies_in_any(const path_parts& path, const std::vector<std::string>& folders) {

@@ -1,8 +1,8 @@
 /// Writes judged statements as a report: a row for each, the accuracy, what was in scope, and the marked source.
 #pragma once
 
-#include <assay/trace/judging.hpp>
-#include <assay/trace/rows.hpp>
+#include <assay/trace/detail/judging.hpp>
+#include <assay/trace/detail/rows.hpp>
 
 #include <array>
 #include <optional>
@@ -32,12 +32,14 @@ constexpr finding_words words_for(finding found) noexcept {
 
 class accuracy_report {
 public:
-    accuracy_report(const ir_dump& dump, const std::vector<judged_file>& files, double min_accuracy)
-        : dump_(&dump), files_(&files), min_accuracy_(min_accuracy) {
+    accuracy_report(const ir_dump& dump, const std::vector<judged_file>& files, const trace_options& options)
+        : dump_(&dump), files_(&files), min_accuracy_(options.min_accuracy) {
         for (const judged_file& file : files) {
             statements_ += file.statements.size();
             for (const auto& [line, each] : file.statements) ++counts_[static_cast<std::size_t>(each.found)];
         }
+        // More of the dump could only raise the accuracy, unless it is the dump that gives the scope.
+        undecided_ = dump.mentions.cut_short && (options.add_mentioned || accuracy() < min_accuracy_);
     }
 
     /// Unknown when nothing counts.
@@ -62,16 +64,20 @@ public:
 
     [[nodiscard]] std::size_t ignored() const noexcept { return statements_ - countable(); }
 
-    [[nodiscard]] summary write(writer_ref writer, const std::vector<std::string>& excluded) const {
+    [[nodiscard]] summary write(writer_ref writer, const std::vector<std::string>& excluded,
+                                std::vector<std::string> warnings) const {
         report_header header = header_for(*dump_);
         header.columns.insert(header.columns.end(), {{"scope"}, {"reason"}});
         header.settings.push_back({"min_accuracy", min_accuracy_});
         writer.begin(header);
         summary totals{.fields = fields(), .notes = notes(excluded)};
+        totals.warnings = std::move(warnings);
+        if (dump_->mentions.cut_short) totals.warnings.push_back(cut_short_warning(*dump_));
         const auto send = [&](const row& next) {
             totals.count(next.verdict);
             writer.write(next);
         };
+        if (undecided_) send(cut_short_row());
         for (const judged_file& file : *files_) {
             if (!file.unjudged.empty()) send(changed_row(file));
             for (const auto& [line, each] : file.statements) send(statement_row(file.source(), each));
@@ -89,7 +95,7 @@ private:
     [[nodiscard]] row statement_row(const source_file& source, const judged_statement& judged) const {
         const finding_words words = words_for(judged.found);
         row made = line_row(source.name, judged.lines.first, words.state, source.text_of(judged.lines.first));
-        const bool fails = judged.found == finding::untraced && accuracy() < min_accuracy_;
+        const bool fails = judged.found == finding::untraced && !undecided_ && accuracy() < min_accuracy_;
         made.verdict = fails ? verdict::fail : judged.found == finding::traced ? verdict::pass : verdict::skip;
         made.message = words.message;
         // Short reports cut a long name, but wrap a message.
@@ -98,6 +104,11 @@ private:
             made.message += ": " + made.name;
         made.cells.insert(made.cells.end(), {judged.part, words.reason.empty() ? value() : value(words.reason)});
         return made;
+    }
+
+    [[nodiscard]] row cut_short_row() const {
+        const std::string name = path_text(dump_->file);
+        return {name, verdict::error, "cut short, so the accuracy is not judged; dump it again", {name}};
     }
 
     static row changed_row(const judged_file& file) {
@@ -166,6 +177,7 @@ private:
     const ir_dump* dump_;
     const std::vector<judged_file>* files_;
     double min_accuracy_;
+    bool undecided_ = false;
     std::size_t statements_ = 0;
     std::array<std::size_t, 5> counts_{};
 };

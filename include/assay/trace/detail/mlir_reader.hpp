@@ -5,23 +5,25 @@
 /// An alias counts only if an operation leads to it.
 #pragma once
 
-#include <assay/trace/ir_table.hpp>
-#include <assay/trace/mentions.hpp>
-#include <assay/trace/scanning.hpp>
+#include <assay/trace/detail/ir_table.hpp>
+#include <assay/trace/detail/scanning.hpp>
+#include <assay/trace/ir_reader.hpp>
 
 #include <string>
 #include <string_view>
 #include <utility>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail::trace {
+namespace assay::inline ASSAY_ABI::detail::trace {
 
 class mlir_scan {
 public:
     explicit mlir_scan(text_reader& ir) : ir_(&ir), aliases_(ir, "#") {}
 
     ir_mentions run() {
-        while (const auto line = ir_->next_line()) read_line(trim(*line));
+        while (const auto line = ir_->next_line()) {
+            found_.cut_short = in_braces_after(*line, found_.cut_short);
+            read_line(trim(*line));
+        }
         aliases_.visit_used([this](std::string_view place) {
             if (!take_location(place)) throw error({ir_->name()}, "an alias's loc( is never closed");
         });
@@ -34,7 +36,7 @@ private:
     void read_line(std::string_view line) {
         if (take(line, "#")) {
             const std::string name(take_while(line, is_alias_char));
-            skip_blanks(line);
+            take_blanks(line);
             if (take(line, "= loc(")) aliases_.define(name, std::string(line));
             return;
         }
@@ -85,19 +87,17 @@ private:
     bool in_pass_dump_ = false;
 };
 
-}  // namespace detail::trace
-
 struct mlir_reader {
     static std::string_view name() noexcept { return "mlir"; }
 
     static bool recognizes(std::string_view line) {
-        return detail::trace::starts_with_any(line, {"module {", "module @", "module attributes", "\"builtin.module\"",
-                                                     "func.func ", "tt.func "}) ||
-               (line.starts_with('#') && detail::contains(line, " = loc(")) ||
-               (line.starts_with('%') && line.ends_with(')') && detail::contains(line, " loc("));
+        return starts_with_any(line, {"module {", "module @", "module attributes", "\"builtin.module\"", "func.func ",
+                                      "tt.func "}) ||
+               (line.starts_with('#') && contains(line, " = loc(")) ||
+               (line.starts_with('%') && line.ends_with(')') && contains(line, " loc("));
     }
 
-    static ir_mentions read(text_reader& ir) { return detail::trace::mlir_scan(ir).run(); }
+    static ir_mentions read(text_reader& ir) { return mlir_scan(ir).run(); }
 };
 
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::trace

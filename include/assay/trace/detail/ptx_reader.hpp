@@ -6,10 +6,10 @@
 /// The source that -src-in-ptx quotes does not count: it includes lines that made no code.
 #pragma once
 
-#include <assay/trace/ir_table.hpp>
-#include <assay/trace/mentions.hpp>
-#include <assay/trace/recorded_path.hpp>
-#include <assay/trace/scanning.hpp>
+#include <assay/trace/detail/ir_table.hpp>
+#include <assay/trace/detail/recorded_path.hpp>
+#include <assay/trace/detail/scanning.hpp>
+#include <assay/trace/ir_reader.hpp>
 
 #include <map>
 #include <set>
@@ -18,16 +18,18 @@
 #include <utility>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail::trace {
+namespace assay::inline ASSAY_ABI::detail::trace {
 
 class ptx_scan {
 public:
     explicit ptx_scan(text_reader& ir) : ir_(&ir), files_(ir, ".file ") {}
 
     ir_mentions run() {
-        while (const auto line = ir_->next_line()) read_line(trim(*line));
         ir_mentions found;
+        while (const auto line = ir_->next_line()) {
+            found.cut_short = in_braces_after(*line, found.cut_short);
+            read_line(trim(*line));
+        }
         for (const auto& [file_id, line] : places_) found.add(files_.at(file_id), line);
         for (const auto& [base_name, line] : commented_callers_) {
             const std::set<std::string>& paths = paths_by_base_name_[base_name];
@@ -35,7 +37,9 @@ public:
                 found.shows_callers = false;  // There is no telling which file is meant.
             } else {
                 // A file that only calls has no .file line.
-                found.files[paths.empty() ? base_name : *paths.begin()].try_emplace(line, mention{.inferred = true});
+                const std::string& path = paths.empty() ? base_name : *paths.begin();
+                require_plausible_place(path, line);
+                if (!path.empty()) found.files[path].try_emplace(line, ir_mention{.inferred = true});
             }
         }
         if (from_llvm_ && !inlined_at_seen_ && commented_callers_.empty()) found.shows_callers = false;
@@ -55,7 +59,10 @@ private:
         const auto id = take_number(text);
         std::string path;
         // LLVM may give the folder as a string of its own.
-        for (skip_blanks(text); const auto part = take_quoted(text); skip_blanks(text)) {
+        for (take_blanks(text); const auto part = take_quoted(text); take_blanks(text)) {
+            if (part->data() + part->size() == text.data()) {
+                throw error(ir_->where(), "this path is never closed: is the dump cut short?");
+            }
             if (is_absolute(*part)) path.clear();
             path += (path.empty() ? "" : "/") + unescaped(*part, byte_escape::octal);
         }
@@ -71,6 +78,7 @@ private:
             add_place(trim(*caller));
             inlined_at_seen_ = true;
         }
+        if (!text.ends_with(']')) return;
         for (std::size_t at = 0; (at = text.find("@[")) != nowhere;) {
             text.remove_prefix(at + 2);
             std::string_view caller = trim(text.substr(0, text.find_first_of("@]")));
@@ -82,9 +90,12 @@ private:
 
     void add_place(std::string_view text) {
         const auto file_id = take_number(text);
-        skip_blanks(text);
+        take_blanks(text);
         const auto line = take_number(text);
-        if (!file_id || !line) throw error(ir_->where(), "expected a file number and a line in .loc");
+        take_blanks(text);
+        if (!file_id || !line || !take_number(text)) {
+            throw error(ir_->where(), "expected a file number, a line and a column in .loc");
+        }
         if (*line != 0) places_.emplace(*file_id, *line);
     }
 
@@ -97,16 +108,14 @@ private:
     bool inlined_at_seen_ = false;
 };
 
-}  // namespace detail::trace
-
 struct ptx_reader {
     static std::string_view name() noexcept { return "ptx"; }
 
     static bool recognizes(std::string_view line) {
-        return detail::trace::starts_with_any(line, {".target sm_", ".visible .entry", ".loc\t", ".loc "});
+        return starts_with_any(line, {".target sm_", ".visible .entry", ".loc\t", ".loc "});
     }
 
-    static ir_mentions read(text_reader& ir) { return detail::trace::ptx_scan(ir).run(); }
+    static ir_mentions read(text_reader& ir) { return ptx_scan(ir).run(); }
 };
 
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::trace

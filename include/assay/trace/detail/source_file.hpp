@@ -2,10 +2,10 @@
 #pragma once
 
 #include <assay/io/text_reader.hpp>
-#include <assay/trace/c_outline.hpp>
-#include <assay/trace/line_outline.hpp>
-#include <assay/trace/python_outline.hpp>
-#include <assay/trace/recorded_path.hpp>
+#include <assay/trace/detail/c_outline.hpp>
+#include <assay/trace/detail/line_outline.hpp>
+#include <assay/trace/detail/python_outline.hpp>
+#include <assay/trace/detail/recorded_path.hpp>
 
 #include <filesystem>
 #include <map>
@@ -18,7 +18,14 @@ namespace assay::inline ASSAY_ABI::detail::trace {
 inline std::vector<std::string> lines_of(const std::filesystem::path& path) {
     std::vector<std::string> lines;
     text_reader text(path);
-    while (const auto line = text.next_line()) lines.emplace_back(*line);
+    for (std::size_t size = 0; const auto line = text.next_line();) {
+        size += line->size() + 1;
+        if (size > largest_source || lines.size() == most_source_lines) {
+            throw error(text.where(), "the source is larger than the limit of " + counted(most_source_lines, "line") +
+                                          " or " + std::to_string(largest_source >> 20) + " MiB");
+        }
+        lines.emplace_back(*line);
+    }
     return lines;
 }
 
@@ -47,9 +54,13 @@ inline language language_of(const std::filesystem::path& path) {
     const std::string ending = lower_case(path_text(path.extension()));
     if (is_one_of(ending, {".py", ".pyw"})) return language::python;
     if (is_one_of(ending, {".f", ".for", ".f90", ".f95", ".f03", ".f08", ".cuf"})) return language::fortran;
-    const bool c_family = is_one_of(
-        ending, {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".cu", ".cuh", ".hip", ".cl"});
+    const bool c_family = is_one_of(ending, {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp",
+                                             ".tpp", ".cu", ".cuh", ".hip", ".cl"});
     return c_family ? language::c_family : language::other;
+}
+
+constexpr bool has_functions(language written_in) noexcept {
+    return written_in == language::python || written_in == language::c_family;
 }
 
 struct source_file : outline {
@@ -70,10 +81,6 @@ struct source_file : outline {
                            : written_in == language::c_family ? outline_c(join(lines, "\n"), name)
                                                               : outline_lines(lines, written_in == language::fortran));
         for (std::size_t i = 0; i < definitions.size(); ++i) members[{definitions[i].parent, definitions[i].name}] = i;
-    }
-
-    [[nodiscard]] bool knows_functions() const {
-        return written_in == language::python || written_in == language::c_family;
     }
 
     [[nodiscard]] std::string_view text_of(std::size_t line) const {

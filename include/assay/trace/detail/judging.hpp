@@ -1,8 +1,8 @@
 /// Gives each statement in scope its state, unless the source is no longer the one that was compiled.
 #pragma once
 
-#include <assay/trace/path_matching.hpp>
-#include <assay/trace/selection.hpp>
+#include <assay/trace/detail/recorded_files.hpp>
+#include <assay/trace/detail/selection.hpp>
 
 #include <algorithm>
 #include <map>
@@ -32,7 +32,7 @@ struct judged_file {
 };
 
 /// Comments do not count, so that a line may get its marker after the dump.
-inline bool still_fits(const source_file& source, std::size_t line, const mention& recorded) {
+inline bool still_fits(const source_file& source, std::size_t line, const ir_mention& recorded) {
     const auto code_of = [](std::string_view text) { return trim(text.substr(0, text.find('#'))); };
     const std::string_view now = source.text_of(line);
     if (!recorded.text.empty()) return code_of(recorded.text) == code_of(now);
@@ -47,10 +47,21 @@ inline bool is_in_doubt(line_span lines, const ir_mentions::by_line& mentions, c
                        [](const auto& each) { return each.second.text.empty(); });
 }
 
-inline finding judge(const statement& next, const ir_mentions::by_line& mentions, bool shows_callers) {
+/// Whether `callee` is a function of this file that would have left its operations on its own lines, and left none.
+inline bool left_nothing(const source_file& source, std::string_view callee, const ir_mentions::by_line& mentions) {
+    const std::size_t index = source.member(nowhere, callee);
+    if (index == nowhere) return false;
+    const definition& called = source.definitions[index];
+    return !called.is_class && !called.has_callees && !mentions_any(mentions, called.lines);
+}
+
+inline finding judge(const statement& next, const source_file& source, const ir_mentions::by_line& mentions,
+                     bool shows_callers) {
     if (next.marked) return finding::marked;
     if (mentions_any(mentions, next.lines)) return finding::traced;
-    return next.only_calls && !shows_callers ? finding::call : finding::untraced;
+    const auto lost = [&](const std::string& callee) { return left_nothing(source, callee, mentions); };
+    return shows_callers || std::all_of(next.callees.begin(), next.callees.end(), lost) ? finding::untraced
+                                                                                        : finding::call;
 }
 
 inline judged_file judge(const selected_file& selected, const recorded_file& in_dump, bool shows_callers) {
@@ -69,7 +80,7 @@ inline judged_file judge(const selected_file& selected, const recorded_file& in_
         auto next = std::partition_point(source.statements.begin(), source.statements.end(),
                                          [&](const statement& each) { return each.lines.last < part.first; });
         for (; next != source.statements.end() && next->lines.first <= part.last; ++next) {
-            judged.statements[next->lines.first] = {next->lines, judge(*next, mentions, shows_callers), name};
+            judged.statements[next->lines.first] = {next->lines, judge(*next, source, mentions, shows_callers), name};
         }
     }
     return judged;

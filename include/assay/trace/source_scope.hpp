@@ -1,13 +1,13 @@
 /// Names the source whose statements should have reached the IR.
 ///
-///     assay::parse_scope("net.py");           // every function
-///     assay::parse_scope("net.py::Net");      // a class's entry method, and its sub-cells'
-///     assay::parse_scope("net.py::Net.step"); // one function
-///     assay::parse_scope("saxpy.cu:5-16");    // lines, in any language
+///     assay::parse_source_scope("net.py");            // every function
+///     assay::parse_source_scope("net.py::Net");       // a class's entry method, and its sub-cells'
+///     assay::parse_source_scope("net.py::Net.step");  // one function
+///     assay::parse_source_scope("saxpy.cu:5-16");     // lines, in any language
 #pragma once
 
 #include <assay/io/file.hpp>
-#include <assay/trace/scanning.hpp>
+#include <assay/trace/detail/scanning.hpp>
 
 #include <filesystem>
 #include <string>
@@ -25,7 +25,7 @@ struct source_scope {
 };
 
 /// Takes FILE, FILE::NAME, FILE:LINE and FILE:FIRST-LAST.
-inline source_scope parse_scope(std::string_view text) {
+inline source_scope parse_source_scope(std::string_view text) {
     const auto refuse = [&] {
         return error("expected FILE, FILE::NAME or FILE:FIRST-LAST with lines from 1, found " +
                      detail::in_quotes(text));
@@ -40,7 +40,7 @@ inline source_scope parse_scope(std::string_view text) {
         return {detail::path_from_text(text)};
     }
     const std::size_t first = detail::trace::take_number(range).value_or(0);
-    const std::size_t last = detail::trace::take(range, "-") ? detail::trace::take_number(range).value_or(0) : first;
+    const std::size_t last = detail::take(range, "-") ? detail::trace::take_number(range).value_or(0) : first;
     if (first == 0 || last < first || !range.empty()) throw refuse();
     return {detail::path_from_text(text.substr(0, colon)), {}, first, last};
 }

@@ -21,6 +21,10 @@ inline report_header header_for(const ir_dump& dump) {
 /// "graphs/16_validate_0090.ir (mindspore)"
 inline std::string title_of(const ir_dump& dump) { return path_text(dump.file) + " (" + dump.format + ")"; }
 
+inline std::string cut_short_warning(const ir_dump& dump) {
+    return path_text(dump.file) + " is cut short: it ends inside a graph, and may lack locations";
+}
+
 /// Named `path:line: text`, which editors and terminals link to the line.
 inline row line_row(const std::string& file, std::size_t line, std::string_view state, std::string_view text) {
     row made{file + ":" + std::to_string(line)};
