@@ -3,19 +3,23 @@
 
 #include "support/support.hpp"
 
+#include <array>
 #include <random>
 
 namespace {
 
-assay::row by_rule(const std::string& pattern, std::string_view baseline, std::string_view log) {
+assay::row by_rule(const std::string& pattern, std::string_view baseline, std::string_view log,
+                   assay::log_comma comma = {}) {
     const support::scratch_folder folder;
     assay::report kept;
-    assay::check_log(folder.write("log", log), folder.write("baseline", baseline), {{{"case", {pattern}}}}, kept);
+    assay::check_log(folder.write("log", log), folder.write("baseline", baseline), {{{"case", {pattern}}}}, kept,
+                     {.comma = comma});
     return kept.rows.at(0);
 }
 
-bool rule_passes(const std::string& pattern, std::string_view baseline, std::string_view log) {
-    return by_rule(pattern, baseline, log).verdict == assay::verdict::pass;
+bool rule_passes(const std::string& pattern, std::string_view baseline, std::string_view log,
+                 assay::log_comma comma = {}) {
+    return by_rule(pattern, baseline, log, comma).verdict == assay::verdict::pass;
 }
 
 assay::row by_lines(std::string_view baseline, std::string_view log, const assay::line_check_options& options = {}) {
@@ -37,13 +41,78 @@ TEST_CASE("a tolerance is inclusive, in plain doubles, and a percentage is of th
     CHECK_FALSE(rule_passes("x={{float,tolerance=500%}}", "x=0", "x=1"));
     CHECK(rule_passes("x={{float}}", "x=2e-006", "x= 0.000002"));
     CHECK_FALSE(rule_passes("x={{integer,tolerance=5}}", "x=1", "x=2"));
-    CHECK(rule_passes("x={{integer}}", "x=01.9", "x=1.2"));
+    CHECK(rule_passes("x={{integer}}.", "x=01.9", "x=1.2"));
 }
 
 TEST_CASE("a number is read whole") {
     CHECK_FALSE(rule_passes("x={{float}}", "x=1E5", "x=1E9"));
     CHECK_FALSE(rule_passes("x={{float}}", "x=1.e-05", "x=1.e-03"));
     CHECK_FALSE(rule_passes("x={{integer}}", "x=123456789012345678901", "x=123456789012345678902"));
+    for (const auto& pair : line_pairs{{"1,234", "1,999"},
+                                       {"0,5", "0,9"},
+                                       {"0,5", "0,05"},
+                                       {"-0,5", "0,5"},
+                                       {"1,234,567", "1,234,568"},
+                                       {"1.234,5", "1.234,6"},
+                                       {"1,234.5", "1,234.6"},
+                                       {"12,34,567", "12,34,568"},
+                                       {"1,5e-3", "1,5e-4"},
+                                       {"1_000", "1_001"},
+                                       {"1'000", "1'001"},
+                                       {"1\u202F000", "1\u202F001"},
+                                       {"1.5D+03", "1.5D+09"},
+                                       {"0x1F", "0x2F"},
+                                       {"1.2.3", "1.2.4"},
+                                       {"1.9", "1.2"},
+                                       {"2.5", "1.5"},
+                                       {"+1", "+2"},
+                                       {"\u22121", "1"}}) {
+        const std::string before = "x=1 s\nx=" + pair.first + " s";
+        const std::string after = "x=1 s\nx=" + pair.second + " s";
+        for (const char* pattern : {"x={{float}}", "x={{integer}}", "{{float}} s", "{{integer}} s"}) {
+            INFO(std::string(pattern), " on ", pair.first);
+            CHECK_FALSE(rule_passes(pattern, before, after));
+            CHECK(rule_passes(pattern, before, before));
+        }
+        CHECK_MESSAGE(by_lines(before, after, {.mask_timings = false}).verdict == assay::verdict::fail, pair.first);
+    }
+}
+
+TEST_CASE("a number in a locale's spelling has its value") {
+    for (const auto& pair : line_pairs{{"0.5", "0,5"},
+                                       {"1234567", "1,234,567"},
+                                       {"-1234.5", "-1.234,5"},
+                                       {"1,234.5", "1234.5"},
+                                       {"0.0015", "1,5e-3"},
+                                       {"1000", "1_000"}}) {
+        CAPTURE(pair.second);
+        CHECK(rule_passes("x={{float}}, y", "x=" + pair.first + ", y", "x=" + pair.second + ", y"));
+        CHECK(by_lines("x=" + pair.first + ", y", "x=" + pair.second + ", y").message == "");
+    }
+    CHECK(rule_passes("x={{float,tolerance=0.25}}", "x=0,875", "x=1,125"));
+    CHECK_CONTAINS(by_rule("x={{float,tolerance=0.25}}", "x=0,5", "x=1,0").message, "1,0, expected 0,5: off by 0.5,");
+}
+
+TEST_CASE("commas still separate the items of a list") {
+    CHECK(rule_passes("x={{integer}}", "x=1,2,3", "x=1,5,6"));
+    CHECK(rule_passes("x={{float}}", "x=0.5,12", "x=0.5,13"));
+    CHECK(rule_passes("[{{integer}},{{float,tolerance=5}}]", "[1,234]", "[1,238]"));
+    CHECK(rule_passes("x={{integer}}", "x=3,17", "x=3,18", assay::log_comma::separator));
+    CHECK(by_lines("3,0.5,100", "3,0.5,101", {.rtol = 0.1}).message == "");
+}
+
+TEST_CASE("where a comma's meaning decides, the check fails until it is told") {
+    using enum assay::log_comma;
+    const std::string rule = "x={{float,tolerance=0.5}}";
+    CHECK_CONTAINS(by_rule(rule, "x=1,234", "x=1,240").message, "with --comma thousands");
+    CHECK(rule_passes(rule, "x=1,234", "x=1,240", decimal));
+    CHECK_FALSE(rule_passes(rule, "x=1,234", "x=1,240", thousands));
+    CHECK_FALSE(rule_passes(rule, "x=0,1", "x=0,9", thousands));
+    CHECK(rule_passes("x={{float,tolerance=1%}}", "x=1,234", "x=1,240"));
+
+    CHECK_CONTAINS(by_lines("[1024,3]", "[1024,4]", {.rtol = 1e-3}).message, "with --comma separator");
+    CHECK(by_lines("1024,3 in 1,5 s", "1024,4 in 2,25 s", {.rtol = 1e-3, .comma = decimal}).message == "");
+    CHECK_CONTAINS(by_lines("1,000", "2,000", {.atol = 1}).message, "off by 1000");
 }
 
 TEST_CASE("a non-finite value in any spelling is selected, and equals only its own kind") {
@@ -78,7 +147,7 @@ TEST_CASE("unequal counts give both counts and the first line without a partner"
     CHECK_CONTAINS(by_rule("done", "", "").message, "no line of the baseline");
 }
 
-TEST_CASE("a line pattern matches as its regular expression does") {
+TEST_CASE("a line pattern finds what its regular expression does") {
     const std::vector<std::pair<std::string, std::string>> pieces{{"{{integer}}", R"(\s*(-?\d+))"},
                                                                   {"{{float}}", R"(\s*(-?\d*\.?\d+))"},
                                                                   {"1", "1"},
@@ -87,7 +156,7 @@ TEST_CASE("a line pattern matches as its regular expression does") {
                                                                   {"-", "-"},
                                                                   {"x", "x"}};
     std::mt19937 random(11);
-    for (int round = 0; round < 400; ++round) {
+    for (int round = 0; round < 800; ++round) {
         std::string source = random() % 4 == 0 ? "^" : "";
         std::string regex = source;
         for (auto count = 1 + random() % 3; count != 0; --count) {
@@ -102,7 +171,11 @@ TEST_CASE("a line pattern matches as its regular expression does") {
             std::vector<std::string_view> numbers;
             const auto expected = reference.search(line);
             INFO('"', source, "\" on \"", line, '"');
-            REQUIRE(assay::line_pattern(source).match(line, numbers) == expected.has_value());
+            const assay::detail::baseline::line_matcher matcher(source, {});
+            const bool matched = matcher.match(line, {}, numbers);
+            REQUIRE((matched || !expected));
+            if (source.starts_with('{') || source.ends_with('}')) continue;  // There a number is read whole.
+            REQUIRE(matched == expected.has_value());
             for (std::size_t n = 0; n < numbers.size(); ++n) REQUIRE(numbers[n] == *expected->group(n + 1));
         }
     }
@@ -157,4 +230,38 @@ TEST_CASE("line by line, a tolerance is for numbers and not for names") {
     CHECK_CONTAINS(by_lines("v 1.2.30", "v 1.2.3", loose).message, "found \"1.2.3\"");
     CHECK_CONTAINS(by_lines("a b", "a").message, "found the line's end");
     CHECK(by_lines("a\nb", "a\nDEBUG 1\nb", {.ignore = {"^DEBUG.*"}}).verdict == assay::verdict::pass);
+}
+
+TEST_CASE("line by line, an added or lost line leaves the rest paired") {
+    const auto steps = [](int first, int last, const std::string& loss = "0.5") {
+        std::string text;
+        for (int step = first; step <= last; ++step) text += "step " + std::to_string(step) + " loss " + loss + "\n";
+        return text;
+    };
+    CHECK(by_lines(steps(1, 9), steps(1, 3) + "retrying\n" + steps(4, 9)).message ==
+          "the log has 10 lines, the baseline 9; the first extra one is log line 4");
+    CHECK(by_lines(steps(1, 900), steps(1, 3) + steps(804, 900)).message ==
+          "the log has 100 lines, the baseline 900; the first missing one is baseline line 4");
+    CHECK(by_lines(steps(1, 9), "hello\n" + steps(1, 8)).message ==
+          "the log has 9 lines, the baseline 9; the first extra one is log line 1; "
+          "the first missing one is baseline line 9");
+    CHECK(by_lines(steps(1, 9), steps(1, 3) + "oops\n" + steps(5, 9)).message ==
+          "log line 4, baseline line 4: found \"oops\", expected \"step\"");
+    CHECK_CONTAINS(by_lines(steps(1, 9), "hello\n" + steps(1, 9, "0.7")).message,
+                   "log line 2, baseline line 1: found 0.7, expected 0.5");
+}
+
+TEST_CASE("realigning never passes logs that differ, and accounts for every line") {
+    std::mt19937 random(5);
+    for (int round = 0; round < 150; ++round) {
+        std::array<std::string, 2> logs;
+        for (std::string& log : logs) {
+            for (auto count = 1 + random() % 4; count != 0; --count) log += {"a12"[random() % 3], '\n'};
+        }
+        INFO(logs[0], " and ", logs[1]);
+        const assay::row found = by_lines(logs[0], logs[1]);
+        REQUIRE((found.verdict == assay::verdict::pass) == (logs[0] == logs[1]));
+        REQUIRE(found.cell(0) == logs[0].size() / 2);
+        REQUIRE(found.cell(1) == logs[1].size() / 2);
+    }
 }

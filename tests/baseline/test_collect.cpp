@@ -1,7 +1,7 @@
 #include <assay/baseline/cntk_extractor.hpp>
 #include <assay/baseline/collect.hpp>
 #include <assay/baseline/glob_naming.hpp>
-#include <assay/baseline/regex_extractor.hpp>
+#include <assay/baseline/pattern_extractor.hpp>
 
 #include "support/support.hpp"
 
@@ -19,8 +19,8 @@ assay::report collected(const std::vector<std::string>& logs, const Extractor& e
     return kept;
 }
 
-assay::regex_extractor one_field(std::string_view text) {
-    return assay::regex_extractor({assay::parse_field_rule(text)});
+assay::pattern_extractor one_field(std::string_view text) {
+    return assay::pattern_extractor({assay::parse_log_field(text)});
 }
 
 std::string reduced(const std::string& options, const std::string& log) {
@@ -48,12 +48,31 @@ TEST_CASE("a NaN is not hidden by a better value") {
 }
 
 TEST_CASE("an automatic field has one type in all logs, and text keeps its spelling") {
-    const assay::regex_extractor field = one_field(R"(x=x=(\S+))");
+    const assay::pattern_extractor field = one_field(R"(x=x=(\S+))");
     CHECK(collected({"x=1", "x=2"}, field).cell(0, "x") == 1);
     CHECK(collected({"x=1", "x=2.5"}, field).cell(0, "x") == 1.0);
     const assay::report mixed = collected({"x=0012e4", "x=00ab12"}, field);
     CHECK(mixed.cell(0, "x") == "0012e4");
     CHECK_CONTAINS(mixed.summary.warnings.at(0), "1.log has \"00ab12\"");
+}
+
+TEST_CASE("a comma in a field is read where it has one meaning, and otherwise asked about") {
+    CHECK(reduced(":max", "x=0,25 x=0,5") == "0.5");
+    CHECK(reduced(":real", "x=1,234.5") == "1234.5");
+    CHECK(reduced(":integer", "x=1,234") == "1234");
+    CHECK_CONTAINS(collected({"x=1,234"}, one_field(R"(x:real=x=(\S+))")).rows[0].message, "--comma");
+    CHECK_CONTAINS(collected({"x=0,1"}, one_field(R"(x=x=(\S+))")).summary.warnings.at(0), "--comma");
+    const assay::pattern_extractor told({assay::parse_log_field(R"(x=x=(\S+))")}, assay::log_comma::decimal);
+    CHECK(collected({"x=1,234"}, told).cell(0, "x") == 1.234);
+    CHECK(collected({"Final Results: Minibatch[1-2]: ce = 1,250 * 8"}, assay::cntk_extractor()).cell(0, "test.ce") ==
+          1.25);
+}
+
+TEST_CASE("a hash is not read as infinity") { CHECK(reduced("", "x=12e3456") == "12e3456"); }
+
+TEST_CASE("a value found in a log does not overwrite a field of the same name") {
+    const assay::combined_extractor both(one_field("test.ce=Final"), assay::cntk_extractor());
+    CHECK_CONTAINS(collected({"Final Results: Minibatch[1-2]: ce = 1"}, both).rows[0].message, "two columns");
 }
 
 TEST_CASE("a typed field that holds something else is an error at its line") {

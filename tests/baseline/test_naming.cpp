@@ -51,7 +51,7 @@ TEST_CASE("a walk finds nested tests once each, through link loops") {
     CHECK(found.logs[1].platform == assay::platform{{"device", "gpu"}});
     CHECK(found.unreadable.empty());
     CHECK(assay::find_logs(tree.path()).logs.size() == 3);
-    CHECK_CONTAINS(support::error_of([&] { assay::find_logs(tree / "absent"); }), "absent: cannot list");
+    CHECK_CONTAINS(support::error_of([&] { assay::find_logs(tree / "absent"); }), "absent: cannot read");
 }
 
 TEST_CASE("CNTK's os outranks its flavor, which outranks the card") {
@@ -80,4 +80,11 @@ TEST_CASE("a glob describes the end of a path, and keeps its axes") {
     CHECK_FALSE(naming.parse("resnet-/a.log"));
     CHECK_FALSE(naming.parse("a.log"));
     CHECK_CONTAINS(support::error_of([] { assay::glob_naming({"*.{log,out}"}); }), "one name between");
+    CHECK_CONTAINS(support::error_of([] { assay::glob_naming({"runs/**/a.log"}); }), "has **");
+}
+
+TEST_CASE("a glob with many stars does not try every way to share out a name") {
+    const assay::glob_naming naming({"b*a*a*a*a*a*a*a*a*a*a*a*a*", "*a*a*a*a*a*a*a*a*a*a*a*a*b"});
+    CHECK_FALSE(naming.parse(std::string(200, 'a')));
+    CHECK(naming.parse(std::string(200, 'a') + 'b'));
 }

@@ -1,8 +1,10 @@
 """assay check, end to end."""
 import json
+import resource
 import unittest
 
-from harness import REAL_DATA, CliTest, needs_real_data
+import saved
+from harness import REAL_DATA, CliTest, needs_real_data, unsanitized
 
 CNTK = REAL_DATA / "cntk"
 RULES = """dataDir: .
@@ -40,10 +42,29 @@ class WithRules(CliTest):
         self.check(GOOD.replace("of 2", "of 9"), "--device", "cpu", status=1)
         self.check(GOOD.replace("of 2", "of 9"), "--device", "cpu", "--compat")
 
-    def test_logs_as_people_save_them_pass(self):
-        for form in (GOOD.encode("utf-16"), GOOD.replace("\n", "\r\n"), GOOD.replace("done", "\x1b[32mdone\x1b[m"),
-                     b"\xfe\x80 " + GOOD.encode()):
-            self.check(form, "--device", "cpu")
+    def test_files_as_people_save_them_give_the_clean_verdicts(self):
+        rules, log = (text.replace("done", "r\xe9ussi") for text in (RULES, GOOD))
+        self.write("gut\xdf/baseline.txt", log)
+        forms = {**saved.texts(log), "colored": log.replace("loss", "\x1b[32mloss\x1b[m"),
+                 "decimal commas": log.replace(".", ",")}
+        for form, content in forms.items():
+            with self.subTest(form):
+                self.write("gut\xdf/testcases.yml", saved.texts(rules).get(form, rules))
+                self.write("\u65e5.log", content)
+                self.assay("check", "\u65e5.log", "--test", "gut\xdf")
+                self.assay("check", "\u65e5.log", "--baseline", "gut\xdf/baseline.txt")
+
+    def test_a_log_that_is_cut_short_or_empty_fails(self):
+        for size in (0, 9, GOOD.index("\n") + 1, len(GOOD) - 2):
+            self.check(GOOD[:size], "--device", "cpu", status=1)
+            self.assay("check", "run.log", "--baseline", self.baseline, status=1)
+
+    def test_a_comma_whose_meaning_decides_must_be_explained(self):
+        self.baseline.write_text(GOOD.replace("1.0", "1,000"))
+        log = GOOD.replace("1.0", "1,125")
+        self.assertIn("--comma", self.check(log, "--device", "cpu", status=1).stdout)
+        self.check(log, "--device", "cpu", "--comma", "decimal")
+        self.check(log, "--device", "cpu", "--comma", "thousands", status=1)
 
     def test_a_piped_log_serves_every_case(self):
         self.assay("check", "/dev/stdin", "--test", "t", "--device", "cpu", input=GOOD)
@@ -63,6 +84,46 @@ class WithRules(CliTest):
     def test_update_refuses_a_log_in_which_a_case_selects_nothing(self):
         self.assertIn("Refused", self.check(GOOD.replace("done", ""), "--device", "cpu", "--update", status=1).stdout)
         self.assertEqual(self.baseline.read_text(), GOOD)
+
+    def test_update_warns_of_a_log_with_fewer_lines(self):
+        done = self.check(GOOD.split("\n", 1)[1], "--device", "cpu", "--update")
+        self.assertIn('"learns" has 1 line where the old baseline has 2', done.stderr)
+
+    def test_an_update_that_cannot_be_written_leaves_the_old_baseline_and_nothing_else(self):
+        self.write("run.log", GOOD * 100)
+        self.assay("check", "run.log", "--test", "t", "--device", "cpu", "--update", status=2,
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+        self.assertEqual(self.baseline.read_text(), GOOD)
+        self.assertEqual(sorted(path.name for path in self.baseline.parent.iterdir()),
+                         ["baseline.cpu.txt", "testcases.yml"])
+
+    def test_update_does_not_overwrite_the_rules(self):
+        self.write("run.log", GOOD)
+        self.assay("check", "run.log", "--test", "t", "--baseline", "t/testcases.yml", "--update", status=2)
+        self.assertEqual((self.folder / "t/testcases.yml").read_text(), RULES)
+
+    def test_a_rule_that_checks_less_than_it_seems_to_is_warned_of(self):
+        self.write("t/testcases.yml", RULES + "  cut:\n    Patterns:\n      - epoch #{{integer}}\n  bare:\n")
+        warnings = self.check(GOOD, "--device", "cpu").stderr
+        self.assertIn('testcases.yml:14: the pattern is only "epoch"', warnings)
+        self.assertIn('testcases.yml:15: "bare" has no patterns', warnings)
+
+    def test_rules_are_not_dropped_in_silence(self):
+        self.write("t/testcases.yml", RULES + "    patterns: [done]\n")
+        self.assertIn('"patterns" twice', self.check(GOOD, "--device", "cpu", status=2).stderr)
+        (self.folder / "t/testcases.yml").unlink()
+        (self.folder / "t/testcases.yml").symlink_to("gone")
+        self.check("crashed\n", "--device", "cpu", "--update", status=2)
+
+    @unsanitized
+    def test_input_past_a_limit_is_refused(self):
+        self.write("run.log", GOOD)
+        command = ("check", "run.log", "--test", "t")
+        for patterns, limit in (("a," * 10_001, "10,000 patterns"), ("a" * 10_001, "10,000 bytes")):
+            self.write("t/testcases.yml", f"testCases: {{a: {{patterns: [{patterns}]}}}}")
+            self.assertIn(limit, self.assay(*command, "--device", "cpu", status=2, capped=True).stderr)
+        axes = [f"--axis=a{i}=v" for i in range(40)]
+        self.assertIn("limit of 12 axes", self.assay(*command, *axes, status=2, capped=True).stderr)
 
     def test_a_broken_rule_names_its_file_and_line(self):
         for item in ("{{float}} s", "a: b", "x {{double}}", "x {{float,tolerance=-1}}", '""', "x {{float", "*gone"):
@@ -128,6 +189,8 @@ class WithoutRules(CliTest):
         self.write("b", "")
         self.assay("check", "a", "--baseline", "b", status=2)
         self.assay("check", "a", "--baseline", "new", "--update", status=1)
+        self.write("zeros", bytes(99))
+        self.assay("check", "zeros", "--baseline", "new", "--update", status=1)
         self.assertFalse((self.folder / "new").exists())
 
 

@@ -5,7 +5,8 @@ import json
 import os
 import unittest
 
-from harness import REAL_DATA, ROOT, CliTest, needs_real_data
+import saved
+from harness import REAL_DATA, ROOT, CliTest, needs_real_data, unsanitized
 
 CNTK = REAL_DATA / "cntk"
 TRAINING = "start\nepoch 1 loss=0.9 acc=40\nepoch 2 loss=0.25 acc=81\nepoch 3 loss=0.5 acc=77\nTraining done\n"
@@ -50,12 +51,16 @@ class PlainLogs(CliTest):
             self.assertIn("f.json:2: ", self.assay("collect", "runs", "--extract-file", "f.json", status=2).stderr)
 
     def test_logs_as_people_save_them_give_the_same_result(self):
-        forms = [TRAINING.encode(), TRAINING.encode("utf-16"), TRAINING.replace("\n", "\r\n").encode("utf-8-sig"),
+        forms = [*saved.texts(TRAINING).values(), TRAINING.replace(".", ","),
                  TRAINING.replace("loss=", "\x1b[1;32mlo\x1b[0mss=\x1b[K").encode(), b"\xc3(\x00 " + TRAINING.encode()]
         for i, form in enumerate(forms):
-            self.write(f"runs/{i}.log", form)
-        rows = self.report("collect", "runs", "--extract", r"loss:all=loss=(\S+)", "--completed", "done$")["rows"]
-        self.assertEqual([row["loss"] for row in rows], [[0.9, 0.25, 0.5]] * len(forms))
+            self.write(f"runs/\u65e5{i}.log", form)
+        self.write("runs/._0.log", b"\0\5\x16\7")
+        fields = json.dumps({"loss": {"pattern": r"loss=(\S+)", "keep": "all", "type": "real"}}, indent=1)
+        for content in saved.texts(fields).values():
+            self.write("f.json", content)
+            rows = self.report("collect", "runs", "--extract-file", "f.json", "--completed", "done$")["rows"]
+            self.assertEqual([row["loss"] for row in rows], [[0.9, 0.25, 0.5]] * len(forms))
 
     def test_one_bad_log_is_one_error_row(self):
         self.write("runs/a.log", "aaa\n")
@@ -89,6 +94,25 @@ class PlainLogs(CliTest):
 
 
 class CntkLogs(CliTest):
+    @unsanitized
+    def test_too_many_columns_are_refused(self):
+        def result(names):
+            return "Final Results: Minibatch[1-1]: " + "; ".join(f"m{i} = 1" for i in names)
+
+        self.write("a.log", result(range(200_000)))
+        row, = self.report("collect", "a.log", status=2)["rows"]
+        self.assertIn("a.log: it makes more than the limit of 10,000 columns", row["message"])
+        for i in range(3):
+            self.write(f"runs/{i}.log", result(range(4000 * i, 4000 * i + 4000)))
+        self.assertIn("2.log: it makes more", self.assay("collect", "runs", status=2, capped=True).stderr)
+
+    def test_text_in_metrics_csv_stays_text(self):
+        self.write('t/=cmd("a"),\x1b/testcases.yml', "")
+        self.write('t/=cmd("a"),\x1b/baseline.txt', "")
+        self.assay("collect", "t", "--compat")
+        row, = read_csv(self.folder / "metrics.csv")
+        self.assertEqual(row["Example"], "'=cmd(\"a\"),\\x1B")
+
     def test_metrics_csv_gives_each_log_its_own_hash_and_hardware(self):
         self.write("t/A/testcases.yml", "")
         self.write("t/A/baseline.gpu.cc5.txt", "no hash\n")

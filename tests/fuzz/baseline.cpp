@@ -6,7 +6,7 @@
 #include <assay/baseline/collect.hpp>
 #include <assay/baseline/field_file.hpp>
 #include <assay/baseline/glob_naming.hpp>
-#include <assay/baseline/regex_extractor.hpp>
+#include <assay/baseline/pattern_extractor.hpp>
 #include <assay/baseline/rules_file.hpp>
 
 #include <fuzz/target.hpp>
@@ -50,16 +50,16 @@ void fuzz_rules(std::string_view bytes) {
     const std::filesystem::path log = fuzz::file("a.log", texts.second);
     fuzz::accepted([&] { check_against_itself(log, {{{"one", {std::string(texts.first)}}}}); });
     fuzz::accepted([&] { check_against_itself(log, assay::read_check_rules(rules)); });
-    fuzz::accepted([&] { assay::read_field_rules(rules); });
-    fuzz::accepted([&] { assay::parse_field_rule(texts.first); });
+    fuzz::accepted([&] { assay::read_log_fields(rules); });
+    fuzz::accepted([&] { assay::parse_log_field(texts.first); });
     read_as_names(texts.first, texts.second);
 }
 
 const auto& every_kind_of_field() {
     static const assay::combined_extractor extractor(
-        assay::regex_extractor({assay::parse_field_rule(R"(loss:all=loss=(\S*))"),
-                                assay::parse_field_rule(R"(acc:mean=acc=(?P<top>\S+) (?P<five>\S+)?)"),
-                                assay::parse_field_rule(R"(step:integer:max=step (\S+))")}),
+        assay::pattern_extractor({assay::parse_log_field(R"(loss:all=loss=(\S*))"),
+                                  assay::parse_log_field(R"(acc:mean=acc=(?P<top>\S+) (?P<five>\S+)?)"),
+                                  assay::parse_log_field(R"(step:integer:max=step (\S+))")}),
         assay::cntk_extractor({.text = true}));
     return extractor;
 }

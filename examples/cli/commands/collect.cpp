@@ -4,9 +4,10 @@
 #include <assay/baseline/collect.hpp>
 #include <assay/baseline/field_file.hpp>
 #include <assay/baseline/glob_naming.hpp>
-#include <assay/baseline/regex_extractor.hpp>
+#include <assay/baseline/pattern_extractor.hpp>
 
 #include "../command.hpp"
+#include "comma_flag.hpp"
 
 #include <algorithm>
 
@@ -23,7 +24,7 @@ public:
         "  assay collect Tests/EndToEndTests --compat";
 
     void declare(flag_set& flags) override {
-        flags.option("tree", "TREE", tree_, "The folder to search, or one log");
+        flags.option("TREE", "", tree_, "The folder to search, or one log");
         flags.require_last();
         flags.option("--extract", "NAME=REGEX", extracts_,
                      "A field, repeatable. NAME may go on with :first :last (default) :min :max :mean :all :count, "
@@ -32,15 +33,16 @@ public:
         flags.option("--completed", "REGEX", completed_, "Fail a log in which no line matches");
         flags.list("--require", "COLUMN,..", options_.required, "Fail a log that lacks one of these");
         flags.option("--logs", "GLOB", globs_,
-                     "Which files are logs, repeatable; {axis} makes a column. Default: the baselines beside each "
-                     "testcases.yml, or else *.log, *.out and *.txt");
+                     "Which files are logs, repeatable; {axis} makes a column (default: the baselines beside each "
+                     "testcases.yml, or else *.log, *.out and *.txt)");
+        comma_.declare(flags);
         flags.choice("--preset", {"cntk", "none"}, preset_,
-                     "Built-in fields. Default: cntk for a tree with testcases.yml, or when no field is named");
+                     "Built-in fields (default: cntk for a tree with testcases.yml, or when no field is named)");
     }
 
     assay::summary run(invocation& call) override {
-        const std::vector<assay::field_rule> rules = field_rules(call);
-        const assay::regex_extractor fields(rules);
+        const std::vector<assay::log_field> wanted = log_fields(call);
+        const assay::pattern_extractor fields(wanted, comma_.meaning());
 
         assay::log_listing listing;
         if (globs_.empty() && std::filesystem::is_directory(tree_))
@@ -52,7 +54,7 @@ public:
         if (call.flags.compat) use_metrics_layout(call);
         options_.threads = call.flags.threads;
         options_.progress = call.progress();
-        if (preset_.empty() ? cntk_tree || rules.empty() || call.flags.compat : preset_ == "cntk") {
+        if (preset_.empty() ? cntk_tree || wanted.empty() || call.flags.compat : preset_ == "cntk") {
             const assay::combined_extractor both(fields, assay::cntk_extractor({.text = call.flags.compat}));
             return assay::collect_logs(listing, both, call.writer(), options_);
         }
@@ -60,18 +62,18 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<assay::field_rule> field_rules(const invocation& call) const {
-        std::vector<assay::field_rule> rules;
+    [[nodiscard]] std::vector<assay::log_field> log_fields(invocation& call) const {
+        std::vector<assay::log_field> wanted;
         for (const std::filesystem::path& path : field_files_) {
             call.reads(path);
-            for (assay::field_rule& rule : assay::read_field_rules(path)) rules.push_back(std::move(rule));
+            for (assay::log_field& each : assay::read_log_fields(path)) wanted.push_back(std::move(each));
         }
-        for (const std::string& text : extracts_) rules.push_back(assay::parse_field_rule(text));
+        for (const std::string& text : extracts_) wanted.push_back(assay::parse_log_field(text));
         if (completed_) {
-            rules.push_back(
-                {.name = "completed", .regex = *completed_, .type = assay::field_type::text, .required = true});
+            wanted.push_back(
+                {.name = "completed", .pattern = *completed_, .type = assay::field_type::text, .required = true});
         }
-        return rules;
+        return wanted;
     }
 
     static void use_metrics_layout(invocation& call) {
@@ -91,6 +93,7 @@ private:
     std::optional<std::string> completed_;
     std::vector<std::string> globs_;
     std::string preset_;
+    comma_flag comma_;
     assay::collect_options options_;
 };
 

@@ -6,7 +6,9 @@
 /// Each case streams both logs by itself, so memory does not grow with them. Standard library only.
 #pragma once
 
-#include <assay/baseline/case_selection.hpp>
+#include <assay/baseline/check_rules.hpp>
+#include <assay/baseline/detail/case_check.hpp>
+#include <assay/baseline/log_comma.hpp>
 #include <assay/core/parallel.hpp>
 #include <assay/core/progress.hpp>
 #include <assay/core/writer.hpp>
@@ -18,35 +20,10 @@ namespace assay::inline ASSAY_ABI {
 
 struct check_options {
     bool first_placeholder_only = false;  ///< A pattern's later placeholders need only be numbers.
-    std::size_t threads = 0;              ///< 0 is one a core.
+    log_comma comma = log_comma::unknown;
+    std::size_t threads = 0;  ///< 0 is one a core.
     progress_callback progress{};
 };
-
-namespace detail::baseline {
-
-inline row run_case(const rereadable_file& log, const rereadable_file& baseline, const check_case& checked,
-                    const check_options& options) {
-    case_selection expected(baseline, checked);
-    case_selection actual(log, checked);
-    const auto compare = [&](std::vector<difference>& differences) {
-        std::size_t first = 0;  // The pattern's first number among those of the line.
-        for (const line_pattern& each : checked.patterns) {
-            const std::vector<line_pattern::placeholder>& allowed = each.placeholders();
-            for (std::size_t i = 0; i < allowed.size() && (i == 0 || !options.first_placeholder_only); ++i) {
-                auto found = compare_numbers(expected.numbers()[first + i], actual.numbers()[first + i],
-                                             allowed[i].absolute, allowed[i].relative);
-                if (!found) continue;
-                found->pattern = each.source();
-                found->lead = each.literals()[i];
-                differences.push_back(*found);
-            }
-            first += allowed.size();
-        }
-    };
-    return pair_lines(expected, actual, compare).to_row(checked.name);
-}
-
-}  // namespace detail::baseline
 
 /// A case passes when it selects at least one line, as many in both logs, and each pair's numbers agree.
 inline summary check_log(const std::filesystem::path& log, const std::filesystem::path& baseline,
@@ -58,13 +35,14 @@ inline summary check_log(const std::filesystem::path& log, const std::filesystem
     report_header header = check_header(log, baseline);
     header.settings.push_back({"rules", rules.file});
     header.settings.push_back({"first_placeholder_only", options.first_placeholder_only});
+    header.settings.push_back(comma_setting(options.comma));
     summary totals = check_summary(log, baseline);
     totals.warnings.insert(totals.warnings.end(), rules.warnings.begin(), rules.warnings.end());
 
     writer.begin(header);
     const auto judge = [&](std::size_t i) -> row {
         try {
-            return run_case(fresh, stored, rules.cases[i], options);
+            return case_check{rules.cases[i], options.comma, options.first_placeholder_only}.run(fresh, stored);
         } catch (const error& problem) {
             return {rules.cases[i].name, verdict::error, problem.what()};
         }

@@ -5,8 +5,8 @@
 /// Needs the headers of Boost.Regex.
 #pragma once
 
-#include <assay/baseline/cntk_hardware.hpp>
-#include <assay/baseline/cntk_result.hpp>
+#include <assay/baseline/detail/cntk_hardware.hpp>
+#include <assay/baseline/detail/cntk_result.hpp>
 #include <assay/baseline/extractor.hpp>
 #include <assay/io/pattern.hpp>
 

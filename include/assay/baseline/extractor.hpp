@@ -8,7 +8,7 @@
 ///     assay::extract_log("run.log", warning_counter{});
 #pragma once
 
-#include <assay/baseline/log_scanner.hpp>
+#include <assay/baseline/detail/log_scanner.hpp>
 #include <assay/core/report.hpp>
 
 #include <concepts>
@@ -31,7 +31,7 @@ struct extraction {
     std::vector<std::string> failures{};  ///< Each fails the log's row.
 };
 
-/// Each log gets a copy, which may throw assay::error from read(). Two more members are optional, for speed:
+/// Each log gets a copy, which may throw assay::error. Two more members are optional, for speed:
 /// `keywords()` gives texts of which a line must hold one to be read, and `wants_next_line()` suspends that.
 template <class Extractor>
 concept log_extractor =
@@ -103,7 +103,11 @@ extraction extract_log(const std::filesystem::path& log, Extractor extractor) {
             throw error(lines.where(), problem.what());
         }
     }
-    return extractor.result();
+    try {
+        return extractor.result();
+    } catch (const error& problem) {
+        throw error({detail::path_text(log)}, problem.what());
+    }
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -96,6 +96,7 @@ struct dotted_naming {
     [[nodiscard]] std::string new_name(const platform& run) const { return candidates(run).front(); }
 
 private:
+    static constexpr std::size_t most_axes = 12;  // Each doubles the names to try.
     static constexpr std::string_view separators = "./\\";
 
     static std::string_view last_part(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }
@@ -122,6 +123,9 @@ private:
                 throw error(each.name + ": expected " + wanted + ", found " + detail::in_quotes(given.mapped()));
             }
             values.emplace_back(*known);
+        }
+        if (values.size() > most_axes) {
+            throw error("the platform has more than the limit of " + std::to_string(most_axes) + " axes");
         }
         if (unused.empty()) return values;
         throw error("baseline names have no axis " + detail::in_quotes(unused.begin()->first) + "; they have " +

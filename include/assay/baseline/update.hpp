@@ -4,10 +4,10 @@
 ///     assay::update_baseline("run.log", target, rules, assay::pretty_writer(std::cout));
 #pragma once
 
-#include <assay/baseline/case_selection.hpp>
+#include <assay/baseline/check_rules.hpp>
+#include <assay/baseline/detail/baseline_store.hpp>
 #include <assay/baseline/naming.hpp>
 #include <assay/core/writer.hpp>
-#include <assay/io/replacement.hpp>
 
 #include <filesystem>
 #include <string>
@@ -34,55 +34,28 @@ update_target choose_update_target(const std::filesystem::path& folder, const pl
     return target;
 }
 
-namespace detail::baseline {
-
-inline row count_selected(const rereadable_file& log, const check_case& selecting) {
-    std::size_t count = 0;
-    for (case_selection lines(log, selecting); lines.advance();) {
-        if (count != 0 || !selecting.patterns.empty() || !trim(lines.line().text).empty()) ++count;
-    }
-    if (count != 0) return {selecting.name, verdict::pass, "", {value(), count}};
-    return {selecting.name, verdict::fail, "it selects no line of the log", {value(), count}};
-}
-
-inline void store_baseline(const rereadable_file& log, const update_target& target, summary& totals) {
-    const std::string name = path_text(target.path);
-    std::error_code absent;
-    const std::filesystem::file_status old = std::filesystem::status(target.path, absent);
-    if (!absent && !std::filesystem::is_regular_file(old)) throw error({name}, "a baseline must be a regular file");
-    replacement stored(target.path);
-    copy_bytes(file::open(log.path()), stored.content());
-    stored.content().sync();
-    stored.commit();
-    totals.notes.push_back((absent ? "Created " : "Replaced ") + name);
-    if (!target.shared_axes.empty()) {
-        totals.warnings.push_back(name + " is shared with other platforms: it also serves any other " +
-                                  join(target.shared_axes, " or ") + " that has no baseline of its own");
-    } else if (std::filesystem::is_symlink(target.path, absent)) {
-        totals.warnings.push_back(name + " is a link, so the file that changed may be shared with other platforms");
-    }
-}
-
-}  // namespace detail::baseline
-
 /// Compares nothing. A case that selects no line of `log` fails, and the baseline then stays as it was. With no cases,
-/// only a blank log is refused.
+/// only a blank log is refused. Fewer lines than the old baseline has are a warning.
 inline summary update_baseline(const std::filesystem::path& log, const update_target& target, const check_rules& rules,
                                writer_ref writer) {
     using namespace detail::baseline;
+    const std::string name = detail::path_text(target.path);
+    const bool replaces = holds_baseline(target.path);
     const rereadable_file fresh(log);
     report done{check_header(log, target.path), {}, {.warnings = rules.warnings}};
-    for (const check_case& each : rules.cases) done.rows.push_back(count_selected(fresh, each));
-    if (rules.cases.empty()) done.rows.push_back(count_selected(fresh, {"all lines"}));
-    for (const row& each : done.rows) done.summary.count(each.verdict);
+    for (const check_case& each : rules.cases) add_update_row(fresh, target.path, each, done);
+    if (rules.cases.empty()) {
+        add_update_row(fresh, target.path, {"all lines"}, done);
+        if (!rules.file.empty()) done.summary.warnings.push_back(rules.file + " has no test cases");
+    }
 
     const bool accepted = done.summary.failed == 0;
     if (accepted) {
-        store_baseline(fresh, target, done.summary);
-    } else {
-        done.summary.notes.push_back("Refused to update " + detail::path_text(target.path));
+        store_baseline(fresh, target.path);
+        warn_if_shared(target.path, target.shared_axes, done.summary);
     }
-    done.summary.fields = {{"baseline", detail::path_text(target.path)}, {"updated", accepted}};
+    done.summary.notes.push_back((!accepted ? "Refused to update " : replaces ? "Replaced " : "Created ") + name);
+    done.summary.fields = {{"baseline", name}, {"updated", accepted}};
     write_report(done, writer);
     return done.summary;
 }

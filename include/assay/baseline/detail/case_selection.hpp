@@ -1,10 +1,10 @@
 /// Steps through the lines of a log that one test case selects.
 #pragma once
 
-#include <assay/baseline/line_pairing.hpp>
-#include <assay/baseline/log_scanner.hpp>
-#include <assay/baseline/rereadable_file.hpp>
-#include <assay/baseline/rules.hpp>
+#include <assay/baseline/check_rules.hpp>
+#include <assay/baseline/detail/case_findings.hpp>
+#include <assay/baseline/detail/log_scanner.hpp>
+#include <assay/baseline/detail/rereadable_file.hpp>
 
 #include <algorithm>
 #include <string>
@@ -15,8 +15,8 @@ namespace assay::inline ASSAY_ABI::detail::baseline {
 
 class case_selection {
 public:
-    case_selection(const rereadable_file& log, const check_case& selecting)
-        : log_(log), patterns_(selecting.patterns), lines_(log.path(), {longest_literal(selecting)}) {}
+    case_selection(const rereadable_file& log, const check_case& selecting, log_comma comma)
+        : log_(log), patterns_(selecting.patterns), comma_(comma), lines_(log.path(), {longest_literal(selecting)}) {}
 
     bool advance() {
         while (const auto next = lines_.next_line_of_interest()) {
@@ -35,7 +35,7 @@ private:
     static std::string longest_literal(const check_case& selecting) {
         std::string longest;
         for (const line_pattern& each : selecting.patterns) {
-            for (const std::string& literal : each.literals()) {
+            for (const std::string& literal : line_pattern_access::matcher(each).literals()) {
                 if (literal.size() > longest.size()) longest = literal;
             }
         }
@@ -45,8 +45,9 @@ private:
     bool selects(std::string_view text) {
         numbers_.clear();
         try {
-            return std::all_of(patterns_.begin(), patterns_.end(),
-                               [&](const line_pattern& each) { return each.match(text, numbers_); });
+            return std::all_of(patterns_.begin(), patterns_.end(), [&](const line_pattern& each) {
+                return line_pattern_access::matcher(each).match(text, comma_, numbers_);
+            });
         } catch (const error& problem) {
             throw error({log_.name(), lines_.line_number()}, problem.what());
         }
@@ -54,6 +55,7 @@ private:
 
     const rereadable_file& log_;
     const std::vector<line_pattern>& patterns_;
+    log_comma comma_;
     log_scanner lines_;
     std::string_view line_;
     std::vector<std::string_view> numbers_;

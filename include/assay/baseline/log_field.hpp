@@ -1,7 +1,7 @@
 /// Describes one named value to take from logs, and reads such a description from a command line.
 ///
-///     assay::field_rule best{.name = "best", .regex = R"(val_loss=(\S+))", .keep = assay::reduction::minimum};
-///     assay::field_rule same = assay::parse_field_rule(R"(best:min=val_loss=(\S+))");
+///     assay::log_field best{.name = "best", .pattern = R"(val_loss=(\S+))", .keep = assay::field_reduction::minimum};
+///     assay::log_field same = assay::parse_log_field(R"(best:min=val_loss=(\S+))");
 #pragma once
 
 #include <assay/core/error.hpp>
@@ -18,15 +18,15 @@ namespace assay::inline ASSAY_ABI {
 enum class field_type { automatic, integer, real, text };
 
 /// What is kept of a field that a log gives many times. A NaN makes the minimum, maximum and mean NaN.
-enum class reduction { first, last, minimum, maximum, mean, all, count };
+enum class field_reduction { first, last, minimum, maximum, mean, all, count };
 
-struct field_rule {
+struct log_field {
     std::string name{};
     /// The value is its named group, else its first group, else the whole match. Several named groups give a column
     /// each, called `name.group`.
-    std::string regex{};
+    std::string pattern{};
     field_type type = field_type::automatic;
-    reduction keep = reduction::last;
+    field_reduction keep = field_reduction::last;
     bool required = false;  ///< A log without it fails.
     std::string unit{};
     location origin{};
@@ -49,26 +49,26 @@ std::optional<Enumeration> named_value(const Names& names, std::string_view word
 }  // namespace detail::baseline
 
 /// Reads `NAME[:OPTION]...=REGEX`, where an option is a type, a reduction or "required".
-inline field_rule parse_field_rule(std::string_view text) {
+inline log_field parse_log_field(std::string_view text) {
     using namespace detail::baseline;
     const std::size_t sign = text.find('=');
     if (sign == std::string_view::npos) throw error("expected NAME=REGEX, found " + detail::in_quotes(text));
     const std::vector<std::string_view> words = detail::split(text.substr(0, sign), ':');
-    field_rule rule{std::string(words.front()), std::string(text.substr(sign + 1))};
+    log_field wanted{std::string(words.front()), std::string(text.substr(sign + 1))};
     for (std::size_t i = 1; i < words.size(); ++i) {
         if (const auto type = named_value<field_type>(field_type_names, words[i])) {
-            rule.type = *type;
-        } else if (const auto keep = named_value<reduction>(reduction_names, words[i])) {
-            rule.keep = *keep;
+            wanted.type = *type;
+        } else if (const auto keep = named_value<field_reduction>(reduction_names, words[i])) {
+            wanted.keep = *keep;
         } else if (words[i] == "required") {
-            rule.required = true;
+            wanted.required = true;
         } else {
-            throw error("the field " + detail::in_quotes(rule.name) + " has no option " + detail::in_quotes(words[i]) +
-                        "; there are " + detail::join(field_type_names, ", ") + "; " +
+            throw error("the field " + detail::in_quotes(wanted.name) + " has no option " +
+                        detail::in_quotes(words[i]) + "; there are " + detail::join(field_type_names, ", ") + "; " +
                         detail::join(reduction_names, ", ") + "; required");
         }
     }
-    return rule;
+    return wanted;
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -1,7 +1,7 @@
-/// Pairs the k-th selected line of a fresh log with the k-th of its baseline, and makes a report row of the outcome.
+/// The check job's report: its columns, and a row made from what one case found in its pairs of lines.
 #pragma once
 
-#include <assay/baseline/difference.hpp>
+#include <assay/baseline/detail/difference_text.hpp>
 #include <assay/core/report.hpp>
 #include <assay/io/file.hpp>
 
@@ -29,6 +29,8 @@ inline report_header check_header(const std::filesystem::path& log, const std::f
                         {"failed_patterns", column_type::texts}},
             .settings = {{"log", path_text(log)}, {"baseline", path_text(baseline)}}};
 }
+
+inline field comma_setting(log_comma comma) { return {"comma", std::string(name_of(comma))}; }
 
 inline summary check_summary(const std::filesystem::path& log, const std::filesystem::path& baseline) {
     summary totals{.fields = {{"baseline", path_text(baseline)}}, .notes = {"Baseline: " + path_text(baseline)}};
@@ -69,15 +71,13 @@ public:
         if (extra_++ == 0) add_unpaired("extra", "log", actual, line_mark::bad);
     }
 
-    [[nodiscard]] bool baseline_is_empty() const noexcept { return pairs_ + missing_ == 0; }
-
     [[nodiscard]] row to_row(std::string name) && {
         if (failed_pairs_ > 1)
             causes_.push_back(count_text(failed_pairs_) + " of " + counted(pairs_, "pair") + " differ");
-        if (baseline_is_empty()) causes_.emplace_back("no line of the baseline matches all the patterns");
+        if (pairs_ + missing_ == 0) causes_.emplace_back("no line of the baseline matches all the patterns");
         if (missing_ + extra_ != 0) {
             causes_.push_back("the log has " + counted(pairs_ + extra_, "line") + ", the baseline " +
-                              count_text(pairs_ + missing_) + "; " + first_unpaired_);
+                              count_text(pairs_ + missing_) + "; " + join(first_unpaired_, "; "));
         }
         row made{std::move(name), causes_.empty() ? verdict::pass : verdict::fail, join(causes_, "; ")};
         made.cells = {pairs_ + missing_, pairs_ + extra_, failed_pairs_};
@@ -99,13 +99,14 @@ private:
             if (parts.size() < most_differences_shown) parts.push_back(describe(each, actual.text));
         }
         causes_.push_back("log line " + std::to_string(actual.number) + ", baseline line " +
-                          std::to_string(expected.number) + ": " + join(parts, "; "));
+                          std::to_string(expected.number) + ": " + join(parts, "; ") +
+                          comma_doubt(differences.front().only_where));
         evidence_.push_back(shown("baseline", expected, differences.front().expected, line_mark::good));
         evidence_.push_back(shown("log", actual, differences.front().actual, line_mark::bad));
     }
 
     void add_unpaired(const std::string& kind, const std::string& side, numbered_line line, line_mark mark) {
-        first_unpaired_ = "the first " + kind + " one is " + side + " line " + std::to_string(line.number);
+        first_unpaired_.push_back("the first " + kind + " one is " + side + " line " + std::to_string(line.number));
         evidence_.push_back(shown(side, line, {}, mark));
     }
 
@@ -119,8 +120,8 @@ private:
         }
         first_cells_ = {expected.number,
                         actual.number,
-                        first.numeric ? log_number(first.expected) : std::nullopt,
-                        first.numeric ? log_number(first.actual) : std::nullopt,
+                        first.numeric ? value(first.expected_number) : value(),
+                        first.numeric ? value(first.actual_number) : value(),
                         first.distance ? value(first.limit) : value(),
                         first.distance ? value(*first.distance - first.limit) : value(),
                         patterns.empty() ? value() : value(patterns)};
@@ -132,31 +133,9 @@ private:
     std::size_t extra_ = 0;
     bool nonfinite_seen_ = false;
     std::vector<std::string> causes_;
-    std::string first_unpaired_;
+    std::vector<std::string> first_unpaired_;
     std::vector<value> first_cells_;
     std::vector<annotated_line> evidence_;
 };
-
-/// A Selection has `bool advance()` and `numbered_line line()`. `compare(differences)` judges the two current lines.
-template <class Selection, class Compare>
-case_findings pair_lines(Selection& expected, Selection& actual, Compare compare) {
-    case_findings findings;
-    std::vector<difference> differences;
-    for (;;) {
-        const bool has_expected = expected.advance();
-        const bool has_actual = actual.advance();
-        if (has_expected && has_actual) {
-            differences.clear();
-            compare(differences);
-            findings.add_pair(expected.line(), actual.line(), differences);
-        } else if (has_expected) {
-            findings.add_missing(expected.line());
-        } else if (has_actual) {
-            findings.add_extra(actual.line());
-        } else {
-            return findings;
-        }
-    }
-}
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline

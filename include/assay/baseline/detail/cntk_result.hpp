@@ -1,8 +1,9 @@
 /// Takes apart a CNTK result line, such as `Final Results: Minibatch[1-10]: errs = 7.140% * 10000; ce = 0.25 * 10000`.
 #pragma once
 
+#include <assay/baseline/detail/collected_table.hpp>
+#include <assay/baseline/detail/written_number.hpp>
 #include <assay/baseline/extractor.hpp>
-#include <assay/baseline/log_number.hpp>
 
 #include <cstdint>
 #include <map>
@@ -63,6 +64,7 @@ private:
 
     void add_field(std::string_view field) {
         fields_.push_back(field);
+        require_column_count(fields_.size(), {});
         const std::size_t sign = field.find('=');
         if (sign == std::string_view::npos) {
             if (field.starts_with('*')) shared_count_ = parse_integer(field.substr(1));
@@ -78,7 +80,8 @@ private:
         std::string_view amount = trim(rest.substr(0, star));
         const bool percent = amount.ends_with('%');
         if (percent || amount.ends_with('s')) amount.remove_suffix(1);
-        const std::optional<double> number = log_number(amount);
+        const std::optional<double> number =
+            log_number(plain_number(amount, log_comma::decimal).value_or(""));  // CNTK groups no digits.
         if (!number) return;
         std::string name(label.substr(0, label.find(": ")));
         if (const int seen = ++occurrences_[name]; seen > 1) name += '#' + std::to_string(seen);

@@ -1,26 +1,20 @@
-/// Recognises what differs between two runs that did the same: timestamps, durations and rates.
+/// Recognizes what differs between two runs that did the same: timestamps, durations and rates.
 ///
 /// Each `_size` function measures what its text starts with, and gives 0 for "none". Where a reading is in doubt the
 /// answer is 0, since a number that is hidden by mistake could pass a broken run.
 #pragma once
 
-#include <assay/baseline/log_number.hpp>
+#include <assay/baseline/detail/log_number.hpp>
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail::baseline {
 
-using word_list = std::initializer_list<std::string_view>;
-
-inline bool is_one_of(std::string_view word, word_list words) noexcept {
-    return std::any_of(words.begin(), words.end(), [&](auto each) { return equal_ignoring_case(word, each); });
-}
-
 inline bool is_month(std::string_view word) noexcept {
-    return is_one_of(word, {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"});
+    return is_one_of_ignoring_case(
+        word, {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"});
 }
 
 /// "UTC", "PST", "CEST"
@@ -94,7 +88,7 @@ inline std::size_t worded_timestamp_size(std::string_view text) noexcept {
         return size == 0 ? 0 : size + 1;
     }
     if (skip_word(text, 0) != 3) return 0;
-    const bool weekday = is_one_of(text.substr(0, 3), {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"});
+    const bool weekday = is_one_of_ignoring_case(text.substr(0, 3), {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"});
     const std::size_t start = weekday ? skip_blanks(text, char_at(text, 3) == ',' ? 4 : 3) : 0;
     const std::size_t date = any_shape_size(text.substr(start), {"@_* ##:##:## 20##", "@_* ##:##:## ~ 20##",
                                                                  "@_* ##:##:##", "@_*, 20##", "@_* 20##", "* @ 20##"});
@@ -115,14 +109,15 @@ inline std::string_view unit_word(std::string_view text, std::size_t at) noexcep
 }
 
 inline bool is_clear_time_unit(std::string_view word) noexcept {
-    return is_one_of(word, {"ns", "\xC2\xB5s", "\xCE\xBCs", "ms", "msec", "usec", "nsec", "sec", "secs", "seconds",
-                            "milliseconds", "microseconds", "nanoseconds", "mins", "minutes", "hrs", "hours"});
+    return is_one_of_ignoring_case(
+        word, {"ns", "\xC2\xB5s", "\xCE\xBCs", "ms", "msec", "usec", "nsec", "sec", "secs", "seconds", "milliseconds",
+               "microseconds", "nanoseconds", "mins", "minutes", "hrs", "hours"});
 }
 
 /// Also those that could be the name of the next value: "max 3 min 1".
 inline bool is_time_unit(std::string_view word) noexcept {
-    return word == "s" || word == "h" || is_one_of(word, {"us", "second", "min", "minute", "hr", "hour"}) ||
-           is_clear_time_unit(word);
+    return word == "s" || word == "h" ||
+           is_one_of_ignoring_case(word, {"us", "second", "min", "minute", "hr", "hour"}) || is_clear_time_unit(word);
 }
 
 /// "ms", "ms/step", "it/s", "samples per second", "GFLOPS"
@@ -133,11 +128,12 @@ inline std::size_t timing_unit_size(std::string_view text) noexcept {
     const std::size_t per = rest.starts_with('/') ? 1 : rest.starts_with(" per ") ? 5 : 0;
     const std::string_view second = per == 0 ? "" : unit_word(rest, per);
     if (is_time_unit(first) || is_time_unit(second)) {
-        return is_one_of(second, {"max", "mean", "avg"}) || is_one_of(first, {"max", "mean", "avg"})
+        return is_one_of_ignoring_case(second, {"max", "mean", "avg"}) ||
+                       is_one_of_ignoring_case(first, {"max", "mean", "avg"})
                    ? 0
                    : first.size() + per + second.size();
     }
-    return is_one_of(first, {"fps", "qps", "mflops", "gflops", "tflops"}) ? first.size() : 0;
+    return is_one_of_ignoring_case(first, {"fps", "qps", "mflops", "gflops", "tflops"}) ? first.size() : 0;
 }
 
 /// Also takes commas between thousands.
@@ -151,7 +147,7 @@ inline std::size_t amount_size(std::string_view text) noexcept {
 inline bool continues_as_name(std::string_view unit, std::string_view after) noexcept {
     if ((after.starts_with('-') || after.starts_with('(')) && is_letter(char_at(after, 1))) return true;
     const char next = char_at(after, skip_blanks(after, 0));
-    return is_one_of(unit, {"min", "second"}) && (is_letter(next) || next == '[');
+    return is_one_of_ignoring_case(unit, {"min", "second"}) && (is_letter(next) || next == '[');
 }
 
 /// A number with a unit of time or speed: "12 ms", "1m30s", "8.1it/s".

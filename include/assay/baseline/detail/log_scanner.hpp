@@ -1,6 +1,7 @@
-/// Reads a log's lines without their colour codes, and leaps over those that hold none of some keywords.
+/// Reads a log's lines without their color codes, and leaps over those that hold none of some keywords.
 #pragma once
 
+#include <assay/baseline/detail/error_cause.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include <algorithm>
@@ -12,7 +13,7 @@
 
 namespace assay::inline ASSAY_ABI::detail::baseline {
 
-// Loops over this many bytes, with no early exit, are vectorised.
+// Loops over this many bytes, with no early exit, are vectorized.
 inline constexpr std::size_t scan_stride = 128;
 
 /// Where a non-empty `part` first occurs at or after `from`, or the size of `text`. Unlike string_view::find, it stays
@@ -55,11 +56,6 @@ inline std::size_t terminal_code_size(std::string_view text) noexcept {
     std::size_t size = has_parameters ? 2 : 1;
     while (size < text.size() && text[size] >= ' ' && text[size] <= (has_parameters ? '?' : '/')) ++size;
     return size < text.size() && text[size] >= '0' && text[size] <= '~' ? size + 1 : size;
-}
-
-/// An error's text without its place.
-inline std::string_view cause_of(const error& problem) {
-    return std::string_view(problem.what()).substr(std::string_view(error(problem.where(), "").what()).size());
 }
 
 class log_scanner {
@@ -131,7 +127,7 @@ private:
         } catch (const error& problem) {
             if (problem.where().line == 0) throw;
             // The reader does not count the lines of blocks.
-            throw error({reader_.name(), line_number_ + 1}, std::string(cause_of(problem)));
+            throw error({reader_.name(), line_number_ + 1}, cause_of(problem));
         }
     }
 

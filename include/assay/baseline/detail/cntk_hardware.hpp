@@ -1,14 +1,13 @@
 /// Reads the first CPU block and the first GPU block of a CNTK log, in either layout that CNTK has printed.
 #pragma once
 
+#include <assay/baseline/detail/log_number.hpp>
 #include <assay/baseline/extractor.hpp>
-#include <assay/baseline/log_number.hpp>
 
-#include <algorithm>
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::baseline {

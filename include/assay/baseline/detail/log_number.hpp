@@ -14,22 +14,12 @@ constexpr char char_at(std::string_view text, std::size_t index) noexcept {
     return index < text.size() ? text[index] : '\0';
 }
 
+/// Where `part`, which is a view into `text`, starts in it.
+constexpr std::size_t offset_in(std::string_view text, std::string_view part) noexcept {
+    return static_cast<std::size_t>(part.data() - text.data());
+}
+
 constexpr bool is_word_character(char c) noexcept { return is_letter(c) || is_digit(c) || c == '_'; }
-
-/// The first position from `at` on whose character does not pass `test`.
-template <class Test>
-constexpr std::size_t skip_while(std::string_view text, std::size_t at, Test test) noexcept {
-    while (at < text.size() && test(text[at])) ++at;
-    return at;
-}
-
-constexpr std::size_t skip_digits(std::string_view text, std::size_t at) noexcept {
-    return skip_while(text, at, [](char c) { return is_digit(c); });
-}
-
-constexpr std::size_t skip_blanks(std::string_view text, std::size_t at) noexcept {
-    return skip_while(text, at, [](char c) { return is_blank(c); });
-}
 
 constexpr std::size_t skip_word(std::string_view text, std::size_t at) noexcept {
     return skip_while(text, at, [](char c) { return is_word_character(c); });
@@ -105,6 +95,11 @@ inline std::optional<double> log_number(std::string_view text) noexcept {
     if (const auto number = parse_real(text)) return number;
     const auto token = leading_nonfinite(trim(text));
     return token && token->size == trim(text).size() ? std::optional(token->value) : std::nullopt;
+}
+
+/// Whether `text` is digits too large for a double, such as the hash "12e3456", rather than infinity.
+inline bool overflows(std::string_view text, double read) noexcept {
+    return !is_finite(read) && decimal_size(text) == text.size();
 }
 
 /// Whether two whole numbers are equal, however long they are.

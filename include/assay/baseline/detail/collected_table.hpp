@@ -1,8 +1,8 @@
 /// Gathers rows whose columns differ from log to log, and settles the columns' order and types at the end.
 #pragma once
 
+#include <assay/baseline/detail/written_number.hpp>
 #include <assay/baseline/extractor.hpp>
-#include <assay/baseline/log_number.hpp>
 #include <assay/core/writer.hpp>
 
 #include <algorithm>
@@ -15,6 +15,14 @@
 
 namespace assay::inline ASSAY_ABI::detail::baseline {
 
+/// Every row has every column, so names that differ from log to log would make the report grow with their square.
+inline constexpr std::size_t most_collected_columns = 10'000;
+
+inline void require_column_count(std::size_t count, const location& place) {
+    if (count <= most_collected_columns) return;
+    throw error(place, "it makes more than the limit of " + counted(most_collected_columns, "column"));
+}
+
 class collected_table {
 public:
     /// `always` are the columns that the table has even if no row does.
@@ -25,6 +33,7 @@ public:
 
     void add(row described, std::vector<extracted_value> values) {
         sparse_row added{std::move(described), place(std::move(values))};
+        require_column_count(slots_.size(), {added.described.name});
         for (const auto& [owner, content] : added.cells) owner->note(content, added.described.name);
         rows_.push_back(std::move(added));
     }
@@ -55,6 +64,7 @@ private:
         bool declared = false;
         bool filled = false;
         bool fractions = false;
+        bool comma_in_doubt = false;
         std::size_t numbers = 0;
         std::size_t words = 0;
         std::string first_word{};  // And the log that has it.
@@ -70,19 +80,21 @@ private:
         }
 
         void note_text(const std::string& text, const std::string& log) {
-            if (log_number(text)) {
+            if (const auto number = log_number(text); number && !overflows(text, *number)) {
                 ++numbers;
                 fractions = fractions || !parse_integer(text);
             } else if (words++ == 0) {
                 first_word = log + " has " + in_quotes(text);
+                comma_in_doubt = contains(text, ",") && may_be_one_number(text);
             }
         }
 
         void settle(std::vector<std::string>& warnings) {
             const bool asked_for = declared && described.role == column_role::headline;
             if (asked_for && !filled) warnings.push_back("no log has " + in_quotes(described.name));
-            if (asked_for && words != 0 && numbers >= words) {
-                warnings.push_back(in_quotes(described.name) + " is text rather than a number, because " + first_word);
+            if (asked_for && words != 0 && (numbers >= words || comma_in_doubt)) {
+                warnings.push_back(in_quotes(described.name) + " is text rather than a number, because " + first_word +
+                                   (comma_in_doubt ? "; say what a comma means with --comma" : ""));
             }
             if (numbers == 0 || words != 0) return;
             const bool list = described.type == column_type::texts;

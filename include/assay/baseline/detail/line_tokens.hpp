@@ -1,8 +1,8 @@
 /// Cuts a line into words, numbers and timings, and compares two lines by them. Blanks only separate.
 #pragma once
 
-#include <assay/baseline/difference.hpp>
-#include <assay/baseline/timing_text.hpp>
+#include <assay/baseline/detail/difference.hpp>
+#include <assay/baseline/detail/timing_text.hpp>
 
 #include <string_view>
 #include <utility>
@@ -83,20 +83,21 @@ private:
 };
 
 /// Lists the first few numbers that miss their limit. A difference in text ends the list, as what follows is adrift.
-inline void compare_tokens(line_tokens expected, line_tokens actual, double absolute, double relative,
-                           std::vector<difference>& differences) {
+inline std::vector<difference> compare_tokens(line_tokens expected, line_tokens actual, number_tolerance allowed) {
     constexpr std::size_t most_differences = 8;
+    std::vector<difference> differences;
     while (differences.size() < most_differences) {
         const line_token wanted = expected.next();
         const line_token found = actual.next();
         if (wanted.kind != found.kind || (wanted.kind == token_kind::text && wanted.text != found.text)) {
-            return differences.push_back({wanted.text, found.text});
+            differences.push_back({wanted.text, found.text});
+            break;
         }
-        if (wanted.kind == token_kind::end) return;
+        if (wanted.kind == token_kind::end) break;
         if (wanted.kind != token_kind::number) continue;
-        if (const auto miss = compare_numbers(wanted.text, found.text, absolute, relative))
-            differences.push_back(*miss);
+        if (const auto miss = compare_numbers(wanted.text, found.text, allowed)) differences.push_back(*miss);
     }
+    return differences;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline

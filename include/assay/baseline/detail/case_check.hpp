@@ -1,0 +1,55 @@
+/// Runs one test case: the k-th line that it selects in the fresh log is judged against the k-th in the baseline.
+#pragma once
+
+#include <assay/baseline/detail/case_findings.hpp>
+#include <assay/baseline/detail/case_selection.hpp>
+
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::baseline {
+
+struct case_check {
+    const check_case& checked;
+    log_comma comma;
+    bool first_placeholder_only;
+
+    [[nodiscard]] row run(const rereadable_file& log, const rereadable_file& baseline) const {
+        case_selection expected(baseline, checked, comma);
+        case_selection actual(log, checked, comma);
+        case_findings findings;
+        for (;;) {
+            const bool has_expected = expected.advance();
+            const bool has_actual = actual.advance();
+            if (has_expected && has_actual) {
+                findings.add_pair(expected.line(), actual.line(), compare(expected, actual));
+            } else if (has_expected) {
+                findings.add_missing(expected.line());
+            } else if (has_actual) {
+                findings.add_extra(actual.line());
+            } else {
+                return std::move(findings).to_row(checked.name);
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<difference> compare(const case_selection& expected, const case_selection& actual) const {
+        std::vector<difference> differences;
+        std::size_t first = 0;  // The pattern's first number among those of the line.
+        for (const line_pattern& each : checked.patterns) {
+            const line_matcher& matcher = line_pattern_access::matcher(each);
+            const std::vector<line_matcher::placeholder>& places = matcher.placeholders();
+            for (std::size_t i = 0; i < places.size() && (i == 0 || !first_placeholder_only); ++i) {
+                auto found = compare_written_numbers(expected.numbers()[first + i], actual.numbers()[first + i],
+                                                     places[i].allowed, comma);
+                if (!found) continue;
+                found->pattern = each.source();
+                found->lead = matcher.literals()[i];
+                differences.push_back(*found);
+            }
+            first += places.size();
+        }
+        return differences;
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::baseline
