@@ -75,7 +75,7 @@ private:
             if (!is_judged_[i]) continue;
             const judgement& found = judged_[next++];
             if (matched_.benchmarks()[i].rows[from].back() + 1 != run.rows.size()) continue;
-            if (!cut_could_hide_slowdown(run.unended->text, flatters, found)) return;
+            if (!cut_could_hide_slowdown(*run.unended, flatters, found)) return;
             throw error(run.unended->where,
                         "the line has no end, and if " + in_quotes(run.unended->text) +
                             " was cut short it may hide a slowdown; if the file is whole, end the line");

@@ -41,14 +41,15 @@ inline void require_likely_unit(const benchmark_run& old_run, const benchmark_ru
                                     rounded_text(usual, 4) + " times off the other run; give its unit with --unit");
 }
 
-/// Whether digits lost from the end of `figure` could be why a benchmark is not slower. They always make it smaller,
+/// Whether digits lost from the end of a figure could be why a benchmark is not slower. They always make it smaller,
 /// which `flatters` one of the runs; a lost exponent can do either.
-inline bool cut_could_hide_slowdown(std::string_view figure, bool flatters, const judgement& found) {
+inline bool cut_could_hide_slowdown(const unended_figure& last, bool flatters, const judgement& found) {
     constexpr double lost_exponent_ratio = 0.2;
     constexpr std::ptrdiff_t precise_digits = 3;
-    if (found.change == bench_change::slower) return false;
-    if (found.ratio < lost_exponent_ratio) return true;
-    if (!flatters || found.ratio == 1) return false;
+    if (found.change == bench_change::slower || found.ratio == 1) return false;
+    if (found.ratio < lost_exponent_ratio || last.lacks_exponent) return true;
+    if (!flatters) return false;
+    const std::string_view figure = last.text;
     const std::string_view digits = figure.substr((std::min)(figure.find_first_of("123456789"), figure.size()));
     if (std::count_if(digits.begin(), digits.end(), is_digit) < precise_digits) return true;
     return found.change != bench_change::same && all_digits(figure);

@@ -161,22 +161,20 @@ private:
 }
 
 /// `csv` stands on the header. CUTLASS ends every line, so a file that does not may have been cut in its last cell.
-inline void read_cutlass_csv(csv_reader& csv, bool ends_with_line_end, result_table& table) {
+inline void read_cutlass_csv(csv_reader& csv, result_table& table) {
     for (bool at_header = true; at_header;) {
         const location header_line = csv.where();
         cutlass_csv_rows rows(trimmed_cells(csv), header_line);
         const std::vector<std::size_t> positions = table.declare(rows.described().columns(), header_line);
-        bool plausible = true;
         at_header = false;
         for (row next; csv.next();) {
             at_header = rows.is_new_header(csv.cells());
             if (at_header) break;
             rows.read({csv}, next);
-            plausible = ends_with_line_end || rows.described().ends_plausibly(next);
+            if (!csv.line_was_ended() && !rows.described().ends_plausibly(next)) reject_cut_row(csv.where());
             rows.described().declare_kind(next, table, header_line);
             table.add(next, positions, header_line);
         }
-        if (!at_header && !plausible) reject_cut_row(csv.where());
     }
 }
 

@@ -147,8 +147,7 @@ private:
 /// A table repeats the blocks before it, so those wait: one that the table has too gives it only its verifiers.
 class cutlass_log_reader {
 public:
-    cutlass_log_reader(text_reader text, bool ends_with_line_end, result_table& table)
-        : text_(std::move(text)), ends_with_line_end_(ends_with_line_end), table_(table) {}
+    cutlass_log_reader(text_reader text, result_table& table) : text_(std::move(text)), table_(table) {}
 
     void read() {
         while (const auto raw = text_.next_line()) {
@@ -168,7 +167,7 @@ public:
                 block_->add_line(line, text_.where());
             }
         }
-        end_block(!ends_with_line_end_);
+        end_block(!text_.line_was_ended());
         release_blocks();
         if (!closed_) table_.warn(text_.where(), "the log has no closing text; the profiler may have stopped early");
     }
@@ -254,7 +253,7 @@ private:
         while (csv.next()) {
             row& next = results.emplace_back();
             rows.read(cells, next);
-            const bool open_ended = !ends_with_line_end_ && cells.where() == text_.where() && text_.peek(1).empty();
+            const bool open_ended = !text_.line_was_ended() && cells.where() == text_.where();
             if (open_ended && !rows.described().ends_plausibly(next)) reject_cut_row(cells.where());
             if (with_blocks) next.cells.push_back(take_verifiers(rows.described(), next));
         }
@@ -266,7 +265,6 @@ private:
     }
 
     text_reader text_;
-    bool ends_with_line_end_;
     result_table& table_;
     bool closed_ = false;
     std::optional<cutlass_block> block_;

@@ -45,8 +45,7 @@ inline bool is_go_benchmark_text(std::string_view start) {
 
 class go_reader {
 public:
-    go_reader(text_reader text, bool ends_with_line_end, result_table& table)
-        : text_(std::move(text)), ends_with_line_end_(ends_with_line_end), table_(table) {}
+    go_reader(text_reader text, result_table& table) : text_(std::move(text)), table_(table) {}
 
     void read() {
         while (const auto line = text_.next_line()) {
@@ -71,7 +70,7 @@ public:
                 set(fields[0].substr(0, fields[0].size() - 1), trim(line->substr(fields[0].size())));
             }
         }
-        if (started_ && (started_->name != go_prefix || !ends_with_line_end_)) {
+        if (started_ && (started_->name != go_prefix || !text_.line_was_ended())) {
             throw error(started_->where, "expected a result after the name; the file may be cut short");
         }
         if (in_package_)
@@ -183,7 +182,6 @@ private:
     }
 
     text_reader text_;
-    bool ends_with_line_end_;
     result_table& table_;
     std::vector<tag> settings_;
     std::optional<started_benchmark> started_;  // Named, and still without figures.

@@ -173,8 +173,24 @@ private:
     bool has_spread_ = false;
 };
 
-/// `csv` stands on the header. Many whole files lack the last line end, so that alone earns only a warning.
-inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, bool ends_with_line_end, result_table& table) {
+/// Many whole files lack the last line end, so that alone earns only a warning. `above` ends the row before.
+inline void doubt_last_cell(const csv_reader& csv, const plain_csv_rows& rows, std::string_view above,
+                            result_table& table) {
+    const auto exponent_size = [](std::string_view figure) {
+        return figure.size() - (std::min)(figure.find_first_of("eE"), figure.size());
+    };
+    const std::size_t position = csv.cells().size() - 1;
+    const std::string_view cell = trim(csv.cells().back());
+    if (cell.empty() && !above.empty() && rows.status_is_at(position)) {
+        throw error(csv.where(), "the line has no end and no status; the file may be cut short");
+    }
+    if (cell.empty() || !rows.measure_is_at(position)) return;
+    table.warn(csv.where(), "the line has no end; if the file was cut short, its last figure is wrong");
+    table.unended = {csv.where(), std::string(cell), exponent_size(cell) < exponent_size(above)};
+}
+
+/// `csv` stands on the header.
+inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, result_table& table) {
     const std::vector<std::string> headings = trimmed_cells(csv);
     const location header_line = csv.where();
     require_usable(headings, header_line);
@@ -182,25 +198,15 @@ inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, bool ends_
     const plain_csv_rows rows(headings, csv.cells(), hint);
     const std::vector<std::size_t> positions = table.declare(rows.columns(), header_line);
     const csv_cells cells{csv};
-    const std::size_t last_column = headings.size() - 1;
-    unended_figure last{header_line};
-    bool status_was_given = false;
+    std::string above;
     for (row next; more; more = csv.next()) {
         cells.require_count(headings.size());
         if (trim(csv.cells()[0]) == headings[0] && trimmed_cells(csv) == headings) continue;
-        last.where.line = csv.line_number();
-        status_was_given = !last.text.empty();
-        if (!ends_with_line_end) last.text = trim(csv.cells().back());
         rows.read(cells, next);
-        table.add(next, positions, last.where);
+        table.add(next, positions, header_line);
+        if (!csv.line_was_ended()) doubt_last_cell(csv, rows, above, table);
+        above = trim(csv.cells().back());
     }
-    if (last.text.empty() && status_was_given && rows.status_is_at(last_column)) {
-        throw error(last.where,
-                    "the line has no end and no " + in_quotes(headings.back()) + "; the file may be cut short");
-    }
-    if (last.text.empty() || !rows.measure_is_at(last_column)) return;
-    table.warn(last.where, "the line has no end; if the file was cut short, its last figure is wrong");
-    table.unended = std::move(last);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -87,13 +87,7 @@ class result_file {
 public:
     explicit result_file(const std::filesystem::path& path) : path_(path), name_(path_text(path)) {
         const file opened = file::open(path);
-        const file_status status = opened.status();
-        if (!status.regular) keep_content(opened);
-        const std::uint64_t size = content_ ? content_->size() : status.size;
-        if (size < 2) return;
-        std::string last = content_ ? content_->substr(size - 2) : "  ";
-        if (!content_) opened.read_at(size - 2, last.data(), 2);
-        ends_with_line_end_ = contains("\r\n", last.substr(last[1] == '\0' ? 0 : 1, 1));  // UTF-16 adds a zero.
+        if (!opened.status().regular) keep_content(opened);
     }
 
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
@@ -118,9 +112,9 @@ public:
             read_json(std::move(reader));  // A file that was cut early gets the more useful message.
             reject();
         } else if (is_cutlass_log(start)) {
-            cutlass_log_reader(std::move(reader), ends_with_line_end_, table).read();
+            cutlass_log_reader(std::move(reader), table).read();
         } else if (is_go_benchmark_text(start)) {
-            go_reader(std::move(reader), ends_with_line_end_, table).read();
+            go_reader(std::move(reader), table).read();
         } else if (!trim(start).empty()) {
             read_csv(csv_reader(std::move(reader)), hint, table);
         }
@@ -170,15 +164,14 @@ private:
             csv = csv_reader(text());
             if (!csv.find_header(could_be_header)) reject();
         }
-        if (is_cutlass_header(csv.cells())) return read_cutlass_csv(csv, ends_with_line_end_, table);
+        if (is_cutlass_header(csv.cells())) return read_cutlass_csv(csv, table);
         if (is_google_benchmark_header(csv.cells())) return read_google_benchmark_csv(csv, table);
-        read_plain_csv(csv, hint, ends_with_line_end_, table);
+        read_plain_csv(csv, hint, table);
     }
 
     std::filesystem::path path_;
     std::string name_;
     std::optional<std::string> content_;
-    bool ends_with_line_end_ = true;
 };
 
 /// Throws unless `unit` is empty or one of time.

@@ -81,6 +81,7 @@ struct result_record {
 struct unended_figure {
     location where{};
     std::string text{};
+    bool lacks_exponent = false;  ///< The figure above it has a longer one.
 };
 
 class result_table {
