@@ -72,6 +72,10 @@ TEST_CASE("steps that all move left look at each value only twice") {
     CHECK(looked_at == 4 * 20);
 }
 
+TEST_CASE("the detector refuses a gap rather than sort it") {
+    CHECK_THROWS_AS(static_cast<void>(assay::step_detector{}(std::vector(8, assay::detail::quiet_nan))), assay::error);
+}
+
 TEST_CASE("joined stretches have the sums of the whole") {
     using assay::detail::stretch;
     const stretch joined = stretch::of(std::vector{1.0, 3.0}).followed_by(stretch::of(std::vector{2.0, 6.0, 8.0}));

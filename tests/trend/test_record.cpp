@@ -39,6 +39,15 @@ struct failing_writer {
     static void end(const assay::summary&) { throw assay::error({"r.png"}, "nothing to draw"); }
 };
 
+/// Stands for a program that appends while the report is being written.
+struct meddling_writer {
+    std::filesystem::path history;
+
+    void begin(const assay::report_header&) {}
+    void write(const assay::row&) {}
+    void end(const assay::summary&) const { std::ofstream(history, std::ios::app) << "d2,2\n"; }
+};
+
 }  // namespace
 
 TEST_CASE("recording maps by name, adds columns, and leaves the rest as it was written") {
@@ -63,6 +72,7 @@ TEST_CASE("a new row has the line end, delimiter, decimal mark and quotes of the
     CHECK(row_added_to("date;a\nd1;1\n") == "d9;2,5\n");
     CHECK(row_added_to("date;a\nd1;1.5\n") == "d9;2.5\n");
     CHECK(row_added_to("date\ta\nd1\t1,5\n", 1.234) == "d9\t1,2340\n");
+    CHECK(row_added_to("date;a\nd1;1,5\nd2;1.5\n", 1.234) == "d9;1.2340\n");
     CHECK(row_added_to("date,a\nd1,\"1,5\"\n") == "d9,\"2,5\"\n");
     CHECK(row_added_to("sep=|\ndate|a\nd1|1\n", 1, "x|y") == "\"x|y\"|1\n");
     CHECK(row_added_to("\"date\",\"a\"\n\"d1\",1\n") == "\"d9\",2.5\n");
@@ -76,10 +86,12 @@ TEST_CASE("a new date is spelled as the others, unless they leave day and month 
     CHECK(date_after({"01.01.2024"}) == "07.03.2025");
     CHECK(date_after({"13/01/2024", "02/02/2024"}) == "07/03/2025");
     CHECK(date_after({"1/13/24", "12/12/24"}) == "3/7/25");
-    CHECK(date_after({"01/13/2024 10:00"}, "2025-03-07 09:30") == "03/07/2025 09:30");
+    CHECK(date_after({"01/13/2024 10:00"}, "2025-03-07 09:30") == "03/07/2025 09:30:00");
     CHECK(date_after({"13/01/2024"}, "03/25/2025") == "25/03/2025");
     CHECK(date_after({"05-Jan-24"}) == "07-Mar-25");
     CHECK(date_after({"April 5 2024", "May 5 2024"}) == "March 7 2025");
+    CHECK(date_after({"Mon, 15 Jan 2024"}) == "Fri, 7 Mar 2025");
+    CHECK(date_after({"13/01/2024", "02/03/2024", "4f2a9c1"}, "03/25/2025") == "2025-03-25");
     CHECK(date_after({"01/01/2024"}) == "2025-03-07");
     CHECK(date_after({"01/02/2024", "02/03/2024"}) == "2025-03-07");
     CHECK(date_after({"01/02/2024"}, "13/02/2024") == "13/02/2024");
@@ -114,6 +126,16 @@ TEST_CASE("a report that cannot be written records nothing, so a retry adds one 
     folder.write("h.csv", "date,a\n");
     CHECK_THROWS_AS(attempt(), assay::error);
     CHECK(support::content_of(folder / "h.csv") == "date,a\n");
+}
+
+TEST_CASE("a row that another program adds meanwhile is not lost") {
+    const support::scratch_folder folder;
+    const std::filesystem::path history = folder.write("h.csv", "date,a\nd1,1\n");
+    const std::vector<assay::measurement> tonight{{"a", 9}};
+    CHECK_CONTAINS(
+        support::error_of([&] { assay::record_measurements(history, "d9", tonight, meddling_writer{history}); }),
+        "another program changed the file meanwhile; nothing was recorded");
+    CHECK(support::content_of(history) == "date,a\nd1,1\nd2,2\n");
 }
 
 TEST_CASE("repeats give their best or their mean, and failed ones count for nothing") {

@@ -12,14 +12,7 @@
 
 namespace assay::inline ASSAY_ABI::detail::trend {
 
-/// Throws for Excel's binary format, which nothing here reads.
-inline bool holds_workbook(text_reader& text) {
-    constexpr std::string_view decoded_ole_signature = "\xC3\x90\xC3\x8F\x11";
-    if (text.peek(decoded_ole_signature.size()) == decoded_ole_signature) {
-        throw error({text.name()}, "this is an old .xls workbook, or one with a password; save it as plain .xlsx");
-    }
-    return text.peek(4) == "PK\3\4";
-}
+inline bool holds_workbook(text_reader& text) { return text.peek(4) == "PK\3\4"; }
 
 /// Feeds a history_table from CSV, a record at a time.
 class csv_history_reader {

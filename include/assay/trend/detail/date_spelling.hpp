@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,6 +13,9 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::trend {
+
+inline constexpr std::array<std::string_view, 7> weekday_names{"Sunday",   "Monday", "Tuesday", "Wednesday",
+                                                               "Thursday", "Friday", "Saturday"};
 
 struct date_style {
     enum class month_form { two_digits, number, short_name, name };
@@ -21,10 +25,12 @@ struct date_style {
     bool two_digit_day;
     bool two_digit_year;
     std::array<std::string_view, 3> marks;  ///< What follows each part.
+    std::string_view weekday;  ///< The one that stands first in the newest label, if any, and what follows it.
+    std::string_view weekday_mark;
 
     /// Only the day of `iso`.
     [[nodiscard]] std::string spell(std::string_view iso) const {
-        std::string text;
+        std::string text = weekday.empty() ? "" : concat({spell_weekday(iso), weekday_mark});
         for (std::size_t i = 0; i < order.size(); ++i) {
             if (order[i] == 'y') text += two_digit_year ? iso.substr(2, 2) : iso.substr(0, 4);
             if (order[i] == 'm') text += spell_month(iso.substr(5, 2));
@@ -44,6 +50,16 @@ struct date_style {
 private:
     static std::string_view unpadded(std::string_view digits) { return digits.substr(digits[0] == '0' ? 1 : 0); }
 
+    [[nodiscard]] std::string_view spell_weekday(std::string_view iso) const {
+        using namespace std::chrono;
+        const auto part = [&](std::size_t at, std::size_t size) {
+            return parse_integer<unsigned>(iso.substr(at, size)).value_or(1);
+        };
+        const sys_days date = year(static_cast<int>(part(0, 4))) / std::chrono::month(part(5, 2)) / day(part(8, 2));
+        return weekday_names[std::chrono::weekday(date).c_encoding()].substr(
+            0, weekday.size() == 3 ? 3 : std::string_view::npos);
+    }
+
     [[nodiscard]] std::string_view spell_month(std::string_view digits) const {
         constexpr std::array<std::string_view, 12> names{"January",   "February", "March",    "April",
                                                          "May",       "June",     "July",     "August",
@@ -58,6 +74,12 @@ private:
 /// Every style with the punctuation of `label`, the more usual ones first.
 inline std::vector<date_style> styles_like(std::string_view label) {
     const auto in_part = [](char c) { return is_digit(c) || is_letter(c); };
+    const auto starts_label = [&](std::string_view day) {
+        return equal_ignoring_case(label.substr(0, 3), day.substr(0, 3));
+    };
+    const bool has_weekday = std::any_of(weekday_names.begin(), weekday_names.end(), starts_label);
+    const std::string_view weekday = has_weekday ? take_while(label, is_letter) : "";
+    const std::string_view weekday_mark = take_while(label, std::not_fn(in_part));
     std::array<std::string_view, 3> marks;
     for (std::string_view& mark : marks) {
         take_while(label, in_part);
@@ -77,8 +99,8 @@ inline std::vector<date_style> styles_like(std::string_view label) {
     std::vector<date_style> styles;
     for (const std::string_view order : {"ymd", "dmy", "mdy"}) {
         for (const auto& [month, two_digit_day] : forms) {
-            styles.push_back({order, month, two_digit_day, false, marks});
-            if (order != "ymd") styles.push_back({order, month, two_digit_day, true, marks});
+            styles.push_back({order, month, two_digit_day, false, marks, weekday, weekday_mark});
+            if (order != "ymd") styles.push_back({order, month, two_digit_day, true, marks, weekday, weekday_mark});
         }
     }
     return styles;
@@ -109,22 +131,29 @@ struct spelled_label {
     bool order_unknown = false;  ///< It stands as given, since the history's dates could be day or month first.
 };
 
-/// Only a certain date changes, and only into a spelling that the history will read as the same date.
-inline spelled_label spell_like(const std::string& label, std::vector<std::string> written) {
+/// Whether `text`, as one more label, is read as `iso` and leaves the dates before it their meaning.
+inline bool joins_soundly(const std::string& text, const std::string& iso, std::vector<std::string> written,
+                          const std::vector<std::string>& read) {
+    written.push_back(text);
+    respell_dates(written);
+    const auto kept = [](const std::string& before, const std::string& after) {
+        return !starts_with_iso_date(before) || before == after;
+    };
+    return written.back() == iso && std::equal(read.begin(), read.end(), written.begin(), kept);
+}
+
+/// Only a certain date changes. Where the history's way is unknown it stays as given, or else falls back to ISO.
+inline spelled_label spell_like(const std::string& label, const std::vector<std::string>& written) {
     const std::optional<std::string> iso = as_iso_date(label);
     if (!iso || written.empty()) return {label};
     if (starts_with_iso_date(written.back()) && starts_with_iso_date(label)) return {label};
     std::vector<std::string> read = written;
     respell_dates(read);
     const std::optional<date_style> style = newest_style(written, read);
-    if (!style) {
-        const date_readings newest = date_parts(written.back()).readings();
-        return {label, newest.day_first && newest.month_first && starts_with_iso_date(label)};
-    }
-    const std::string text = style->spell(*iso) + iso->substr(iso_date_size);
-    written.push_back(text);
-    respell_dates(written);
-    return {written.back() == *iso ? text : label};
+    const std::string text = style ? style->spell(*iso) + iso->substr(iso_date_size) : label;
+    if (!joins_soundly(text, *iso, written, read)) return {*iso};
+    const date_readings newest = date_parts(written.back()).readings();
+    return {text, !style && newest.day_first && newest.month_first && starts_with_iso_date(label)};
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::trend

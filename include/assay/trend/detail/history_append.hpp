@@ -38,7 +38,7 @@ inline void make_storable(new_run& run) {
     const auto store = [](std::string& text, const std::string& what) {
         text = stored_text(text);
         if (text.empty()) throw error(what + " is empty");
-        if (text.size() < longest_label) return;
+        if (text.size() <= longest_label) return;
         throw error(what + " " + in_quotes(text) + " is past the limit of " + counted(longest_label, "byte"));
     };
     store(run.label, "the label");
@@ -117,11 +117,10 @@ private:
 
     [[nodiscard]] std::string number_cell(double number) const {
         std::string cell = exact_text(number);
-        if (const std::size_t point = cell.find('.'); old_.decimal_comma && point != std::string::npos) {
-            cell[point] = ',';
-            // Only beside semicolons is 1,234 surely no thousand.
-            if (old_.delimiter != ';' && cell.size() - point == 4 && all_digits(cell.substr(point + 1))) cell += '0';
-        }
+        // One more digit keeps 1,234 from being taken for a thousand.
+        const bool doubtful = old_.mixed_marks || (old_.decimal_comma && old_.delimiter != ';');
+        if (doubtful && could_group_thousands(cell, '.')) cell += '0';
+        if (old_.decimal_comma) std::replace(cell.begin(), cell.end(), '.', ',');
         return old_.quoted_numbers || contains(cell, {&old_.delimiter, 1}) ? '"' + cell + '"' : cell;
     }
 

@@ -25,6 +25,7 @@ public:
 
     char delimiter = ',';
     bool decimal_comma = false;
+    bool mixed_marks = false;  ///< Some numbers have a point, and some a comma.
     bool quoted_texts = false;
     bool quoted_numbers = false;
     std::vector<record> records;        ///< The header, then runs and totals.
@@ -83,6 +84,8 @@ private:
             const bool number = csv.number(cell).has_value();
             (number ? holds_numbers_ : holds_words_) = true;
             if (const std::size_t mark = cell.find_last_of(".,"); number && mark != std::string_view::npos) {
+                mixed_marks = mixed_marks || (mark_seen_ && decimal_comma != (cell[mark] == ','));
+                mark_seen_ = true;
                 decimal_comma = cell[mark] == ',';
             }
         }
@@ -102,6 +105,7 @@ private:
                          (newest_cells.back().empty() || parse_real(newest_cells.back()) || decimal_comma);
     }
 
+    bool mark_seen_ = false;
     bool holds_numbers_ = false;
     bool holds_words_ = false;
 };

@@ -26,7 +26,9 @@ namespace assay::inline ASSAY_ABI::detail::trend {
 inline bool is_total(std::string_view label) {
     constexpr std::array<std::string_view, 5> words{"total", "grand total", "sum", "average", "mean"};
     if (label.ends_with(':')) label.remove_suffix(1);
-    return !label.empty() && is_letter(label.front()) && find_heading(words, label).has_value();
+    constexpr std::size_t longest = 16;
+    return !label.empty() && label.size() <= longest && is_letter(label.front()) &&
+           find_heading(words, label).has_value();
 }
 
 /// Takes off the apostrophe that keeps a spreadsheet from running a text.
@@ -75,6 +77,7 @@ public:
         for (const table_cell& cell : cells) {
             if (cell.column == label_column_) {
                 made_.labels.back() = text_of(cell, row_number);
+                require_labels_within_limit(label_bytes_ += cell.text.size(), made_.source);
             } else {
                 add_value(cell, row_number);
             }
@@ -105,26 +108,31 @@ private:
     static constexpr std::size_t unread = ~std::size_t{0};
 
     [[nodiscard]] std::string text_of(const table_cell& cell, std::size_t row_number) const {
-        if (cell.text.size() > longest_label) {
+        const std::string_view text = without_guard(cell.text);
+        if (text.size() > longest_label) {
             throw format_.error_at(cell.column, row_number,
                                    "the text is past the limit of " + counted(longest_label, "byte"));
         }
-        return std::string(without_guard(cell.text));
+        return std::string(text);
+    }
+
+    /// A workbook can put one long text into a million cells, so such a text is not even looked at.
+    [[nodiscard]] std::optional<double> number_in(const table_cell& cell) const {
+        return cell.text.size() <= longest_label ? format_.number(cell.text) : std::nullopt;
     }
 
     [[nodiscard]] bool has_number(std::span<const table_cell> cells) const {
         return std::any_of(cells.begin(), cells.end(),
-                           [&](const table_cell& cell) { return format_.number(cell.text).has_value(); });
+                           [&](const table_cell& cell) { return number_in(cell).has_value(); });
     }
 
     /// A title has one cell, or fewer cells than the row of words below it.
     bool take_as_header(std::size_t row_number, std::span<const table_cell> cells) {
-        const auto is_number = [&](const table_cell& cell) { return format_.number(cell.text).has_value(); };
+        if (headings_.empty() && cells.back().column == 0) return true;
         const table_cell& first = cells.front();
-        const bool starts_as_data = is_number(first) || date_parts(first.text).readings().day_first.has_value();
+        const bool starts_as_data = number_in(first) || date_parts(first.text).readings().day_first.has_value();
         if (headings_.empty()) {
-            if (cells.back().column == 0) return true;
-            if (starts_as_data && first.column == 0 && is_number(cells.back())) {
+            if (starts_as_data && first.column == 0 && number_in(cells.back())) {
                 throw format_.error_at(0, row_number, no_header);
             }
         } else if (cells.size() <= header_cells_ || starts_as_data || has_number(cells)) {
@@ -175,7 +183,7 @@ private:
         }
         if (series_of_column_[cell.column] == unread) return;
         history_series& series = made_.series[series_of_column_[cell.column]];
-        const std::optional<double> number = format_.number(cell.text);
+        const std::optional<double> number = number_in(cell);
         if (!number || is_infinite(*number)) {
             throw format_.error_at(cell.column, row_number,
                                    "expected a number for " + in_quotes(series.name) + ", found " +
@@ -192,6 +200,7 @@ private:
     std::size_t header_row_ = 0;
     std::size_t header_cells_ = 0;
     std::size_t label_column_ = 0;
+    std::size_t label_bytes_ = 0;
     std::vector<std::size_t> series_of_column_;
     history made_;
     std::vector<std::string> other_series_;

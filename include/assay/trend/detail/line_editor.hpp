@@ -13,11 +13,12 @@ namespace assay::inline ASSAY_ABI::detail::trend {
 /// It moves only forward, and starts before the first line.
 class line_editor {
 public:
-    line_editor(std::string_view bytes, std::string name) : rest_(bytes), name_(std::move(name)) {
-        const auto zero_at = [&](std::size_t i) { return bytes.size() >= 4 && bytes[i] == 0 && bytes[i + 2] == 0; };
-        big_endian_ = bytes.starts_with("\xFE\xFF") || zero_at(0);
-        unit_size_ = big_endian_ || bytes.starts_with("\xFF\xFE") || zero_at(1) ? 2 : 1;
-        windows_1252_ = unit_size_ == 1 && !bytes.starts_with("\xEF\xBB\xBF") && !is_utf8(bytes);
+    line_editor(std::string_view bytes, std::string name)
+        : rest_(bytes),
+          name_(std::move(name)),
+          unit_size_(encoding_of(bytes) == text_encoding::utf8 ? 1 : 2),
+          big_endian_(encoding_of(bytes) == text_encoding::utf16_big),
+          windows_1252_(unit_size_ == 1 && !bytes.starts_with(utf8_byte_order_mark) && !is_utf8(bytes)) {
         if (bytes.size() % unit_size_ != 0)
             throw error({name_}, "the file ends within a character; it may be cut short");
     }
@@ -101,9 +102,9 @@ private:
 
     std::string_view rest_;
     std::string name_;
-    std::size_t unit_size_ = 1;
-    bool big_endian_ = false;
-    bool windows_1252_ = false;
+    std::size_t unit_size_;
+    bool big_endian_;
+    bool windows_1252_;
     std::string edited_;
     std::size_t line_ = 0;
     std::string_view line_end_ = "\n";

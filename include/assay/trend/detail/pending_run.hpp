@@ -14,11 +14,12 @@ namespace assay::inline ASSAY_ABI::detail::trend {
 /// One process's turn at a history. A file that was created only to be locked goes again.
 class history_turn {
 public:
-    explicit history_turn(const std::filesystem::path& path) {
+    explicit history_turn(const std::filesystem::path& path) : path_(path) {
         std::error_code problem;
         const bool absent = !std::filesystem::exists(path, problem);
         held_ = lock_for_replacing(path);
-        if (absent && held_.status().size == 0) created_ = std::filesystem::canonical(path, problem);
+        when_locked_ = held_.status();
+        if (absent && when_locked_.size == 0) created_ = std::filesystem::canonical(path, problem);
     }
     history_turn(const history_turn&) = delete;
     history_turn& operator=(const history_turn&) = delete;
@@ -30,13 +31,21 @@ public:
     }
 
     [[nodiscard]] std::string read() const {
-        std::string bytes(static_cast<std::size_t>(held_.status().size), '\0');
+        std::string bytes(static_cast<std::size_t>(when_locked_.size), '\0');
         bytes.resize(held_.read_at(0, bytes.data(), bytes.size()));
         return bytes;
     }
 
+    /// An editor, git or `>>` takes no turn, and what it wrote meanwhile must not be replaced.
+    void require_unchanged() const {
+        if (file::open(path_).status() == when_locked_) return;
+        throw error({held_.name()}, "another program changed the file meanwhile");
+    }
+
 private:
+    std::filesystem::path path_;
     file held_;
+    file_status when_locked_;
     std::filesystem::path created_;
 };
 
@@ -55,7 +64,11 @@ public:
     }
 
     [[nodiscard]] const new_run& run() const noexcept { return run_; }
-    void commit() { fresh_.commit(); }
+
+    void commit() {
+        turn_.require_unchanged();
+        fresh_.commit();
+    }
 
 private:
     static new_run storable(const std::filesystem::path& path, new_run run) {
