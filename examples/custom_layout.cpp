@@ -1,5 +1,6 @@
 /// A dump layout of your own: here, a folder whose order.txt has a line "NAME FILE" for each tensor, in run order.
 #include <assay/dump/compare.hpp>
+#include <assay/tensor/npy.hpp>
 #include <assay/write/pretty.hpp>
 
 #include <filesystem>

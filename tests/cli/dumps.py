@@ -1,5 +1,7 @@
 """Writes the dumps that the tests of assay compare read."""
 import io
+import json
+import struct
 
 import numpy as np
 from harness import CliTest
@@ -8,6 +10,18 @@ START = 1734008383000000
 PREFIX = "Op Type,Op Name,Task ID,Stream ID,Timestamp,IO,Slot,Data Size,Data Type,Shape,"
 FOUR = "Max Value,Min Value,Avg Value,L2Norm Value"
 STEP = "rank_0/Net/0/0"
+SAFETENSORS_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "U8": "u1", "BOOL": "?"}
+
+
+def safetensors_bytes(arrays):
+    codes = {np.dtype(dtype): code for code, dtype in SAFETENSORS_TYPES.items()}
+    header, data = {}, b""
+    for name, values in arrays.items():
+        header[name] = {"dtype": codes[values.dtype], "shape": values.shape,
+                        "data_offsets": [len(data), len(data) + values.nbytes]}
+        data += values.tobytes()
+    text = json.dumps(header).encode()
+    return struct.pack("<Q", len(text)) + text + data
 
 
 def f32(*values):

@@ -49,6 +49,12 @@ class RunTest(ValuesTest):
         self.assertAlmostEqual(row["rel_l2"], np.linalg.norm(error) / np.linalg.norm(VALUES.astype(np.float64)), 8)
         self.assertEqual(tuple(row["worst_index"]), np.unravel_index(np.abs(error).argmax(), error.shape))
 
+    def test_a_dump_without_ranks_has_none_in_its_summary(self):
+        self.save_tensor("a/x10", VALUES * 2)
+        summary = self.report("compare", "a", "e", status=1)["summary"]
+        self.assertEqual({name: held for name, held in summary.items() if name.startswith("first_failures")},
+                         {"first_failures.name": ["x10"]})
+
     def test_warns_of_the_same_path(self):
         self.assertIn("both sides are the same path", self.assay("compare", "a", "./a/").stderr)
 

@@ -38,6 +38,18 @@ class MindSporeLayouts(DumpTest):
         self.assertEqual(self.verdicts(), {"inner/w": "pass", "inner/z/x": "pass"})
         self.assertEqual(len(self.rows(sides=("a/inner", "e/inner"))), 2)
 
+    def test_folders_that_only_look_like_a_dump_hide_no_tensor(self):
+        for side, loss in (("a", 1), ("e", 2)):
+            self.save(f"{side}/rank_0/out/step_5/x.npy", f32(1))
+            self.save(f"{side}/rank_0/loss.npy", f32(loss))
+        self.assertEqual(self.verdicts(status=1), {"rank_0/loss": "fail", "rank_0/out/step_5/x": "pass"})
+
+    def test_a_stray_tensor_does_not_hide_the_statistics(self):
+        self.save_figures({"op": ("9,0,1,9", "5,0,1,9")})
+        for side in "ae":
+            self.save(f"{side}/{STEP}/stray.npy", f32(1))
+        self.assertEqual(self.verdicts(status=1), {"op": "fail", "stray": "pass"})
+
     def test_every_file_name_form_pairs_with_the_base_form(self):
         forms = {"typed": f"2.2.{START}.output.0.DefaultFormat.float32", "adump": f"9.10.{START}.output.0.ND.FLOAT",
                  "shaped": f"2.7.{START}.output.0.1x2", "bare": f"2.7.{START}.output.0",
@@ -142,7 +154,9 @@ class ApiLayout(DumpTest):
     def test_a_cut_file_keeps_the_calls_before_the_cut(self):
         whole = self.dump("e", {op: {"output": [tensor()]} for op in ("first", "second")}).read_text()
         self.write("a/dump.json", whole[:whole.index("second") + 30])
-        self.assertEqual(self.verdicts(status=2), {"dump.json": "error", "first": "pass"})
+        problem, first = self.rows(status=2)
+        self.assertRegex(problem["message"], r"dump.json:\d+: .*cut short")
+        self.assertEqual((first["name"], first["verdict"]), ("first.output.0", "pass"))
 
     @needs_real_data
     def test_real_dumps(self):

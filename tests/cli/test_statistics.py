@@ -45,6 +45,19 @@ class Statistics(DumpTest):
         self.save_statistics("e", [csv_row("op", "1,1,1,64", shape='"(4096)"')])
         self.assertEqual(self.verdicts(), {"op": "pass"})
 
+    def test_whole_numbers_may_be_saved_with_a_fraction(self):
+        self.save_statistics("a", [csv_row("op", "1,1,1,2", slot="1.0", site="3.0,4.00")])
+        self.save_statistics("e", [csv_row("op", "1,1,1,2", slot=1, site="3,4")])
+        self.assertEqual(self.report("compare", "a", "e")["summary"]["paired_across_sites"], 0)
+        self.save_statistics("a", [csv_row("op", "1,1,1,2", slot="1.5")])
+        self.assertIn('a whole number under "Slot"', self.rows(status=2)[0]["message"])
+
+    def test_files_joined_end_to_end_keep_their_own_columns(self):
+        self.save_statistics("a", [csv_row("x", "5,1"), PREFIX + "Min Value,Max Value", csv_row("y", "1,5")],
+                             "Max Value,Min Value")
+        self.save_statistics("e", [csv_row(op, "5,1") for op in "xy"], "Max Value,Min Value")
+        self.assertEqual(self.verdicts(), {"x": "pass", "y": "pass"})
+
     def test_every_statistic_is_judged(self):
         expected = ["5", "-1", "2", "7", "6", "1", "5", "0", "0", "0", "0", "ab"]
         pairs = {"same": (",".join(expected),) * 2}
@@ -122,6 +135,8 @@ class Statistics(DumpTest):
         first, last = self.rows(status=2)
         self.assertEqual((first["verdict"], last["verdict"]), ("pass", "error"))
         self.assertIn("statistic.csv:3: the file is cut short", last["message"])
+        self.write(f"a/{STEP}/statistic.csv", PREFIX + FOUR + "\n" + csv_row("op0", "5,-1,2,"))
+        self.assertEqual(self.verdicts(status=2)["op0"], "error")
 
     def test_scopes_with_slashes_pair_with_their_file_names(self):
         values = f32(1, 2, 3, 4, 5, 6).reshape(2, 3)

@@ -7,21 +7,8 @@ import struct
 import zipfile
 
 import numpy as np
-from dumps import DumpTest, f32, npy_bytes
+from dumps import SAFETENSORS_TYPES, DumpTest, f32, npy_bytes, safetensors_bytes
 from harness import REAL_DATA, needs_real_data
-
-SAFETENSORS_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "U8": "u1", "BOOL": "?"}
-
-
-def safetensors_bytes(arrays):
-    codes = {np.dtype(dtype): code for code, dtype in SAFETENSORS_TYPES.items()}
-    header, data = {}, b""
-    for name, values in arrays.items():
-        header[name] = {"dtype": codes[values.dtype], "shape": values.shape,
-                        "data_offsets": [len(data), len(data) + values.nbytes]}
-        data += values.tobytes()
-    text = json.dumps(header).encode()
-    return struct.pack("<Q", len(text)) + text + data
 
 
 def load_safetensors(path):

@@ -5,7 +5,6 @@
 
 #include <support/support.hpp>
 
-#include <deque>
 #include <map>
 #include <string>
 #include <utility>
@@ -23,7 +22,6 @@ public:
 
     memory_dumps() { options.layouts.emplace_back(layout{this}); }
 
-    /// A name such as "Add.input.0" also gives the op and the direction.
     void actual(const std::string& name, values held) { add("actual", name, std::move(held)); }
     void expected(const std::string& name, values held) { add("expected", name, std::move(held)); }
 
@@ -59,22 +57,14 @@ private:
     };
 
     void add(const std::string& side, const std::string& name, values held) {
-        const assay::tensor_view<float> view(held_.emplace_back(std::move(held)));
-        assay::dump_entry entry{.name = name, .read = [view] { return assay::tensor(view); }};
-        for (const auto& [marker, direction] :
-             {std::pair(".input.", assay::direction::input), {".output.", assay::direction::output}}) {
-            if (const std::size_t at = name.find(marker); at != std::string::npos) {
-                entry.op_length = at;
-                entry.direction = direction;
-            }
-        }
-        sides_[side][{rank, step}].entries.push_back(std::move(entry));
+        const std::size_t size = held.size();
+        sides_[side][{rank, step}].entries.push_back(
+            {.name = name, .read = [kept = assay::tensor(std::move(held), {size})] { return kept; }});
     }
 
     scratch_folder folder_;
     std::filesystem::path actual_ = folder_.write("actual", "");
     std::filesystem::path expected_ = folder_.write("expected", "");
-    std::deque<values> held_;
     std::map<std::string, std::map<std::pair<std::int64_t, std::int64_t>, assay::dump_listing>> sides_{
         {"actual", {}}, {"expected", {}}};
 };

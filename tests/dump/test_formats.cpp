@@ -1,4 +1,6 @@
 #include <assay/dump/compare.hpp>
+#include <assay/dump/npz_layout.hpp>
+#include <assay/tensor/npy.hpp>
 #include <assay/tensor/npz.hpp>
 
 #include <support/support.hpp>
@@ -17,7 +19,7 @@ struct maximum_layout {
 
     static std::vector<assay::dump_part> parts(const std::filesystem::path& root) {
         assay::recorded_statistics made{.type = assay::dtype::f32, .shape = {4}};
-        made.figures.set(assay::statistic::largest, std::stod(root.filename()));
+        made.figures.set(assay::dump_statistic::largest, std::stod(root.filename()));
         const assay::dump_entry entry{.name = "x", .statistics = std::make_shared<assay::recorded_statistics>(made)};
         return {{.list = [entry] { return assay::dump_listing{{entry}}; }, .has_statistics = true}};
     }
@@ -51,7 +53,7 @@ TEST_CASE("any op name survives a MindSpore file name") {
         assay::dump_entry entry;
         parsed.describe(entry);
         REQUIRE(entry.name == op + ".input.2");
-        REQUIRE(entry.op() == op);
+        REQUIRE(assay::detail::op_port_of(entry.name).value_or(assay::detail::op_port{}).op == op);
         REQUIRE(parsed.site == "3.4");
         REQUIRE(parsed.original_type == assay::dtype::bf16);
     }
@@ -73,6 +75,29 @@ TEST_CASE("a streamed npz member can be read in any order, and outlives its arch
         values.read(position, two);
         REQUIRE(two == std::array{static_cast<double>(position), static_cast<double>(position + 1)});
     }
+}
+
+TEST_CASE("a file whose layout was not asked for is an error, never passed over") {
+    for (const std::string name : {"w.npz", "w.safetensors", "model.safetensors.index.json", "dump.json"}) {
+        const support::scratch_folder folder;
+        assay::write_npy(folder / "x.npy", assay::tensor(std::vector<float>{1}, {1}));
+        folder.write(name, "{}");
+        assay::report kept;
+        CHECK(assay::compare_dumps(folder.path(), folder.path(), kept).passed == 1);
+        CHECK_CONTAINS(kept.rows.at(0).message, (name + ": none of the layouts reads this file").c_str());
+    }
+}
+
+TEST_CASE("options that are used again read an npz archive afresh") {
+    const support::scratch_folder folder;
+    const auto save = [&](const char* name, float number) {
+        assay::write_npy(folder / "x.npy", assay::tensor(std::vector<float>{number}, {1}));
+        std::filesystem::remove(folder / name);
+        return support::write_zip(folder / name, {{"x.npy", support::content_of(folder / "x.npy")}});
+    };
+    const assay::dump_options options{.layouts = {assay::npz_layout()}};
+    CHECK(assay::compare_dumps(save("a.npz", 1), save("e.npz", 1), assay::report(), options).passed == 1);
+    CHECK(assay::compare_dumps(save("a.npz", 2), folder / "e.npz", assay::report(), options).failed == 1);
 }
 
 TEST_SUITE_END();

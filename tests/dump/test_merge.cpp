@@ -72,6 +72,9 @@ TEST_CASE("merged shards are byte for byte the report of one run") {
         support::memory_dumps dumps;
         fill_at_random(dumps, random);
         dumps.options.allow_missing = random() % 2 == 0;
+        for (const std::string start : {"op0.", "op9.", "none"})
+            dumps.options.names.watched.push_back(
+                {start, [start](std::string_view name) { return name.starts_with(start); }});
         const bool only_failed = round % 2 == 0;
         shard_files files = write_shards(dumps, 1 + random() % 8, only_failed);
         std::shuffle(files.begin(), files.end(), random);
@@ -81,6 +84,7 @@ TEST_CASE("merged shards are byte for byte the report of one run") {
         dumps.compare(merge_test_writer(whole, only_failed));
         assay::merge_reports(files, assay::json_writer(merged));
         REQUIRE(merged.str() == whole.str());
+        CHECK_CONTAINS(merged.str(), "no name matches none");
     }
 }
 
@@ -162,6 +166,15 @@ TEST_CASE("a merge warns when only some shards kept their passed rows") {
     const assay::summary totals = assay::merge_reports(files, assay::report());
     CHECK(totals.passed == 2);
     CHECK_CONTAINS(totals.warnings.at(0), "brief1.json holds only its failures");
+}
+
+TEST_CASE("one report that is no shard is passed on as it is") {
+    support::memory_dumps dumps;
+    dumps.pair("x", 1);
+    dumps.compare(assay::json_writer(assay::output::atomic_file(dumps.folder() / "whole.json")));
+    std::ostringstream copy;
+    CHECK(assay::merge_reports({dumps.folder() / "whole.json"}, assay::json_writer(copy)).failed == 1);
+    CHECK(copy.str() == support::content_of(dumps.folder() / "whole.json"));
 }
 
 TEST_CASE("a shard is I/N with I from 0") {

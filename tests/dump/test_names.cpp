@@ -1,5 +1,5 @@
 #include <assay/dump/name_choice.hpp>
-#include <assay/dump/tolerances.hpp>
+#include <assay/dump/tolerance_choice.hpp>
 
 #include "memory_dumps.hpp"
 
@@ -34,7 +34,8 @@ TEST_CASE("patterns rename ACTUAL's tensors in turn, and selection goes by the n
 TEST_CASE("a file of two columns renames tensors and whole ops, however it was saved") {
     for (const char* text : {"w,weight\nDense,Linear\n",
                              "\xEF\xBB\xBFName map of today\r\nours;theirs\r\n\r\nw;weight\r\nDense;Linear\r\n",
-                             "# ours to theirs\nw\tweight\nDense\tLinear", "w     weight\nDense Linear\n"}) {
+                             "# ours to theirs\nw\tweight\nDense\tLinear", "w     weight\nDense Linear\n",
+                             "Expected,note,ACTUAL name\nweight,,w\nLinear,fused,Dense\n"}) {
         CAPTURE(text);
         support::memory_dumps dumps;
         for (const char* name : {"w", "Dense.output.0"}) dumps.actual(name, {1});
@@ -54,6 +55,8 @@ TEST_CASE("a bad file of names is refused with its line") {
     CHECK_CONTAINS(problem("a,b\nc,d\ne\n"), "map.csv:3: expected two names");
     CHECK_CONTAINS(problem("a,b,c\n"), "map.csv:1: expected two names");
     CHECK_CONTAINS(problem("a,b\na,c\n"), "map.csv:2: \"a\" is already renamed to \"b\"");
+    CHECK_CONTAINS(problem("actual,expected,note\na,,b\n"), "map.csv:2: expected two names");
+    CHECK_CONTAINS(problem("actual,expected\n"), "found none");
     CHECK_CONTAINS(problem(""), "found none");
 }
 
@@ -84,7 +87,7 @@ TEST_CASE("the first pattern found in a name chooses its tolerance") {
     dumps.pair("attention", 0.002F);
     const auto file = dumps.folder().write("t.json", R"({"softmax": {"rtol": 0.1}, "^embed": {"rule": "exact"},
                                                          "attention": {"precision": "bf16"}})");
-    dumps.options.rule = assay::rule_by_name(file, assay::auto_rule());
+    assay::tolerance_choice{file}.apply_to(dumps.options);
     CHECK(support::verdicts_of(dumps.compare()) ==
           "other:fail embed:fail embed.softmax:pass softmax:fail attention:pass");
 }
@@ -92,7 +95,8 @@ TEST_CASE("the first pattern found in a name chooses its tolerance") {
 TEST_CASE("a bad file of tolerances is refused with its line") {
     const auto problem = [](std::string_view text) {
         const support::scratch_folder folder;
-        return support::error_of([&] { return assay::rule_by_name(folder.write("t.json", text), assay::auto_rule()); });
+        assay::dump_options options;
+        return support::error_of([&] { assay::tolerance_choice{folder.write("t.json", text)}.apply_to(options); });
     };
     CHECK_CONTAINS(problem("{\n\"a\": {\"rtl\": 1}}"), "t.json:2: expected rule, rtol");
     CHECK_CONTAINS(problem(R"({"a": {"rule": "exact", "rtol": 1}})"),
@@ -100,6 +104,37 @@ TEST_CASE("a bad file of tolerances is refused with its line") {
     CHECK_CONTAINS(problem(R"({"a": {"rtol": -1}})"), "t.json:1:");
     CHECK_CONTAINS(problem(R"({"(": {}})"), "t.json:1: the pattern");
     CHECK_CONTAINS(problem(R"({"a": 0.1})"), "expected an object for \"a\"");
+}
+
+TEST_CASE("a pattern or a table that matches no name is warned of") {
+    support::memory_dumps dumps;
+    dumps.actual("blocks.kernel", {1});
+    dumps.expected("layers.weight", {1});
+    dumps.pair("dropout");
+    assay::name_choice{.exclude = {"dropout", "dorpout"},
+                       .rename = {{"^blocks", "layers"}, {"layers.kernel", "layers.weight"}, {"^blocks", "x"}},
+                       .rename_file = dumps.folder().write("map.csv", "layers.weight,blocks.kernel\n")}
+        .apply_to(dumps.options);
+    assay::tolerance_choice{dumps.folder().write("t.json", R"({"weight": {}, "kernel": {}})")}.apply_to(dumps.options);
+    const assay::summary totals = dumps.compare().summary;
+    CHECK(totals.passed == 1);
+    CHECK(totals.warnings == std::vector<std::string>{R"(no name matches the exclude pattern "dorpout")",
+                                                      "no name matches any line of the rename table",
+                                                      R"(no name matches the rename pattern "^blocks")",
+                                                      R"(no name matches the tolerance pattern "kernel")"});
+}
+
+TEST_CASE("a name tells its op, whatever words the op's scope holds") {
+    const auto port_of = [](std::string_view name) {
+        const auto port = assay::detail::op_port_of(name);
+        return port ? std::string(port->op) + (port->is_input ? " in" : " out") : "";
+    };
+    CHECK(port_of("net.input.0.output.1.2") == "net.input.0 out");
+    CHECK(port_of("bert.output.0.forward.parameters.weight") == "bert.output.0.forward in");
+    CHECK(port_of("relu.forward.input.input") == "relu.forward in");
+    CHECK(port_of("fc.output") == "fc out");
+    CHECK(port_of("layer.0.output.dense.weight").empty());
+    CHECK(port_of(".input.0").empty());
 }
 
 TEST_SUITE_END();

@@ -236,6 +236,9 @@ TEST_CASE("a user's rule, metric and diagnosis join the run") {
     CHECK(done.cell(1, "sign_flips").number() == 4);
     CHECK_CONTAINS(done.rows[1].message, "points elsewhere");
     CHECK_CONTAINS(done.rows[1].message, "mirror: negated is upside down");
+
+    dumps.options.metrics.emplace_back("cosine", run_sign_flips());
+    CHECK_CONTAINS(support::error_of([&] { return dumps.compare(); }), "there is such a column already");
 }
 
 TEST_CASE("20,000 tensors on many failing ranks fit one screen") {

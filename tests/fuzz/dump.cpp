@@ -1,12 +1,12 @@
 // Fuzz targets for what describes a dump: its CSV and JSON files, its file names, and the reports of shards.
 #include <assay/dump/api_layout.hpp>
+#include <assay/dump/detail/name_pairing.hpp>
 #include <assay/dump/merge.hpp>
 #include <assay/dump/mindspore_layout.hpp>
 #include <assay/dump/msprobe_input.hpp>
 #include <assay/dump/name_choice.hpp>
-#include <assay/dump/name_pairing.hpp>
-#include <assay/dump/plain_layout.hpp>
-#include <assay/dump/tolerances.hpp>
+#include <assay/dump/safetensors_layout.hpp>
+#include <assay/dump/tolerance_choice.hpp>
 
 #include <fuzz/target.hpp>
 
@@ -23,7 +23,8 @@ std::vector<assay::dump_entry> fuzzed_entries(const Layout& layout, const std::f
     if (entries.empty()) throw assay::error("nothing is listed");
     const std::string folder = (is_directory(root) ? root : root.parent_path()).string() + "/";
     for (const assay::dump_entry& entry : entries) {
-        fuzz::require(entry.has_values() || entry.statistics, "an entry has values, statistics or an error");
+        fuzz::require(assay::detail::has_values(entry) || entry.statistics,
+                      "an entry has values, statistics or an error");
         if (entry.file.empty()) continue;
         fuzz::require(std::filesystem::path(entry.file.c_str()).lexically_normal().string().starts_with(folder),
                       "no name leads out of the dump");
@@ -51,7 +52,8 @@ void read_as_file_name(std::string_view line) {
     if (!parsed) return;
     assay::dump_entry entry;
     parsed->describe(entry);
-    fuzz::require(entry.op() == parsed->op_name, "a tensor's name starts with its op");
+    const auto port = assay::detail::op_port_of(entry.name);
+    fuzz::require(parsed->op_name.empty() || (port && port->op == parsed->op_name), "a tensor's name tells its op");
     fuzz::require(assay::detail::without_op_numbers(entry.name).size() <= entry.name.size(), "names only shrink");
 }
 
@@ -69,7 +71,7 @@ void fuzz_dump_csv(std::string_view bytes) {
     fuzz::accepted([&] { judge_against_neighbours(fuzzed_entries(assay::mindspore_layout(), path)); });
     assay::dump_options options;
     assay::name_choice{.rename_file = path}.apply_to(options);
-    options.names.rename({.name = "a.output.0", .op_length = 1});
+    options.names.rename("a.output.0");
 }
 
 /// The input is shard 0, and with another index shard 1.
@@ -87,10 +89,10 @@ void fuzz_dump_json(std::string_view bytes) {
     const bool listed = fuzz::accepted([&] { judge_against_neighbours(fuzzed_entries(assay::api_layout(), path)); });
     if (!listed) assay::detail::read_json(assay::text_reader(path));  // The others need the whole of it.
     if (!exists(fuzz::folder() / "json/shard")) fuzz::file("json/shard", std::string_view("\2\0\0\0\0\0\0\0{}", 10));
-    fuzz::accepted([&] { fuzzed_entries(assay::plain_layout(), path); });
+    fuzz::accepted([&] { fuzzed_entries(assay::safetensors_layout(), path); });
     fuzz::accepted([&] { assay::read_msprobe_input(path); });
     fuzz::accepted([&] {
-        const assay::rule_by_name rule(path, assay::auto_rule());
+        const assay::detail::rule_by_name rule(path, assay::auto_rule());
         static_cast<void>(rule.tolerance({"layer0.softmax", assay::dtype::f32, assay::dtype::f32}));
     });
     fuzz::accepted([&] { merge_as_shards(path, std::string(bytes)); });

@@ -1,6 +1,7 @@
+#include <assay/dump/all_layouts.hpp>
 #include <assay/dump/compare.hpp>
 #include <assay/dump/name_choice.hpp>
-#include <assay/dump/tolerances.hpp>
+#include <assay/dump/tolerance_choice.hpp>
 
 #include "../command.hpp"
 #include "msprobe_flags.hpp"
@@ -59,18 +60,19 @@ public:
         flags.option("--ulps", "N", rule_.ulps, "Units in the last place; implies ulp");
         flags.option("--precision", "TYPE", precision_, "What the values were computed in, if coarser than their type");
         flags.option("--byte-type", "TYPE", byte_type_, "What npy files of untyped bytes (V1) hold, such as e4m3");
-        flags.option("--tolerances", "FILE", tolerances_, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
+        flags.option("--tolerances", "FILE", tolerances_.file, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
         declare_selection(flags);
     }
 
     assay::summary run(invocation& call) override {
         choose_shard(call);
         msprobe_.apply(call, actual_, expected_, rule_, options_);
-        options_.rule = rule_.rule();
-        options_.settings = rule_.settings();
+        rule_.apply_to(options_);
         options_.precision = type_named("--precision", precision_);
         options_.npy.byte_type = type_named("--byte-type", byte_type_);
-        choose_tolerances(call);
+        options_.layouts = assay::all_layouts(options_.npy);
+        call.reads(tolerances_.file);
+        tolerances_.apply_to(options_);
         choose_tensors(call);
         refuse_shared_outputs(call);
         options_.threads = call.flags.threads;
@@ -96,15 +98,7 @@ private:
         flags.option("--shard", "I/N|auto", shard_, "Only this share of the ranks and steps, for assay merge");
     }
 
-    void choose_tolerances(const invocation& call) {
-        if (tolerances_.empty()) return;
-        call.reads(tolerances_);
-        const assay::rule_by_name by_name(tolerances_, options_.rule);
-        options_.settings.push_back(by_name.setting());
-        options_.rule = by_name;
-    }
-
-    void choose_tensors(const invocation& call) {
+    void choose_tensors(invocation& call) {
         if (!ranks_.empty()) options_.ranks.assign(ranks_.begin(), ranks_.end());
         if (!steps_.empty()) options_.steps.assign(steps_.begin(), steps_.end());
         if (min_paired_) options_.min_paired = share_from_text(*min_paired_);
@@ -138,7 +132,7 @@ private:
     assay::rule_choice rule_;
     std::string precision_;
     std::string byte_type_;
-    std::filesystem::path tolerances_;
+    assay::tolerance_choice tolerances_;
     std::vector<std::size_t> ranks_;
     std::vector<std::size_t> steps_;
     assay::name_choice names_;

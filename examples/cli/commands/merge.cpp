@@ -13,6 +13,7 @@ public:
     static constexpr std::string_view examples =
         "  assay merge shard-*.json -o report.html\n"
         "  assay merge report.json --only failed --format markdown\n";
+    static constexpr bool draws_charts = true;  // It converts any job's report.
 
     void declare(flag_set& flags) override {
         flags.option("REPORT.json", "", reports_, "Every shard's report, in any order");

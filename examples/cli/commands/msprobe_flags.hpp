@@ -49,7 +49,8 @@ public:
 
 private:
     static bool names_a_report(const std::filesystem::path& path) {
-        const std::vector<format> formats = common_formats({});
+        std::vector<format> formats = common_formats({});
+        for (format& chart : chart_formats()) formats.push_back(std::move(chart));
         return !std::filesystem::is_directory(path) &&
                std::any_of(formats.begin(), formats.end(), [&](const format& each) {
                    return !each.ending.empty() && assay::detail::ends_with_ignoring_case(path.native(), each.ending);

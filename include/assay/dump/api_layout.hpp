@@ -1,11 +1,14 @@
 /// msprobe's API-level dumps: `step{S}/rank{R}/dump.json`, with statistics, checksums, or npy files beside it in
 /// dump_tensor_data. One step's folder, one rank's folder or one dump.json is also a dump. Opt-in: link assay::json.
+///
+///     assay::compare_dumps("npu_dump", "gpu_dump", writer, {.layouts = {assay::api_layout()}});
 #pragma once
 
-#include <assay/dump/folder.hpp>
+#include <assay/dump/detail/dump_files.hpp>
 #include <assay/dump/layout.hpp>
 #include <assay/io/json_reader.hpp>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <memory>
@@ -17,34 +20,37 @@ namespace detail {
 
 class api_lister {
 public:
-    explicit api_lister(std::string path) : path_(std::move(path)), folder_(path_.substr(0, path_.rfind('/') + 1)) {}
+    explicit api_lister(std::string path) : path_(std::move(path)), data_folder_(find_data_folder(path_)) {}
 
     /// A file that was cut short, as by a crash of the run, still gives the calls before the cut.
     dump_listing list() && {
         try {
-            json_stream calls(text_reader(path_from_text(path_)), "data");
+            json_stream calls(text_reader(regular_path(path_)), "data");
             while (const auto call = calls.next()) add_call(*call);
             static_cast<void>(calls.document().at("data").as_object());
         } catch (const error& problem) {
-            found_.unreadable.push_back({path_.substr(folder_.size()), problem.what(), any_name});
+            found_.problems.push_back({problem});
         }
         return std::move(found_);
     }
 
 private:
+    /// Each tensor repeats the keys above it, so long ones would let a small file fill the memory.
+    static constexpr std::size_t longest_name = 1024;
+
     void add_call(const json_value& call) {
-        op_ = call.key;
         for (const json_value& group : call.children) {
-            const bool is_input = group.key == "input_args" || group.key == "input_kwargs" || group.key == "input";
-            direction_ = group.key == "output"                   ? direction::output
-                         : is_input || group.key == "parameters" ? direction::input
-                                                                 : direction::unknown;
-            add_item(group, op_ + "." + (is_input ? "input" : group.key));
+            const bool is_input = group.key == "input_args" || group.key == "input_kwargs";
+            add_item(group, concat({call.key, ".", is_input ? "input" : std::string_view(group.key)}));
         }
     }
 
     /// Lists and objects nest to any depth that the JSON reader allows.
     void add_item(const json_value& item, const std::string& name) {
+        if (name.size() > longest_name) {
+            throw error(item.where(), "the name " + in_quotes(name) + " is longer than the limit of " +
+                                          counted(longest_name, "byte"));
+        }
         const json_value* type = item.find("type");
         if ((type != nullptr && type->is(json_kind::string)) || is_tensor(item)) return add_leaf(item, name);
         for (std::size_t i = 0; i < item.children.size(); ++i) {
@@ -63,14 +69,14 @@ private:
         const json_value* plain = item.find("value");
         const bool is_number = plain != nullptr && (plain->is(json_kind::number) || plain->is(json_kind::boolean));
         if (!is_tensor(item) && !is_number) return;
-        dump_entry entry{.name = name, .direction = direction_, .op_length = op_.size()};
+        dump_entry entry{.name = name};
         try {
             const recorded_statistics recorded = is_tensor(item) ? tensor_record(item) : number_record(*plain);
             entry.file = data_file(item);
             entry.computed_as = recorded.type;
             entry.statistics = std::make_shared<const recorded_statistics>(recorded);
         } catch (const error& problem) {
-            entry.read = [problem]() -> tensor { throw error(problem); };
+            spoil_entry(entry, problem);
         }
         found_.entries.push_back(std::move(entry));
     }
@@ -88,7 +94,8 @@ private:
             const json_value* given = made.type && is_complex(*made.type) ? nullptr : item.find(keys[i]);
             if (given != nullptr) made.figures.set(main_statistics[i], figure_of(*given));
         }
-        if (const json_value* checksum = item.find("md5")) made.checksums = lower_case(checksum->as_string());
+        const json_value* checksum = item.find("md5");
+        if (checksum != nullptr && !checksum->as_string().empty()) made.checksums = {lower_case(checksum->text)};
         return made;
     }
 
@@ -97,8 +104,8 @@ private:
                                  : parse_integer(number.text)  ? dtype::i64
                                                                : dtype::f64};
         const double figure = figure_of(number);
-        for (const statistic which : main_statistics)
-            made.figures.set(which, which == statistic::l2norm ? std::abs(figure) : figure);
+        for (const dump_statistic which : main_statistics)
+            made.figures.set(which, which == dump_statistic::l2norm ? std::abs(figure) : figure);
         return made;
     }
 
@@ -106,23 +113,19 @@ private:
     /// "dump_data_dir" is ignored, since it is a path on the machine that made the dump.
     [[nodiscard]] std::string data_file(const json_value& item) const {
         const json_value* name = item.find("data_name");
-        if (name == nullptr || !name->text.ends_with(".npy")) return {};
+        if (name == nullptr || !name->text.ends_with(npy_ending)) return {};
         if (!stays_inside(name->text)) name->reject("a file inside the dump");
-        return inside(data_folder_, name->text);
+        return path_in(data_folder_, name->text);
     }
 
-    [[nodiscard]] std::string find_data_folder() const {
-        std::error_code absent;
-        const std::string usual = folder_ + "dump_tensor_data";
-        return std::filesystem::is_directory(path_from_text(usual), absent) ? usual : folder_;
+    static std::string find_data_folder(const std::string& path) {
+        const std::string usual = dump_folder_of(path) + "dump_tensor_data";
+        return may_exist(usual) ? usual : dump_folder_of(path);
     }
 
     std::string path_;
-    std::string folder_;  // Empty, or with its slash.
-    std::string data_folder_ = find_data_folder();
+    std::string data_folder_;
     dump_listing found_;
-    std::string op_;
-    direction direction_ = direction::unknown;
 };
 
 }  // namespace detail
@@ -135,12 +138,11 @@ public:
     [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
         const std::string top = detail::path_text(root);
         std::vector<dump_part> found;
-        if (!std::filesystem::is_directory(root)) {
-            if (detail::ends_with_ignoring_case(top, ".json") && !is_shard_index(root)) add(found, top, {}, {});
-        } else if (std::filesystem::exists(root / file_name)) {
-            add(found, detail::inside(top, file_name), {}, {});
-        } else {
-            add_ranks(found, top, {});
+        if (detail::is_folder(detail::entry_kind_of(root))) {
+            add_folder(found, top, {});
+        } else if (detail::ends_with_ignoring_case(top, ".json") &&
+                   !detail::ends_with_ignoring_case(top, ".index.json")) {
+            add(found, top, {}, {});
         }
         return found;
     }
@@ -148,27 +150,30 @@ public:
 private:
     using number = std::optional<std::int64_t>;
 
-    static constexpr std::string_view file_name = "dump.json";
-
-    static bool is_shard_index(const std::filesystem::path& path) {
-        constexpr std::size_t sample_size = 1 << 16;
-        if (detail::ends_with_ignoring_case(detail::path_text(path), ".index.json")) return true;
-        return path.filename() != file_name && detail::contains(text_reader(path).peek(sample_size), "\"weight_map\"");
-    }
-
     static void add(std::vector<dump_part>& found, const std::string& path, number rank, number step) {
         found.push_back({rank, step, [path] { return detail::api_lister(path).list(); }, true});
     }
 
     /// A run on one device has a plain "rank", which is rank 0.
-    static void add_ranks(std::vector<dump_part>& found, const std::string& folder, number step) {
-        for (const std::string& name : detail::list_folder(folder).folders) {
+    static void add_folder(std::vector<dump_part>& found, const std::string& folder, number step) {
+        const detail::folder_listing content = detail::read_folder(folder);
+        if (!step && std::count(content.files.begin(), content.files.end(), detail::api_file_name) != 0)
+            return add(found, detail::path_in(folder, detail::api_file_name), {}, {});
+        for (const std::string& name : content.folders) {
+            const std::string inner = detail::path_in(folder, name);
+            const std::string path = detail::path_in(inner, detail::api_file_name);
             const number rank = name == "rank" ? 0 : detail::number_after("rank", name);
-            const std::string path = detail::inside(detail::inside(folder, name), file_name);
-            std::error_code absent;
-            if (rank && std::filesystem::exists(detail::path_from_text(path), absent)) add(found, path, rank, step);
-            const number inner_step = step ? std::nullopt : detail::number_after("step", name);
-            if (inner_step) add_ranks(found, detail::inside(folder, name), inner_step);
+            if (rank && detail::may_exist(path)) add(found, path, rank, step);
+            if (const number inner_step = detail::number_after("step", name); inner_step && !step)
+                add_step(found, inner, inner_step);
+        }
+    }
+
+    static void add_step(std::vector<dump_part>& found, const std::string& folder, number step) {
+        try {
+            add_folder(found, folder, step);
+        } catch (const error& problem) {
+            found.push_back(detail::unreadable_part({}, step, problem));
         }
     }
 };

@@ -1,13 +1,15 @@
-/// Compares two tensor files, archives or dump trees. Needs range-v3. Opt-in: link assay::json and assay::zip.
+/// Compares two tensor files or dump trees. Needs range-v3.
 ///
 ///     const assay::summary totals = assay::compare_dumps("npu_dump", "gpu_dump", assay::pretty_writer(std::cout));
+///
+/// It reads npy files and MindSpore's graph dumps by itself. For the formats that need linking, see all_layouts.hpp.
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/dump/findings.hpp>
-#include <assay/dump/name_pairing.hpp>
-#include <assay/dump/part_run.hpp>
-#include <assay/dump/plan.hpp>
+#include <assay/dump/detail/findings.hpp>
+#include <assay/dump/detail/name_pairing.hpp>
+#include <assay/dump/detail/part_run.hpp>
+#include <assay/dump/detail/plan.hpp>
 
 #include <array>
 #include <filesystem>
@@ -31,6 +33,7 @@ public:
           pictures_(header_) {}
 
     summary run() {
+        findings_.unmatched().watch(options_.names);
         writer_.begin(header_);
         for (const auto& [key, sides] : plan_.parts()) {
             compare_part(key, sides);
@@ -49,10 +52,9 @@ private:
                 dump_listing more = part.list();
                 if (all.entries.empty()) all.entries.swap(more.entries);
                 std::move(more.entries.begin(), more.entries.end(), std::back_inserter(all.entries));
-                std::move(more.unreadable.begin(), more.unreadable.end(), std::back_inserter(all.unreadable));
+                std::move(more.problems.begin(), more.problems.end(), std::back_inserter(all.problems));
             } catch (const error& problem) {
-                all.unreadable.push_back(
-                    {problem.where().file, problem.what(), [](const std::string&) { return true; }});
+                all.problems.push_back({problem});
             }
         }
         return all;
@@ -74,6 +76,7 @@ private:
             [&](std::size_t side, dump_listing listed) { listings[side] = std::move(listed); });
         name_lone_files_alike(listings);
         std::vector<entry_pair> pairs = pair_by_name(listings[0].entries, listings[1].entries, options_.names);
+        findings_.unmatched().try_on(pairs, options_.names);
         findings_.leave_out(drop_unselected(pairs, options_.names));
         report_unreadable(key, listings[0], &entry_pair::actual, pairs);
         report_unreadable(key, listings[1], &entry_pair::expected, pairs);
@@ -88,14 +91,18 @@ private:
     /// Writes a row for each file that could not be listed, in place of rows for the tensors that it may have held.
     void report_unreadable(const part_key& key, const dump_listing& listing, const dump_entry* entry_pair::*side,
                            std::vector<entry_pair>& pairs) {
-        for (const unreadable_file& bad : listing.unreadable) {
-            writer_.write({bad.name, verdict::error, bad.problem, {key.rank, key.step}});
+        for (const dump_problem& problem : listing.problems) {
+            writer_.write(
+                {row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
             findings_.add_unlisted_file();
-            if (!bad.may_hold) continue;
-            std::erase_if(pairs, [&](const entry_pair& pair) {
-                return pair.*side == nullptr && bad.may_hold(name_in_expected(pair, options_.names));
-            });
         }
+        drop_explained(pairs, side, listing.problems, options_.names);
+    }
+
+    /// "statistic.csv:12"
+    static std::string row_name(const location& where) {
+        const std::string_view name = dump_file_name(where.file);
+        return concat({name.empty() ? "(dump)" : name, where.line == 0 ? "" : ":" + std::to_string(where.line)});
     }
 
     void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs) {

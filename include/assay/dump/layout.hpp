@@ -6,8 +6,9 @@
 ///     };
 #pragma once
 
+#include <assay/core/error.hpp>
 #include <assay/dump/recorded.hpp>
-#include <assay/tensor/npy.hpp>
+#include <assay/tensor/tensor.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -16,14 +17,11 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
-enum class direction : std::uint8_t { unknown, input, output };
-
-/// One tensor of a dump.
+/// One tensor of a dump. Name it `{op}.input.{slot}` or `{op}.output.{slot}` to have error traced across ops.
 struct dump_entry {
     std::string name{};  ///< Pairs it with the other dump's tensor. Equal names pair by their order.
     std::string file{};
@@ -31,43 +29,28 @@ struct dump_entry {
     std::string site{};              ///< Tells equal names apart, if the two dumps agree on it: task and stream.
     std::optional<dtype> computed_as{};  ///< The type that it had before it was widened for saving.
     bool shapeless = false;              ///< Its shape was not saved, so it takes its partner's if the sizes agree.
-    assay::direction direction = assay::direction::unknown;
-    std::size_t op_length = 0;  ///< How much of the start of `name` is op().
 
     /// What the dump records of it. They are compared unless both sides have a `file` or `read`.
     std::shared_ptr<const recorded_statistics> statistics{};
-
-    [[nodiscard]] bool has_values() const noexcept { return !file.empty() || read; }
-
-    /// The op that it goes into or comes out of; empty where that is not known.
-    [[nodiscard]] std::string_view op() const noexcept { return std::string_view(name).substr(0, op_length); }
 };
 
-/// A file that could not even be listed. It becomes one error row.
-struct unreadable_file {
-    std::string name{};
-    std::string problem{};
-    std::function<bool(const std::string&)> may_hold{};  ///< Such tensors are not also reported missing.
+/// Something that could not even be listed. It becomes one error row.
+struct dump_problem {
+    error cause;
+    std::vector<std::string> may_hold{""};  ///< Tensors whose names start so are not also reported missing.
 };
-
-namespace detail {
-
-/// The `may_hold` of a file that gives no hint.
-inline bool any_name(const std::string&) noexcept { return true; }
-
-}  // namespace detail
 
 struct dump_listing {
     std::vector<dump_entry> entries{};  ///< In run order.
-    std::vector<unreadable_file> unreadable{};
+    std::vector<dump_problem> problems{};
 };
 
 /// The tensors of one rank and step. They are listed only when their turn comes.
 struct dump_part {
     std::optional<std::int64_t> rank{};
     std::optional<std::int64_t> step{};
-    std::function<dump_listing()> list{};
-    bool has_statistics = false;  ///< Some entries may have them, so the report needs their columns.
+    std::function<dump_listing()> list{};  ///< An assay::error from it becomes one error row.
+    bool has_statistics = false;           ///< Some entries may have them, so the report needs their columns.
 };
 
 template <class Layout>

@@ -5,8 +5,8 @@
 #pragma once
 
 #include <assay/core/progress.hpp>
-#include <assay/dump/findings.hpp>
-#include <assay/dump/shard_set.hpp>
+#include <assay/dump/detail/findings.hpp>
+#include <assay/dump/detail/shard_set.hpp>
 
 #include <filesystem>
 #include <vector>
@@ -33,6 +33,7 @@ public:
                 closing.count(next->verdict);
                 continue;
             }
+            findings_.absorb(*next);
             pictures_.trim(*next);
             writer_.write(*next);
         }

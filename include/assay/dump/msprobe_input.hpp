@@ -23,7 +23,7 @@ inline msprobe_input read_msprobe_input(const std::filesystem::path& path) {
     const detail::json_value root = detail::read_json(text_reader(path));
     const auto dump_at = [&](std::string_view key) {
         const detail::json_value& given = root.at(key);
-        if (given.as_string().empty()) given.reject("the path of a dump");
+        if (given.as_string().empty() || given.text.find('\0') != std::string::npos) given.reject("the path of a dump");
         return detail::path_from_text(given.text);
     };
     const auto numbers_at = [&](std::string_view key) {

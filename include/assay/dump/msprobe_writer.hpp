@@ -134,6 +134,8 @@ public:
         : folder_(std::move(folder)), time_(std::move(time)) {}
 
     void begin(const report_header& header) {
+        if (header.job != "compare")
+            throw error("only a report of compare has msprobe's form, not one of " + detail::in_quotes(header.job));
         table_ = detail::msprobe_table(header);
         std::error_code problem;
         std::filesystem::create_directories(folder_, problem);
@@ -161,7 +163,9 @@ private:
     [[nodiscard]] std::string file_stem(const row& next) const {
         std::string name = "compare_result_";
         for (const char* key : {"rank", "step"}) {
-            if (const value& number = table_.cell(next, key); number.known()) name += to_string(number) + "_";
+            // Only numbers: a text in a saved report could lead out of the folder.
+            if (const auto* number = table_.cell(next, key).get_if<std::int64_t>())
+                name += std::to_string(*number) + "_";
         }
         return name + time_;
     }

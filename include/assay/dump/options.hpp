@@ -1,4 +1,6 @@
 /// What can be chosen about comparing two dumps.
+///
+///     const assay::dump_options options{.precision = assay::dtype::tf32, .allow_missing = true};
 #pragma once
 
 #include <assay/core/progress.hpp>
@@ -6,6 +8,8 @@
 #include <assay/dump/layout.hpp>
 #include <assay/dump/policies.hpp>
 #include <assay/tensor/auto_rule.hpp>
+#include <assay/tensor/diagnosis.hpp>
+#include <assay/tensor/npy_options.hpp>
 
 #include <functional>
 #include <optional>
@@ -14,11 +18,19 @@
 
 namespace assay::inline ASSAY_ABI {
 
+/// A pattern that is meant to match some tensor's name. The summary warns if it matches none.
+struct watched_pattern {
+    std::string description{};  ///< It ends the sentence "no name matches ...".
+    std::function<bool(std::string_view)> matches{};
+    bool in_actual = false;  ///< It is given ACTUAL's own names, not those that `select` is.
+};
+
 /// For dumps whose names differ. <assay/dump/name_choice.hpp> makes one from patterns and files.
 struct name_matching {
-    std::function<std::string(const dump_entry&)> rename{};  ///< What EXPECTED calls this tensor of ACTUAL.
-    std::function<bool(std::string_view)> select{};          ///< Given a pair's name as EXPECTED has it, or would.
-    bool ignore_op_numbers = false;                          ///< "Add-op3" pairs with "Add-op7", by occurrence.
+    std::function<std::string(std::string_view)> rename{};  ///< What EXPECTED calls this tensor of ACTUAL.
+    std::function<bool(std::string_view)> select{};         ///< Given a pair's name as EXPECTED has it, or would.
+    bool ignore_op_numbers = false;                         ///< "Add-op3" pairs with "Add-op7", by occurrence.
+    std::vector<watched_pattern> watched{};
 };
 
 struct dump_options {
@@ -31,8 +43,8 @@ struct dump_options {
     std::vector<std::int64_t> steps{};
     std::optional<assay::shard> shard{};  ///< Compare only this share of the ranks and steps: see merge_reports().
     bool show_sources = false;  ///< Report the file that each tensor came from, and describe those without a partner.
-    npy_options npy{};
-    std::vector<any_layout> layouts{};       ///< Tried before the built-in ones.
+    npy_options npy{};          ///< For npy files. npz_layout has its own.
+    std::vector<any_layout> layouts{};       ///< Tried before MindSpore's and the plain one: see all_layouts().
     std::vector<metric_column> metrics{};    ///< Further columns, measured in the same pass.
     std::vector<any_diagnosis> diagnoses{};  ///< Tried before the built-in ones.
     std::vector<field> settings{};           ///< Recorded in the report, to say which rule and limits these are.

@@ -1,7 +1,7 @@
 /// What a dump may record of a tensor in place of its values, and how far two such records may differ.
 ///
 ///     assay::recorded_statistics made{.type = assay::dtype::f16, .shape = {2, 3}};
-///     made.figures.set(assay::statistic::largest, 6.5);
+///     made.figures.set(assay::dump_statistic::largest, 6.5);
 #pragma once
 
 #include <assay/tensor/dtype.hpp>
@@ -17,7 +17,7 @@
 
 namespace assay::inline ASSAY_ABI {
 
-enum class statistic {
+enum class dump_statistic {
     largest,
     smallest,
     mean,
@@ -38,20 +38,20 @@ inline constexpr std::array<std::string_view, 11> statistic_names{
     "max",        "min",   "mean",      "l2norm",     "negative count", "positive count",
     "zero count", "count", "NaN count", "-inf count", "+inf count"};
 
-constexpr std::string_view name_of(statistic which) noexcept {
+constexpr std::string_view name_of(dump_statistic which) noexcept {
     return statistic_names[static_cast<std::size_t>(which)];
 }
 
 /// Those that reports have columns for.
-inline constexpr std::array main_statistics{statistic::largest, statistic::smallest, statistic::mean,
-                                            statistic::l2norm};
+inline constexpr std::array main_statistics{dump_statistic::largest, dump_statistic::smallest, dump_statistic::mean,
+                                            dump_statistic::l2norm};
 
 }  // namespace detail
 
 /// A figure for each statistic that is known. NaN is a figure like any other.
-class statistic_figures {
+class recorded_figures {
 public:
-    void set(statistic which, double figure) {
+    void set(dump_statistic which, double figure) {
         const auto index = static_cast<std::size_t>(which);
         if (index < main_.size()) {
             main_[index] = figure;
@@ -62,14 +62,10 @@ public:
         known_ |= 1U << index;
     }
 
-    [[nodiscard]] std::optional<double> operator[](statistic which) const noexcept {
+    [[nodiscard]] std::optional<double> operator[](dump_statistic which) const noexcept {
         const auto index = static_cast<std::size_t>(which);
         if ((known_ >> index & 1U) == 0) return std::nullopt;
         return index < main_.size() ? main_[index] : counts_[index - main_.size()];
-    }
-
-    [[nodiscard]] bool shares_any_with(const statistic_figures& other) const noexcept {
-        return (known_ & other.known_) != 0;
     }
 
 private:
@@ -81,9 +77,9 @@ private:
 struct recorded_statistics {
     std::optional<dtype> type{};
     extents shape{};
-    statistic_figures figures{};
-    std::string checksums{};  ///< Lower-case hexadecimal, with blanks between. Those of one length are of one kind.
-    int digits = 0;           ///< The significant digits that the figures were rounded to; 0 if they were not.
+    recorded_figures figures{};
+    std::vector<std::string> checksums{};  ///< In lower case. Those of one length are of one kind.
+    int digits = 0;  ///< The significant digits that the figures were rounded to; 0 if they were not.
 };
 
 /// A statistic passes when |a−e| ≤ atol + rtol·|e| + of_larger·max(|a|, |e|), or when `rounding` is set and the

@@ -1,7 +1,9 @@
 /// A built-in rule chosen by name and tolerances, as flags and settings files give them.
+///
+///     assay::rule_choice{.rtol = 1e-3, .atol = 1e-5}.apply_to(options);
 #pragma once
 
-#include <assay/dump/policies.hpp>
+#include <assay/dump/options.hpp>
 #include <assay/tensor/auto_rule.hpp>
 #include <assay/tensor/elementwise_rules.hpp>
 #include <assay/tensor/msprobe_rule.hpp>
@@ -18,9 +20,17 @@ struct rule_choice {
     std::optional<double> atol{};
     std::optional<std::size_t> ulps{};
 
-    /// Throws on an unknown name, a senseless tolerance, or one that belongs to another rule.
-    [[nodiscard]] any_rule rule() const {
-        const std::string chosen = implied_name();
+    /// Sets `options.rule`, and records the choice in `options.settings`. Throws on an unknown name, a senseless
+    /// tolerance, or one that belongs to another rule.
+    void apply_to(dump_options& options) const {
+        const std::string chosen = !name.empty() ? name : rtol || atol ? "elementwise" : ulps ? "ulp" : "auto";
+        options.rule = rule_called(chosen);
+        options.settings.insert(options.settings.end(),
+                                {{"rule", chosen}, {"rtol", rtol}, {"atol", atol}, {"ulps", ulps}});
+    }
+
+private:
+    [[nodiscard]] any_rule rule_called(const std::string& chosen) const {
         if (((rtol || atol) && chosen != "elementwise") || (ulps && chosen != "ulp")) {
             throw error(std::string(ulps && chosen != "ulp" ? "ulps is" : "rtol and atol are") + " not for the rule " +
                         chosen);
@@ -33,15 +43,6 @@ struct rule_choice {
         const elementwise_rule elementwise{rtol, atol};
         static_cast<void>(elementwise.metric({}));  // Refuses a bad tolerance now, not at the first pair.
         return elementwise;
-    }
-
-    [[nodiscard]] std::vector<field> settings() const {
-        return {{"rule", implied_name()}, {"rtol", rtol}, {"atol", atol}, {"ulps", ulps}};
-    }
-
-private:
-    [[nodiscard]] std::string implied_name() const {
-        return !name.empty() ? name : rtol || atol ? "elementwise" : ulps ? "ulp" : "auto";
     }
 };
 

@@ -1,11 +1,11 @@
-/// Which ranks and steps a run compares, and the settings that say so in its report. Opt-in: link assay::json and
-/// assay::zip.
+/// Which ranks and steps a run compares, and the settings that say so in its report.
 #pragma once
 
-#include <assay/dump/layout_choice.hpp>
-#include <assay/dump/rows.hpp>
+#include <assay/dump/detail/rows.hpp>
+#include <assay/dump/detail/summary_parts.hpp>
+#include <assay/dump/mindspore_layout.hpp>
+#include <assay/dump/plain_layout.hpp>
 #include <assay/dump/shard.hpp>
-#include <assay/dump/summary_parts.hpp>
 
 #include <algorithm>
 #include <array>
@@ -15,6 +15,18 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
+
+/// By the first layout that recognises `root`: the caller's, then the built-in ones.
+inline std::vector<dump_part> parts_of(const std::filesystem::path& root, const dump_options& options) {
+    std::error_code problem;
+    if (!std::filesystem::exists(std::filesystem::status(root, problem)))
+        throw error({path_text(root)}, "cannot read: " + problem.message());
+    for (const any_layout& layout : options.layouts) {
+        if (layout.recognises(root)) return layout.parts(root);
+    }
+    const std::vector<dump_part> found = mindspore_layout::parts(root);
+    return found.empty() ? plain_layout{options.layouts}.parts(root) : found;
+}
 
 class dump_plan {
 public:

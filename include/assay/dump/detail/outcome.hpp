@@ -2,11 +2,11 @@
 #pragma once
 
 #include <assay/core/report.hpp>
+#include <assay/dump/detail/pairing.hpp>
+#include <assay/dump/detail/recorded_judge.hpp>
 #include <assay/dump/options.hpp>
-#include <assay/dump/pairing.hpp>
-#include <assay/dump/recorded_judge.hpp>
-#include <assay/tensor/comparison.hpp>
 #include <assay/tensor/diagnosis.hpp>
+#include <assay/tensor/npy_data.hpp>
 
 #include <memory>
 #include <optional>
@@ -24,6 +24,10 @@ enum class pair_state {
     unsupported,
     unreadable,
 };
+
+inline tensor read_entry(const dump_entry& entry, const dump_options& options) {
+    return entry.read ? entry.read() : open_npy(file::open_named(entry.file), options.npy);
+}
 
 struct pair_outcome {
     const entry_pair* pair = nullptr;
@@ -53,6 +57,25 @@ struct pair_outcome {
 
     [[nodiscard]] bool was_compared() const noexcept {
         return state == pair_state::measured || state == pair_state::recorded || state == pair_state::shapes_differ;
+    }
+    [[nodiscard]] bool diverged() const noexcept { return verdict == assay::verdict::fail && was_compared(); }
+
+    /// Runs `action`, and notes it if that cannot read a tensor. An error outranks a skip.
+    template <class Action>
+    void attempt(Action action) {
+        try {
+            action();
+        } catch (const unsupported_array& cause) {
+            give_up(pair_state::unsupported, cause.what());
+        } catch (const error& cause) {
+            give_up(pair_state::unreadable, cause.what());
+        }
+    }
+
+    void give_up(pair_state why, const char* message) {
+        if (state == pair_state::unreadable) return;
+        state = why;
+        problem = message;
     }
 };
 

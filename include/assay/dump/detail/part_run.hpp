@@ -2,8 +2,9 @@
 #pragma once
 
 #include <assay/core/parallel.hpp>
-#include <assay/dump/pair_work.hpp>
-#include <assay/dump/part_judge.hpp>
+#include <assay/dump/detail/pair_records.hpp>
+#include <assay/dump/detail/pair_values.hpp>
+#include <assay/dump/detail/part_judge.hpp>
 
 #include <algorithm>
 #include <string>
@@ -33,12 +34,13 @@ public:
             for (std::size_t i = 0; i < outcomes.size(); ++i) {
                 outcomes[i].order = index * batch + i;
                 outcomes[i].pair = &pairs[outcomes[i].order];
-                measure_pair(outcomes[i], options_, {}, largest);
+                needs_records(*outcomes[i].pair) ? take_records(outcomes[i], options_)
+                                                 : measure_values(outcomes[i], options_, {}, largest);
             }
             return outcomes;
         };
         // Statistics leave nothing to measure, so other threads would only add the cost of handing over.
-        const bool reads_values = std::any_of(pairs.begin(), pairs.end(), has_values);
+        const bool reads_values = std::any_of(pairs.begin(), pairs.end(), has_any_values);
         parallel_in_order((pairs.size() + batch - 1) / batch, reads_values ? threads_ : 1, measure_batch,
                           [&](std::size_t, std::vector<pair_outcome> outcomes) {
                               for (pair_outcome& outcome : outcomes) take(outcome, pairs.size());
@@ -47,8 +49,8 @@ public:
     }
 
 private:
-    static bool has_values(const entry_pair& pair) noexcept {
-        return pair.either().has_values() || (pair.actual != nullptr && pair.actual->has_values());
+    static bool has_any_values(const entry_pair& pair) noexcept {
+        return has_values(pair.either()) || (pair.actual != nullptr && has_values(*pair.actual));
     }
 
     /// Handing out tiny pairs one by one would cost more than measuring them.
@@ -61,11 +63,11 @@ private:
             progress_((static_cast<double>(outcome.order) + share_of_pair) / static_cast<double>(pair_count));
         };
         if (outcome.state == pair_state::deferred) {
-            measure_pair(outcome, options_, {.threads = threads_, .progress = report_progress}, ~std::uint64_t{0});
+            measure_values(outcome, options_, {.threads = threads_, .progress = report_progress}, ~std::uint64_t{0});
         }
         judge_.judge(outcome);
         report_progress(1);
-        const bool diverged = outcome.verdict == verdict::fail && outcome.was_compared();
+        const bool diverged = outcome.diverged();
         if (!diverged && waiting_.empty()) return finished_(outcome);
 
         outcome.pictured = diverged && deserves_pictures_(outcome);
@@ -78,7 +80,7 @@ private:
         const std::size_t batch = batch_size(waiting_.size());
         const auto diagnose_batch = [&](std::size_t index) {
             const std::size_t end = (std::min)(waiting_.size(), (index + 1) * batch);
-            for (std::size_t i = index * batch; i < end; ++i) diagnose_pair(waiting_[i], options_);
+            for (std::size_t i = index * batch; i < end; ++i) find_why(waiting_[i]);
             return end;
         };
         parallel_in_order((waiting_.size() + batch - 1) / batch, threads_, diagnose_batch,
@@ -88,8 +90,13 @@ private:
         waiting_.clear();
     }
 
+    void find_why(pair_outcome& outcome) const {
+        if (!outcome.diverged()) return;
+        outcome.state == pair_state::recorded ? diagnose_records(outcome) : diagnose_values(outcome, options_);
+    }
+
     void finish(pair_outcome& outcome) {
-        if (outcome.verdict == verdict::fail && outcome.was_compared()) {
+        if (outcome.diverged()) {
             if (!outcome.diagnosis)
                 outcome.diagnosis = unexplained(first_failure_ != nullptr ? &first_failure_->name : nullptr);
             if (first_failure_ == nullptr) first_failure_ = outcome.pair->expected;

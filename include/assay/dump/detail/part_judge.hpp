@@ -1,8 +1,8 @@
 /// Gives each measured pair its verdict.
 #pragma once
 
-#include <assay/dump/name_pairing.hpp>
-#include <assay/dump/outcome.hpp>
+#include <assay/dump/detail/name_pairing.hpp>
+#include <assay/dump/detail/outcome.hpp>
 
 #include <string>
 
@@ -11,15 +11,13 @@ namespace assay::inline ASSAY_ABI::detail {
 /// Judges the pairs of one rank and step, in run order.
 class part_judge {
 public:
-    explicit part_judge(const dump_options& options) : options_(options), rule_(options.rule) {}
+    explicit part_judge(const dump_options& options)
+        : options_(options), rule_(dump_policy_access::held(options.rule)) {}
 
     void judge(pair_outcome& outcome) {
         outcome.noise = rounding_.budget(outcome.context).rel_l2;
         switch (outcome.state) {
-            case pair_state::measured:
-                outcome.judgement = apply_rule(rule_, outcome.statistics, outcome.context, outcome.rule_metric);
-                rounding_.observe(outcome.statistics, outcome.context);
-                break;
+            case pair_state::measured: outcome.judgement = judge_values(outcome); break;
             case pair_state::recorded:
                 outcome.judgement = recorded_.judge(outcome.records, outcome.context, rule_.tolerance(outcome.context));
                 break;
@@ -37,6 +35,12 @@ public:
     }
 
 private:
+    judgement judge_values(const pair_outcome& outcome) {
+        if (rule_.is_auto()) return apply_rule(rounding_, outcome.statistics, outcome.context, no_metric());
+        rounding_.observe(outcome.statistics, outcome.context);
+        return apply_rule(rule_, outcome.statistics, outcome.context, outcome.rule_metric);
+    }
+
     [[nodiscard]] std::string absence_text(const entry_pair& pair) const {
         if (pair.actual == nullptr) return "missing from ACTUAL";
         const std::string sought = name_in_expected(pair, options_.names);
@@ -44,8 +48,8 @@ private:
     }
 
     const dump_options& options_;
-    any_rule rule_;
-    auto_rule rounding_;  // Whatever the rule, diagnosis needs to know the run's rounding noise.
+    erased_rule rule_;
+    rounding_model rounding_;  // Whatever the rule, diagnosis needs to know the run's rounding noise.
     recorded_judge recorded_;
 };
 

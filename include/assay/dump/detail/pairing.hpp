@@ -18,6 +18,8 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+inline bool has_values(const dump_entry& entry) noexcept { return !entry.file.empty() || entry.read; }
+
 /// One side may be null.
 struct entry_pair {
     const dump_entry* actual = nullptr;

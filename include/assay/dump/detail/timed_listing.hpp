@@ -19,6 +19,16 @@ public:
         return entries.emplace_back();
     }
 
+    /// What `add_some` has added stays if it throws.
+    template <class Add>
+    void add_guarded(Add add_some) {
+        try {
+            add_some();
+        } catch (const error& problem) {
+            problems.push_back({problem});
+        }
+    }
+
     void reserve(std::size_t count) {
         times_.reserve(count);
         entries.reserve(count);
@@ -41,7 +51,7 @@ public:
             for (const std::size_t index : order) ordered.push_back(std::move(entries[index]));
             entries.swap(ordered);
         }
-        return {std::move(entries), std::move(unreadable)};
+        return {std::move(entries), std::move(problems)};
     }
 
 private:

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <assay/core/strings.hpp>
+#include <assay/dump/detail/op_port.hpp>
+#include <assay/dump/detail/pairing.hpp>
 #include <assay/dump/options.hpp>
-#include <assay/dump/pairing.hpp>
 
 #include <algorithm>
 #include <string>
@@ -31,7 +32,7 @@ inline pairing_side keyed_side(const std::vector<dump_entry>& entries, const nam
     if (!renamed && !names.ignore_op_numbers) return side;
     side.keys.reserve(entries.size());
     for (const dump_entry& entry : entries) {
-        std::string key = renamed ? names.rename(entry) : entry.name;
+        std::string key = renamed ? names.rename(entry.name) : entry.name;
         side.keys.push_back(names.ignore_op_numbers ? without_op_numbers(key) : std::move(key));
     }
     return side;
@@ -42,7 +43,7 @@ inline bool scopes_meet_file_names(const std::vector<dump_entry>& actual, const 
     if (actual.empty() || expected.empty() || actual[0].file.empty() == expected[0].file.empty()) return false;
     const std::vector<dump_entry>& fileless = actual[0].file.empty() ? actual : expected;
     return std::any_of(fileless.begin(), fileless.end(),
-                       [](const dump_entry& entry) { return contains(entry.op(), "/"); });
+                       [](const dump_entry& entry) { return contains(entry.name, "/") && op_port_of(entry.name); });
 }
 
 /// A dumper's file names have "_" for the separators in an op's scope.
@@ -70,13 +71,34 @@ inline std::vector<entry_pair> pair_by_name(const std::vector<dump_entry>& actua
 
 /// As EXPECTED has it, or would.
 inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
-    return pair.expected == nullptr && names.rename ? names.rename(*pair.actual) : pair.either().name;
+    return pair.expected == nullptr && names.rename ? names.rename(pair.actual->name) : pair.either().name;
 }
 
 /// Returns how many it dropped. Selecting pairs, not tensors, cannot part a tensor from its partner.
 inline std::size_t drop_unselected(std::vector<entry_pair>& pairs, const name_matching& names) {
     if (!names.select) return 0;
     return std::erase_if(pairs, [&](const entry_pair& pair) { return !names.select(name_in_expected(pair, names)); });
+}
+
+/// Drops the pairs that lack `side` because a file of that side could not be listed.
+inline void drop_explained(std::vector<entry_pair>& pairs, const dump_entry* entry_pair::*side,
+                           const std::vector<dump_problem>& problems, const name_matching& names) {
+    std::vector<std::string_view> starts;
+    for (const dump_problem& problem : problems)
+        starts.insert(starts.end(), problem.may_hold.begin(), problem.may_hold.end());
+    if (starts.empty()) return;
+    // Once none is the start of another, only the last that precedes a name can be its start.
+    std::sort(starts.begin(), starts.end());
+    std::vector<std::string_view> shortest;
+    for (const std::string_view start : starts) {
+        if (shortest.empty() || !start.starts_with(shortest.back())) shortest.push_back(start);
+    }
+    std::erase_if(pairs, [&](const entry_pair& pair) {
+        if (pair.*side != nullptr) return false;
+        const std::string name = name_in_expected(pair, names);
+        const auto after = std::upper_bound(shortest.begin(), shortest.end(), std::string_view(name));
+        return after != shortest.begin() && name.starts_with(*std::prev(after));
+    });
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,7 +1,7 @@
 /// The columns of a comparison's report, and a pair's row.
 #pragma once
 
-#include <assay/dump/outcome.hpp>
+#include <assay/dump/detail/outcome.hpp>
 
 #include <algorithm>
 #include <array>
@@ -132,7 +132,7 @@ template <class Add>
 void for_each_statistic_column(const pair_outcome& outcome, Add add) {
     const bool recorded = outcome.state == pair_state::recorded;
     const bool has_basis = outcome.was_compared() || (outcome.pair != nullptr && !outcome.pair->is_whole());
-    const bool by_values = has_basis && !recorded && outcome.pair->either().has_values();
+    const bool by_values = has_basis && !recorded && has_values(outcome.pair->either());
     add("basis", column_type::text, column_role::detail,
         known_if(has_basis, by_values ? std::string_view("values") : std::string_view("statistics")));
     const auto differences = [&](const std::array<std::string_view, 4>& names, column_role role, auto difference) {
@@ -188,8 +188,12 @@ public:
         for_each_column({}, {}, [&](std::string_view name, column_type type, column_role role, const auto&) {
             columns_.push_back({std::string(name), type, "", role});
         });
-        for (const metric_column& each : options.metrics)
-            columns_.push_back({input_column_name(each.name()), column_type::real});
+        for (const metric_column& each : options.metrics) {
+            const std::string name = input_column_name(dump_policy_access::held(each).name);
+            if (std::any_of(columns_.begin(), columns_.end(), [&](const column& old) { return old.name == name; }))
+                throw error("a metric cannot be called " + in_quotes(name) + ": there is such a column already");
+            columns_.push_back({name, column_type::real});
+        }
     }
 
     [[nodiscard]] const std::vector<column>& columns() const noexcept { return columns_; }

@@ -1,9 +1,10 @@
 /// Lists the folders that hold one step of a MindSpore dump: npy and raw files, mapping.csv, statistic.csv.
 #pragma once
 
-#include <assay/dump/folder.hpp>
-#include <assay/dump/mindspore_name.hpp>
-#include <assay/dump/statistic_csv.hpp>
+#include <assay/dump/detail/dump_files.hpp>
+#include <assay/dump/detail/mindspore_name.hpp>
+#include <assay/dump/detail/statistic_csv.hpp>
+#include <assay/tensor/npy_data.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -13,9 +14,6 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::string_view statistic_file_name = "statistic.csv";
-inline constexpr std::string_view mapping_file_name = "mapping.csv";
 
 /// adump writes the types that NumPy lacks as bare bytes, with the type in the name and the shape nowhere.
 inline tensor open_raw_dump(const std::string& path, dtype type) {
@@ -29,43 +27,33 @@ inline tensor open_raw_dump(const std::string& path, dtype type) {
                                 std::string(to_string(type)) + " takes " + count_text(format.size));
     }
     const auto count = static_cast<std::int64_t>(status.size / format.size);
-    return {format, {count}, std::make_shared<file_chunks>(std::move(source), 0)};
+    return make_tensor({&format, std::make_shared<file_chunks>(std::move(source), 0, status)}, {count});
 }
 
 class mindspore_folder {
 public:
     mindspore_folder(std::string folder, timed_listing& found) : folder_(std::move(folder)), found_(found) {}
 
-    /// Tensors are the better evidence, so statistic.csv counts only where there are none.
+    /// Tensors are the better evidence, so statistic.csv counts only where the dumper wrote none.
     void add() && {
-        const std::vector<std::string> files = list_folder(folder_).files;
+        const std::vector<std::string> files = read_folder(folder_).files;
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
-        if (has(mapping_file_name)) guarded(mapping_file_name, [&] { read_mapping(); });
-        const std::size_t before = found_.entries.size();
-        if (before == 0) found_.reserve(files.size());
+        if (has(mapping_file_name)) found_.add_guarded([&] { read_mapping(); });
+        if (found_.entries.empty()) found_.reserve(files.size());
         for (const std::string& name : files) add_file(name, real_name(name));
-        if (found_.entries.size() == before && has(statistic_file_name)) {
-            guarded(statistic_file_name, [&] { statistic_csv(inside(folder_, statistic_file_name)).add_to(found_); });
+        if (!has_tensors_ && has(statistic_file_name)) {
+            found_.add_guarded([&] { statistic_csv(path_in(folder_, statistic_file_name)).add_to(found_); });
         } else if (!unconverted_.empty()) {
             report_unconverted(files);
         }
     }
 
 private:
-    template <class Read>
-    void guarded(std::string_view name, Read read) {
-        try {
-            read();
-        } catch (const error& problem) {
-            found_.unreadable.push_back({std::string(name), problem.what(), any_name});
-        }
-    }
-
     /// Lines of "short name,real name", for names too long for the file system. There is no header.
     void read_mapping() {
-        csv_reader csv{text_reader(path_from_text(inside(folder_, mapping_file_name)))};
+        csv_reader csv{text_reader(regular_path(path_in(folder_, mapping_file_name)))};
         csv.keep_records_to_one_line();
-        while (csv.next()) {
+        for (std::size_t damaged = 0; csv.next();) {
             std::span<const std::string_view> cells = csv.cells();
             while (trim(cells.back()).empty()) cells = cells.first(cells.size() - 1);
             const std::string_view short_name = trim(cells.front());
@@ -74,9 +62,11 @@ private:
                 real_names_[std::string(short_name)] = real;
                 continue;
             }
+            if (real.empty() && real_names_.empty() && !contains(short_name, ".")) continue;  // A title.
+            if (++damaged > most_damaged_lines) throw too_many_damaged_lines(csv.where());
             const error problem(csv.where(),
                                 "expected the names of two files in this folder, found " + in_quotes(join(cells, ",")));
-            found_.unreadable.push_back({"mapping.csv:" + std::to_string(csv.line_number()), problem.what()});
+            found_.problems.push_back({problem, {}});
         }
     }
 
@@ -86,22 +76,22 @@ private:
     }
 
     void add_file(const std::string& name, std::string_view real) {
-        constexpr std::string_view npy = ".npy";
-        const bool is_npy = name.ends_with(npy);
-        if (real.ends_with(npy) || real.ends_with(".bin")) real.remove_suffix(npy.size());
+        const bool is_npy = name.ends_with(npy_ending);
+        if (real.ends_with(npy_ending) || real.ends_with(".bin")) real.remove_suffix(npy_ending.size());
         const auto parsed = parse_mindspore_name(real);
         if (is_npy && parsed) {
-            add_named(*parsed, inside(folder_, name));
+            add_named(*parsed, path_in(folder_, name));
         } else if (is_npy) {
-            found_.add(~std::uint64_t{0}) = {std::string(real), inside(folder_, name)};
+            found_.add(~std::uint64_t{0}) = {std::string(real), path_in(folder_, name)};
         } else if (parsed && !real.ends_with(".json") && !real.ends_with(".txt")) {
-            add_raw(*parsed, inside(folder_, name), real.substr(real.rfind('.') + 1));
+            add_raw(*parsed, path_in(folder_, name), real.substr(real.rfind('.') + 1));
         } else if (unconverted_op_name(real)) {
             unconverted_.emplace(real);
         }
     }
 
     dump_entry& add_named(const mindspore_name& name, std::string path) {
+        has_tensors_ = true;
         dump_entry& entry = found_.add(name.timestamp);
         name.describe(entry);
         entry.file = std::move(path);
@@ -126,33 +116,28 @@ private:
             }
         }
         if (unconverted_.empty()) return;
-        const error problem({inside(folder_, *unconverted_.begin())},
+        const error problem({path_in(folder_, *unconverted_.begin())},
                             "an unconverted device dump (protobuf, not npy); convert the " +
                                 counted(unconverted_.size(), "such file") +
                                 " in this folder with \"msaccucmp.py convert\", or dump with \"file_format\": \"npy\"");
-        std::set<std::string> ops;
-        for (const std::string& name : unconverted_) ops.emplace(unconverted_op_name(name).value_or(""));
-        found_.unreadable.push_back({*unconverted_.begin(), problem.what(), [ops](const std::string& name) {
-                                         return ops.contains(name.substr(0, name.rfind('.', name.rfind('.') - 1)));
-                                     }});
+        std::vector<std::string> ops;
+        ops.reserve(unconverted_.size());
+        for (const std::string& name : unconverted_)
+            ops.push_back(concat({unconverted_op_name(name).value_or(""), "."}));
+        found_.problems.push_back({problem, std::move(ops)});
     }
 
     std::string folder_;
     timed_listing& found_;
     std::map<std::string, std::string> real_names_;
     std::set<std::string> unconverted_;
+    bool has_tensors_ = false;
 };
 
 /// All nets and graphs of one rank and step, in the order of their timestamps.
 inline dump_listing list_mindspore_step(const std::vector<std::string>& folders) {
     timed_listing found;
-    for (const std::string& folder : folders) {
-        try {
-            mindspore_folder(folder, found).add();
-        } catch (const error& problem) {
-            found.unreadable.push_back({folder, problem.what(), any_name});
-        }
-    }
+    for (const std::string& folder : folders) found.add_guarded([&] { mindspore_folder(folder, found).add(); });
     return std::move(found).in_run_order();
 }
 

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/dump/error_growth.hpp>
-#include <assay/dump/first_failures.hpp>
-#include <assay/dump/pairing_tally.hpp>
+#include <assay/dump/detail/error_growth.hpp>
+#include <assay/dump/detail/first_failures.hpp>
+#include <assay/dump/detail/pairing_tally.hpp>
+#include <assay/dump/detail/unmatched.hpp>
 
 #include <optional>
 #include <string>
@@ -30,8 +31,8 @@ private:
 };
 
 inline failure_place place_of_failure(const part_key& part, const pair_outcome& outcome) {
-    return {outcome.was_compared() ? 0 : 1, part.step.value_or(unnumbered), static_cast<std::int64_t>(outcome.order),
-            part.rank.value_or(unnumbered), outcome.pair->either().name};
+    return {!outcome.was_compared(), part.step, static_cast<std::int64_t>(outcome.order), part.rank,
+            outcome.pair->either().name};
 }
 
 class dump_findings {
@@ -40,6 +41,7 @@ public:
     explicit dump_findings(report_header header) : header_(std::move(header)) {}
 
     void leave_out(std::size_t pairs) noexcept { pairing_.leave_out(pairs); }
+    unmatched_patterns& unmatched() noexcept { return unmatched_; }
 
     /// Takes the rows in the report's order.
     void add(const row& written, const part_key& part, const pair_outcome& outcome) {
@@ -63,16 +65,28 @@ public:
         return failures_.would_lead(place_of_failure(part, outcome));
     }
 
+    /// Takes a shard's rows but the closing one, before its summary.
+    void absorb(const row& saved) {
+        if (saved.verdict != verdict::fail) return;
+        const auto number = [&](std::size_t column) {
+            const auto* held = saved.cell(column).get_if<std::int64_t>();
+            return held != nullptr ? part_number(*held) : std::nullopt;
+        };
+        shard_leads_ |= failures_.add(
+            {!saved.cell(cause_).known(), number(step_), number(order_).value_or(0), number(rank_), saved.name});
+    }
+
     /// Takes the next shard's summary, whose counts leave out its closing row.
     void absorb(const summary& shard, const std::string& file) {
         const saved_fields saved(shard.fields, file);
         pairing_.absorb(saved);
         growth_.absorb(saved);
+        unmatched_.absorb(saved);
         compared_ += saved.count("compared");
         if (zero_references_ == 0) first_zero_reference_ = saved.text("first_zero_reference");
         zero_references_ += saved.count("zero_references");
         vector_path_ = saved.text("vector_path");
-        if (failures_.absorb(saved)) {
+        if (std::exchange(shard_leads_, false)) {
             first_row_ = totals_.total() + saved.count("first_divergence_row");
             totals_.highlight = shard.highlight;
         }
@@ -84,7 +98,7 @@ public:
 
     /// A last row may speak of the run as a whole. A shard's is about its share only, so a merge drops it.
     [[nodiscard]] bool is_closing(const row& written) const {
-        return written.name == closing_name && !written.cell(header_.find_column("order").value_or(0)).known();
+        return written.name == closing_name && !written.cell(order_).known();
     }
 
     /// Writes the closing row, if one is due, and returns the summary.
@@ -103,6 +117,7 @@ public:
         failures_.describe(totals, setting("rank_count").number() > 1 && !poorly_paired);
         growth_.describe(totals);
         add_doubts(totals);
+        unmatched_.describe(totals, header_.shard.has_value());
         totals.fields.push_back({"vector_path", vector_path_});
         return totals;
     }
@@ -110,6 +125,9 @@ public:
 private:
     static constexpr std::string_view closing_name = "(all)";
 
+    [[nodiscard]] std::size_t place_of(std::string_view column) const {
+        return header_.find_column(column).value_or(header_.columns.size());
+    }
     [[nodiscard]] value setting(std::string_view name) const { return find_field(header_.settings, name); }
     [[nodiscard]] double min_paired() const { return setting("min_paired").number().value_or(0); }
 
@@ -148,7 +166,12 @@ private:
     }
 
     report_header header_;
+    std::size_t rank_ = place_of("rank");
+    std::size_t step_ = place_of("step");
+    std::size_t order_ = place_of("order");
+    std::size_t cause_ = place_of("cause");
     summary totals_;
+    bool shard_leads_ = false;
     std::size_t first_row_ = 0;
     std::size_t compared_ = 0;
     std::size_t zero_references_ = 0;
@@ -157,6 +180,7 @@ private:
     pairing_tally pairing_;
     first_failures failures_;
     error_growth growth_;
+    unmatched_patterns unmatched_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -3,8 +3,7 @@
 #pragma once
 
 #include <assay/dump/recorded.hpp>
-#include <assay/tensor/auto_rule.hpp>
-#include <assay/tensor/comparison.hpp>
+#include <assay/tensor/rounding.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -41,10 +40,9 @@ inline double printing_error(double figure, int digits) {
 /// Whether the checksums of one kind agree; nothing if the sides have no kind in common, or hashed other types.
 inline std::optional<bool> checksums_agree(const recorded_statistics& actual, const recorded_statistics& expected) {
     if (actual.checksums.empty() || actual.type != expected.type) return std::nullopt;
-    if (actual.checksums == expected.checksums) return true;
     std::optional<bool> agree;
-    for (const std::string_view ours : split(actual.checksums, ' ')) {
-        for (const std::string_view theirs : split(expected.checksums, ' ')) {
+    for (const std::string_view ours : actual.checksums) {
+        for (const std::string_view theirs : expected.checksums) {
             if (ours.size() == theirs.size()) agree = agree.value_or(true) && ours == theirs;
         }
     }
@@ -53,18 +51,22 @@ inline std::optional<bool> checksums_agree(const recorded_statistics& actual, co
 
 /// Whether there is anything to judge the pair by. Two empty tensors need no figures.
 inline bool have_common_ground(const recorded_statistics& actual, const recorded_statistics& expected) {
-    return actual.figures.shares_any_with(expected.figures) || checksums_agree(actual, expected).has_value() ||
+    for (std::size_t index = 0; index < statistic_names.size(); ++index) {
+        const auto which = static_cast<dump_statistic>(index);
+        if (actual.figures[which] && expected.figures[which]) return true;
+    }
+    return checksums_agree(actual, expected).has_value() ||
            std::count(expected.shape.begin(), expected.shape.end(), 0) != 0;
 }
 
 inline bool nonfinite_differs(const recorded_pair& pair) noexcept {
     for (std::size_t index = 0; index < statistic_names.size(); ++index) {
-        const auto which = static_cast<statistic>(index);
+        const auto which = static_cast<dump_statistic>(index);
         const std::optional<double> actual = pair.actual->figures[which];
         const std::optional<double> expected = pair.expected->figures[which];
         if (!actual || !expected) continue;
         const double difference = statistic_difference(*actual, *expected);
-        if (which >= statistic::nan_count ? difference != 0 : !is_finite(difference)) return true;
+        if (which >= dump_statistic::nan_count ? difference != 0 : !is_finite(difference)) return true;
     }
     return false;
 }
@@ -78,41 +80,42 @@ public:
         : pair_(pair), expected_(pair.expected->figures), context_(context), tolerance_(tolerance), noise_(noise) {}
 
     /// Whether the rule's own tolerance gives the limit, and not rounding.
-    [[nodiscard]] bool is_stated(statistic which, double actual, double expected) const noexcept {
-        return which <= statistic::l2norm && (!tolerance_.rounding || stated(actual, expected) != 0) &&
+    [[nodiscard]] bool is_stated(dump_statistic which, double actual, double expected) const noexcept {
+        return which <= dump_statistic::l2norm && (!tolerance_.rounding || stated(actual, expected) != 0) &&
                stated(actual, expected) >= rounding(which, expected);
     }
 
-    [[nodiscard]] double of(statistic which, double actual, double expected) const noexcept {
-        if (which >= statistic::count) return 0;
-        if (which >= statistic::negative_count) return sign_flips(actual, expected);
+    [[nodiscard]] double of(dump_statistic which, double actual, double expected) const noexcept {
+        if (which >= dump_statistic::count) return 0;
+        if (which >= dump_statistic::negative_count) return sign_flips(actual, expected);
         return (std::max)(stated(actual, expected), rounding(which, expected));
     }
 
     /// What a dumper's rounding to a few digits adds to `limit`.
-    [[nodiscard]] double printing(statistic which, double actual, double expected, double limit) const {
-        if (which > statistic::l2norm) return 0;
+    [[nodiscard]] double printing(dump_statistic which, double actual, double expected, double limit) const {
+        if (which > dump_statistic::l2norm) return 0;
         const double ours = printing_error(actual, pair_.actual->digits);
         const double theirs = printing_error(expected, pair_.expected->digits);
         return limit == 0 && ours != 0 && theirs != 0 ? 0 : ours + theirs;  // Equal values print alike.
     }
 
     /// What rounding errors in this statistic are in proportion to.
-    [[nodiscard]] double scale(statistic which, double expected) const noexcept {
+    [[nodiscard]] double scale(dump_statistic which, double expected) const noexcept {
         const double own = std::abs(expected);
-        if (which == statistic::l2norm) return own;
-        const double largest = (std::max)(magnitude(statistic::largest), magnitude(statistic::smallest));
-        if (which == statistic::mean) {
-            const double norm = magnitude(statistic::l2norm);
+        if (which == dump_statistic::l2norm) return own;
+        const double largest = (std::max)(magnitude(dump_statistic::largest), magnitude(dump_statistic::smallest));
+        if (which == dump_statistic::mean) {
+            const double norm = magnitude(dump_statistic::l2norm);
             return (std::max)(own, norm != 0 ? norm / std::sqrt(size()) : largest);
         }
         // A mask of -1e9 must not hide an error in the maximum.
-        const bool masked = may_be_mask(expected_[statistic::smallest].value_or(0)) && largest >= least_mask_gap * own;
+        const bool masked =
+            may_be_mask(expected_[dump_statistic::smallest].value_or(0)) && largest >= least_mask_gap * own;
         return masked ? own : largest;
     }
 
 private:
-    [[nodiscard]] double magnitude(statistic which) const noexcept {
+    [[nodiscard]] double magnitude(dump_statistic which) const noexcept {
         const double figure = expected_[which].value_or(0);
         return is_finite(figure) ? std::abs(figure) : 0;
     }
@@ -128,8 +131,8 @@ private:
                tolerance_.of_larger * (std::max)(std::abs(actual), std::abs(expected));
     }
 
-    [[nodiscard]] double rounding(statistic which, double expected) const noexcept {
-        const bool summed = which == statistic::mean || which == statistic::l2norm;
+    [[nodiscard]] double rounding(dump_statistic which, double expected) const noexcept {
+        const bool summed = which == dump_statistic::mean || which == dump_statistic::l2norm;
         if (!tolerance_.rounding && (!summed || !pair_.one_is_ours)) return 0;
         const double underflow = 2 * underflow_step(context_);
         if (!summed) return 2 * noise_ * scale(which, expected) + underflow;
@@ -148,7 +151,7 @@ private:
     }
 
     const recorded_pair& pair_;
-    const statistic_figures& expected_;
+    const recorded_figures& expected_;
     const pair_context& context_;
     const statistic_tolerance& tolerance_;
     double noise_;
@@ -166,7 +169,7 @@ public:
         judgement made;
         double seen = 0;
         for (std::size_t index = 0; index < statistic_names.size(); ++index) {
-            const auto which = static_cast<statistic>(index);
+            const auto which = static_cast<dump_statistic>(index);
             const std::optional<double> actual = pair.actual->figures[which];
             const std::optional<double> expected = pair.expected->figures[which];
             if (!actual || !expected || bits_of(*actual) == bits_of(*expected)) continue;
@@ -175,7 +178,7 @@ public:
                 seen = (std::max)(seen, share_of_scale(which, *actual, *expected, limits));
                 continue;
             }
-            if (made.reason.empty() && is_finite(*actual) && is_finite(*expected) && which < statistic::count) {
+            if (made.reason.empty() && is_finite(*actual) && is_finite(*expected) && which < dump_statistic::count) {
                 made.limit_source = limits.is_stated(which, *actual, *expected) ? stated_source(tolerance)
                                                                                 : rounding_source(context, inherits);
             }
@@ -183,7 +186,8 @@ public:
         }
         if (checksums_agree(*pair.actual, *pair.expected) == false) {
             made.reason.append(made.reason.empty() ? "" : "; ")
-                .append("checksum " + pair.actual->checksums + " against " + pair.expected->checksums);
+                .append("checksum " + join(pair.actual->checksums, " ") + " against " +
+                        join(pair.expected->checksums, " "));
         }
         made.passed = made.reason.empty();
         if (made.passed) pass_on(seen, own_noise, context);
@@ -192,7 +196,7 @@ public:
 
 private:
     /// Empty if the statistic is within its limit.
-    static std::string fault_in(statistic which, double actual, double expected, const statistic_limits& limits) {
+    static std::string fault_in(dump_statistic which, double actual, double expected, const statistic_limits& limits) {
         const auto both = [&] {
             return std::string(name_of(which)) + " " + exact_text(actual) + " against " + exact_text(expected);
         };
@@ -204,8 +208,8 @@ private:
         return limit == 0 ? both() : both() + ": " + over_limit_text("the difference", difference, limit);
     }
 
-    static double share_of_scale(statistic which, double actual, double expected, const statistic_limits& limits) {
-        if (which > statistic::l2norm || !is_finite(expected)) return 0;
+    static double share_of_scale(dump_statistic which, double actual, double expected, const statistic_limits& limits) {
+        if (which > dump_statistic::l2norm || !is_finite(expected)) return 0;
         const double scale = limits.scale(which, expected);
         return scale == 0 ? 0 : std::abs(actual - expected) / scale;
     }

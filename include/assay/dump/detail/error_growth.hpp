@@ -1,8 +1,9 @@
 /// Ranks ops by how much the error grows from their inputs to their outputs, whether they passed or not.
 #pragma once
 
-#include <assay/dump/rows.hpp>
-#include <assay/dump/summary_parts.hpp>
+#include <assay/dump/detail/op_port.hpp>
+#include <assay/dump/detail/rows.hpp>
+#include <assay/dump/detail/summary_parts.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -19,13 +20,13 @@ namespace assay::inline ASSAY_ABI::detail {
 /// Statistics have no rel_l2. How far the extremes and the norm moved is the nearest measure that they allow.
 inline double recorded_error(const recorded_statistics& actual, const recorded_statistics& expected) noexcept {
     if (actual.shape != expected.shape) return infinity;
-    const auto magnitude = [&](statistic which) {
+    const auto magnitude = [&](dump_statistic which) {
         const double figure = expected.figures[which].value_or(0);
         return is_finite(figure) && !may_be_mask(figure) ? std::abs(figure) : 0;
     };
-    const double extreme = larger(magnitude(statistic::largest), magnitude(statistic::smallest));
+    const double extreme = larger(magnitude(dump_statistic::largest), magnitude(dump_statistic::smallest));
     double worst = 0;
-    for (const statistic which : {statistic::largest, statistic::smallest, statistic::l2norm}) {
+    for (const dump_statistic which : {dump_statistic::largest, dump_statistic::smallest, dump_statistic::l2norm}) {
         const auto a = actual.figures[which];
         const auto e = expected.figures[which];
         const double difference = a && e ? statistic_difference(*a, *e) : 0;
@@ -53,11 +54,11 @@ inline double one_rounding(const pair_outcome& outcome) noexcept {
 class error_growth {
 public:
     void add(const pair_outcome& outcome) {
-        const dump_entry& entry = outcome.pair->either();
-        if (entry.op().empty() || entry.direction == direction::unknown) return;
-        const call_key key{entry.op(), outcome.pair->occurrence};
+        const std::optional<op_port> port = op_port_of(outcome.pair->either().name);
+        if (!port) return;
+        const call_key key{port->op, outcome.pair->occurrence};
         const std::optional<double> seen = relative_error(outcome);
-        if (entry.direction == direction::input) {
+        if (port->is_input) {
             inputs_.emplace_back(key, seen.value_or(infinity));  // An unknown input may explain anything.
         } else if (const double rounding = one_rounding(outcome); seen > rounding) {
             outputs_.push_back({key, *seen, rounding});
@@ -112,8 +113,8 @@ private:
         double factor = 0;
         double input = 0;
         double output = 0;
-        std::int64_t rank = unnumbered;
-        std::int64_t step = unnumbered;
+        part_number rank{};
+        part_number step{};
 
         /// A total order, so that the ranking depends neither on hashing nor on shards.
         [[nodiscard]] bool precedes(const op_growth& other) const {
@@ -145,8 +146,7 @@ private:
             // After exact inputs any error would be infinite growth, so an op is allowed one rounding.
             const double factor = output.error / larger(*input, output.rounding);
             if (leaders_.size() == most_ops && factor < leaders_.back().factor) continue;
-            offer({std::string(output.call.first), factor, *input, output.error, part.rank.value_or(unnumbered),
-                   part.step.value_or(unnumbered)});
+            offer({std::string(output.call.first), factor, *input, output.error, part.rank, part.step});
         }
     }
 

@@ -1,8 +1,8 @@
 /// How many tensors found a partner, and the names of some that did not.
 #pragma once
 
-#include <assay/dump/pairing.hpp>
-#include <assay/dump/summary_parts.hpp>
+#include <assay/dump/detail/pairing.hpp>
+#include <assay/dump/detail/summary_parts.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,19 +1,20 @@
-/// What the pieces of a comparison's summary share. Each piece keeps all that it knows in the summary's fields, so
-/// that merging shards needs no rows.
+/// What the pieces of a comparison's summary share. Each piece keeps all that it knows in the summary's fields, or
+/// in the failed rows, since a shard may have kept no others.
 #pragma once
 
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
 #include <assay/core/strings.hpp>
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Stands for the rank or step of a dump that has none, in lists, which cannot hold an unknown.
-inline constexpr std::int64_t unnumbered = -1;
+/// A rank or a step. A dump may have none.
+using part_number = std::optional<std::int64_t>;
 
 /// "rank 3", "ranks 0-36, 38-63", "no ranks"
 inline std::string numbers_text(const std::string& noun, const std::set<std::int64_t>& numbers) {
@@ -28,10 +29,10 @@ inline std::string numbers_text(const std::string& noun, const std::set<std::int
 }
 
 /// " (rank 3, step 0)", or as much of it as is known.
-inline std::string place_text(std::int64_t rank, std::int64_t step) {
+inline std::string place_text(part_number rank, part_number step) {
     std::vector<std::string> known;
-    if (rank != unnumbered) known.push_back("rank " + std::to_string(rank));
-    if (step != unnumbered) known.push_back("step " + std::to_string(step));
+    if (rank) known.push_back("rank " + std::to_string(*rank));
+    if (step) known.push_back("step " + std::to_string(*step));
     return known.empty() ? "" : " (" + join(known, ", ") + ")";
 }
 
@@ -52,6 +53,17 @@ void add_list_field(summary& totals, std::string name, const std::vector<Record>
     list.reserve(records.size());
     for (const Record& each : records) list.push_back(each.*member);
     if (!list.empty()) totals.fields.push_back({std::move(name), std::move(list)});
+}
+
+/// A list cannot hold an unknown, so this one is left out unless every record has its number.
+template <class Record>
+void add_list_field(summary& totals, std::string name, const std::vector<Record>& records,
+                    part_number Record::*member) {
+    std::vector<std::int64_t> list;
+    for (const Record& each : records) {
+        if (const part_number number = each.*member) list.push_back(*number);
+    }
+    if (!list.empty() && list.size() == records.size()) totals.fields.push_back({std::move(name), std::move(list)});
 }
 
 /// The fields of a shard's summary. JSON does not say whether [1, 2] are reals or ["inf"] is text, so this asks.
@@ -81,6 +93,7 @@ public:
     template <class Record, class Member>
     void read_list(std::string_view name, std::vector<Record>& records, Member Record::*member) const {
         const std::vector<std::string> items = texts(name);
+        if (items.empty() && std::same_as<Member, part_number>) return;
         if (records.empty()) records.resize(items.size());
         if (records.size() != items.size()) reject(name);
         for (std::size_t i = 0; i < items.size(); ++i) {
@@ -93,18 +106,19 @@ public:
     }
 
 private:
-    template <class Member>
-    static bool parse(const std::string& item, Member& target) {
-        std::optional<Member> parsed;
-        if constexpr (std::same_as<Member, double>) {
-            parsed = parse_real(item);
-        } else if constexpr (std::integral<Member>) {
-            parsed = parse_integer<Member>(item);
-        } else {
-            parsed = item;
-        }
-        if (parsed) target = *parsed;
-        return parsed.has_value();
+    static bool parse(const std::string& item, std::string& target) {
+        target = item;
+        return true;
+    }
+
+    static bool parse(const std::string& item, part_number& target) {
+        return (target = parse_integer(item)).has_value();
+    }
+
+    static bool parse(const std::string& item, double& target) {
+        const std::optional<double> number = parse_real(item);
+        target = number.value_or(0);
+        return number.has_value();
     }
 
     const std::vector<field>& fields_;

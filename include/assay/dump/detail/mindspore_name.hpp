@@ -36,8 +36,6 @@ struct mindspore_name {
         slot.copy(entry.name.data() + entry.name.size() - slot.size(), slot.size());
         entry.site.append(site);
         entry.computed_as = original_type;
-        entry.direction = io == "input" ? direction::input : direction::output;
-        entry.op_length = op_name.size();
     }
 };
 

@@ -24,33 +24,33 @@ public:
     }
 
     /// Over the finite elements.
-    [[nodiscard]] statistic_figures figures() const {
-        statistic_figures made;
-        const auto set_count = [&](statistic which, std::uint64_t count) {
+    [[nodiscard]] recorded_figures figures() const {
+        recorded_figures made;
+        const auto set_count = [&](dump_statistic which, std::uint64_t count) {
             made.set(which, static_cast<double>(count));
         };
-        set_count(statistic::count, size_);
-        set_count(statistic::negative_count, negative_);
-        set_count(statistic::positive_count, positive_);
-        set_count(statistic::zero_count, finite_ - negative_ - positive_);
-        set_count(statistic::nan_count, nan_);
-        set_count(statistic::negative_inf_count, negative_inf_);
-        set_count(statistic::positive_inf_count, positive_inf_);
+        set_count(dump_statistic::count, size_);
+        set_count(dump_statistic::negative_count, negative_);
+        set_count(dump_statistic::positive_count, positive_);
+        set_count(dump_statistic::zero_count, finite_ - negative_ - positive_);
+        set_count(dump_statistic::nan_count, nan_);
+        set_count(dump_statistic::negative_inf_count, negative_inf_);
+        set_count(dump_statistic::positive_inf_count, positive_inf_);
         if (finite_ == 0) return made;
-        made.set(statistic::largest, largest_);
-        made.set(statistic::smallest, smallest_);
-        made.set(statistic::mean, sum_ / static_cast<double>(finite_));
-        made.set(statistic::l2norm, std::sqrt(squares_));
+        made.set(dump_statistic::largest, largest_);
+        made.set(dump_statistic::smallest, smallest_);
+        made.set(dump_statistic::mean, sum_ / static_cast<double>(finite_));
+        made.set(dump_statistic::l2norm, std::sqrt(squares_));
         return made;
     }
 
     /// What a main statistic becomes if NaN and infinities flow into it; nothing if they leave it alone.
-    [[nodiscard]] std::optional<double> flooded(statistic which) const noexcept {
-        const bool above = positive_inf_ != 0 && which != statistic::smallest;
-        const bool below = negative_inf_ != 0 && which != statistic::largest;
-        if (nan_ != 0 || (which == statistic::mean && above && below)) return quiet_nan;
+    [[nodiscard]] std::optional<double> flooded(dump_statistic which) const noexcept {
+        const bool above = positive_inf_ != 0 && which != dump_statistic::smallest;
+        const bool below = negative_inf_ != 0 && which != dump_statistic::largest;
+        if (nan_ != 0 || (which == dump_statistic::mean && above && below)) return quiet_nan;
         if (!above && !below) return std::nullopt;
-        return above || which == statistic::l2norm ? infinity : -infinity;
+        return above || which == dump_statistic::l2norm ? infinity : -infinity;
     }
 
 private:
@@ -82,13 +82,13 @@ private:
 };
 
 /// Some dumpers count NaN and infinities apart, and others let them flow into the figures. This follows `partner`.
-inline recorded_statistics summarise(const tensor& values, const statistic_figures& partner) {
+inline recorded_statistics summarise(const tensor& values, const recorded_figures& partner) {
     recorded_statistics made{values.type(), values.shape()};
     if (is_complex(values.type())) return made;
     const tensor_census census(values);
     made.figures = census.figures();
-    for (const statistic which : main_statistics) {
-        const bool counted_apart = partner[statistic::nan_count] && is_finite(partner[which].value_or(0));
+    for (const dump_statistic which : main_statistics) {
+        const bool counted_apart = partner[dump_statistic::nan_count] && is_finite(partner[which].value_or(0));
         if (const auto flooded = census.flooded(which); flooded && !counted_apart) made.figures.set(which, *flooded);
     }
     return made;

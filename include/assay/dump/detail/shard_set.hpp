@@ -1,14 +1,16 @@
 /// Checks that some reports are all the shards of one comparison, and puts them in order. Opt-in: link assay::json.
 #pragma once
 
+#include <assay/dump/detail/summary_parts.hpp>
 #include <assay/dump/shard.hpp>
-#include <assay/dump/summary_parts.hpp>
 #include <assay/io/report_reader.hpp>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,7 +35,7 @@ public:
         member& shard = members_.at(index);
         if (shard.held) return std::move(shard.held);
         auto reader = std::make_unique<report_reader>(text_reader(shard.path));
-        if (index_of(reader->header(), {file_name(index)}) != index)
+        if (is_sharded() && index_of(reader->header(), {file_name(index)}) != index)
             throw error({file_name(index)}, "changed while it was being merged");
         return reader;
     }
@@ -57,11 +59,16 @@ private:
         const std::size_t index = alone && !is_sharded() ? 0 : index_of(next, where);
         if (members_.contains(index))
             throw error(where, "shard " + std::to_string(index) + " is repeated: it is also in " + file_name(index));
-        std::erase_if(header_.tags,
-                      [&](const tag& old) { return std::count(next.tags.begin(), next.tags.end(), old) == 0; });
+        keep_shared_tags(next.tags);
         std::error_code unknown;
         if (std::filesystem::is_regular_file(path, unknown)) reader.reset();
         members_[index] = {path, std::move(reader)};
+    }
+
+    void keep_shared_tags(const std::vector<tag>& next) {
+        std::set<std::pair<std::string_view, std::string_view>> present;
+        for (const tag& each : next) present.emplace(each.name, each.value);
+        std::erase_if(header_.tags, [&](const tag& old) { return !present.contains({old.name, old.value}); });
     }
 
     /// Throws unless it is a shard of the same comparison as the first.
@@ -71,11 +78,13 @@ private:
         if (!next.shard) throw error(where, "this report is not a shard: it was written without --shard");
         const shard share = require_valid(*next.shard, where);
         require_same("the number of shards", share.count, count_, where);
-        for (const std::vector<field>* settings : {&next.settings, &header_.settings}) {
-            for (const field& each : *settings) {
-                require_same("the setting " + in_quotes(each.name), find_field(next.settings, each.name),
-                             find_field(header_.settings, each.name), where);
-            }
+        std::map<std::string_view, std::array<value, 2>> settings;
+        for (const field& each : next.settings) settings[each.name][0] = each.value;
+        for (const field& each : header_.settings) settings[each.name][1] = each.value;
+        for (const std::vector<field>* listed : {&next.settings, &header_.settings}) {
+            for (const field& each : *listed)
+                require_same("the setting " + in_quotes(each.name), settings[each.name][0], settings[each.name][1],
+                             where);
         }
         if (next.columns != header_.columns) throw error(where, "the columns differ from those of " + first_file_);
         return share.index;

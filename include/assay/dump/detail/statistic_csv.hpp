@@ -1,8 +1,10 @@
 /// MindSpore's statistic.csv, from each of its writers: one row a tensor, with columns that are found by name.
 #pragma once
 
-#include <assay/dump/mindspore_name.hpp>
-#include <assay/dump/timed_listing.hpp>
+#include <assay/dump/detail/dump_files.hpp>
+#include <assay/dump/detail/mindspore_name.hpp>
+#include <assay/dump/detail/statistic_columns.hpp>
+#include <assay/dump/detail/timed_listing.hpp>
 #include <assay/io/csv_reader.hpp>
 
 #include <array>
@@ -13,73 +15,22 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Where each field is in a row.
-struct statistic_columns {
-    using position = std::optional<std::size_t>;
-
-    std::vector<std::string> headings;
-    position name = find("Op Name");
-    position io = find("IO") ? find("IO") : find("Input/Output");
-    position slot = find("Slot");
-    position task = find("Task ID");
-    position stream = find("Stream ID");
-    position timestamp = find("Timestamp");
-    position type = find("Data Type");
-    position shape = find("Shape");
-    std::vector<std::pair<statistic, std::size_t>> figures = find_figures();
-    std::array<position, 3> checksums{find("MD5"), find("MD5 Value"), find("SHA1")};
-
-    [[nodiscard]] position find(std::string_view heading) const { return find_heading(headings, heading); }
-
-    [[nodiscard]] std::vector<std::pair<statistic, std::size_t>> find_figures() const {
-        // In the order of the enumeration. The two "Zero Count"s with a sign count the elements below and above zero.
-        constexpr std::array known{"Max Value",           "Min Value",           "Avg Value",         "L2Norm Value",
-                                   "Negative Zero Count", "Positive Zero Count", "Zero Count",        "Count",
-                                   "NaN Count",           "Negative Inf Count",  "Positive Inf Count"};
-        std::vector<std::pair<statistic, std::size_t>> found;
-        for (std::size_t i = 0; i < known.size(); ++i) {
-            if (const position at = find(known[i])) found.emplace_back(static_cast<statistic>(i), *at);
-        }
-        return found;
-    }
-};
-
-/// "(2,3)", "(4096)" or "()"; also "-4096", which is what a spreadsheet makes of "(4096)".
-inline bool parse_recorded_shape(std::string_view text, extents& shape) {
-    if (text.starts_with('-')) {
-        text.remove_prefix(1);
-    } else if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']'))) {
-        text = trim(text.substr(1, text.size() - 2));
-    } else if (text.empty()) {
-        return false;
-    }
-    shape.reserve(text.empty() ? 0 : static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) + 1);
-    while (!text.empty()) {
-        const std::size_t end = (std::min)(text.find(','), text.size());
-        const auto extent = parse_integer(text.substr(0, end));
-        if (!extent || *extent < 0) return false;
-        shape.push_back(*extent);
-        text.remove_prefix((std::min)(end + 1, text.size()));
-    }
-    return true;
-}
-
 class statistic_csv {
 public:
     /// Throws if the file cannot be read or has no header.
-    explicit statistic_csv(const std::string& path) : path_(path), csv_(open(path)), columns_{read_header()} {
-        const auto require = [&](const statistic_columns::position& at, const char* heading) {
-            if (!at) throw error(csv_.where(), "the header has no column " + in_quotes(heading));
-        };
-        require(columns_.io, "IO");
-        require(columns_.slot, "Slot");
-        require(columns_.shape, "Shape");
+    explicit statistic_csv(const std::string& path) : path_(path), csv_(text_reader(regular_path(path))) {
+        csv_.keep_records_to_one_line();
+        if (!csv_.find_header(is_header)) {
+            throw error({path_}, csv_.line_number() == 0 ? "the file is empty"
+                                                         : "expected MindSpore's header, with a column \"Op Name\"");
+        }
+        take_header();
     }
 
-    /// A damaged row is an entry that cannot be read if it still says which tensor it is, and else unreadable.
+    /// A damaged row is an entry that cannot be read if it still says which tensor it is, and else a problem.
     void add_to(timed_listing& found) && {
         reserve_in(found);
-        bool first_nameless = true;
+        std::size_t damaged = 0;
         for (bool more = true; more;) {
             std::size_t line = csv_.line_number();
             try {
@@ -89,13 +40,13 @@ public:
                 }
             } catch (const error& problem) {
                 more = csv_.line_number() != line || problem.where().line == line;  // Else the file itself failed.
-                found.unreadable.push_back(
-                    {path_.substr(path_.rfind('/') + 1) + ":" + std::to_string(problem.where().line), problem.what()});
-                if (std::exchange(first_nameless, false)) found.unreadable.back().may_hold = any_name;
+                if (++damaged > most_damaged_lines) throw too_many_damaged_lines(csv_.where());
+                found.problems.push_back({problem});
             }
         }
-        if (comma_lost_at_ != 0 && !ends_its_last_line())
-            spoil(found.entries.back(), error({path_, comma_lost_at_}, "the file is cut short within this row"));
+        if (unfinished_line_ != 0 && !ends_its_last_line())
+            spoil_entry(found.entries.back(),
+                        error({path_, unfinished_line_}, "the file is cut short within this row"));
     }
 
 private:
@@ -103,23 +54,18 @@ private:
     static constexpr std::string_view input = "input";
     static constexpr std::string_view output = "output";
 
-    static csv_reader open(const std::string& path) {
-        if (!file::open_named(path).status().regular) throw error({path}, "not a regular file");
-        csv_reader csv{text_reader(path_from_text(path))};
-        csv.keep_records_to_one_line();
-        return csv;
-    }
-
     static bool is_header(const csv_reader::record& cells) { return find_heading(cells, "Op Name").has_value(); }
 
-    std::vector<std::string> read_header() {
-        auto headings = csv_.find_header(is_header);
-        if (!headings) {
-            throw error({path_}, csv_.line_number() == 0 ? "the file is empty"
-                                                         : "expected MindSpore's header, with a column \"Op Name\"");
+    void take_header() {
+        std::vector<std::string> headings;
+        for (const std::string_view heading : csv_.cells()) headings.emplace_back(trim(heading));
+        while (headings.back().empty()) headings.pop_back();
+        statistic_columns found{std::move(headings)};
+        for (const auto& [at, heading] : {std::pair(found.io, "IO"), {found.slot, "Slot"}, {found.shape, "Shape"}}) {
+            if (!at) throw error(csv_.where(), "the header has no column " + in_quotes(heading));
         }
-        while (headings->back().empty()) headings->pop_back();
-        return std::move(*headings);
+        columns_ = std::move(found);
+        had_comma_ = false;
     }
 
     /// Growing a million entries by doubling would copy them all; memory that stays unused costs nothing.
@@ -146,13 +92,13 @@ private:
     }
 
     void add_row(timed_listing& found) {
-        comma_lost_at_ = 0;
+        unfinished_line_ = 0;
         const std::string_view shape = whole_shape();
         const std::string_view io = cell(columns_.io);
         const bool is_input = equal_ignoring_case(io, input);
-        const std::string_view slot = cell(columns_.slot);
+        const std::string_view slot = without_zero_fraction(cell(columns_.slot));
         if ((!is_input && !equal_ignoring_case(io, output)) || !all_digits(slot)) {
-            if (is_header(csv_.cells())) return;  // Files joined end to end.
+            if (is_header(csv_.cells())) return take_header();  // Files joined end to end.
             check_cell_count();
             if (all_digits(slot)) reject(columns_.io, "input or output");
             reject(columns_.slot, "a whole number");
@@ -162,28 +108,25 @@ private:
         const bool timed = read_timestamp();
         dump_entry& entry = found.add(timestamp_);
         name.describe(entry);
-        entry.site.append(cell(columns_.task)).push_back('.');
-        entry.site.append(cell(columns_.stream));
+        entry.site.append(without_zero_fraction(cell(columns_.task))).push_back('.');
+        entry.site.append(without_zero_fraction(cell(columns_.stream)));
         try {
             if (!timed && columns_.timestamp) reject(columns_.timestamp, "a number");
             recorded_statistics& record = new_record();
             read_record(shape, record);
             entry.statistics = {block_, &record};
-            note_closing_comma();
+            note_ending();
         } catch (const error& problem) {
-            spoil(entry, problem);
+            spoil_entry(entry, problem);
         }
     }
 
-    static void spoil(dump_entry& entry, const error& problem) {
-        entry.statistics.reset();
-        entry.read = [problem]() -> tensor { throw error(problem); };
-    }
-
-    /// A row that is cut within its last number has all its cells, but not the comma that ended the row before.
-    void note_closing_comma() noexcept {
+    /// A row that is cut within its last number has all its cells, but lacks the comma that ended the row before, or
+    /// the whole number.
+    void note_ending() noexcept {
         const bool has_comma = csv_.cells().size() - shape_commas_ > columns_.headings.size();
-        if (std::exchange(had_comma_, has_comma) && !has_comma) comma_lost_at_ = csv_.line_number();
+        const bool had_comma = std::exchange(had_comma_, has_comma);
+        if (!has_comma && (had_comma || csv_.cells().back().empty())) unfinished_line_ = csv_.line_number();
     }
 
     [[nodiscard]] bool ends_its_last_line() const {
@@ -240,8 +183,7 @@ private:
             }
         }
         for (const statistic_columns::position& at : columns_.checksums) {
-            if (!at || is_absent(cell(at))) continue;
-            made.checksums.append(made.checksums.empty() ? "" : " ").append(lower_case(cell(at)));
+            if (at && !is_absent(cell(at))) made.checksums.push_back(lower_case(cell(at)));
         }
     }
 
@@ -278,7 +220,7 @@ private:
     std::string joined_shape_;
     std::uint64_t timestamp_ = 0;
     bool had_comma_ = false;
-    std::size_t comma_lost_at_ = 0;  // Its line, if it lacks the closing comma of the row before.
+    std::size_t unfinished_line_ = 0;  // Its line, if it ends as a row that was cut does.
     std::string type_name_;
     std::optional<dtype> type_;
 };

@@ -1,7 +1,7 @@
 /// Each rank's first failure. The earliest of them is the first divergence.
 #pragma once
 
-#include <assay/dump/summary_parts.hpp>
+#include <assay/dump/detail/summary_parts.hpp>
 
 #include <algorithm>
 #include <compare>
@@ -14,10 +14,10 @@ namespace assay::inline ASSAY_ABI::detail {
 
 /// The lesser came first. Clocks are never compared across ranks: only the place within a rank counts.
 struct failure_place {
-    std::int64_t unpaired = 0;  ///< 1 for a tensor without a partner, which yields to any pair that failed.
-    std::int64_t step = unnumbered;
+    bool unpaired = false;  ///< A tensor without a partner yields to any pair that failed.
+    part_number step{};
     std::int64_t order = 0;
-    std::int64_t rank = unnumbered;
+    part_number rank{};
     std::string name{};
 
     friend auto operator<=>(const failure_place&, const failure_place&) = default;
@@ -36,39 +36,25 @@ public:
         return true;
     }
 
-    /// Returns whether the shard has the first divergence so far.
-    bool absorb(const saved_fields& shard) {
-        std::vector<failure_place> places;
-        for_each_list([&](const char* name, auto member) { shard.read_list(name, places, member); });
-        bool leads = false;
-        for (const failure_place& place : places) leads |= add(place);
-        return leads;
-    }
-
     void describe(summary& totals, bool has_several_ranks) const {
         std::vector<failure_place> places;
         places.reserve(by_rank_.size());
         for (const auto& [rank, place] : by_rank_) places.push_back(place);
         std::sort(places.begin(), places.end());
-        for_each_list([&](const char* name, auto member) { add_list_field(totals, name, places, member); });
+        add_list_field(totals, "first_failures.name", places, &failure_place::name);
+        add_list_field(totals, "first_failures.rank", places, &failure_place::rank);
+        add_list_field(totals, "first_failures.step", places, &failure_place::step);
         if (has_several_ranks) attach_lines(totals, "First failure of each rank", lines_of(places));
     }
 
 private:
-    template <class Visit>
-    static void for_each_list(Visit visit) {
-        visit("first_failures.rank", &failure_place::rank);
-        visit("first_failures.step", &failure_place::step);
-        visit("first_failures.order", &failure_place::order);
-        visit("first_failures.name", &failure_place::name);
-        visit("first_failures.unpaired", &failure_place::unpaired);
-    }
-
     /// Ranks that failed at the same tensor share a line, so the rank that failed before the rest stands out.
     static std::vector<annotated_line> lines_of(const std::vector<failure_place>& places) {
-        const auto text_of = [](const failure_place& place) { return place.name + place_text(unnumbered, place.step); };
+        const auto text_of = [](const failure_place& place) { return place.name + place_text({}, place.step); };
         std::map<std::string, std::set<std::int64_t>> ranks_by_text;
-        for (const failure_place& place : places) ranks_by_text[text_of(place)].insert(place.rank);
+        for (const failure_place& place : places) {
+            if (place.rank) ranks_by_text[text_of(place)].insert(*place.rank);
+        }
         std::vector<annotated_line> lines;
         for (const failure_place& place : places) {
             if (const auto group = ranks_by_text.extract(text_of(place)))
@@ -77,7 +63,7 @@ private:
         return lines;
     }
 
-    std::map<std::int64_t, failure_place> by_rank_;
+    std::map<part_number, failure_place> by_rank_;
     std::optional<failure_place> leader_;
 };
 
