@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import saved
-from harness import REAL_DATA, CliTest, needs_real_data
+from harness import REAL_DATA, CliTest, needs_real_data, unsanitized
 
 TRACES = REAL_DATA / "traces"
 NET = """\
@@ -105,14 +105,18 @@ class TraceCommand(CliTest):
         self.assertNotIn("<script>evil", (self.folder / "out.html").read_text())
         ElementTree.parse(self.folder / "out.xml")
 
+    @unsanitized
     def test_input_past_a_limit_is_refused(self):
         heirs = "".join(f"class C{i}(C{i + 1}): pass\n" for i in range(9999))
+        aliases = "".join(f"from a import n{i + 1} as n{i}\n" for i in range(999))
         for name, source, problem in [
-                ("a.py", "\n" * 30_000_000, "1,000,000 lines"),
+                ("a.py", "\n" * 2_000_000, "1,000,000 lines"),
                 ("a.py", "".join(" " * i + "def f():\n" for i in range(999)), "nested more than 256"),
                 ("a.c", "#if A\n" * 999, "nested more than 256"),
                 ("a.py", f"class {'C' * 500_000}:\n" + " def f(): 1\n" * 50_000, "limit of 2,048 bytes"),
                 ("a.py", f"from {'p' * 500_000} import " + ",".join(f"n{i}" for i in range(50_000)), "2,048 bytes"),
+                ("a.py", f"class {'C' * 2000}:\n" + " def f(): 1\n" * 20_000, "limit of 32 MiB"),
+                ("a.py", aliases + "class C0:\n def forward(): n0()\n", "limit of 64 imports"),
                 ("a.py", heirs, "256 base classes")]:
             with self.subTest(problem):
                 self.write(name, source)

@@ -3,6 +3,7 @@
 
 #include <assay/io/text_reader.hpp>
 
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <unordered_map>
@@ -11,6 +12,15 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::trace {
+
+/// std::hash leaves a number as it is, so ids at even steps could all share a bucket. Neighbors still stay close.
+struct ir_key_hash {
+    std::size_t operator()(std::size_t id) const noexcept {
+        const std::uint64_t mixed = (id >> 10U) * std::uint64_t{0x9E37'79B9'7F4A'7C15};
+        return id + static_cast<std::uint32_t>(mixed >> 32U);
+    }
+    std::size_t operator()(const std::string& name) const { return std::hash<std::string>()(name); }
+};
 
 template <class Key, class Entry>
 class ir_table {
@@ -61,8 +71,8 @@ private:
 
     const text_reader* ir_;
     std::string label_;
-    std::unordered_map<Key, Entry> entries_;
-    std::unordered_set<Key> used_;
+    std::unordered_map<Key, Entry, ir_key_hash> entries_;
+    std::unordered_set<Key, ir_key_hash> used_;
     std::vector<Key> unvisited_;
 };
 

@@ -23,6 +23,12 @@ inline constexpr std::size_t deepest_nesting = 256;
 /// Of a class, function or import, with the names around it.
 inline constexpr std::size_t longest_name = 2048;
 
+/// Of the whole names of one file's classes and functions, together.
+inline constexpr std::size_t most_name_bytes = std::size_t{32} << 20;
+
+/// Of imports that hand a name on.
+inline constexpr std::size_t longest_import_chain = 64;
+
 /// Of a Python class, direct or not.
 inline constexpr std::size_t most_bases = 256;
 

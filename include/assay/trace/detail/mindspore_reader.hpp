@@ -60,7 +60,7 @@ struct mindspore_record {
         std::size_t end = rest.rfind("/<~~");
         if (end == nowhere) end = rest.ends_with('/') ? rest.size() - 1 : rest.rfind("/#");
         std::string_view text = end == nowhere || end == 0 ? "" : rest.substr(1, end - 1);
-        take(text, "\xEF\xBB\xBF");  // A source's first line is quoted with its BOM.
+        take(text, utf8_byte_order_mark);  // A source's first line is quoted with its BOM.
         return trim(text);
     }
 };
@@ -69,7 +69,7 @@ struct mindspore_record {
 class mindspore_scan {
 public:
     ir_mentions run(text_reader& ir) {
-        for (std::string_view block; !(block = ir.next_block()).empty();) {
+        for (std::string_view block; !(block = next_block_of(ir)).empty();) {
             if (found_.files.empty()) follow_graphs(block);
             std::size_t tail = 0;
             for (std::size_t at = 0; (at = block.find(mindspore_marker, tail)) != nowhere;) {

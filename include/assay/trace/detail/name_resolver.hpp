@@ -45,28 +45,40 @@ public:
     }
 
 private:
+    using query = std::pair<const source_file*, std::string>;  // A name to look for in a file.
+
     /// A package may hand on a name that it imported, even in a circle.
     std::optional<definition_ref> resolve_import(const source_file& start, std::string_view dotted) {
-        using query = std::pair<const source_file*, std::string>;
         std::vector<query> open{{&start, std::string(dotted)}};
         std::set<query> seen;
-        for (std::size_t next = 0; next < open.size(); ++next) {
-            const source_file& file = *open[next].first;
-            const std::string name = open[next].second;
-            const std::size_t found = file.member(nowhere, name);
-            if (found != nowhere) return definition_ref{&file, found};
-            const auto follow = [&](const std::string& full) {
-                const std::size_t dot = full.rfind('.');
-                const source_file* from = dot == nowhere ? nullptr : find_module(file, full.substr(0, dot + 1));
-                if (from == nullptr) return;
-                const auto [asked, added] = seen.emplace(from, full.substr(dot + 1));
-                if (added) open.push_back(*asked);
-            };
-            if (file.imports.contains(first_word(name))) follow(expand_import(file.imports, name));
-            if (name.starts_with("self.")) continue;
-            for (const std::string& package : star_imports_found(file)) follow(package + name);
+        for (std::size_t imports = 0; !open.empty(); ++imports) {
+            if (imports > longest_import_chain) {
+                throw error({start.name}, in_quotes(dotted) + " is handed on by more than the limit of " +
+                                              counted(longest_import_chain, "import"));
+            }
+            for (const auto& [file, name] : std::exchange(open, {})) {
+                const std::size_t found = file->member(nowhere, name);
+                if (found != nowhere) return definition_ref{file, found};
+                for (query& next : origins_of(*file, name)) {
+                    if (seen.insert(next).second) open.push_back(std::move(next));
+                }
+            }
         }
         return std::nullopt;
+    }
+
+    /// Where `file` may have imported `name` from.
+    std::vector<query> origins_of(const source_file& file, const std::string& name) {
+        std::vector<query> origins;
+        const auto add = [&](const std::string& full) {
+            const std::size_t dot = full.rfind('.');
+            const source_file* from = dot == nowhere ? nullptr : find_module(file, full.substr(0, dot + 1));
+            if (from != nullptr) origins.emplace_back(from, full.substr(dot + 1));
+        };
+        if (name.starts_with("self.")) return origins;
+        if (file.imports.contains(first_word(name))) add(expand_import(file.imports, name));
+        for (const std::string& package : star_imports_found(file)) add(package + name);
+        return origins;
     }
 
     const std::vector<std::string>& star_imports_found(const source_file& importer) {

@@ -48,6 +48,7 @@ struct outline {
     std::vector<definition> definitions{};
     import_table imports{};
     std::set<std::string> star_imports{};
+    std::size_t name_bytes = 0;
 
     /// Statements are named by their first line, so those that share it are one.
     void add(statement next) {
@@ -67,6 +68,11 @@ struct outline {
         next.qualified_size =
             next.name.size() + (next.parent == nowhere ? 0 : definitions[next.parent].qualified_size + 1);
         require_short_name(next.qualified_size, file, next.lines.first);
+        name_bytes += next.qualified_size;
+        if (name_bytes > most_name_bytes) {
+            throw error({file, next.lines.first}, "the whole names of its classes and functions pass the limit of " +
+                                                      std::to_string(most_name_bytes >> 20) + " MiB");
+        }
         definitions.push_back(std::move(next));
         return definitions.size() - 1;
     }

@@ -61,8 +61,9 @@ private:
 
     void add(const source_file& source, bool any_case) {
         std::size_t index = any_case ? 1 : 0;
-        for (auto part = source.parts.rbegin(); part != source.parts.rend(); ++part) {
-            index = longer_.try_emplace({index, any_case ? lower_case(*part) : *part}, endings_.size()).first->second;
+        for (std::size_t i = source.parts.size(); i-- > 0;) {
+            const std::string& part = source.parts[i];
+            index = longer_.try_emplace({index, any_case ? lower_case(part) : part}, endings_.size()).first->second;
             if (index == endings_.size()) endings_.emplace_back();
             endings_[index].sources.push_back(&source);
         }
@@ -72,8 +73,8 @@ private:
     [[nodiscard]] std::vector<std::size_t> endings_of(const path_parts& parts, bool any_case) const {
         std::vector<std::size_t> shared;
         std::size_t index = any_case ? 1 : 0;
-        for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-            const auto next = longer_.find({index, any_case ? lower_case(*part) : *part});
+        for (std::size_t i = parts.size(); i-- > 0;) {
+            const auto next = longer_.find({index, any_case ? lower_case(parts[i]) : parts[i]});
             if (next == longer_.end()) break;
             shared.push_back(index = next->second);
         }

@@ -53,7 +53,7 @@ private:
                                                                   std::to_string(most_bases) + " base classes");
         }
         const std::vector<definition_ref>& bases = bases_of(next);
-        for (auto base = bases.rbegin(); base != bases.rend(); ++base) add_bases_first(*base, seen, family);
+        for (std::size_t i = bases.size(); i-- > 0;) add_bases_first(bases[i], seen, family);
         family.push_back(next);
     }
 
