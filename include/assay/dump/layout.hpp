@@ -37,7 +37,8 @@ struct dump_entry {
 /// Something that could not even be listed. It becomes one error row.
 struct dump_problem {
     error cause;
-    std::vector<std::string> may_hold{""};  ///< Tensors whose names start so are not also reported missing.
+    /// Tensors whose names start with one of these are not also reported missing. The default, "", starts them all.
+    std::vector<std::string> may_hold = std::vector<std::string>(1);
 };
 
 struct dump_listing {

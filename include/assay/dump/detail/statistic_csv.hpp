@@ -44,9 +44,6 @@ public:
                 found.problems.push_back({problem});
             }
         }
-        if (unfinished_line_ != 0 && !ends_its_last_line())
-            spoil_entry(found.entries.back(),
-                        error({path_, unfinished_line_}, "the file is cut short within this row"));
     }
 
 private:
@@ -92,7 +89,6 @@ private:
     }
 
     void add_row(timed_listing& found) {
-        unfinished_line_ = 0;
         const std::string_view shape = whole_shape();
         const std::string_view io = cell(columns_.io);
         const bool is_input = equal_ignoring_case(io, input);
@@ -115,7 +111,7 @@ private:
             recorded_statistics& record = new_record();
             read_record(shape, record);
             entry.statistics = {block_, &record};
-            note_ending();
+            check_ending();
         } catch (const error& problem) {
             spoil_entry(entry, problem);
         }
@@ -123,17 +119,11 @@ private:
 
     /// A row that is cut within its last number has all its cells, but lacks the comma that ended the row before, or
     /// the whole number.
-    void note_ending() noexcept {
+    void check_ending() {
         const bool has_comma = csv_.cells().size() - shape_commas_ > columns_.headings.size();
         const bool had_comma = std::exchange(had_comma_, has_comma);
-        if (!has_comma && (had_comma || csv_.cells().back().empty())) unfinished_line_ = csv_.line_number();
-    }
-
-    [[nodiscard]] bool ends_its_last_line() const {
-        const file source = file::open_named(path_);
-        char last = 0;
-        source.read_at(source.status().size - 1, &last, 1);
-        return last == '\n' || last == '\r' || last == 0;  // UTF-16 may end in a zero.
+        if (!csv_.line_was_ended() && !has_comma && (had_comma || csv_.cells().back().empty()))
+            throw error(csv_.where(), "the file is cut short within this row");
     }
 
     std::string_view whole_shape() {
@@ -220,7 +210,6 @@ private:
     std::string joined_shape_;
     std::uint64_t timestamp_ = 0;
     bool had_comma_ = false;
-    std::size_t unfinished_line_ = 0;  // Its line, if it ends as a row that was cut does.
     std::string type_name_;
     std::optional<dtype> type_;
 };
