@@ -10,10 +10,11 @@
 
 namespace assay::inline ASSAY_ABI::detail::profile {
 
+inline constexpr std::size_t most_result_columns = 2000;
+
 inline void require_few_columns(std::size_t count, const location& where) {
-    constexpr std::size_t most_columns = 2000;
-    if (count > most_columns)
-        throw error(where, "there are more columns than the limit of " + count_text(most_columns));
+    if (count <= most_result_columns) return;
+    throw error(where, "there are more columns than the limit of " + count_text(most_result_columns));
 }
 
 /// Each kind has its own file or table.

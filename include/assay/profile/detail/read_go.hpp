@@ -16,10 +16,12 @@ namespace assay::inline ASSAY_ABI::detail::profile {
 
 inline constexpr std::string_view go_prefix = "Benchmark";
 
+/// It stops once there are more pairs than a result may have.
 inline std::vector<std::string_view> go_fields(std::string_view line) {
     std::vector<std::string_view> fields;
     for (line = trim(line); !line.empty(); line = trim(line.substr(fields.back().size()))) {
         fields.push_back(line.substr(0, line.find_first_of(" \t")));
+        if (fields.size() / 2 > most_result_columns) break;
     }
     return fields;
 }
@@ -126,9 +128,10 @@ private:
         in_package_ = false;
     }
 
-    /// "goos: linux". The last three are how a crash starts, not settings.
+    /// "goos: linux". The last three are how a crash starts, and a long line is a benchmark's output.
     static bool is_setting(std::string_view line, std::string_view key) {
-        return key.size() > 1 && line.size() <= longest_repeated_text && line[0] >= 'a' && line[0] <= 'z' &&
+        constexpr std::size_t longest_setting = 1000;
+        return key.size() > 1 && line.size() <= longest_setting && line[0] >= 'a' && line[0] <= 'z' &&
                key.find(':') == key.size() - 1 && lower_case(key) == key &&
                !is_one_of_ignoring_case(key, {"panic:", "signal:", "runtime:"});
     }
@@ -143,6 +146,9 @@ private:
         if (settings_.size() > most_settings) {
             throw error(text_.where(), "there are more settings than the limit of " + count_text(most_settings));
         }
+        std::size_t size = 0;
+        for (const tag& each : settings_) size += each.value.size();
+        require_short(size, "the text of the settings", text_.where());
     }
 
     [[nodiscard]] result_record start(std::string_view name) const {
@@ -159,6 +165,7 @@ private:
     }
 
     void add_result(const std::vector<std::string_view>& fields) {
+        require_few_columns(fields.size() / 2, text_.where());
         if (fields.size() < 4 || fields.size() % 2 != 0 || std::string_view("ns/o").starts_with(fields.back())) {
             throw error(text_.where(), "expected pairs of a value and its unit; the file may be cut short");
         }

@@ -59,11 +59,21 @@ inline input_column samples_column(std::string_view name, std::string_view unit)
 /// Adds the items that `merged` lacks, each before the item that follows it in `more`.
 template <class Item>
 void merge_in_order(std::vector<Item>& merged, const std::vector<Item>& more) {
-    auto follower = merged.end();
+    std::unordered_map<Item, std::size_t> places;
+    for (std::size_t i = 0; i < merged.size(); ++i) places.emplace(merged[i], i);
+    std::vector<std::vector<Item>> added_before(merged.size() + 1);  // Each from last to first.
+    std::size_t follower = merged.size();
     for (auto item = more.rbegin(); item != more.rend(); ++item) {
-        const auto found = std::find(merged.begin(), merged.end(), *item);
-        follower = found != merged.end() ? found : merged.insert(follower, *item);
+        const auto [found, is_new] = places.try_emplace(*item, follower);
+        follower = found->second;
+        if (is_new) added_before[follower].push_back(*item);
     }
+    std::vector<Item> all;
+    for (std::size_t i = 0; i <= merged.size(); ++i) {
+        all.insert(all.end(), added_before[i].rbegin(), added_before[i].rend());
+        if (i < merged.size()) all.push_back(std::move(merged[i]));
+    }
+    merged = std::move(all);
 }
 
 /// A row from a format where each names its own columns.
@@ -134,6 +144,7 @@ public:
         auto known = std::find_if(kinds_.begin(), kinds_.end(), [&](const auto& each) { return each.first == kind; });
         if (known == kinds_.end()) known = kinds_.insert(known, {kind, {}});
         require_few_kinds(kinds_.size(), where);
+        require_few_columns(arguments.size(), where);
         if (known->second != arguments) merge_in_order(known->second, arguments);
     }
 
