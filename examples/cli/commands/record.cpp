@@ -94,6 +94,9 @@ private:
         if (call.flags.compat) throw assay::error("record has no --compat; use --preset mindspore and --summary");
         if (converted_ && records) throw assay::error("--convert records nothing; give it alone");
         if (!converted_ && !records) throw assay::error("give NAME=VALUE or --from; see assay record --help");
+        if (!run_.sources.empty() && !assignments_.empty() && assignments_.front().find('=') == std::string::npos) {
+            throw assay::error({assignments_.front()}, "each file needs a --from of its own");
+        }
         if (!converted_ && !(reading_.sheet.empty() && reading_.series.empty())) {
             throw assay::error("--sheet and --series are for --convert");
         }

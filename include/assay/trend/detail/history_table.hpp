@@ -77,7 +77,6 @@ public:
         for (const table_cell& cell : cells) {
             if (cell.column == label_column_) {
                 made_.labels.back() = text_of(cell, row_number);
-                require_labels_within_limit(label_bytes_ += cell.text.size(), made_.source);
             } else {
                 add_value(cell, row_number);
             }
@@ -116,23 +115,19 @@ private:
         return std::string(text);
     }
 
-    /// A workbook can put one long text into a million cells, so such a text is not even looked at.
-    [[nodiscard]] std::optional<double> number_in(const table_cell& cell) const {
-        return cell.text.size() <= longest_label ? format_.number(cell.text) : std::nullopt;
-    }
-
     [[nodiscard]] bool has_number(std::span<const table_cell> cells) const {
         return std::any_of(cells.begin(), cells.end(),
-                           [&](const table_cell& cell) { return number_in(cell).has_value(); });
+                           [&](const table_cell& cell) { return format_.number(cell.text).has_value(); });
     }
 
     /// A title has one cell, or fewer cells than the row of words below it.
     bool take_as_header(std::size_t row_number, std::span<const table_cell> cells) {
         if (headings_.empty() && cells.back().column == 0) return true;
         const table_cell& first = cells.front();
-        const bool starts_as_data = number_in(first) || date_parts(first.text).readings().day_first.has_value();
+        const bool starts_as_data =
+            format_.number(first.text) || date_parts(first.text).readings().day_first.has_value();
         if (headings_.empty()) {
-            if (starts_as_data && first.column == 0 && number_in(cells.back())) {
+            if (starts_as_data && first.column == 0 && format_.number(cells.back(.text))) {
                 throw format_.error_at(0, row_number, no_header);
             }
         } else if (cells.size() <= header_cells_ || starts_as_data || has_number(cells)) {
@@ -183,7 +178,7 @@ private:
         }
         if (series_of_column_[cell.column] == unread) return;
         history_series& series = made_.series[series_of_column_[cell.column]];
-        const std::optional<double> number = number_in(cell);
+        const std::optional<double> number = format_.number(cell.text);
         if (!number || is_infinite(*number)) {
             throw format_.error_at(cell.column, row_number,
                                    "expected a number for " + in_quotes(series.name) + ", found " +
@@ -200,7 +195,6 @@ private:
     std::size_t header_row_ = 0;
     std::size_t header_cells_ = 0;
     std::size_t label_column_ = 0;
-    std::size_t label_bytes_ = 0;
     std::vector<std::size_t> series_of_column_;
     history made_;
     std::vector<std::string> other_series_;

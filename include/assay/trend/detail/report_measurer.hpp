@@ -97,6 +97,9 @@ public:
     }
 
 private:
+    /// Each name repeats its row's and its column's, so together they can far outgrow the report.
+    static constexpr std::size_t most_name_bytes = std::size_t{128} << 20;
+
     void add(measurement next) {
         name_bytes_ += next.series.size();
         if (found_.size() == most_series || name_bytes_ > most_name_bytes) {
