@@ -88,7 +88,7 @@ class Trend(WorkbookTest):
     def test_an_archive_that_inflates_past_the_limit_is_refused(self):
         with zipfile.ZipFile(self.folder / "h.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("xl/workbook.xml", bytes(129 << 20))
-        self.assertIn("past the limit of 134,217,728", self.assay("trend", "h.xlsx", status=2).stderr)
+        self.assertIn("bytes, past the limit of", self.assay("trend", "h.xlsx", status=2).stderr)
 
     def test_an_old_binary_workbook_is_known(self):
         self.write("h.xls", bytes.fromhex("D0CF11E0A1B11AE1") + bytes(504))

@@ -127,7 +127,7 @@ private:
         const bool starts_as_data =
             format_.number(first.text) || date_parts(first.text).readings().day_first.has_value();
         if (headings_.empty()) {
-            if (starts_as_data && first.column == 0 && format_.number(cells.back(.text))) {
+            if (starts_as_data && first.column == 0 && format_.number(cells.back().text)) {
                 throw format_.error_at(0, row_number, no_header);
             }
         } else if (cells.size() <= header_cells_ || starts_as_data || has_number(cells)) {
