@@ -1,5 +1,6 @@
 #include <assay/baseline/check.hpp>
 #include <assay/baseline/check_lines.hpp>
+#include <assay/baseline/update.hpp>
 
 #include "support/support.hpp"
 
@@ -264,4 +265,13 @@ TEST_CASE("realigning never passes logs that differ, and accounts for every line
         REQUIRE(found.cell(0) == logs[0].size() / 2);
         REQUIRE(found.cell(1) == logs[1].size() / 2);
     }
+}
+
+TEST_CASE("a log that changes after it was looked at does not become the baseline") {
+    const support::scratch_folder folder;
+    const std::filesystem::path baseline = folder.write("baseline", "old\n");
+    const assay::detail::baseline::rereadable_file log(folder.write("log", "the whole run\n"));
+    folder.write("log", "the");
+    CHECK_CONTAINS(support::error_of([&] { assay::detail::baseline::store_baseline(log, baseline); }), "it changed");
+    CHECK(support::content_of(baseline) == "old\n");
 }

@@ -59,6 +59,11 @@ class WithRules(CliTest):
             self.check(GOOD[:size], "--device", "cpu", status=1)
             self.assay("check", "run.log", "--baseline", self.baseline, status=1)
 
+    def test_a_log_that_may_be_cut_inside_its_last_number_is_warned_of(self):
+        self.baseline.write_text("done\n" + GOOD.removesuffix("done\n"))
+        self.assertIn("cut short", self.check(self.baseline.read_text()[:-3], "--device", "cpu").stderr)
+        self.assertIn("cut short", self.assay("check", "run.log", "--baseline", self.baseline).stderr)
+
     def test_a_comma_whose_meaning_decides_must_be_explained(self):
         self.baseline.write_text(GOOD.replace("1.0", "1,000"))
         log = GOOD.replace("1.0", "1,125")

@@ -40,14 +40,12 @@ inline summary check_log(const std::filesystem::path& log, const std::filesystem
     totals.warnings.insert(totals.warnings.end(), rules.warnings.begin(), rules.warnings.end());
 
     writer.begin(header);
-    const auto judge = [&](std::size_t i) -> row {
-        try {
-            return case_check{rules.cases[i], options.comma, options.first_placeholder_only}.run(fresh, stored);
-        } catch (const error& problem) {
-            return {rules.cases[i].name, verdict::error, problem.what()};
-        }
+    const auto judge = [&](std::size_t i) {
+        return case_check{rules.cases[i], options.comma, options.first_placeholder_only}.run(fresh, stored);
     };
-    detail::parallel_in_order(rules.cases.size(), options.threads, judge, [&](std::size_t i, const row& next) {
+    detail::parallel_in_order(rules.cases.size(), options.threads, judge, [&](std::size_t i, case_findings findings) {
+        findings.warn_if_cut(totals);
+        const row next = std::move(findings).to_row(rules.cases[i].name);
         totals.count(next.verdict);
         writer.write(next);
         if (options.progress) options.progress(i + 1, rules.cases.size());

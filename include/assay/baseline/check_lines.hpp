@@ -57,9 +57,10 @@ inline summary check_lines(const std::filesystem::path& log, const std::filesyst
         if (detail::is_finite(allowed) && allowed >= 0) continue;
         throw error("a tolerance must be a finite number from 0 up, not " + detail::exact_text(allowed));
     }
-    report done{check_header(log, baseline),
-                {pair_all_lines(log, baseline, options).to_row("all lines")},
-                check_summary(log, baseline)};
+    case_findings findings = pair_all_lines(log, baseline, options);
+    report done{check_header(log, baseline), {}, check_summary(log, baseline)};
+    findings.warn_if_cut(done.summary);
+    done.rows.push_back(std::move(findings).to_row("all lines"));
     done.header.settings.insert(done.header.settings.end(), {{"rtol", options.rtol},
                                                              {"atol", options.atol},
                                                              {"ignore", options.ignore},

@@ -83,7 +83,8 @@ private:
             const auto number = found ? detail::parse_integer(*found->group(group)) : std::nullopt;
             values.push_back({{last.phase + '_' + group, column_type::integer}, number});
         }
-        const detail::baseline::cntk_result fields(std::string_view(last.line).substr(found ? found->stop() : 0));
+        const detail::baseline::cntk_result fields(
+            std::string_view(last.line).substr(found ? found->position() + found->length() : 0));
         if (options_.text)
             values.push_back({{last.phase + "_text"}, fields.text(std::string(found ? found->text() : ""))});
         fields.add_values(last.phase, values);

@@ -41,7 +41,7 @@ inline constexpr std::array<std::string_view, 7> reduction_names{"first", "last"
 template <class Enumeration, class Names>
 std::optional<Enumeration> named_value(const Names& names, std::string_view word) noexcept {
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (names[i] == word) return static_cast<Enumeration>(i);
+        if (equal_ignoring_case(names[i], trim(word))) return static_cast<Enumeration>(i);
     }
     return std::nullopt;
 }

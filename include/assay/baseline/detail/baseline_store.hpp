@@ -61,7 +61,7 @@ inline bool holds_baseline(const std::filesystem::path& path) {
 
 inline void store_baseline(const rereadable_file& log, const std::filesystem::path& path) {
     replacement stored(path);
-    copy_bytes(file::open(log.path()), stored.content());
+    log.copy_to(stored.content());
     stored.content().sync();
     stored.commit();
 }

@@ -13,10 +13,19 @@ struct case_check {
     log_comma comma;
     bool first_placeholder_only;
 
-    [[nodiscard]] row run(const rereadable_file& log, const rereadable_file& baseline) const {
+    [[nodiscard]] case_findings run(const rereadable_file& log, const rereadable_file& baseline) const {
+        case_findings findings;
+        try {
+            pair_lines(log, baseline, findings);
+        } catch (const error& problem) {
+            findings.set_problem(problem.what());
+        }
+        return findings;
+    }
+
+    void pair_lines(const rereadable_file& log, const rereadable_file& baseline, case_findings& findings) const {
         case_selection expected(baseline, checked, comma);
         case_selection actual(log, checked, comma);
-        case_findings findings;
         for (;;) {
             const bool has_expected = expected.advance();
             const bool has_actual = actual.advance();
@@ -27,7 +36,7 @@ struct case_check {
             } else if (has_actual) {
                 findings.add_extra(actual.line());
             } else {
-                return std::move(findings).to_row(checked.name);
+                return;
             }
         }
     }
@@ -39,8 +48,10 @@ struct case_check {
             const line_matcher& matcher = line_pattern_access::matcher(each);
             const std::vector<line_matcher::placeholder>& places = matcher.placeholders();
             for (std::size_t i = 0; i < places.size() && (i == 0 || !first_placeholder_only); ++i) {
-                auto found = compare_written_numbers(expected.numbers()[first + i], actual.numbers()[first + i],
-                                                     places[i].allowed, comma);
+                const std::string_view wanted = expected.numbers()[first + i];
+                const std::string_view given = actual.numbers()[first + i];
+                if (wanted == given) continue;
+                auto found = compare_written_numbers(wanted, given, places[i].allowed, comma);
                 if (!found) continue;
                 found->pattern = each.source();
                 found->lead = matcher.literals()[i];

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -43,6 +44,7 @@ inline summary check_summary(const std::filesystem::path& log, const std::filesy
 struct numbered_line {
     std::string_view text{};
     std::size_t number = 0;
+    bool open = false;  ///< The file ends with it, without a line end.
 };
 
 /// What one case has found so far. It keeps only what it will show.
@@ -50,6 +52,8 @@ class case_findings {
 public:
     void add_pair(numbered_line expected, numbered_line actual, const std::vector<difference>& differences) {
         ++pairs_;
+        if (actual.open && !expected.open)
+            ends_in_number_ = actual.text.ends_with('.') || is_digit(char_at(actual.text, actual.text.size() - 1));
         if (differences.empty()) return;
         // A value that turns NaN is worth showing, however many small misses came before it.
         const auto nonfinite =
@@ -71,7 +75,19 @@ public:
         if (extra_++ == 0) add_unpaired("extra", "log", actual, line_mark::bad);
     }
 
+    /// The case could not be run to its end.
+    void set_problem(std::string problem) { problem_ = std::move(problem); }
+
+    /// What is left of a number may agree where the whole would not. Editors also drop a last line end, so it is no
+    /// failure.
+    void warn_if_cut(summary& totals) const {
+        const std::string warning = "the log ends in a number without a line end: was it cut short?";
+        if (ends_in_number_ && (totals.warnings.empty() || totals.warnings.back() != warning))
+            totals.warnings.push_back(warning);
+    }
+
     [[nodiscard]] row to_row(std::string name) && {
+        if (problem_) return {std::move(name), verdict::error, *problem_};
         if (failed_pairs_ > 1)
             causes_.push_back(count_text(failed_pairs_) + " of " + counted(pairs_, "pair") + " differ");
         if (pairs_ + missing_ == 0) causes_.emplace_back("no line of the baseline matches all the patterns");
@@ -132,6 +148,8 @@ private:
     std::size_t missing_ = 0;
     std::size_t extra_ = 0;
     bool nonfinite_seen_ = false;
+    bool ends_in_number_ = false;
+    std::optional<std::string> problem_;
     std::vector<std::string> causes_;
     std::vector<std::string> first_unpaired_;
     std::vector<value> first_cells_;

@@ -19,14 +19,21 @@ public:
         : log_(log), patterns_(selecting.patterns), comma_(comma), lines_(log.path(), {longest_literal(selecting)}) {}
 
     bool advance() {
-        while (const auto next = lines_.next_line_of_interest()) {
-            line_ = *next;
-            if (selects(line_)) return true;
+        try {
+            while (const auto next = lines_.next_line_of_interest()) {
+                line_ = *next;
+                if (selects(line_)) return true;
+            }
+        } catch (const error& problem) {
+            // The scanner knows a piped log only by the name of its copy.
+            if (problem.where().file == lines_.where().file)
+                throw error({log_.name(), problem.where().line}, cause_of(problem));
+            throw error({log_.name(), lines_.line_number()}, problem.what());
         }
         return false;
     }
 
-    [[nodiscard]] numbered_line line() const noexcept { return {line_, lines_.line_number()}; }
+    [[nodiscard]] numbered_line line() const noexcept { return {line_, lines_.line_number(), lines_.line_is_open()}; }
 
     /// What all the placeholders of all the patterns hold, in order.
     [[nodiscard]] const std::vector<std::string_view>& numbers() const noexcept { return numbers_; }
@@ -44,13 +51,9 @@ private:
 
     bool selects(std::string_view text) {
         numbers_.clear();
-        try {
-            return std::all_of(patterns_.begin(), patterns_.end(), [&](const line_pattern& each) {
-                return line_pattern_access::matcher(each).match(text, comma_, numbers_);
-            });
-        } catch (const error& problem) {
-            throw error({log_.name(), lines_.line_number()}, problem.what());
-        }
+        return std::all_of(patterns_.begin(), patterns_.end(), [&](const line_pattern& each) {
+            return line_pattern_access::matcher(each).match(text, comma_, numbers_);
+        });
     }
 
     const rereadable_file& log_;

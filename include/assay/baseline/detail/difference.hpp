@@ -59,7 +59,6 @@ inline std::optional<difference> compare_numbers(std::string_view expected, std:
 /// The two must agree in every reading that makes numbers of both. If none does, they are compared as text.
 inline std::optional<difference> compare_written_numbers(std::string_view expected, std::string_view actual,
                                                          number_tolerance allowed, log_comma comma) {
-    if (expected == actual) return std::nullopt;
     std::optional<difference> miss = compare_numbers(expected, actual, allowed);
     if (!miss || miss->numeric) return miss;
     bool some_agree = false;

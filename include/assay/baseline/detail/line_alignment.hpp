@@ -26,8 +26,9 @@ public:
             pass_over(wanted != nullptr ? gap{1, 0} : gap{0, 1}, findings);
             return true;
         }
-        for_equal_lines_.credit += cost(*wanted, *found);
-        for_equal_words_.credit += cost(*wanted, *found);
+        const std::int64_t earned = cost(*wanted, *found) / pairs_per_look;
+        for_equal_lines_.credit += earned;
+        for_equal_words_.credit += earned;
         const line_pair compared{wanted->compared(), found->compared()};
         std::vector<difference> differences = compare_(compared);
         if (const gap skipped = differences.empty() ? gap{} : find_gap(differences); skipped.missing != skipped.extra) {
@@ -43,6 +44,7 @@ public:
 
 private:
     static constexpr std::size_t longest_gap = 1000;
+    static constexpr std::int64_t pairs_per_look = 16;
 
     /// Lines to pass over. As many on both sides means that lines were changed, not added or lost.
     struct gap {
@@ -50,7 +52,7 @@ private:
         std::size_t extra = 0;
     };
 
-    /// Each pair of lines earns as much looking ahead as its own comparison costs, which keeps time linear.
+    /// Looking ahead spends credit that the lines already passed have earned, which keeps time linear.
     struct search {
         bool words_suffice = false;
         std::int64_t credit = std::int64_t{2} << 20;

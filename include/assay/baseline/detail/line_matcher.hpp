@@ -130,6 +130,9 @@ private:
     /// How far the number at `start` goes beyond its `plain` start: all of "0,5" or "1,234", but one item of "1,2,3".
     std::size_t whole_size(std::size_t index, std::size_t start, std::size_t plain, attempt& state) const {
         const std::string_view rest = state.line.substr(start);
+        const char next = char_at(rest, plain);
+        if (plain != 0 && !is_letter(next) && next != '.' && mark_size(rest, plain) == 0)
+            return plain;  // The usual case.
         const bool after_digits = start >= 1 && is_digit(state.line[start - 1]);
         const bool in_list = start >= 2 && is_digit(state.line[start - 2]) && mark_size(state.line, start - 1) != 0;
         const std::string_view run = rest.substr(0, after_digits || in_list ? 0 : digit_run_size(rest, state.comma));

@@ -94,6 +94,9 @@ public:
         return next_line();
     }
 
+    /// Whether the line last given is the file's last, and has no line end.
+    [[nodiscard]] bool line_is_open() const noexcept { return at_ == block_.size() && !block_.ends_with('\n'); }
+
     [[nodiscard]] std::size_t line_number() const noexcept { return line_number_; }
     [[nodiscard]] location where() const { return {reader_.name(), line_number_}; }
 
@@ -123,7 +126,7 @@ private:
 
     std::string_view read_block() {
         try {
-            return reader_.next_block();
+            return next_block_of(reader_);
         } catch (const error& problem) {
             if (problem.where().line == 0) throw;
             // The reader does not count the lines of blocks.

@@ -18,9 +18,10 @@ struct masked_line {
     std::string text{};
     std::string blanked{};  ///< As long as the text; empty when nothing in it is ignored.
     std::size_t number = 0;
+    bool open = false;
 
     [[nodiscard]] std::string_view compared() const noexcept { return blanked.empty() ? text : blanked; }
-    [[nodiscard]] numbered_line shown() const noexcept { return {text, number}; }
+    [[nodiscard]] numbered_line shown() const noexcept { return {text, number, open}; }
 };
 
 class masked_lines {
@@ -60,6 +61,7 @@ private:
             bytes_read_ += next->size() + 1;
             line.text = *next;
             line.number = lines_.line_number();
+            line.open = lines_.line_is_open();
             blank_ignored(line);
             if (!trim(line.compared()).empty()) return true;
         }
@@ -72,7 +74,7 @@ private:
             for (const pattern& each : ignored_) {
                 each.for_each_match(line.text, [&](const pattern_match& found) {
                     if (line.blanked.empty()) line.blanked = line.text;
-                    line.blanked.replace(found.start(), found.text().size(), found.text().size(), ' ');
+                    line.blanked.replace(found.position(), found.length(), found.length(), ' ');
                 });
             }
         } catch (const error& problem) {

@@ -20,7 +20,8 @@ class rereadable_file {
 public:
     explicit rereadable_file(const std::filesystem::path& path) : path_(path), name_(path_text(path)) {
         const file source = file::open(path);
-        if (source.status().regular) return;
+        status_ = source.status();
+        if (status_.regular) return;
         copy_bytes(source, copy_.emplace().content());
         path_ = copy_->path();
     }
@@ -28,9 +29,17 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
 
+    /// Throws if the file is no longer what it was at first, since then nobody has looked at what is copied.
+    void copy_to(const file& destination) const {
+        const file source = file::open(path_);
+        copy_bytes(source, destination);
+        if (!copy_ && source.status() != status_) throw error({name_}, "it changed while it was being read");
+    }
+
 private:
     std::filesystem::path path_;
     std::string name_;
+    file_status status_;
     std::optional<temporary_file> copy_;
 };
 

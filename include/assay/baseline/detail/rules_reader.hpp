@@ -31,8 +31,8 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_patterns = 10'000;  // Each case reads both logs.
-    static constexpr std::size_t most_bytes_searched = std::size_t{16} << 20;
+    static constexpr std::size_t most_patterns = 10'000;                      // Each case reads both logs.
+    static constexpr std::size_t most_bytes_searched = std::size_t{1} << 20;  // More than read_yaml() takes.
 
     static bool is_patterns(const json_value& member) noexcept { return equal_ignoring_case(member.key, "patterns"); }
 
