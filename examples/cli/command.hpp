@@ -15,7 +15,7 @@ namespace cli {
 class command {
 public:
     /// A command whose rows may carry series hides this with true, and then has -o FILE.svg and FILE.png.
-    static constexpr bool draws_charts = true;
+    static constexpr bool draws_charts = false;
 
     virtual ~command() = default;
 

@@ -19,10 +19,15 @@ void destinations::for_each_working(Step step) {
             if (each.writer) step(*each.writer);
         } catch (const assay::error& problem) {
             each.writer.reset();
-            if (problems_.size() + 1 == all_.size()) throw each.located(problem);
-            problems_.emplace_back(each.located(problem).what());
+            problems_.push_back(each.located(problem));
         }
     }
+}
+
+void destinations::throw_last_problem() {
+    const assay::error last = problems_.back();
+    problems_.pop_back();
+    throw assay::error(last);
 }
 
 void destinations::begin(const assay::report_header& header) {
@@ -37,10 +42,12 @@ void destinations::begin(const assay::report_header& header) {
 
 void destinations::write(const assay::row& next) {
     for_each_working([&](assay::any_writer& writer) { writer.write(next); });
+    if (!problems_.empty() && problems_.size() == all_.size()) throw_last_problem();
 }
 
 void destinations::end(const assay::summary& totals) {
     for_each_working([&](assay::any_writer& writer) { writer.end(totals); });
+    if (!problems_.empty()) throw_last_problem();
 }
 
 }  // namespace cli

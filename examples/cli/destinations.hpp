@@ -17,12 +17,13 @@ public:
 
     /// Throws if any destination cannot start: nothing is lost yet.
     void begin(const assay::report_header& header);
-    /// These two throw only once every destination has failed.
+    /// Throws only once every destination has failed.
     void write(const assay::row& next);
+    /// Finishes all that it can, then throws if any has failed.
     void end(const assay::summary& totals);
 
-    /// The failures that were not thrown.
-    [[nodiscard]] const std::vector<std::string>& problems() const noexcept { return problems_; }
+    /// The failures before the one that was thrown.
+    [[nodiscard]] const std::vector<assay::error>& problems() const noexcept { return problems_; }
 
 private:
     struct destination {
@@ -34,9 +35,10 @@ private:
 
     template <class Step>
     void for_each_working(Step step);
+    [[noreturn]] void throw_last_problem();
 
     std::vector<destination> all_;
-    std::vector<std::string> problems_;
+    std::vector<assay::error> problems_;
 };
 
 }  // namespace cli

@@ -19,12 +19,18 @@ struct percentage {
     double share = 0;  ///< 0.05
 };
 
+/// A part of a whole: "80%", "80" and "0.8" are the same.
+struct share {
+    double value = 0;  ///< 0.8
+};
+
 /// Each throws assay::error when `text` is not of the target's type.
 void parse(const std::string& text, std::string& target);
 void parse(const std::string& text, std::filesystem::path& target);
 void parse(const std::string& text, double& target);
 void parse(const std::string& text, std::size_t& target);
 void parse(const std::string& text, percentage& target);
+void parse(const std::string& text, share& target);
 
 template <class Item>
 void parse(const std::string& text, std::optional<Item>& target) {

@@ -55,7 +55,7 @@ void invocation::declare(flag_set& declared) {
     declared.option("-o,--output,--output_path", "FILE", flags.outputs,
                     std::string("Also write the report here, repeatable. The ending picks the format: .csv, .xml "
                                 "(JUnit), .json, .md, .xlsx, .html") +
-                        (draws_charts_ ? "; for a chart, .svg or .png" : ""));
+                        (draws_charts_ ? "; charts: .svg, .png" : ""));
     declared.option("--format", "FORMAT", flags.format,
                     "Of standard output: pretty (default), csv, junit, json or markdown");
     declared.toggle("--compat", flags.compat, "Use the replaced program's columns, wording and file names");
@@ -103,7 +103,7 @@ assay::writer_ref invocation::writer() {
 
 void invocation::print_problems() {
     bar_.erase();
-    for (const std::string& problem : destinations_.problems()) print_diagnostic("error", problem);
+    for (const assay::error& problem : destinations_.problems()) print_diagnostic("error", problem.what());
 }
 
 assay::progress_callback invocation::progress() {

@@ -43,7 +43,7 @@ public:
 
     /// Name each file or folder that the job reads, and each file that it writes besides those of -o. The run is
     /// refused when an output is also an input or another output.
-    void reads(const std::filesystem::path& input) const { guard_.reads(input); }
+    void reads(const std::filesystem::path& input) { guard_.reads(input); }
     void writes(const std::filesystem::path& output) { guard_.writes(output); }
 
     /// Adds a format of the job's own. It takes the place of a common one with its name or ending.
@@ -58,16 +58,16 @@ public:
     assay::progress_callback progress();
     [[nodiscard]] bool colored() const;
 
-    /// Whether a destination failed while others went on, and why.
-    [[nodiscard]] bool had_problems() const noexcept { return !destinations_.problems().empty(); }
+    /// After the job has thrown: the other destinations that failed.
     void print_problems();
+    [[nodiscard]] bool had_problems() const noexcept { return !destinations_.problems().empty(); }
 
 private:
     [[nodiscard]] std::vector<format> formats() const;
     void open_destinations();
 
     bool draws_charts_;
-    mutable path_guard guard_;
+    path_guard guard_;
     std::vector<format> own_formats_;
     destinations destinations_;
     std::optional<assay::any_writer> writer_;

@@ -61,8 +61,7 @@ exit_status run_command(const command_entry& entry, std::vector<std::string> arg
     if (!call.flags.quiet) {
         for (const std::string& warning : totals.warnings) print_diagnostic("warning", warning);
     }
-    call.print_problems();
-    return totals.errors != 0 || call.had_problems() ? trouble : totals.failed != 0 ? a_row_failed : nothing_failed;
+    return totals.errors != 0 ? trouble : totals.failed != 0 ? a_row_failed : nothing_failed;
 }
 
 exit_status run(const std::vector<std::string>& arguments) {

@@ -1,5 +1,5 @@
 #include <assay/core/strings.hpp>
-#include <assay/io/replacement.hpp>
+#include <assay/io/same_file.hpp>
 
 #include "path_guard.hpp"
 
@@ -21,23 +21,6 @@ std::optional<file_identity> identity_of(const fs::path& path) {
     struct ::stat found {};
     if (::stat(path.c_str(), &found) != 0) return std::nullopt;
     return file_identity{found.st_dev, found.st_ino};
-}
-
-/// Where a file that does not exist yet would be made.
-fs::path future_place(const fs::path& path) {
-    std::error_code problem;
-    const fs::path place = fs::weakly_canonical(fs::absolute(assay::detail::behind_links(path), problem), problem);
-    return problem ? path : place;
-}
-
-bool same_file(const fs::path& input, const fs::path& output) {
-    const auto existing = identity_of(output);
-    if (identity_of(input) != existing) return false;
-    try {
-        return existing || future_place(input) == future_place(output);
-    } catch (const assay::error&) {
-        return false;  // Links that go in a circle. Whoever opens the path will say so.
-    }
 }
 
 /// Links are followed, as the jobs follow them.
@@ -71,14 +54,14 @@ bool may_be_found_by_a_job(const fs::path& output) {
     using assay::detail::ends_with_ignoring_case;
     std::error_code absent;
     if (!fs::is_regular_file(output, absent)) return false;
-    const fs::path real = assay::detail::behind_links(output);
+    const fs::path real = assay::detail::behind_links(output).value_or(output);
     const bool data = ends_with_ignoring_case(real.native(), ".csv") || ends_with_ignoring_case(real.native(), ".json");
     const bool disguised = real.extension() != output.extension() || fs::hard_link_count(output, absent) > 1;
     return (data || disguised) && !starts_like_our_report(output);
 }
 
 void refuse_if_same(const fs::path& input, const fs::path& output) {
-    if (!same_file(input, output)) return;
+    if (!assay::detail::same_file(input, output)) return;
     const std::string alias = input == output ? "" : " (" + input.native() + ")";
     throw assay::error({output}, "this is an input" + alias + ", so it cannot also be an output");
 }
@@ -100,7 +83,7 @@ void path_guard::reads(const fs::path& input) {
 void path_guard::writes(const fs::path& output) {
     for (const fs::path& input : inputs_) refuse_if_same(input, output);
     for (const fs::path& other : outputs_) {
-        if (!same_file(other, output)) continue;
+        if (!assay::detail::same_file(other, output)) continue;
         const std::string alias = other == output ? "" : ", also as " + other.native();
         throw assay::error({output}, "this file would be written twice" + alias);
     }

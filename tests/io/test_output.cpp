@@ -21,6 +21,28 @@ TEST_CASE("an atomic file leaves the old one in place until it is closed") {
     }
 }
 
+TEST_CASE("an atomic file keeps the old one's permissions, and a link to it stays a link") {
+    namespace fs = std::filesystem;
+    const support::scratch_folder folder;
+    const fs::perms shared = fs::perms::owner_all | fs::perms::group_write;
+    fs::permissions(folder.write("real", "old"), shared);
+    fs::create_symlink("real", folder / "link");
+    auto out = assay::output::atomic_file(folder / "link");
+    out.write("new");
+    out.close();
+    CHECK(fs::is_symlink(folder / "link"));
+    CHECK(support::content_of(folder / "real") == "new");
+    CHECK(fs::status(folder / "real").permissions() == shared);
+}
+
+TEST_CASE("an atomic file that could never be put in place is refused at once") {
+    const support::scratch_folder folder;
+    std::filesystem::create_symlink("circle", folder / "circle");
+    for (const std::string& name : {std::string("circle"), std::string("absent/out"), std::string(300, 'x')}) {
+        CHECK_CONTAINS(support::error_of([&] { assay::output::atomic_file(folder / name); }), "cannot write");
+    }
+}
+
 TEST_CASE("an atomic file that appends starts from a copy of the old one") {
     const support::scratch_folder folder;
     const std::string old(150'000, 'o');

@@ -43,6 +43,8 @@ TEST_CASE("a CSV cell is quoted where needed, and is never a formula") {
     CHECK(as_csv_cell("a,\"b\"") == R"("a,""b""")");
     CHECK(as_csv_cell("=cmd()") == "\"'=cmd()\"");
     CHECK(as_csv_cell("-1.5e3") == "-1.5e3");
+    CHECK(assay::detail::without_formula_guard("'=cmd()") == "=cmd()");
+    CHECK(assay::detail::without_formula_guard("'tis") == "'tis");
 }
 
 TEST_CASE("Markdown shows text as it is") {

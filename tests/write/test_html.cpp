@@ -65,6 +65,24 @@ TEST_CASE("columns, not the job's name, decide which plots a page has") {
                    "x in run order");
 }
 
+TEST_CASE("the limit's line is level or upright, and breaks off at rows without a limit") {
+    std::vector<assay::row> rows;
+    for (const assay::value& limit : std::vector<assay::value>{1e-5, {}, 1e-3, 1e-2, {}, 1e-2}) {
+        rows.push_back({.cells = {1e-6, limit}});
+    }
+    const std::string page = support::written<assay::html_writer>(report_with_reals({"rel_l2", "limit"}, rows));
+    const std::size_t end = page.find(R"(" stroke-width="1.5")");
+    const std::size_t start = page.rfind("\"M", end) + 2;
+    const std::string line = page.substr(start, end - start);
+    CHECK(support::occurrences(line, "M") == 2);
+    for (const std::string_view piece : assay::detail::split(line, 'M')) {
+        const std::vector<std::string_view> numbers = assay::detail::split(piece, ' ');
+        for (std::size_t i = 2; i + 1 < numbers.size(); i += 2) {
+            CHECK((numbers[i] == numbers[i - 2] || numbers[i + 1] == numbers[i - 1]));
+        }
+    }
+}
+
 TEST_CASE("the ticks of a shrunken heat map name the indexes that its cells stand for") {
     const auto ticks = assay::detail::chart::index_ticks({0, 4, 0, 400}, 2, 1000);
     REQUIRE(ticks.size() == 2);

@@ -110,3 +110,16 @@ TEST_CASE("brief numbers have four digits, and times the unit that suits them") 
     CHECK(duration_text(0.022408) == "22.41 ms");
     CHECK(duration_text(0) == "0 s");
 }
+
+TEST_CASE("thousands of key columns, and long names that start alike, still make one screen") {
+    std::vector<assay::column> columns(5000, {"k", assay::column_type::integer, "", assay::column_role::key});
+    assay::report source = support::numbered_rows(2, 0);
+    source.header.columns = std::move(columns);
+    for (std::size_t i = 0; i < 2; ++i) {
+        source.rows[i].name = std::string(50'000, 'a') + "/" + std::string(50'000, i == 0 ? 'b' : 'c');
+        source.rows[i].cells.assign(5000, i);
+    }
+    const std::string text = support::written<assay::pretty_writer>(source);
+    CHECK(text.size() < 400);
+    CHECK_CONTAINS(text, "ccc  1");
+}

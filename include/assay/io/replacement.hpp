@@ -2,32 +2,18 @@
 #pragma once
 
 #include <assay/io/file.hpp>
+#include <assay/io/same_file.hpp>
 #include <assay/io/temporary_file.hpp>
 
 #include <filesystem>
-#include <string>
-#include <system_error>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-/// Where a chain of symbolic links ends, whether or not a file is there.
-inline std::filesystem::path behind_links(const std::filesystem::path& path) {
-    constexpr int max_links = 40;
-    std::filesystem::path reached = path;
-    std::error_code not_a_link;
-    for (int i = 0; i < max_links; ++i) {
-        const std::filesystem::path next = std::filesystem::read_symlink(reached, not_a_link);
-        if (not_a_link) return reached;
-        reached = reached.parent_path() / next;
-    }
-    throw_system_failure(path_text(path), "write", ELOOP);
-}
 
 class replacement {
 public:
     /// A link is followed, so that it stays a link. A file that is protected against writing is refused.
     explicit replacement(const std::filesystem::path& path)
-        : target_(behind_links(path)), fresh_(target_.parent_path(), path_text(path)) {
+        : target_(real_place(path)), fresh_(target_.parent_path(), path_text(path)) {
 #if !defined(_WIN32)
         if (::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0 &&
             (errno == EACCES || errno == ENAMETOOLONG)) {
@@ -43,7 +29,23 @@ public:
         fresh_.keep_as(target_);
     }
 
+    /// For what cannot be made again: it returns only once a power cut would not undo it.
+    void commit_to_disk() {
+        content().sync();
+        commit();
+#if !defined(_WIN32)
+        // The file is in place, so a folder that cannot be synchronised is no reason to report a failure.
+        const file folder = file::try_open((target_.parent_path() / ".").c_str(), O_RDONLY, {});
+        if (folder.is_open()) ::fsync(folder.descriptor());
+#endif
+    }
+
 private:
+    static std::filesystem::path real_place(const std::filesystem::path& path) {
+        if (const auto place = behind_links(path)) return *place;
+        throw_system_failure(path_text(path), "write", ELOOP);
+    }
+
     /// As far as this user may: a history that a team shares must stay writable for the team.
     void take_over_rights() const noexcept {
 #if !defined(_WIN32)

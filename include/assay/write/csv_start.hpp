@@ -3,6 +3,7 @@
 
 #include <assay/core/strings.hpp>
 #include <assay/io/output.hpp>
+#include <assay/io/text_decoder.hpp>
 
 #include <string>
 #include <string_view>
@@ -12,9 +13,8 @@ namespace assay::inline ASSAY_ABI::detail {
 /// Writes the header line, unless `destination` continues a file that has it already.
 inline void start_csv(output& destination, const std::string& headings, std::string_view line_end) {
     output_sink& out = output_access::sink_of(destination);
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     const std::string start = out.read_earlier(0, headings.size() + 200);
-    const std::string_view earlier = std::string_view(start).substr(start.starts_with(byte_order_mark) ? 3 : 0);
+    const std::string_view earlier = std::string_view(start).substr(byte_order_mark_size(start));
     std::size_t same = 0;
     while (same < earlier.size() && same < headings.size() && earlier[same] == headings[same]) ++same;
     if (earlier.empty()) {

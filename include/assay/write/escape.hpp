@@ -67,6 +67,11 @@ inline bool looks_like_formula(std::string_view text) noexcept {
     return text.size() > 1 && contains("=+-@", text.substr(0, 1)) && !parse_real(text);
 }
 
+/// Undoes the apostrophe of append_csv_cell(), for readers of our own files.
+inline std::string_view without_formula_guard(std::string_view text) noexcept {
+    return text.substr(text.starts_with('\'') && looks_like_formula(text.substr(1)) ? 1 : 0);
+}
+
 /// One cell as RFC 4180 has it. Text that looks like a formula gets a leading apostrophe.
 inline void append_csv_cell(std::string& out, std::string_view text, bool always_quote = false) {
     const bool formula = looks_like_formula(text);

@@ -101,8 +101,7 @@ public:
     void close() {
         finish_sheet();
         const plain_number_locale plain;
-        check(workbook_close(book_.release()));
-        if (!is_whole_workbook(scratch_->path(), filled_rows_)) {
+        if (workbook_close(book_.release()) != LXW_NO_ERROR || !is_whole_workbook(scratch_->path(), filled_rows_)) {
             throw error("cannot write the workbook's temporary files; is the temporary folder full?");
         }
         copy_scratch();
