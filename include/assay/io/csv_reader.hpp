@@ -124,8 +124,9 @@ private:
             used = {true, std::string(cell), line_number_};
         }
         used.seen = true;
-        if (!commas_.doubtful.empty() && points_.seen) reject_doubtful(commas_);
-        if (!points_.doubtful.empty() && commas_.seen) reject_doubtful(points_);
+        const mark_use& other = mark == ',' ? points_ : commas_;
+        if (!used.doubtful.empty() && other.seen) reject_doubtful(used);
+        if (!other.doubtful.empty()) reject_doubtful(other);
     }
 
     [[noreturn]] void reject_doubtful(const mark_use& used) const {
