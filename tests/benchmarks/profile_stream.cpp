@@ -2,6 +2,7 @@
 ///
 ///     profile_stream ofstream|cutlass|csv|both COUNT BATCH FOLDER
 #include <assay/profile/cutlass.hpp>
+#include <assay/write/csv.hpp>
 
 #include <chrono>
 #include <filesystem>

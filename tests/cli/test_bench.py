@@ -232,6 +232,12 @@ class SpellingTest(BenchTest):
         for old, new in (("GB/s", "MB/s"), ("cycles", "time (min)"), ("time (ps)", "time (ns)")):
             self.assertIn("cannot compare", self.refusal(f"name,{old}\na,2\n", f"name,{new}\na,1000\n"))
 
+    def test_a_mark_that_may_group_thousands_is_not_guessed(self):
+        old = "name,ms\na,600\nb,2.5\n"
+        for new in ("name;ms\na;1.234\nb;2,5\n", "name;ms\na;1,234\nb;2.5\n", 'name,ms\na,"1,234"\nb,2.5\n'):
+            self.assertRegex(self.refusal(old, new), "new:2: .* thousands separator")
+        self.assertEqual(self.bench(old, "name;ms\na;1.234,5\nb;2,5\n", status=1)["rows"][0]["new"], 1.2345)
+
     def test_percentages_are_neither_the_time_nor_its_spread(self):
         old, new = (f"name,Time (%),mean,stddev %\na,100,{time},2\n" for time in (1, 1.5))
         self.assertEqual(changes(self.bench(old, new, status=1)), {"a": "slower"})
