@@ -45,8 +45,6 @@ inline std::string input_column_name(std::string_view name) {
 
 }  // namespace detail
 
-using detail::input_column_name;
-
 constexpr std::string_view to_string(verdict outcome) noexcept {
     return detail::verdict_names[static_cast<std::size_t>(outcome)];
 }

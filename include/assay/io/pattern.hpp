@@ -35,9 +35,6 @@ public:
     [[nodiscard]] std::size_t position() const { return static_cast<std::size_t>(groups_[0].first - origin_); }
     [[nodiscard]] std::size_t length() const { return text().size(); }
 
-    [[nodiscard]] std::size_t start() const { return position(); }
-    [[nodiscard]] std::size_t stop() const { return position() + length(); }
-
     /// Groups count from 1. Nothing for one that does not exist or took no part.
     [[nodiscard]] std::optional<std::string_view> group(std::size_t number) const {
         return number < groups_.size() ? view_of(groups_[static_cast<int>(number)]) : std::nullopt;

@@ -68,8 +68,6 @@ public:
     /// False if that line is the last and has no line end, as when its writer was stopped.
     [[nodiscard]] bool line_was_ended() const noexcept { return line_was_ended_; }
 
-    std::string_view next_block() { return take_block(); }
-
 private:
     friend struct detail::text_reader_access;
 
