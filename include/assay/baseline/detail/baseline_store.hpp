@@ -62,8 +62,7 @@ inline bool holds_baseline(const std::filesystem::path& path) {
 inline void store_baseline(const rereadable_file& log, const std::filesystem::path& path) {
     replacement stored(path);
     log.copy_to(stored.content());
-    stored.content().sync();
-    stored.commit();
+    stored.commit_to_disk();
 }
 
 inline void warn_if_shared(const std::filesystem::path& path, const std::vector<std::string>& axes, summary& totals) {
