@@ -9,19 +9,6 @@
 namespace cli {
 namespace {
 
-/// Other commands go on when one destination fails. Here status 2 would then invite a retry, and a second row.
-struct every_destination {
-    const invocation& call;
-    assay::writer_ref writer;
-
-    void begin(const assay::report_header& header) const { writer.begin(header); }
-    void write(const assay::row& next) const { writer.write(next); }
-    void end(const assay::summary& totals) const {
-        writer.end(totals);
-        if (call.had_problems()) throw assay::error("a report could not be written");
-    }
-};
-
 class record_command : public command {
 public:
     static constexpr std::string_view name = "record";
@@ -78,8 +65,7 @@ public:
         run_.mindspore = !preset_.empty();
         if (blocks_ == "sum") run_.blocks = assay::log_reduction::sum;
         if (keep_ == "mean") options_.keep = assay::repeat_reduction::mean;
-        return assay::record_run(history_, label_.value_or(today()), run_, every_destination{call, call.writer()},
-                                 options_);
+        return assay::record_run(history_, label_.value_or(today()), run_, call.writer(), options_);
     }
 
 private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/io/output.hpp>
+#include <assay/io/same_file.hpp>
 #include <assay/trend/excerpt.hpp>
 #include <assay/trend/mindspore.hpp>
 
@@ -33,16 +34,8 @@ inline void create_folder(const std::filesystem::path& folder) {
     if (problem) throw error({path_text(folder)}, "cannot create the folder: " + problem.message());
 }
 
-/// Either may not exist yet.
 inline void require_other_file(const std::filesystem::path& target, const std::filesystem::path& input) {
-    std::error_code absent;
-    const auto resolved = [&](const std::filesystem::path& path) {
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, absent), absent);
-    };
-    if (std::filesystem::equivalent(target, input, absent) ||
-        (!resolved(input).empty() && resolved(target) == resolved(input))) {
-        throw error({path_text(target)}, "this is an input, so it cannot also be an output");
-    }
+    if (same_file(target, input)) throw error({path_text(target)}, "this is an input, so it cannot also be an output");
 }
 
 /// Refuses an input that evidence in `folder` could replace.

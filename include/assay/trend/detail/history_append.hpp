@@ -30,7 +30,7 @@ struct new_run {
 
 /// As it will be read back.
 inline std::string stored_text(std::string_view text) {
-    return std::string(without_guard(printable(trim(text), "\t\n")));
+    return std::string(without_formula_guard(printable(trim(text), "\t\n")));
 }
 
 /// Throws for a run that no history can hold.

@@ -66,7 +66,7 @@ private:
             }
         }
         if (count == 1 && reader.table().headings().empty()) {
-            headings = {std::string(without_guard(trim(newest_cells.front())))};  // No series yet.
+            headings = {std::string(without_formula_guard(trim(newest_cells.front())))};  // No series yet.
         } else {
             labels = reader.table().finish_as_written().runs.labels;
             headings = reader.table().headings();

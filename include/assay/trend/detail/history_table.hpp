@@ -31,11 +31,6 @@ inline bool is_total(std::string_view label) {
            find_heading(words, label).has_value();
 }
 
-/// Takes off the apostrophe that keeps a spreadsheet from running a text.
-inline std::string_view without_guard(std::string_view text) noexcept {
-    return text.substr(text.starts_with('\'') && looks_like_formula(text.substr(1)) ? 1 : 0);
-}
-
 /// The series that were asked for, and the names of the rest.
 struct partial_history {
     history runs{};
@@ -107,7 +102,7 @@ private:
     static constexpr std::size_t unread = ~std::size_t{0};
 
     [[nodiscard]] std::string text_of(const table_cell& cell, std::size_t row_number) const {
-        const std::string_view text = without_guard(cell.text);
+        const std::string_view text = without_formula_guard(cell.text);
         if (text.size() > longest_label) {
             throw format_.error_at(cell.column, row_number,
                                    "the text is past the limit of " + counted(longest_label, "byte"));

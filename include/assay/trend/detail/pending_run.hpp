@@ -56,7 +56,7 @@ public:
     pending_run(const std::filesystem::path& path, new_run run)
         : run_(storable(path, std::move(run))), turn_(path), fresh_(path) {
         fresh_.content().write(with_run(turn_.read(), path_text(path), run_));
-        fresh_.content().sync();
+        fresh_.content().sync();  // A full disk shows now, before any report says that the row was added.
         std::error_code problem;
         if (std::filesystem::hard_link_count(path, problem) > 1 && !problem) {
             run_.warnings.push_back(path_text(path) + " had other hard links, which keep the history without this row");
@@ -67,7 +67,7 @@ public:
 
     void commit() {
         turn_.require_unchanged();
-        fresh_.commit();
+        fresh_.commit_to_disk();
     }
 
 private:
