@@ -55,10 +55,10 @@ void parse(const std::string& text, percentage& target) {
 void parse(const std::string& text, share& target) {
     const bool percent = text.ends_with('%');
     const auto number = assay::detail::parse_real(text.substr(0, text.size() - (percent ? 1 : 0)));
-    if (!number || assay::detail::is_nan(*number) || *number < 0 || *number > 100) {
+    if (!number || assay::detail::is_nan(*number) || *number < 0 || *number > (percent ? 100 : 1)) {
         throw assay::error("expected a share such as 80% or 0.8, found " + in_quotes(text));
     }
-    target.value = percent || *number > 1 ? *number / 100 : *number;
+    target.value = percent ? *number / 100 : *number;
 }
 
 void flag_set::toggle(const std::string& names, bool& target, const std::string& help) {

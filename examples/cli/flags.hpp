@@ -19,7 +19,7 @@ struct percentage {
     double share = 0;  ///< 0.05
 };
 
-/// A part of a whole: "80%", "80" and "0.8" are the same.
+/// A part of a whole: "80%" or "0.8". A bare "2" is refused: as 2% it would open a gate unnoticed.
 struct share {
     double value = 0;  ///< 0.8
 };

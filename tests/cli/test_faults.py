@@ -58,6 +58,7 @@ class FaultTest(CliTest):
             prepare(self, NAMES)
         self.write("gemm.csv", "Problem,Provider,OperationKind,Operation,Disposition,Status,m,Bytes,Flops,Runtime\n"
                                "1,CUTLASS,gemm,sgemm,passed,success,8,64,128,0.5\n")
+        self.write("daily.csv", "date,bert,resnet\n2024-03-01,1,2\n2024-03-02,1,2\n")
         self.write("summary.json", '{"bert": {"min_file": "conv.log"}}')
         for name in ("metrics.csv", "r.gemm.csv", "r.gemm.junit.xml", "r.info", "s.json", "output/earlier.xlsx",
                      "logs/reports/reid_bert_gpt.png", "logs/reports/bert_me.log", "kept/conv.excerpt.txt"):
@@ -70,7 +71,7 @@ class FaultTest(CliTest):
                 ["collect", "logs", "--compat"],
                 ["compare", "actual", "expected", "--compat", "-o", "output"],
                 ["report", "gemm.csv", "--compat", "-o", "r.csv", "-o", "r.xml"],
-                ["trend", "--compat", "logs", "summary.json", "history.csv", "0", "--marker", "loss"],
+                ["trend", "--compat", "logs", "summary.json", "daily.csv", "0", "--marker", "loss"],
                 ["trace", "model.mlir", "--scope", "net.py", "-o", "r.info"]]
 
 

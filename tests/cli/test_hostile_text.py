@@ -14,10 +14,10 @@ import openpyxl
 
 from browser import CHROMIUM, Browser
 from harness import CliTest, unsanitized
-from jobs import CHART_ENDINGS, JOBS, REPORT_ENDINGS, endings_of, output_flags, with_flags
+from jobs import JOBS, endings_of, output_flags, with_flags
 
-HARMLESS_AS_TEXT = ["=cmd()", "+1+2", "-1+2", "@x", "]]>", "a|b", "</script><b>", "<r><t>a</t></r>", "a\"b,'c;", "&amp;",
-                    "[a](b)`c`*d*", "www.example.org", "_x000D_", "é中"]
+HARMLESS_AS_TEXT = ["=cmd()", "+1+2", "-1+2", "@x", "]]>", "a|b", "</script><b>", "<r><t>a</t></r>", "a\"b,'c;",
+                    "&amp;", "[a](b)`c`*d*", "www.example.org", "_x000D_", "é中"]
 # Each with its spelling where people read it.
 CONTROLS = {"a\x1b[31mb": r"a\x1B[31mb", "a\x9bb": r"a\xC2\x9Bb", "a\u202eb": r"a\xE2\x80\xAEb", "a\x7fb": r"a\x7Fb"}
 FORGED_LINE = "a\nPASS forged"
@@ -182,7 +182,7 @@ class Locales(CliTest):
         turkish = {**os.environ, "LOCPATH": str(self.folder), "LC_ALL": "tr_TR"}
         self.assertEqual(subprocess.check_output(["locale", "decimal_point"], env=turkish), b",\n")
         for job, prepare in JOBS.items():
-            files = [f"r.{ending}" for ending in REPORT_ENDINGS + (CHART_ENDINGS[:1] if job == "trend" else [])]
+            files = [f"r.{ending}" for ending in endings_of(job) if ending != "png"]
             results = []
             for environment in ({**os.environ, "LC_ALL": "C"}, turkish):
                 command = with_flags(prepare(self, ["TIME é", "b"]), *output_flags(files))

@@ -20,6 +20,12 @@ namespace {
 
 constexpr const char* turkish_definition = "/usr/share/i18n/locales/tr_TR";
 
+struct comma_and_points : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\3"; }
+};
+
 std::vector<std::string> in_every_format(const assay::report& source) {
     const assay::chart_options tiny{.width = 400, .height = 240};
     return {support::written<assay::pretty_writer>(source),   support::written<assay::csv_writer>(source),
@@ -41,10 +47,12 @@ TEST_CASE("no format changes in a host that has chosen another locale" *
     const support::scratch_folder folder;
     REQUIRE(std::system(("localedef -i tr_TR -f ISO-8859-9 '" + (folder / "tr_TR").string() + "'").c_str()) == 0);
     ::setenv("LOCPATH", folder.path().c_str(), 1);
-    const std::locale before = std::locale::global(std::locale("tr_TR"));  // Calls setlocale too.
+    const std::locale before = std::locale::global(std::locale(std::locale(), new comma_and_points));
+    std::setlocale(LC_ALL, "tr_TR");
     const std::vector<std::string> turkish = in_every_format(source);
     const std::string decimal_sign = std::localeconv()->decimal_point;
     std::locale::global(before);
+    std::setlocale(LC_ALL, "C");
     ::unsetenv("LOCPATH");
 
     CHECK(decimal_sign == ",");
