@@ -48,9 +48,9 @@ class TraceCommand(CliTest):
 
     def test_the_minimum_decides_the_status(self):
         self.trace("--min-accuracy", "0.5", status=0)
-        self.trace("--min-accuracy", "0.51", status=1)
+        self.trace("--min-accuracy", "51%", status=1)
         self.trace("--excuse", "net.py:5-6", status=0)
-        self.assertIn("from 0 to 1", self.trace("--min-accuracy", "90", status=2).stderr)
+        self.assertIn("--min-accuracy", self.trace("--min-accuracy", "90", status=2).stderr)
 
     def test_compat_has_the_original_wording(self):
         self.assertRegex(self.trace("--compat").stdout, (

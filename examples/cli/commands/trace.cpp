@@ -27,7 +27,7 @@ public:
         flags.option("--scope", "SCOPE", scopes_, "FILE, FILE::CLASS, FILE::FUNCTION or FILE:FIRST-LAST, repeatable");
         flags.toggle("--add-mentioned", options_.add_mentioned, "Also take every function that the IR mentions");
         flags.toggle("--mentions", mentions_, "Only list the lines that the IR names");
-        flags.option("--min-accuracy", "A", options_.min_accuracy, "Fail below this share, from 0 to 1 (default: 1)");
+        flags.option("--min-accuracy", "SHARE", min_accuracy_, "Fail below this, such as 90% or 0.9 (default: 100%)");
         flags.option("--excuse", "FILE:LINE", excused_, "Let this statement be untraced, repeatable");
         flags.option("--exclude-dir", "DIR", excluded_, "Count nothing under this folder, repeatable");
         flags.toggle("--no-default-excludes", no_default_excludes_, "Count mindspore/nn, ops and train too");
@@ -37,6 +37,7 @@ public:
     }
 
     assay::summary run(invocation& call) override {
+        options_.min_accuracy = min_accuracy_.value;
         if (mentions_ == (!scopes_.empty() || options_.add_mentioned)) {
             throw assay::error("give either --scope FILE[::NAME] (or --add-mentioned), or --mentions");
         }
@@ -83,6 +84,7 @@ private:
     std::vector<std::string> excused_;
     std::vector<std::string> excluded_;
     std::vector<std::string> mappings_;
+    share min_accuracy_{options_.min_accuracy};
     bool mentions_ = false;
     bool no_default_excludes_ = false;
 };
