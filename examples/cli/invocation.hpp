@@ -60,7 +60,6 @@ public:
 
     /// After the job has thrown: the other destinations that failed.
     void print_problems();
-    [[nodiscard]] bool had_problems() const noexcept { return !destinations_.problems().empty(); }
 
 private:
     [[nodiscard]] std::vector<format> formats() const;
