@@ -68,7 +68,7 @@ class RunTest(ValuesTest):
     def test_bad_usage_names_its_cause(self):
         for flags, cause in [("--rule ulp --rtol 1", "rtol"), ("--include (", "not a regular expression"),
                              ("--rename x", "REGEX=REPLACEMENT"), (r"--rename x=\3", "no group"),
-                             ("--min-paired 120%", "100%"), ("--min-paired most", "--min-paired"),
+                             ("--min-paired 120%", "such as 80%"), ("--min-paired 2", "--min-paired"),
                              ("--shard 2/2", "from 0"), ("--shard auto", "no launcher"), ("--rank 0", "no ranks"),
                              ("-o r{shard}.json", "needs --shard"), ("--tolerances none.json", "none.json")]:
             self.assertIn(cause, self.assay("compare", "a", "e", *flags.split(), status=2, env=UNLAUNCHED).stderr)
@@ -80,7 +80,7 @@ class RunTest(ValuesTest):
         screen = self.assay("compare", "a", "e", "--allow-missing", status=1).stdout
         for part in ("2 of 5 tensors paired (40%)", "under the minimum of 50%", "blocks_0", "layers.0"):
             self.assertIn(part, screen)
-        for share, status in [("40", 0), ("0.4", 0), ("41%", 1), ("0.41", 1)]:
+        for share, status in [("40%", 0), ("0.4", 0), ("41%", 1), ("0.41", 1)]:
             self.assay("compare", "a", "e", "--allow-missing", "--min-paired", share, status=status)
         self.assertIn("renamed to layer.0", self.rows("--rename", "blocks_=layer.", status=1)[5]["message"])
         self.assay("compare", "a", "e", "--rename", r"blocks_(?=\d)=layers.")

@@ -102,7 +102,8 @@ class Limits(DumpTest):
         self.assertIn(message, done.stdout + done.stderr)
 
     def test_a_long_key_is_not_repeated_for_each_tensor(self):
-        self.write("a/dump.json", json.dumps({"data": {"k" * 200_000: {"output": [{"type": "", "value": 1}] * 10_000}}}))
+        call = {"output": [{"type": "", "value": 1}] * 10_000}
+        self.write("a/dump.json", json.dumps({"data": {"k" * 200_000: call}}))
         self.assert_refused("longer than the limit of 1,024 bytes")
 
     def test_a_file_of_damaged_lines_is_given_up(self):
@@ -142,7 +143,8 @@ class CutWhileRead(DumpTest):
         for side in "ae":
             self.save(f"{side}/sound.npy", f32(1))
             with open(self.folder / side / "huge.npy", "wb") as sparse:
-                np.lib.format.write_array_header_1_0(sparse, {"descr": "<f4", "fortran_order": False, "shape": (2**32,)})
+                header = {"descr": "<f4", "fortran_order": False, "shape": (2**32,)}
+                np.lib.format.write_array_header_1_0(sparse, header)
                 sparse.truncate(sparse.tell() + 4 * 2**32)
         with subprocess.Popen([ASSAY, "compare", "a", "e", "--format", "json"], cwd=self.folder,
                               stdout=subprocess.PIPE) as run:

@@ -19,15 +19,6 @@ std::optional<assay::dtype> type_named(const std::string& flag, const std::strin
                        assay::detail::in_quotes(name));
 }
 
-/// "80%", "80" and "0.8" are the same.
-double share_from_text(std::string_view text) {
-    const bool percent = text.ends_with('%');
-    const auto number = assay::detail::parse_real(text.substr(0, text.size() - (percent ? 1 : 0)));
-    if (!number)
-        throw assay::error("--min-paired: expected a share such as 80%, found " + assay::detail::in_quotes(text));
-    return percent || *number > 1 ? *number / 100 : *number;
-}
-
 /// The last "=" parts the two, since a pattern may hold "(?=".
 std::pair<std::string, std::string> renaming_from_text(const std::string& text) {
     const std::size_t sign = text.rfind('=');
@@ -101,7 +92,7 @@ private:
     void choose_tensors(invocation& call) {
         if (!ranks_.empty()) options_.ranks.assign(ranks_.begin(), ranks_.end());
         if (!steps_.empty()) options_.steps.assign(steps_.begin(), steps_.end());
-        if (min_paired_) options_.min_paired = share_from_text(*min_paired_);
+        if (min_paired_) options_.min_paired = min_paired_->value;
         for (const std::string& text : renamings_) names_.rename.push_back(renaming_from_text(text));
         call.reads(names_.rename_file);
         names_.apply_to(options_);
@@ -110,11 +101,11 @@ private:
     void choose_shard(invocation& call) {
         const bool launched = shard_ == "auto";
         if (shard_) options_.shard = launched ? assay::shard_from_environment() : assay::parse_shard(*shard_);
-        const assay::shard share = options_.shard.value_or(assay::shard{});
+        const assay::shard own = options_.shard.value_or(assay::shard{});
         for (std::filesystem::path& output : call.flags.outputs) {
-            const std::filesystem::path given = std::exchange(output, assay::path_for_shard(output, share));
+            const std::filesystem::path given = std::exchange(output, assay::path_for_shard(output, own));
             if (output != given && !shard_) throw assay::error({given}, "{shard} needs --shard");
-            if (output == given && launched && share.count > 1) unnumbered_outputs_.push_back(given);
+            if (output == given && launched && own.count > 1) unnumbered_outputs_.push_back(given);
         }
     }
 
@@ -137,7 +128,7 @@ private:
     std::vector<std::size_t> steps_;
     assay::name_choice names_;
     std::vector<std::string> renamings_;
-    std::optional<std::string> min_paired_;
+    std::optional<share> min_paired_;
     std::optional<std::string> shard_;
     std::vector<std::filesystem::path> unnumbered_outputs_;
     assay::dump_options options_;

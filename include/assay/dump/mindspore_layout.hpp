@@ -88,6 +88,7 @@ private:
             root, std::filesystem::directory_options::skip_permission_denied, problem);
         for (; !problem && at != end(at); at.increment(problem)) {
             const std::string name = path_text(at->path().filename());
+            if (name.starts_with("._")) continue;  // The metadata of macOS.
             const bool is_plain_npy = ends_with_ignoring_case(name, npy_ending) && !parse_mindspore_name(name);
             if (is_archive_name(name) || (is_plain_npy && !steps.contains(at->path().parent_path()))) return true;
         }

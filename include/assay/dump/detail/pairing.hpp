@@ -20,6 +20,10 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline bool has_values(const dump_entry& entry) noexcept { return !entry.file.empty() || entry.read; }
 
+inline bool on_other_sites(const dump_entry& a, const dump_entry& b) noexcept {
+    return a.site != b.site && !a.site.empty() && !b.site.empty();
+}
+
 /// One side may be null.
 struct entry_pair {
     const dump_entry* actual = nullptr;
@@ -87,7 +91,7 @@ inline std::optional<std::vector<entry_pair>> pair_in_step(const pairing_side& a
         if (actual.key(i) != expected.key(i)) return std::nullopt;
         const dump_entry& a = actual.entries[i];
         const dump_entry& e = expected.entries[i];
-        pairs.push_back({&a, &e, 0, a.site != e.site, !actual.keys.empty() && a.name != e.name});
+        pairs.push_back({&a, &e, 0, on_other_sites(a, e), !actual.keys.empty() && a.name != e.name});
     }
     count_occurrences(pairs, [&](std::size_t i) { return expected.key(i); });
     const auto may_have_raced = [](const entry_pair& pair) { return pair.occurrence != 0 && pair.sites_differ; };
@@ -145,7 +149,7 @@ inline std::vector<entry_pair> pair_entries(const pairing_side& actual, const pa
         align_sites(in_actual, in_expected);
         for (const auto [a, e] : ranges::views::zip(in_actual, in_expected)) {
             place_of(e).actual = std::exchange(place_of(a), {}).actual;
-            place_of(e).sites_differ = a.entry->site != e.entry->site;
+            place_of(e).sites_differ = on_other_sites(*a.entry, *e.entry);
             place_of(e).names_differ = !actual.keys.empty() && a.entry->name != e.entry->name;
         }
     }
