@@ -34,6 +34,7 @@ TEST_CASE("a pattern means what it means to Python") {
     CHECK(matches("{'loss': 1}", "{'loss': 1}"));
     CHECK(matches(R"(3 \u00b5s)", "3 \xC2\xB5s"));
     CHECK(matches("[[.]x", ".x"));
+    CHECK(matches("^[[:^alpha:]][[:digit:]]$", "-1"));
     CHECK_FALSE(matches("a.b", "a\nb"));
     CHECK_FALSE(matches("^b", "a\nb"));
     CHECK_FALSE(matches(R"(a\Z)", "a\n"));
@@ -57,6 +58,7 @@ TEST_CASE("a character beyond ASCII is one character to repeats and sets") {
 TEST_CASE("what would be misread in a pattern is refused") {
     const auto problem = [](const std::string& source) { return support::error_of([&] { assay::pattern{source}; }); };
     CHECK_CONTAINS(problem(R"([\u4e00-\u9fff])"), "cannot go beyond ASCII");
+    for (const char* source : {"(?<a$b>c)d", "(?P<=v)|x"}) CHECK_CONTAINS(problem(source), "expected a group's name");
     CHECK_CONTAINS(problem("(a(?1))"), "recursion");
     CHECK_CONTAINS(problem(R"((?=a\K))"), "within a group");
     CHECK_CONTAINS(problem(R"(\u12)"), "a character's number");
@@ -80,7 +82,6 @@ TEST_CASE("every match holds the text that is said to be required") {
         return assay::detail::pattern_translator(source).translate().required_text;
     };
     CHECK(required(R"(\d+ val\.loss=(\S+)s?)") == " val.loss=");
-    CHECK(required("(?<a)b>c)d") == "d");
     CHECK(required("3 µ?s") == "3 ");
 
     const std::array pieces{"a",    "b", "ab",    "(a|b)", "(?:ab)", "|", "?", "*", "+", "{0,1}", "{,2}",

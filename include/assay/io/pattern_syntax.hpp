@@ -53,6 +53,8 @@ public:
     }
 
 private:
+    static constexpr std::string_view simple_escapes = "AbBdDsSwWZnrtfv";  // Others go on beyond their letter.
+
     std::string_view advance(std::size_t size) noexcept {
         const std::string_view taken = rest_.substr(0, size);
         rest_.remove_prefix(taken.size());
@@ -98,8 +100,7 @@ private:
             return contains("<>`'", {&c, 1}) ? respell(2, {&c, 1}) : copy(2);
         }
         end_run();
-        // Other escapes go on beyond their letter.
-        if (!contains("AbBdDsSwWZnrtfv", {&c, 1})) certain_ = false;
+        if (!contains(simple_escapes, {&c, 1})) certain_ = false;
         if (c == 'Z') return respell(2, "\\z");
         if (c == 'v') return respell(2, "\\x0B");
         if (c == 'K' && depth_ != 0) throw error("\\K is not supported within a group");
@@ -173,12 +174,17 @@ private:
     }
 
     std::string take_set_member() {
-        const std::size_t name_end = skip_while(rest_, 2, is_letter);
-        if (rest_.starts_with("[:") && rest_.substr(name_end).starts_with(":]"))
+        const std::size_t name_end = skip_while(rest_, rest_.starts_with("[:^") ? 3 : 2, is_letter);
+        if (rest_.starts_with("[:") && rest_.substr(name_end).starts_with(":]")) {
+            certain_ = false;  // After a dash, Boost ends the set here.
             return std::string(advance(name_end + 2));
+        }
         // Boost would read "[." and "[=" as POSIX does, and a ^ may come first once wide members are out.
         if (contains("[]^", rest_.substr(0, 1))) return concat({"\\", advance(1)});
-        if (rest_.starts_with("\\c") || rest_.starts_with("\\N")) certain_ = false;  // They may take a ] along.
+        // Some escapes may take a ] along.
+        if (rest_.size() > 1 && rest_[0] == '\\' && is_letter(rest_[1]) &&
+            !contains(simple_escapes, rest_.substr(1, 1)))
+            certain_ = false;
         return std::string(advance(rest_.starts_with('\\') ? 2 : 1));
     }
 
@@ -190,25 +196,31 @@ private:
 
     void read_group_opening() {
         end_run();
-        if (rest_.starts_with("(?P=") && contains(rest_, ")")) {
-            respell(4, "\\k<");
-            copy(rest_.find(')'));
-            return respell(1, ">");
+        if (take(rest_, "(?P=")) {
+            result_.perl += concat({"\\k<", take_name(")"), ">"});
+            return;
         }
         if (is_recursion_or_verb(rest_)) throw error("recursion, (?| and (* are not supported");
         ++depth_;
         const bool looks_behind = rest_.starts_with("(?<=") || rest_.starts_with("(?<!");
         if (rest_.starts_with("(?P<") || (rest_.starts_with("(?<") && !looks_behind)) {
             respell(rest_.find('<') + 1, "(?<");
-            const std::string_view name = advance(rest_.find('>'));
-            note_name(name);
-            result_.perl += name;
-            return copy(1);
+            const std::string_view name = take_name(">");
+            result_.perl += concat({name, ">"});
+            return note_name(name);
         }
         const bool plain = looks_behind || rest_.starts_with("(?:") || rest_.starts_with("(?=") ||
                            rest_.starts_with("(?!") || !(rest_.starts_with("(?") || rest_.starts_with("(*"));
         if (!plain) certain_ = false;  // Flags such as (?i) change what the text after them means.
         copy(1);
+    }
+
+    std::string_view take_name(std::string_view closing) {
+        const std::string_view name = take_while(rest_, [](char c) {
+            return is_letter(c) || is_digit(c) || contains("_.- ", {&c, 1}) || static_cast<unsigned char>(c) >= 0x80;
+        });
+        if (name.empty() || !take(rest_, closing)) throw error("expected a group's name, then " + std::string(closing));
+        return name;
     }
 
     void note_name(std::string_view name) {
