@@ -10,7 +10,7 @@
 #include <vector>
 
 struct listed_layout {
-    static bool recognises(const std::filesystem::path& root) { return exists(root / "order.txt"); }
+    static bool recognizes(const std::filesystem::path& root) { return exists(root / "order.txt"); }
 
     /// A part is one rank and step. This layout has just one.
     static std::vector<assay::dump_part> parts(const std::filesystem::path& root) {
@@ -29,9 +29,9 @@ namespace {
 
 void save_run(const std::filesystem::path& folder, const std::vector<float>& hidden) {
     create_directories(folder);
-    assay::write_npy(folder / "b.npy", assay::tensor(assay::tensor_view(hidden)));
+    assay::write_npy(hidden, folder / "b.npy");
     const std::vector<float> output{hidden[0] + hidden[1]};
-    assay::write_npy(folder / "a.npy", assay::tensor(assay::tensor_view(output)));
+    assay::write_npy(output, folder / "a.npy");
     std::ofstream(folder / "order.txt") << "hidden b.npy\noutput a.npy\n";
 }
 

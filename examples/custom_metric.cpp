@@ -8,7 +8,7 @@
 struct sign_flips {
     std::size_t count = 0;
 
-    void add(const assay::block<double>& next) {
+    void add(const assay::tensor_block<double>& next) {
         for (std::size_t i = 0; i < next.size(); ++i) count += next.actual[i] * next.expected[i] < 0 ? 1U : 0U;
     }
     void merge(const sign_flips& later) { count += later.count; }

@@ -56,7 +56,7 @@ void run_network(matrix (*product)(const matrix&, const matrix&), const std::fil
     int saved = 10;
     const auto save = [&](const std::string& name, const matrix& output) {
         const assay::tensor_view view(output.values, {output.rows, output.columns});
-        assay::write_npy(folder / (std::to_string(saved++) + "." + name + ".npy"), assay::tensor(view));
+        assay::write_npy(view, folder / (std::to_string(saved++) + "." + name + ".npy"));
     };
 
     std::filesystem::create_directories(folder);

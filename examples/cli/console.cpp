@@ -1,4 +1,4 @@
-#include <assay/core/utf8.hpp>
+#include <assay/core/detail/utf8.hpp>
 
 #include "console.hpp"
 

@@ -1,6 +1,6 @@
+#include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/number_text.hpp>
-#include <assay/write/terminal.hpp>
+#include <assay/write/detail/terminal.hpp>
 
 #include "flags.hpp"
 

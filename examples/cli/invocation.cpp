@@ -1,4 +1,4 @@
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/strings.hpp>
 
 #include "invocation.hpp"
 

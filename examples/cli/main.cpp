@@ -1,6 +1,6 @@
 /// The assay executable: flags in, one library call, exit status out.
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/strings.hpp>
 #include <assay/io/mapped_reads.hpp>
 
 #include "command.hpp"

@@ -17,48 +17,11 @@
 #define ASSAY_VERSION "0.1.0"
 #define ASSAY_ABI v0_1_0
 
-// ---- assay/core/error.hpp
-/// The one exception that assay throws. A failed comparison is a result, never an error.
-
-#include <cstddef>
-#include <stdexcept>
-#include <string>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI {
-
-struct location {
-    std::string file{};    ///< Empty when the trouble is with an argument, not a file.
-    std::size_t line = 0;  ///< From 1; 0 when the whole file is meant.
-
-    friend bool operator==(const location&, const location&) = default;
-};
-
-/// Unusable input, or output that could not be written.
-/// what() reads like a compiler's: `run.log:12: expected a number, found "n/a"`.
-class error : public std::runtime_error {
-public:
-    explicit error(const std::string& problem) : std::runtime_error(problem) {}
-    error(location place, const std::string& problem)
-        : std::runtime_error(prefix(place) + problem), where_(std::move(place)) {}
-
-    [[nodiscard]] const location& where() const noexcept { return where_; }
-
-private:
-    static std::string prefix(const location& place) {
-        if (place.file.empty()) return {};
-        return place.file + (place.line == 0 ? "" : ":" + std::to_string(place.line)) + ": ";
-    }
-
-    location where_;
-};
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/core/strings.hpp
+// ---- assay/core/detail/strings.hpp
 /// Small string helpers that ignore the locale.
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -99,6 +62,53 @@ constexpr bool ends_with_ignoring_case(std::string_view text, std::string_view e
     return text.size() >= ending.size() && equal_ignoring_case(text.substr(text.size() - ending.size()), ending);
 }
 
+using word_list = std::initializer_list<std::string_view>;
+
+constexpr bool is_one_of(std::string_view word, word_list choices) noexcept {
+    for (const std::string_view choice : choices) {
+        if (word == choice) return true;
+    }
+    return false;
+}
+
+constexpr bool is_one_of_ignoring_case(std::string_view word, word_list choices) noexcept {
+    for (const std::string_view choice : choices) {
+        if (equal_ignoring_case(word, choice)) return true;
+    }
+    return false;
+}
+
+/// The first position from `at` on whose character does not belong.
+template <class Test>
+constexpr std::size_t skip_while(std::string_view text, std::size_t at, Test belongs) noexcept {
+    while (at < text.size() && belongs(text[at])) ++at;
+    return at;
+}
+
+constexpr std::size_t skip_blanks(std::string_view text, std::size_t at) noexcept {
+    return skip_while(text, at, [](char c) { return is_blank(c); });
+}
+
+constexpr std::size_t skip_digits(std::string_view text, std::size_t at) noexcept {
+    return skip_while(text, at, [](char c) { return is_digit(c); });
+}
+
+/// The take functions remove what they find from the front of `text`.
+template <class Test>
+constexpr std::string_view take_while(std::string_view& text, Test belongs) noexcept {
+    const std::string_view taken = text.substr(0, skip_while(text, 0, belongs));
+    text.remove_prefix(taken.size());
+    return taken;
+}
+
+constexpr void take_blanks(std::string_view& text) noexcept { text.remove_prefix(skip_blanks(text, 0)); }
+
+constexpr bool take(std::string_view& text, std::string_view expected) noexcept {
+    if (!text.starts_with(expected)) return false;
+    text.remove_prefix(expected.size());
+    return true;
+}
+
 inline std::string lower_case(std::string_view text) {
     std::string lowered(text);
     for (char& c : lowered) c = to_lower(c);
@@ -136,7 +146,12 @@ std::string join(const Texts& parts, std::string_view separator) {
 /// A user's text for an error message: in quotes, and cut when long.
 inline std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest = 120;
-    return '"' + std::string(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
+    std::size_t size = text.size() < longest ? text.size() : longest;
+    while (size < text.size() && size > longest - 3 && (text[size] & 0xC0) == 0x80) --size;  // Within a character.
+    std::string quoted = "\"";
+    // A zero byte would end what().
+    for (const char& c : text.substr(0, size)) quoted += c == '\0' ? "\\x00" : std::string_view(&c, 1);
+    return quoted += size < text.size() ? "...\"" : "\"";
 }
 
 /// Orders runs of digits by value, so that "op9" precedes "op10". Only equal texts tie.
@@ -163,7 +178,45 @@ constexpr bool natural_less(std::string_view a, std::string_view b) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/file.hpp
+// ---- assay/core/error.hpp
+/// The one exception that assay throws. A failed comparison is a result, never an error.
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI {
+
+struct location {
+    std::string file{};    ///< Empty when the trouble is with an argument, not a file.
+    std::size_t line = 0;  ///< From 1; 0 when the whole file is meant.
+
+    friend bool operator==(const location&, const location&) = default;
+};
+
+/// Unusable input, or output that could not be written.
+/// what() reads like a compiler's: `run.log:12: expected a number, found "n/a"`.
+class error : public std::runtime_error {
+public:
+    explicit error(const std::string& problem) : std::runtime_error(problem) {}
+    error(location place, const std::string& problem)
+        : std::runtime_error(prefix(place) + problem), where_(std::move(place)) {}
+
+    [[nodiscard]] const location& where() const noexcept { return where_; }
+
+private:
+    static std::string prefix(const location& place) {
+        if (place.file.empty()) return {};
+        return place.file + (place.line == 0 ? "" : ":" + std::to_string(place.line)) + ": ";
+    }
+
+    location where_;
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/io/detail/file.hpp
 /// An open file: the only place that calls the operating system to read and write. Failures name the file and cause.
 
 #include <fcntl.h>
@@ -213,6 +266,9 @@ inline std::filesystem::path path_from_text(std::string_view text) {
 struct file_status {
     std::uint64_t size = 0;
     bool regular = false;
+    std::int64_t modified = 0;  ///< In nanoseconds where the system has them. It only serves to see a change.
+
+    friend bool operator==(const file_status&, const file_status&) = default;
 };
 
 class file {
@@ -269,7 +325,12 @@ public:
         struct ::stat found {};
         if (::fstat(descriptor_, &found) != 0) throw_system_failure(name_, "read");
 #endif
-        return {static_cast<std::uint64_t>(found.st_size), (found.st_mode & S_IFMT) == S_IFREG};
+#if defined(__linux__)
+        const std::int64_t modified = found.st_mtim.tv_sec % 1'000'000'000 * 1'000'000'000 + found.st_mtim.tv_nsec;
+#else
+        const std::int64_t modified = found.st_mtime;
+#endif
+        return {static_cast<std::uint64_t>(found.st_size), (found.st_mode & S_IFMT) == S_IFREG, modified};
     }
 
     /// Reads on from the current position. Fewer than `size` bytes means the end of the file.
@@ -454,6 +515,7 @@ struct dotted_naming {
     [[nodiscard]] std::string new_name(const platform& run) const { return candidates(run).front(); }
 
 private:
+    static constexpr std::size_t most_axes = 12;  // Each doubles the names to try.
     static constexpr std::string_view separators = "./\\";
 
     static std::string_view last_part(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }
@@ -480,6 +542,9 @@ private:
                 throw error(each.name + ": expected " + wanted + ", found " + detail::in_quotes(given.mapped()));
             }
             values.emplace_back(*known);
+        }
+        if (values.size() > most_axes) {
+            throw error("the platform has more than the limit of " + std::to_string(most_axes) + " axes");
         }
         if (unused.empty()) return values;
         throw error("baseline names have no axis " + detail::in_quotes(unused.begin()->first) + "; they have " +
@@ -575,6 +640,215 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
+// ---- assay/baseline/detail/error_cause.hpp
+/// Lets an error be told again with a better place.
+
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail::baseline {
+
+/// An error's text without its place.
+inline std::string cause_of(const error& problem) {
+    return std::string(problem.what()).substr(std::string_view(error(problem.where(), "").what()).size());
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::baseline
+
+// ---- assay/core/detail/function_ref.hpp
+/// A callable by reference. It lets one compiled function serve many lambdas, without the weight of <functional>.
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+template <class Signature>
+class function_ref;
+
+template <class Result, class... Arguments>
+class function_ref<Result(Arguments...)> {
+public:
+    function_ref() = default;
+
+    /// `callable` must outlive every call.
+    template <class Callable>
+        requires(!std::same_as<Callable, function_ref> && std::invocable<const Callable&, Arguments...>)
+    function_ref(const Callable& callable) noexcept
+        : target_(&callable), call_([](const void* target, Arguments... arguments) -> Result {
+              return (*static_cast<const Callable*>(target))(std::forward<Arguments>(arguments)...);
+          }) {}
+
+    explicit operator bool() const noexcept { return call_ != nullptr; }
+    Result operator()(Arguments... arguments) const { return call_(target_, std::forward<Arguments>(arguments)...); }
+
+private:
+    const void* target_ = nullptr;
+    Result (*call_)(const void*, Arguments...) = nullptr;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/folder.hpp
+/// Lists one folder, quickly enough for a million files. Paths are UTF-8 text, as path_text() gives them.
+
+#if !defined(_WIN32)
+#include <dirent.h>
+#endif
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+enum class entry_kind {
+    file,  ///< Or a link to one, or a broken link, so that reading it reports it.
+    folder,
+    linked_folder,
+    special,  ///< A pipe, socket or device: reading it could wait for ever.
+};
+
+constexpr bool is_folder(entry_kind kind) noexcept {
+    return kind == entry_kind::folder || kind == entry_kind::linked_folder;
+}
+
+inline std::string path_in(std::string_view folder, std::string_view name) {
+    std::string path;
+    path.reserve(folder.size() + 1 + name.size());
+    path.append(folder).append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
+    return path;
+}
+
+inline entry_kind entry_kind_of(const std::filesystem::path& path) {
+    std::error_code broken;
+    const std::filesystem::file_status target = std::filesystem::status(path, broken);
+    if (!is_directory(target)) return is_other(target) ? entry_kind::special : entry_kind::file;
+    return std::filesystem::is_symlink(path, broken) ? entry_kind::linked_folder : entry_kind::folder;
+}
+
+/// Calls `visit(name, kind)` for the things in `folder`, in no order, while it returns true.
+inline void for_each_entry(const std::string& folder, function_ref<bool(std::string_view, entry_kind)> visit) {
+    // macOS leaves "._" files of metadata beside those that it copies.
+    const auto is_content = [](std::string_view name) {
+        return name != "." && name != ".." && !name.starts_with("._");
+    };
+#if defined(DT_UNKNOWN)
+    // Twice as fast as directory_iterator, which builds and parses a path for each file.
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), &::closedir);
+    if (!stream) throw_system_failure(folder, "read");
+    while (const dirent* found = (errno = 0, ::readdir(stream.get()))) {
+        const std::string_view name = static_cast<const char*>(found->d_name);
+        if (!is_content(name)) continue;
+        const entry_kind kind = found->d_type == DT_REG   ? entry_kind::file
+                                : found->d_type == DT_DIR ? entry_kind::folder
+                                                          : entry_kind_of(path_from_text(path_in(folder, name)));
+        if (!visit(name, kind)) return;
+    }
+    if (errno != 0) throw_system_failure(folder, "read");
+#else
+    std::error_code problem;
+    for (std::filesystem::directory_iterator at(path_from_text(folder), problem), end; !problem && at != end;
+         at.increment(problem)) {
+        const std::string name = path_text(at->path().filename());
+        if (is_content(name) && !visit(name, entry_kind_of(at->path()))) return;
+    }
+    if (problem) throw error({folder}, "cannot read: " + problem.message());
+#endif
+}
+
+/// Base names.
+struct folder_listing {
+    std::vector<std::string> files;    ///< All that is no folder, in no order: sorting a million takes time.
+    std::vector<std::string> folders;  ///< In natural order.
+};
+
+inline folder_listing read_folder(const std::string& folder) {
+    folder_listing found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        (is_folder(kind) ? found.folders : found.files).emplace_back(name);
+        return true;
+    });
+    std::sort(found.folders.begin(), found.folders.end(), natural_less);
+    return found;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/baseline/detail/folder_walk.hpp
+/// Visits each folder of a tree once. Links wait until all real folders are done, so that those keep their own names.
+
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::baseline {
+
+class folder_walk {
+public:
+    explicit folder_walk(std::filesystem::path root) : root_(std::move(root)) {}
+
+    /// Calls `visit(folder, paths of its files)`. Returns the folders that could not be listed, each with its problem.
+    template <class Visit>
+    std::map<std::string, std::string> run(Visit visit) && {
+        while (!waiting_.empty()) {
+            const pending next = std::move(waiting_.front());
+            waiting_.pop_front();
+            visit(next.folder, list(next));
+        }
+        return std::move(unreadable_);
+    }
+
+private:
+    struct pending {
+        std::string folder;
+        std::string real{};  // Its path without links; empty when that has to be looked up.
+    };
+
+    [[nodiscard]] std::string real_path(const std::string& folder) const {
+        std::error_code problem;
+        const std::filesystem::path real = std::filesystem::canonical(root_ / path_from_text(folder), problem);
+        if (problem) throw error("cannot read: " + problem.message());
+        return path_text(real);
+    }
+
+    std::vector<std::string> list(const pending& next) {
+        std::vector<std::string> files;
+        std::set<std::string> links;
+        try {
+            const std::string real = next.real.empty() ? real_path(next.folder) : next.real;
+            if (!seen_.insert(real).second) return {};
+            for_each_entry(real, [&](std::string_view name, entry_kind kind) {
+                const std::string path = path_in(next.folder == "." ? "" : std::string_view(next.folder), name);
+                if (kind == entry_kind::file) files.push_back(path);
+                if (kind == entry_kind::folder) waiting_.push_front({path, path_in(real, name)});
+                if (kind == entry_kind::linked_folder) links.insert(path);
+                return true;
+            });
+        } catch (const error& problem) {
+            if (next.folder == ".") throw error({path_text(root_)}, cause_of(problem));
+            unreadable_[next.folder] = cause_of(problem);
+        }
+        for (const std::string& link : links) waiting_.push_back({link});
+        return files;
+    }
+
+    std::filesystem::path root_;
+    std::deque<pending> waiting_{pending{"."}};
+    std::set<std::string> seen_;
+    std::map<std::string, std::string> unreadable_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::baseline
+
 // ---- assay/baseline/discovery.hpp
 /// Lists the tests of a tree and their logs, as a naming policy tells them. Standard library only.
 ///
@@ -583,9 +857,7 @@ private:
 /// Tests may nest. Links are followed, and a folder that several paths lead to is listed once.
 
 #include <algorithm>
-#include <deque>
 #include <filesystem>
-#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -600,7 +872,7 @@ struct found_log {
 
 struct unreadable_folder {
     std::string path{};
-    std::string cause{};
+    std::string problem{};
 };
 
 struct log_listing {
@@ -609,69 +881,6 @@ struct log_listing {
     std::vector<found_log> logs{};  ///< By test, then by path, bytewise.
     std::vector<unreadable_folder> unreadable{};
 };
-
-namespace detail::baseline {
-
-/// Visits each folder once. Links wait until all real folders are done, so that those keep their own names.
-class folder_walk {
-public:
-    explicit folder_walk(std::filesystem::path root) : root_(std::move(root)) {}
-
-    /// Calls `visit(folder, paths of its files)`, and returns the folders that could not be listed.
-    template <class Visit>
-    std::vector<unreadable_folder> run(Visit visit) && {
-        while (!waiting_.empty()) {
-            const pending next = std::move(waiting_.front());
-            waiting_.pop_front();
-            visit(next.folder, list(next.folder, next.real));
-        }
-        std::sort(unreadable_.begin(), unreadable_.end(), [](const auto& a, const auto& b) { return a.path < b.path; });
-        return std::move(unreadable_);
-    }
-
-private:
-    struct pending {
-        std::string folder;
-        std::filesystem::path real{};  // Its path without links; empty when that has to be looked up.
-    };
-
-    static std::string child(const std::string& folder, const std::string& name) {
-        return folder == "." ? name : folder + '/' + name;
-    }
-
-    std::vector<std::string> list(const std::string& folder, std::filesystem::path real) {
-        std::error_code problem;
-        if (real.empty()) real = std::filesystem::canonical(root_ / path_from_text(folder), problem);
-        if (!problem && !seen_.insert(real.native()).second) return {};
-        std::vector<std::string> files;
-        std::set<std::string> links;
-        std::filesystem::directory_iterator entry;
-        if (!problem) entry = std::filesystem::directory_iterator(real, problem);
-        for (; !problem && entry != std::filesystem::directory_iterator(); entry.increment(problem)) {
-            std::error_code broken;
-            std::string path = child(folder, path_text(entry->path().filename()));
-            if (!entry->is_directory(broken)) {
-                // Reading a pipe or a device could wait for ever. A broken link is kept, to be reported.
-                if (entry->is_regular_file(broken) || broken) files.push_back(std::move(path));
-            } else if (entry->is_symlink(broken)) {
-                links.insert(std::move(path));
-            } else {
-                waiting_.push_front({std::move(path), entry->path()});
-            }
-        }
-        for (const std::string& link : links) waiting_.push_back({link});
-        if (problem && folder == ".") throw error({path_text(root_)}, "cannot list: " + problem.message());
-        if (problem) unreadable_.push_back({folder, "cannot list: " + problem.message()});
-        return files;
-    }
-
-    std::filesystem::path root_;
-    std::deque<pending> waiting_{pending{"."}};
-    std::set<std::filesystem::path::string_type> seen_;
-    std::vector<unreadable_folder> unreadable_;
-};
-
-}  // namespace detail::baseline
 
 /// Throws only when `root` itself cannot be listed. A `root` that is a file is the one log, whatever its name.
 template <log_naming Naming = dotted_naming>
@@ -687,7 +896,9 @@ log_listing find_logs(const std::filesystem::path& root, const Naming& naming = 
             if (auto served = naming.parse(path)) found.logs.push_back({path, folder, std::move(*served)});
         }
     };
-    found.unreadable = detail::baseline::folder_walk(root).run(add_logs);
+    for (const auto& [path, problem] : detail::baseline::folder_walk(root).run(add_logs)) {
+        found.unreadable.push_back({path, problem});
+    }
     std::sort(found.logs.begin(), found.logs.end(), [](const found_log& a, const found_log& b) {
         return std::tie(a.test, a.path) < std::tie(b.test, b.path);
     });
@@ -729,40 +940,62 @@ public:
 
     [[nodiscard]] std::optional<platform> parse(std::string_view path) const {
         for (const std::string& glob : globs_) {
-            std::string_view tail = path;
-            auto surplus = std::count(path.begin(), path.end(), '/') - std::count(glob.begin(), glob.end(), '/');
-            for (; surplus > 0; --surplus) tail.remove_prefix(tail.find('/') + 1);
-            if (platform found; matches(glob, tail, found)) return found;
+            if (platform found; ends_like(glob, path, found)) return found;
         }
         return std::nullopt;
     }
 
 private:
     void add_axes(std::string_view glob) {
-        for (std::size_t at = glob.find('{'); at != std::string_view::npos; at = glob.find('{', at + 1)) {
+        if (detail::contains(glob, "**")) {
+            throw error("the glob " + detail::in_quotes(glob) + " has **, but only its start is at any depth");
+        }
+        for (std::size_t at = 0; (at = glob.find_first_of("{}", at)) != std::string_view::npos; ++at) {
             const std::size_t end = glob.find_first_of("{}/,*?", at + 1);
-            if (end == std::string_view::npos || end == at + 1 || glob[end] != '}') {
+            if (glob[at] != '{' || end == std::string_view::npos || end == at + 1 || glob[end] != '}') {
                 throw error("the glob " + detail::in_quotes(glob) + " must have one name between { and }");
             }
             const std::string_view name = glob.substr(at + 1, end - at - 1);
             if (std::find(axes_.begin(), axes_.end(), name) == axes_.end()) axes_.emplace_back(name);
+            at = end;
         }
     }
 
-    static bool matches(std::string_view glob, std::string_view text, platform& found) {
-        for (; !glob.empty() && glob[0] != '*' && glob[0] != '{'; glob.remove_prefix(1), text.remove_prefix(1)) {
-            if (text.empty()) return false;
-            if (glob[0] == '?' ? text[0] == '/' : detail::to_lower(glob[0]) != detail::to_lower(text[0])) return false;
+    static bool ends_like(std::string_view glob, std::string_view path, platform& found) {
+        for (;;) {
+            const std::size_t in_glob = glob.rfind('/') + 1;
+            const std::size_t in_path = path.rfind('/') + 1;
+            if (!part_matches(glob.substr(in_glob), path.substr(in_path), found)) return false;
+            if (in_glob == 0 || in_path == 0) return in_glob == 0;
+            glob = glob.substr(0, in_glob - 1);
+            path = path.substr(0, in_path - 1);
         }
-        if (glob.empty()) return text.empty();
-        const bool kept = glob[0] == '{';
-        const std::size_t after = kept ? glob.find('}') + 1 : 1;
-        for (std::size_t size = text.substr(0, text.find('/')).size() + 1; size-- > (kept ? 1U : 0U);) {
-            if (!matches(glob.substr(after), text.substr(size), found)) continue;
-            if (kept) found[std::string(glob.substr(1, after - 2))] = text.substr(0, size);
-            return true;
+    }
+
+    /// Each piece of fixed text goes as far right as it can, so earlier stars are greedy and nothing is tried twice.
+    static bool part_matches(std::string_view glob, std::string_view text, platform& found) {
+        std::string_view axis;  // That of the star after the piece, if it is kept.
+        for (bool before_star = false;; before_star = true) {
+            const std::size_t start = glob.find_last_of("*}") + 1;
+            const std::string_view piece = glob.substr(start);
+            const std::size_t least = piece.size() + (axis.empty() ? 0 : 1);
+            if (text.size() < least) return false;
+            std::size_t at = start == 0 && before_star ? 0 : text.size() - least;
+            for (; !starts_like(piece, text.substr(at)); --at) {
+                if (!before_star || at == 0) return false;
+            }
+            if (!axis.empty()) found[std::string(axis)] = text.substr(at + piece.size());
+            if (start == 0) return at == 0;
+            const std::size_t star = glob[start - 1] == '}' ? glob.rfind('{') : start - 1;
+            axis = glob[star] == '{' ? glob.substr(star + 1, start - star - 2) : std::string_view();
+            glob = glob.substr(0, star);
+            text = text.substr(0, at);
         }
-        return false;
+    }
+
+    static bool starts_like(std::string_view piece, std::string_view text) noexcept {
+        return std::equal(piece.begin(), piece.end(), text.begin(),
+                          [](char a, char b) { return a == '?' || detail::to_lower(a) == detail::to_lower(b); });
     }
 
     std::vector<std::string> globs_;
@@ -836,7 +1069,7 @@ struct attachment {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/core/float_bits.hpp
+// ---- assay/core/detail/float_bits.hpp
 /// Tests for non-finite values that read the bits, so that they hold under a host's -ffast-math.
 
 #include <bit>
@@ -871,42 +1104,7 @@ inline bool same_nonfinite(double a, double b) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/core/function_ref.hpp
-/// A callable by reference. It lets one compiled function serve many lambdas, without the weight of <functional>.
-
-#include <concepts>
-#include <type_traits>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-template <class Signature>
-class function_ref;
-
-template <class Result, class... Arguments>
-class function_ref<Result(Arguments...)> {
-public:
-    function_ref() = default;
-
-    /// `callable` must outlive every call.
-    template <class Callable>
-        requires(!std::same_as<Callable, function_ref> && std::invocable<const Callable&, Arguments...>)
-    function_ref(const Callable& callable) noexcept
-        : target_(&callable), call_([](const void* target, Arguments... arguments) -> Result {
-              return (*static_cast<const Callable*>(target))(std::forward<Arguments>(arguments)...);
-          }) {}
-
-    explicit operator bool() const noexcept { return call_ != nullptr; }
-    Result operator()(Arguments... arguments) const { return call_(target_, std::forward<Arguments>(arguments)...); }
-
-private:
-    const void* target_ = nullptr;
-    Result (*call_)(const void*, Arguments...) = nullptr;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/core/number_text.hpp
+// ---- assay/core/detail/number_text.hpp
 /// Numbers to text and back, exactly and whatever the locale.
 
 #include <array>
@@ -1021,7 +1219,7 @@ inline std::optional<double> parse_real(std::string_view text) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/core/parallel.hpp
+// ---- assay/core/detail/parallel.hpp
 /// Work spread over threads, with results taken in order so that they never depend on the thread count.
 
 #include <condition_variable>
@@ -1029,7 +1227,6 @@ inline std::optional<double> parse_real(std::string_view text) noexcept {
 #include <exception>
 #include <mutex>
 #include <optional>
-#include <system_error>
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -1117,13 +1314,92 @@ void parallel_in_order(std::size_t count, std::size_t threads, Produce produce, 
     while (workers.size() + 1 < threads) {
         try {
             workers.emplace_back([&] { queue.work(produce, consume, false); });
-        } catch (const std::system_error&) {
+        } catch (const std::exception&) {
             break;  // The system allows no more threads; those that started do all the work.
         }
     }
     queue.work(produce, consume, true);
     for (std::thread& worker : workers) worker.join();
     queue.rethrow_failure();
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/core/detail/utf8.hpp
+/// UTF-8 coding, and making arbitrary bytes safe to show.
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct code_point {
+    char32_t value = 0;    ///< The first byte, when not valid.
+    std::size_t size = 1;  ///< In bytes.
+    bool valid = false;
+};
+
+/// The character that a non-empty text starts with. Overlong forms and surrogates are not valid.
+constexpr code_point first_code_point(std::string_view text) noexcept {
+    const char32_t lead = static_cast<unsigned char>(text.front());
+    if (lead < 0x80) return {lead, 1, true};
+    const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC2 || lead > 0xF4 || size > text.size()) return {lead};
+    char32_t decoded = lead & (0x7FU >> size);
+    for (std::size_t i = 1; i < size; ++i) {
+        const char32_t next = static_cast<unsigned char>(text[i]);
+        if ((next & 0xC0U) != 0x80) return {lead};
+        decoded = decoded << 6U | (next & 0x3FU);
+    }
+    constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    if (decoded < least[size] || decoded > 0x10FFFF || (decoded >= 0xD800 && decoded < 0xE000)) return {lead};
+    return {decoded, size, true};
+}
+
+inline void append_utf8(std::string& text, char32_t character) {
+    if (character < 0x80) {
+        text += static_cast<char>(character);
+        return;
+    }
+    const unsigned trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    text += static_cast<char>(0xFF80U >> trailing | character >> (6 * trailing));
+    for (unsigned i = trailing; i-- > 0;) text += static_cast<char>(0x80U | (character >> (6 * i) & 0x3FU));
+}
+
+inline void append_hex_byte(std::string& text, char byte) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    text += digits[static_cast<unsigned char>(byte) / 16U];
+    text += digits[static_cast<unsigned char>(byte) % 16U];
+}
+
+/// Controls, the marks that reorder a line, and the two characters that XML forbids.
+constexpr bool is_unprintable(char32_t c) noexcept {
+    return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) ||
+           c == 0xFFFE || c == 0xFFFF;
+}
+
+/// `text` with invalid bytes and control characters spelled `\x1B`, other than the controls in `kept`.
+inline std::string printable(std::string_view text, std::string_view kept = {}) {
+    std::string shown;
+    shown.reserve(text.size());
+    while (!text.empty()) {
+        std::size_t plain = 0;
+        while (plain < text.size() && text[plain] >= ' ' && text[plain] <= '~') ++plain;
+        shown += text.substr(0, plain);
+        text.remove_prefix(plain);
+        if (text.empty()) break;
+        const code_point next = first_code_point(text);
+        const std::string_view bytes = text.substr(0, next.size);
+        if (next.valid && (!is_unprintable(next.value) || kept.find(bytes) != std::string_view::npos)) {
+            shown += bytes;
+        } else {
+            for (const char byte : bytes) append_hex_byte(shown += "\\x", byte);
+        }
+        text.remove_prefix(next.size);
+    }
+    return shown;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -1164,9 +1440,14 @@ public:
     value() = default;  ///< Unknown: null in JSON, empty in CSV.
     template <std::same_as<bool> Flag>
     value(Flag flag) : held_(flag) {}
+    /// One that std::int64_t cannot hold becomes a real.
     template <std::integral Integer>
         requires(!std::same_as<Integer, bool>)
-    value(Integer number) : held_(static_cast<std::int64_t>(number)) {}
+    value(Integer number) : held_(static_cast<std::int64_t>(number)) {
+        if constexpr (std::is_unsigned_v<Integer> && sizeof(Integer) >= sizeof(std::int64_t)) {
+            if (number >> 63U != 0) held_ = static_cast<double>(number);
+        }
+    }
     value(double number) : held_(number) {}
     value(std::string text) : held_(std::move(text)) {}
     value(std::string_view text) : held_(std::string(text)) {}
@@ -1290,6 +1571,12 @@ inline constexpr std::array<std::string_view, 4> line_mark_names{"none", "good",
 /// The "schema" of JSON reports. It rises only when an older reader would misread a newer report.
 inline constexpr int report_schema = 1;
 
+/// What a column that the user named is called in a report, where some names belong to the row itself.
+inline std::string input_column_name(std::string_view name) {
+    const bool taken = name == "name" || name == "verdict" || name == "message" || name == "attachments";
+    return (taken ? "input." : "") + std::string(name);
+}
+
 }  // namespace detail
 
 constexpr std::string_view to_string(verdict outcome) noexcept {
@@ -1299,19 +1586,13 @@ constexpr std::string_view to_string(verdict outcome) noexcept {
 constexpr bool is_failure(verdict outcome) noexcept { return outcome == verdict::fail || outcome == verdict::error; }
 
 struct column {
-    std::string name{};  ///< Never "name", "verdict", "message" or "attachments": see input_column_name().
+    std::string name{};  ///< Never "name", "verdict", "message" or "attachments", which are the row's own.
     column_type type = column_type::text;
     std::string unit{};
     column_role role = column_role::detail;
 
     friend bool operator==(const column&, const column&) = default;
 };
-
-/// What a column that the user named is called in a report, where some names belong to the row itself.
-inline std::string input_column_name(std::string_view name) {
-    const bool taken = name == "name" || name == "verdict" || name == "message" || name == "attachments";
-    return (taken ? "input." : "") + std::string(name);
-}
 
 struct tag {
     std::string name{};
@@ -1419,85 +1700,6 @@ inline std::string to_string(const summary& totals) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/core/utf8.hpp
-/// UTF-8 coding, and making arbitrary bytes safe to show.
-
-#include <array>
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-struct code_point {
-    char32_t value = 0;    ///< The first byte, when not valid.
-    std::size_t size = 1;  ///< In bytes.
-    bool valid = false;
-};
-
-/// The character that a non-empty text starts with. Overlong forms and surrogates are not valid.
-constexpr code_point first_code_point(std::string_view text) noexcept {
-    const char32_t lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) return {lead, 1, true};
-    const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || size > text.size()) return {lead};
-    char32_t decoded = lead & (0x7FU >> size);
-    for (std::size_t i = 1; i < size; ++i) {
-        const char32_t next = static_cast<unsigned char>(text[i]);
-        if ((next & 0xC0U) != 0x80) return {lead};
-        decoded = decoded << 6U | (next & 0x3FU);
-    }
-    constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-    if (decoded < least[size] || decoded > 0x10FFFF || (decoded >= 0xD800 && decoded < 0xE000)) return {lead};
-    return {decoded, size, true};
-}
-
-inline void append_utf8(std::string& text, char32_t character) {
-    if (character < 0x80) {
-        text += static_cast<char>(character);
-        return;
-    }
-    const unsigned trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    text += static_cast<char>(0xFF80U >> trailing | character >> (6 * trailing));
-    for (unsigned i = trailing; i-- > 0;) text += static_cast<char>(0x80U | (character >> (6 * i) & 0x3FU));
-}
-
-inline void append_hex_byte(std::string& text, char byte) {
-    constexpr std::string_view digits = "0123456789ABCDEF";
-    text += digits[static_cast<unsigned char>(byte) / 16U];
-    text += digits[static_cast<unsigned char>(byte) % 16U];
-}
-
-/// Controls, the marks that reorder a line, and the two characters that XML forbids.
-constexpr bool is_unprintable(char32_t c) noexcept {
-    return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) ||
-           c == 0xFFFE || c == 0xFFFF;
-}
-
-/// `text` with invalid bytes and control characters spelled `\x1B`, other than the controls in `kept`.
-inline std::string printable(std::string_view text, std::string_view kept = {}) {
-    std::string shown;
-    shown.reserve(text.size());
-    while (!text.empty()) {
-        std::size_t plain = 0;
-        while (plain < text.size() && text[plain] >= ' ' && text[plain] <= '~') ++plain;
-        shown += text.substr(0, plain);
-        text.remove_prefix(plain);
-        if (text.empty()) break;
-        const code_point next = first_code_point(text);
-        const std::string_view bytes = text.substr(0, next.size);
-        if (next.valid && (!is_unprintable(next.value) || kept.find(bytes) != std::string_view::npos)) {
-            shown += bytes;
-        } else {
-            for (const char byte : bytes) append_hex_byte(shown += "\\x", byte);
-        }
-        text.remove_prefix(next.size);
-    }
-    return shown;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/core/writer.hpp
 /// The writer concept, and the two writers that need no format: a reference to any writer, and a report in memory.
 ///
@@ -1577,13 +1779,169 @@ inline void write_report(const report& source, writer_ref writer) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/profile/headings.hpp
+// ---- assay/io/detail/mapped_window.hpp
+/// A part of a file mapped into memory. Its pages leave the process with it, so reading a huge file window by window
+/// keeps little resident.
+
+#if !defined(_WIN32)
+#include <sys/mman.h>
+#endif
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+#if !defined(_WIN32)
+/// It is made, read and destroyed by one thread, which is also the one that gets SIGBUS if its pages are lost.
+class mapped_window {
+public:
+    /// Set once a handler of SIGBUS calls rescue(). Until then nothing should be mapped.
+    static inline std::atomic<bool> guarded = false;
+
+    /// `lost` is set if the file is cut, or its device fails, under the window.
+    mapped_window(const file& source, std::uint64_t offset, std::size_t size, std::atomic<bool>& lost) noexcept
+        : lead_(static_cast<std::size_t>(offset % static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE)))),
+          length_(lead_ + size),
+          start_(
+              ::mmap(nullptr, length_, PROT_READ, MAP_SHARED, source.descriptor(), static_cast<off_t>(offset - lead_))),
+          lost_(lost),
+          older_(std::exchange(newest, this)) {
+        std::atomic_signal_fence(std::memory_order_seq_cst);
+    }
+
+    mapped_window(const mapped_window&) = delete;
+    mapped_window& operator=(const mapped_window&) = delete;
+
+    ~mapped_window() {
+        mapped_window** link = &newest;
+        while (*link != this) link = &(*link)->older_;
+        *link = older_;
+        if (start_ != MAP_FAILED) ::munmap(start_, length_);
+    }
+
+    /// Null where the system will not map the file.
+    [[nodiscard]] const std::byte* bytes() const noexcept {
+        return start_ == MAP_FAILED ? nullptr : static_cast<const std::byte*>(start_) + lead_;
+    }
+
+    /// If `address` is in a window of this thread, puts zeros in its place so that the read can run to its end.
+    static bool rescue(const void* address) noexcept {
+        for (const mapped_window* each = newest; each != nullptr; each = each->older_) {
+            const auto distance =
+                reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(each->start_);
+            if (each->start_ == MAP_FAILED || distance >= each->length_) continue;
+            each->lost_ = true;
+            return ::mmap(each->start_, each->length_, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) !=
+                   MAP_FAILED;
+        }
+        return false;
+    }
+
+private:
+    static inline thread_local mapped_window* newest = nullptr;
+
+    std::size_t lead_;
+    std::size_t length_;
+    void* start_;
+    std::atomic<bool>& lost_;
+    mapped_window* older_;
+};
+#endif
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/mapped_reads.hpp
+/// Lets assay map large tensor files instead of copying them, which is faster. Standard library only.
+///
+///     int main() { assay::enable_mapped_reads(); ... }
+///
+/// It is not the default because it takes a signal handler: touching a mapped file that has been cut raises SIGBUS.
+
+#include <csignal>
+
+namespace assay::inline ASSAY_ABI {
+namespace detail {
+
+#if !defined(_WIN32)
+inline struct ::sigaction earlier_bus_action {};
+
+inline void on_bus_error(int number, siginfo_t* about, void* context) {
+    if (about->si_code > 0 && mapped_window::rescue(about->si_addr)) return;
+    if ((earlier_bus_action.sa_flags & SA_SIGINFO) != 0) return earlier_bus_action.sa_sigaction(number, about, context);
+    ::sigaction(number, &earlier_bus_action, nullptr);
+    ::raise(number);
+}
+#endif
+
+}  // namespace detail
+
+/// Installs, for the rest of the process, a handler of SIGBUS under which a file that is cut while it is mapped is an
+/// assay::error like any other. Other bus errors go to the earlier handler. On Windows it does nothing.
+inline void enable_mapped_reads() noexcept {
+#if !defined(_WIN32)
+    static const bool installed = [] {
+        struct ::sigaction action {};
+        action.sa_sigaction = detail::on_bus_error;
+        action.sa_flags = SA_SIGINFO;
+        return ::sigaction(SIGBUS, &action, &detail::earlier_bus_action) == 0;
+    }();
+    detail::mapped_window::guarded = installed;
+#endif
+}
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/profile/detail/limits.hpp
+/// The limits that keep the work on a file of results in proportion to its size.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail::profile {
+
+inline constexpr std::size_t most_result_columns = 2000;
+
+inline void require_few_columns(std::size_t count, const location& where) {
+    if (count <= most_result_columns) return;
+    throw error(where, "there are more columns than the limit of " + count_text(most_result_columns));
+}
+
+/// Each kind has its own file or table.
+inline void require_few_kinds(std::size_t count, const location& where = {}) {
+    constexpr std::size_t most_kinds = 500;
+    if (count > most_kinds) throw error(where, "there are more kinds than the limit of " + count_text(most_kinds));
+}
+
+inline constexpr std::size_t longest_repeated_text = 4096;
+
+/// For text that a file gives once, and each of its rows repeats.
+inline void require_short(std::size_t size, std::string_view what, const location& where) {
+    if (size <= longest_repeated_text) return;
+    throw error(where, concat({what, " is longer than the limit of ", counted(longest_repeated_text, "byte")}));
+}
+
+/// Each row has a cell for every column, also for those that only other rows name.
+inline void require_dense(std::uint64_t cells, std::uint64_t given, const location& where) {
+    constexpr std::uint64_t free_cells = 5'000'000;
+    constexpr std::uint64_t most_cells_per_given = 50;
+    if (cells <= free_cells || cells <= most_cells_per_given * given) return;
+    throw error(where, "the results share so few columns that their table passes the limit of " +
+                           count_text(most_cells_per_given) + " cells for each that they fill");
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::profile
+
+// ---- assay/profile/detail/headings.hpp
 /// The columns of a table of profiler results. Their names are CUTLASS's, so that its files and ours compare.
 
 #include <array>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::profile {
@@ -1644,13 +2002,15 @@ inline std::vector<std::size_t> columns_of_kind(const report_header& header, std
     const auto status = header.find_column(heading::status);
     const auto bytes = header.find_column(heading::bytes);
     const bool narrowed = setting.known() && status && bytes;
+    std::unordered_map<std::string_view, std::size_t> positions;
+    for (std::size_t i = 0; narrowed && i < header.columns.size(); ++i) positions.emplace(header.columns[i].name, i);
     std::vector<std::size_t> kept;
     for (std::size_t i = 0; i < header.columns.size(); ++i) {
         if (!narrowed || i <= *status || i >= *bytes) kept.push_back(i);
         const auto* arguments = narrowed && i == *status ? setting.get_if<std::vector<std::string>>() : nullptr;
         if (arguments == nullptr) continue;
         for (const std::string& name : *arguments) {
-            if (const auto found = header.find_column(name)) kept.push_back(*found);
+            if (const auto found = positions.extract(name)) kept.push_back(found.mapped());
         }
     }
     return kept;
@@ -1661,6 +2021,7 @@ inline std::vector<std::string> kinds_of(const report_header& header) {
     for (const field& setting : header.settings) {
         if (setting.name.starts_with(arguments_setting)) kinds.push_back(setting.name.substr(arguments_setting.size()));
     }
+    require_few_kinds(kinds.size());
     return kinds;
 }
 
@@ -1788,7 +2149,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/profile/by_kind.hpp
+// ---- assay/profile/detail/by_kind.hpp
 /// Splits a report of profiler results into one for each kind of operation, with only that kind's arguments.
 
 #include <filesystem>
@@ -1863,13 +2224,14 @@ private:
 
     part& part_for(std::string_view kind) {
         if (const auto found = parts_.find(kind); found != parts_.end()) return found->second;
+        require_few_kinds(parts_.size() + 1);
         part added{open_(std::string(kind)), columns_of_kind(header_, kind)};
-        report_header narrowed = header_;
-        narrowed.columns.clear();
+        report_header narrowed{header_.job, {}, header_.tags, {}, header_.shard, header_.axis};
         for (const std::size_t i : added.columns) narrowed.columns.push_back(header_.columns[i]);
-        std::erase_if(narrowed.settings, [&](const field& each) {
-            return each.name.starts_with(arguments_setting) && each.name.substr(arguments_setting.size()) != kind;
-        });
+        for (const field& each : header_.settings) {
+            std::string_view name = each.name;
+            if (!take(name, arguments_setting) || name == kind) narrowed.settings.push_back(each);
+        }
         added.takes_rows_as_they_are = narrowed.columns == header_.columns;
         added.writer.begin(narrowed);
         return parts_.emplace(kind, std::move(added)).first->second;
@@ -1894,7 +2256,7 @@ private:
 }  // namespace assay::inline ASSAY_ABI::detail::profile
 
 // ---- assay/profile/outcome.hpp
-/// How a profiled kernel fared: what its launch returned, what verification found, and the verdict that follows.
+/// How a profiled kernel fared: what its launch returned, and what verification found.
 ///
 ///     to_string(assay::disposition::not_run);  // "not_run"
 
@@ -1931,84 +2293,98 @@ enum class launch_status {
 };
 
 namespace detail::profile {
+inline constexpr std::array<std::string_view, 8> disposition_names{
+    "passed", "failed", "not_run", "incorrect", "not_verified", "invalid_problem", "not_supported", "invalid"};
+inline constexpr std::array<std::string_view, 12> status_names{
+    "success",       "misaligned_operand",  "invalid_problem",   "not_supported",
+    "internal",      "invalid_data_type",   "invalid_layout",    "workspace_null",
+    "arch_mismatch", "insufficient_driver", "memory_allocation", "invalid"};
+}  // namespace detail::profile
 
-struct outcome_name {
-    std::string_view plain;
+constexpr std::string_view to_string(disposition found) noexcept {
+    return detail::profile::disposition_names[static_cast<std::size_t>(found)];
+}
+
+constexpr std::string_view to_string(launch_status status) noexcept {
+    return detail::profile::status_names[static_cast<std::size_t>(status)];
+}
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/profile/detail/outcome_meaning.hpp
+/// What each disposition and status means for a row's verdict, and how CUTLASS's console spells it.
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail::profile {
+
+struct outcome_meaning {
     std::string_view pretty;
     assay::verdict verdict;
 };
 
-inline constexpr std::array<outcome_name, 8> disposition_names{{
-    {"passed", "Passed", verdict::pass},
-    {"failed", "Failed", verdict::fail},
-    {"not_run", "Not run", verdict::skip},
-    {"incorrect", "Incorrect", verdict::fail},
-    {"not_verified", "Not verified", verdict::pass},
-    {"invalid_problem", "Invalid problem", verdict::error},
-    {"not_supported", "Not supported", verdict::skip},
-    {"invalid", "Invalid", verdict::error},
+inline constexpr std::array<outcome_meaning, 8> disposition_meanings{{
+    {"Passed", verdict::pass},
+    {"Failed", verdict::fail},
+    {"Not run", verdict::skip},
+    {"Incorrect", verdict::fail},
+    {"Not verified", verdict::pass},
+    {"Invalid problem", verdict::error},
+    {"Not supported", verdict::skip},
+    {"Invalid", verdict::error},
 }};
 
 // A kernel that declines a problem is skipped; one that should have run and did not is an error.
-inline constexpr std::array<outcome_name, 12> status_names{{
-    {"success", "Success", verdict::pass},
-    {"misaligned_operand", "Error: misaligned operand", verdict::skip},
-    {"invalid_problem", "Error: invalid problem", verdict::error},
-    {"not_supported", "Error: not supported", verdict::skip},
-    {"internal", "Error: internal", verdict::error},
-    {"invalid_data_type", "Error: invalid data type", verdict::skip},
-    {"invalid_layout", "Error: invalid layout", verdict::skip},
-    {"workspace_null", "Error: workspace null", verdict::error},
-    {"arch_mismatch", "Error: arch mismatch", verdict::skip},
-    {"insufficient_driver", "Error: insufficient driver", verdict::error},
-    {"memory_allocation", "Error: memory allocation", verdict::error},
-    {"invalid", "Invalid", verdict::error},
+inline constexpr std::array<outcome_meaning, 12> status_meanings{{
+    {"Success", verdict::pass},
+    {"Error: misaligned operand", verdict::skip},
+    {"Error: invalid problem", verdict::error},
+    {"Error: not supported", verdict::skip},
+    {"Error: internal", verdict::error},
+    {"Error: invalid data type", verdict::skip},
+    {"Error: invalid layout", verdict::skip},
+    {"Error: workspace null", verdict::error},
+    {"Error: arch mismatch", verdict::skip},
+    {"Error: insufficient driver", verdict::error},
+    {"Error: memory allocation", verdict::error},
+    {"Invalid", verdict::error},
 }};
 
-constexpr const outcome_name& name_of(disposition found) noexcept {
-    return disposition_names[static_cast<std::size_t>(found)];
+constexpr const outcome_meaning& meaning_of(disposition found) noexcept {
+    return disposition_meanings[static_cast<std::size_t>(found)];
 }
 
-constexpr const outcome_name& name_of(launch_status status) noexcept {
-    return status_names[static_cast<std::size_t>(status)];
+constexpr const outcome_meaning& meaning_of(launch_status status) noexcept {
+    return status_meanings[static_cast<std::size_t>(status)];
 }
 
-/// The position of either spelling; of the last name, "invalid", for any other text.
-template <std::size_t Count>
-constexpr std::size_t find_outcome(const std::array<outcome_name, Count>& names, std::string_view text) noexcept {
-    for (std::size_t i = 0; i < Count; ++i) {
-        if (equal_ignoring_case(text, names[i].plain) || equal_ignoring_case(text, names[i].pretty)) return i;
+/// From either spelling. Any other text is invalid.
+template <class Outcome>
+constexpr Outcome parse_outcome(std::string_view text) noexcept {
+    for (int i = 0; i < static_cast<int>(Outcome::invalid); ++i) {
+        const auto each = static_cast<Outcome>(i);
+        if (is_one_of_ignoring_case(text, {to_string(each), meaning_of(each).pretty})) return each;
     }
-    return Count - 1;
-}
-
-constexpr disposition parse_disposition(std::string_view text) noexcept {
-    return static_cast<disposition>(find_outcome(disposition_names, text));
-}
-
-constexpr launch_status parse_status(std::string_view text) noexcept {
-    return static_cast<launch_status>(find_outcome(status_names, text));
+    return Outcome::invalid;
 }
 
 /// Sets a row's verdict, and its message to the cause.
 inline void judge_outcome(row& judged, launch_status status, disposition found) {
-    const outcome_name& verified = name_of(found);
-    const outcome_name& launched = name_of(status);
+    const outcome_meaning& verified = meaning_of(found);
+    const outcome_meaning& launched = meaning_of(status);
     const bool never_launched = status == launch_status::invalid && verified.verdict == verdict::skip;
     const bool status_speaks = status != launch_status::success && !never_launched;
     judged.verdict = status_speaks && !is_failure(verified.verdict) ? launched.verdict : verified.verdict;
-    judged.message = verified.verdict == verdict::pass ? std::string_view() : verified.plain;
-    if (status_speaks) judged.message.append(judged.message.empty() ? "status " : ", status ").append(launched.plain);
+    judged.message = verified.verdict == verdict::pass ? std::string_view() : to_string(found);
+    if (status_speaks)
+        judged.message.append(judged.message.empty() ? "status " : ", status ").append(to_string(status));
 }
 
-}  // namespace detail::profile
+}  // namespace assay::inline ASSAY_ABI::detail::profile
 
-constexpr std::string_view to_string(disposition found) noexcept { return detail::profile::name_of(found).plain; }
-constexpr std::string_view to_string(launch_status status) noexcept { return detail::profile::name_of(status).plain; }
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/write/escape.hpp
+// ---- assay/write/detail/escape.hpp
 /// One encoder for each syntax, so that users' text stays text wherever it is written.
 
 #include <string>
@@ -2074,6 +2450,11 @@ inline bool looks_like_formula(std::string_view text) noexcept {
     return text.size() > 1 && contains("=+-@", text.substr(0, 1)) && !parse_real(text);
 }
 
+/// Undoes the apostrophe of append_csv_cell(), for readers of our own files.
+inline std::string_view without_formula_guard(std::string_view text) noexcept {
+    return text.substr(text.starts_with('\'') && looks_like_formula(text.substr(1)) ? 1 : 0);
+}
+
 /// One cell as RFC 4180 has it. Text that looks like a formula gets a leading apostrophe.
 inline void append_csv_cell(std::string& out, std::string_view text, bool always_quote = false) {
     const bool formula = looks_like_formula(text);
@@ -2094,7 +2475,7 @@ inline void append_csv_cell(std::string& out, std::string_view text, bool always
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/csv_line.hpp
+// ---- assay/write/detail/csv_line.hpp
 /// Builds one line of CSV. A row has dozens of short cells, so those that need no quotes go straight into a buffer.
 
 #include <array>
@@ -2191,7 +2572,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/terminal.hpp
+// ---- assay/write/detail/terminal.hpp
 /// Text on a terminal: its width in columns, cutting, wrapping, colour and sparklines.
 
 #include <algorithm>
@@ -2314,11 +2695,12 @@ inline std::string sparkline(const std::vector<double>& values, std::size_t widt
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/profile/cutlass_text.hpp
+// ---- assay/profile/detail/cutlass_text.hpp
 /// A row of profiler results as CUTLASS's profiler spells it: a line of CSV, or a block for the console.
 
 #include <cmath>
 #include <list>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -2330,13 +2712,19 @@ inline constexpr std::string_view cutlass_rule = "============================="
 class cutlass_text {
 public:
     /// With a `kind`, only that kind's arguments are written.
-    explicit cutlass_text(const report_header& header, std::optional<std::string_view> kind = {}) : header_(header) {
+    explicit cutlass_text(std::shared_ptr<const report_header> shared, std::optional<std::string_view> kind = {})
+        : header_(std::move(shared)) {
+        const report_header& header = *header_;
         for (const std::string_view needed : {heading::operation, heading::status, heading::bytes, heading::runtime}) {
             if (!header.find_column(needed)) {
                 throw error("CUTLASS's layout is for profiler results, and these have no column " + in_quotes(needed));
             }
         }
         operation_ = *header.find_column(heading::operation);
+        status_ = *header.find_column(heading::status);
+        problem_ = header.find_column(heading::problem).value_or(0);
+        bytes_ = *header.find_column(heading::bytes);
+        runtime_ = *header.find_column(heading::runtime);
         const std::size_t last = header.find_column(heading::throughput).value_or(header.columns.size());
         for (const std::size_t i : columns_of_kind(header, kind)) {
             if (i <= last) columns_.push_back({i, style_of(i)});
@@ -2348,12 +2736,14 @@ public:
     }
 
     /// False for the row that stands for an unreadable file.
-    [[nodiscard]] bool is_result(const row& next) const noexcept { return next.cell(operation_).known(); }
+    [[nodiscard]] bool is_result(const row& next) const noexcept {
+        return next.cell(operation_).known() || next.cell(status_).known();
+    }
 
     [[nodiscard]] std::string csv_header() const {
         std::string line;
-        for (const tag& each : header_.tags) {
-            append_csv_cell(line += ',', (header_.find_column(each.name) ? "tag." : "") + each.name);
+        for (const tag& each : header_->tags) {
+            append_csv_cell(line += ',', (header_->find_column(each.name) ? "tag." : "") + each.name);
         }
         for (const styled_column& each : columns_) append_csv_cell(line += ',', name_of_column(each.index));
         return line.substr(1);
@@ -2377,9 +2767,9 @@ public:
         std::string text = std::string(cutlass_rule) + "\n  Problem ID: " + shown(next, heading::problem) + "\n";
         if (const std::string tags = tags_of(next); !tags.empty()) text += "        Tags: " + tags + "\n";
         text += "\n" + line("Provider", bright(shown(next, heading::provider)));
-        if (header_.find_column(heading::kind)) text += line("OperationKind", bright(shown(next, heading::kind)));
+        if (header_->find_column(heading::kind)) text += line("OperationKind", bright(shown(next, heading::kind)));
         text += line("Operation", shown(next, heading::operation)) + "\n";
-        text += line("Status", bright(name_of(parse_status(shown(next, heading::status))).pretty));
+        text += line("Status", bright(meaning_of(parse_outcome<launch_status>(shown(next, heading::status))).pretty));
         return text + verification(next, color) + "\n" + arguments(next) + "\n\n" + measures(next);
     }
 
@@ -2392,17 +2782,17 @@ private:
     };
 
     [[nodiscard]] style style_of(std::size_t i) const {
-        const std::string& name = header_.columns[i].name;
+        const std::string& name = header_->columns[i].name;
         if (name == heading::intensity) return style::truncated;
         if (name == heading::bandwidth || name == heading::throughput) return style::rate;
-        if (i < header_.find_column(heading::problem).value_or(0)) return style::tag;
-        if (i > header_.find_column(heading::status) && i < header_.find_column(heading::bytes)) return style::argument;
-        return i >= header_.find_column(heading::runtime) ? style::runtime : style::plain;
+        if (i < problem_) return style::tag;
+        if (i > status_ && i < bytes_) return style::argument;
+        return i >= runtime_ ? style::runtime : style::plain;
     }
 
     /// As the input had it, without the prefix that keeps it apart from a row's own name.
     [[nodiscard]] std::string_view name_of_column(std::size_t i) const {
-        const std::string_view name = header_.columns[i].name;
+        const std::string_view name = header_->columns[i].name;
         const std::string_view bare = name.substr(name.find('.') + 1);
         return input_column_name(bare) == name ? bare : name;
     }
@@ -2415,14 +2805,14 @@ private:
     }
 
     [[nodiscard]] const value& cell(const row& next, std::string_view name) const {
-        return next.cell(header_.find_column(name).value_or(next.cells.size()));
+        return next.cell(header_->find_column(name).value_or(next.cells.size()));
     }
 
     [[nodiscard]] std::string shown(const row& next, std::string_view name, style how = style::plain) const {
         if (how == style::plain) return printable(to_string(cell(next, name)));
         csv_line built;
         add_figure(built, cell(next, name), how);
-        return std::string(built.finish(""));
+        return printable(built.finish(""));
     }
 
     static std::string painted(std::string_view text, std::string_view code, bool color) {
@@ -2436,8 +2826,8 @@ private:
 
     [[nodiscard]] std::string tags_of(const row& next) const {
         std::vector<std::string> tags;
-        tags.reserve(header_.tags.size());
-        for (const tag& each : header_.tags) tags.push_back(each.name + ":" + each.value);
+        tags.reserve(header_->tags.size());
+        for (const tag& each : header_->tags) tags.push_back(each.name + ":" + each.value);
         for (const auto& [i, how] : columns_) {
             if (how == style::tag) tags.push_back(std::string(name_of_column(i)) + ":" + to_string(next.cell(i)));
         }
@@ -2445,20 +2835,20 @@ private:
     }
 
     [[nodiscard]] std::string verification(const row& next, bool color) const {
-        const disposition found = parse_disposition(shown(next, heading::disposition));
+        const auto found = parse_outcome<disposition>(shown(next, heading::disposition));
         const value& verifiers = cell(next, heading::verifiers);
         const bool verified = verifiers.known() || found == disposition::passed || found == disposition::incorrect;
-        const char* code = found == disposition::passed              ? "1;32"
-                           : name_of(found).verdict == verdict::fail ? "1;31"
-                                                                     : "0";
+        const char* code = found == disposition::passed                 ? "1;32"
+                           : meaning_of(found).verdict == verdict::fail ? "1;31"
+                                                                        : "0";
         std::string text = line("Verification", painted(verified ? "ON" : "OFF", "1;37", color)) +
-                           line("Disposition", painted(name_of(found).pretty, code, color)) + "\n";
+                           line("Disposition", painted(meaning_of(found).pretty, code, color)) + "\n";
         const auto* findings = verifiers.get_if<std::vector<std::string>>();
         if (findings == nullptr) return text;
         for (const std::string_view finding : *findings) {
             const std::size_t colon = finding.rfind(':');
-            const disposition its = parse_disposition(trim(finding.substr(colon + 1)));
-            text += line(printable(finding.substr(0, colon)), name_of(its).pretty);
+            const auto its = parse_outcome<disposition>(trim(finding.substr(colon + 1)));
+            text += line(printable(finding.substr(0, colon)), meaning_of(its).pretty);
         }
         return text;
     }
@@ -2479,7 +2869,7 @@ private:
     [[nodiscard]] std::string measures(const row& next) const {
         std::string text = line("Bytes", shown(next, heading::bytes) + "  bytes") +
                            line("FLOPs", shown(next, heading::flops) + "  flops");
-        if (header_.find_column(heading::intensity)) {
+        if (header_->find_column(heading::intensity)) {
             text += "           FLOPs/Byte: " + shown(next, heading::intensity, style::truncated) + "\n";
         }
         text += '\n';
@@ -2489,9 +2879,9 @@ private:
                line("Math", shown(next, heading::throughput, style::rate) + " GFLOP/s");
     }
 
-    report_header header_;
+    std::shared_ptr<const report_header> header_;
     std::vector<styled_column> columns_;
-    std::size_t operation_ = 0;
+    std::size_t problem_ = 0, operation_ = 0, status_ = 0, bytes_ = 0, runtime_ = 0;
     std::string tag_cells_;
 };
 
@@ -2499,8 +2889,10 @@ private:
 class cutlass_text_by_kind {
 public:
     explicit cutlass_text_by_kind(const report_header& header)
-        : header_(header), kind_column_(header.find_column(heading::kind)), of_no_kind_(header) {
-        for (const std::string& kind : kinds_of(header)) texts_.emplace_back(kind, cutlass_text(header, kind));
+        : header_(std::make_shared<const report_header>(header)),
+          kind_column_(header.find_column(heading::kind)),
+          of_no_kind_(header_) {
+        for (const std::string& kind : kinds_of(header)) texts_.emplace_back(kind, cutlass_text(header_, kind));
     }
 
     const cutlass_text& for_row(const row& next) {
@@ -2509,13 +2901,14 @@ public:
         for (const auto& [kind, text] : texts_) {
             if (kind == wanted) return text;
         }
+        require_few_kinds(texts_.size() + 1);
         return texts_.emplace_back(wanted, cutlass_text(header_, wanted)).second;
     }
 
     [[nodiscard]] const auto& all() const noexcept { return texts_; }
 
 private:
-    report_header header_;
+    std::shared_ptr<const report_header> header_;
     std::optional<std::size_t> kind_column_;
     cutlass_text of_no_kind_;
     std::list<std::pair<std::string, cutlass_text>> texts_;
@@ -2523,105 +2916,405 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile
 
-// ---- assay/io/replacement.hpp
-/// A new file that takes the place of an old one all at once, or not at all.
+// ---- assay/io/detail/text_decoder.hpp
+/// Turns text as people save it into UTF-8 with LF line ends, a piece at a time.
+///
+/// UTF-16 is known by its BOM, or by the zero bytes of its first characters. Bytes that are not UTF-8 are read as
+/// Windows-1252, which includes Latin-1. CRLF and a lone CR both end a line.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
+
+/// 0 if `bytes` start with none.
+constexpr std::size_t byte_order_mark_size(std::string_view bytes) noexcept {
+    if (bytes.starts_with(utf8_byte_order_mark)) return utf8_byte_order_mark.size();
+    return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ? 2 : 0;
+}
+
+enum class text_encoding { utf8, utf16_little, utf16_big };
+
+/// By a file's first bytes.
+constexpr text_encoding encoding_of(std::string_view start) noexcept {
+    const auto zero_at = [&](std::size_t first) {
+        return start.size() >= 4 && start[first] == 0 && start[first + 2] == 0 && start[1 - first] != 0 &&
+               start[3 - first] != 0;
+    };
+    if (start.starts_with("\xFF\xFE") || zero_at(1)) return text_encoding::utf16_little;
+    return start.starts_with("\xFE\xFF") || zero_at(0) ? text_encoding::utf16_big : text_encoding::utf8;
+}
+
+/// Names the files that people take for text, and that would decode to nonsense. `start` is a file's first bytes.
+inline void require_text(std::string_view start, const std::string& name) {
+    const auto refuse = [&](std::string_view signature, const char* problem) {
+        if (start.starts_with(signature)) throw error({name}, problem);
+    };
+    for (const char* packed : {"\x1F\x8B\x08",
+                               "\xFD"
+                               "7zXZ",
+                               "\x28\xB5\x2F\xFD", "BZh91AY&SY"}) {
+        refuse(packed, "the file is compressed; unpack it first");
+    }
+    for (const char* mark : {"\xFF\xFE\0\0", "\0\0\xFE\xFF"}) refuse({mark, 4}, "the text is UTF-32; save it as UTF-8");
+    refuse("\xD0\xCF\x11\xE0", "this is an old .xls workbook, or one with a password; save it as plain .xlsx or CSV");
+}
+
+class text_decoder {
+public:
+    /// Appends the text of `bytes`. A character cut by the end of a piece waits for the next one, unless it is `last`.
+    /// `text` keeps what it had of an unfinished line.
+    void decode(std::string_view bytes, bool last, std::string& text) {
+        if (!encoding_) bytes.remove_prefix(detect_encoding(bytes));
+        std::string joined;
+        if (!waiting_.empty()) bytes = joined = waiting_.append(bytes);
+        waiting_ = bytes.substr(encoding_ == text_encoding::utf8 ? decode_utf8(bytes, last, text)
+                                                                 : decode_utf16(bytes, last, text));
+    }
+
+    /// True when decoding would leave `bytes` as they are, as it does most files.
+    [[nodiscard]] bool passes_unchanged(std::string_view bytes) noexcept {
+        if (!encoding_ && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
+        return encoding_ == text_encoding::utf8 && waiting_.empty() && !after_return_ &&
+               plain_prefix(bytes) == bytes.size();
+    }
+
+private:
+    /// Returns the size of the BOM.
+    std::size_t detect_encoding(std::string_view bytes) noexcept {
+        encoding_ = encoding_of(bytes);
+        return byte_order_mark_size(bytes);
+    }
+
+    static bool is_plain(char byte) noexcept { return byte != '\r' && static_cast<unsigned char>(byte) < 0x80; }
+
+    /// How many leading bytes are plain.
+    static std::size_t plain_prefix(std::string_view bytes) noexcept {
+        constexpr std::size_t stride = 64;
+        std::size_t size = 0;
+        for (; size + stride <= bytes.size(); size += stride) {
+            unsigned char special = 0;  // Without an early exit this loop vectorises.
+            for (std::size_t i = 0; i < stride; ++i) {
+                const auto byte = static_cast<unsigned char>(bytes[size + i]);
+                special |= static_cast<unsigned char>(byte | -static_cast<int>(byte == '\r'));
+            }
+            if (special >= 0x80) break;
+        }
+        while (size < bytes.size() && is_plain(bytes[size])) ++size;
+        return size;
+    }
+
+    static char32_t from_windows_1252(char32_t byte) noexcept {
+        constexpr std::u16string_view from_0x80 =
+            u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
+            u"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
+        return byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+    }
+
+    void put(char32_t character, std::string& text) {
+        // Files joined end to end leave their BOMs at the start of lines.
+        if (character == 0xFEFF && (text.empty() || text.back() == '\n')) return;
+        const bool ends_the_same_line = character == '\n' && after_return_;
+        after_return_ = character == '\r';
+        if (!ends_the_same_line) append_utf8(text, after_return_ ? U'\n' : character);
+    }
+
+    /// Both return how many bytes they used.
+    std::size_t decode_utf8(std::string_view bytes, bool last, std::string& text) {
+        std::size_t at = 0;
+        while (at < bytes.size()) {
+            if (!after_return_ && is_plain(bytes[at])) {
+                const std::size_t plain = plain_prefix(bytes.substr(at));
+                text += bytes.substr(at, plain);
+                at += plain;
+                continue;
+            }
+            const code_point next = first_code_point(bytes.substr(at));
+            if (!next.valid && !last && bytes.size() - at < 4) break;
+            put(next.valid ? next.value : from_windows_1252(next.value), text);
+            at += next.size;
+        }
+        return at;
+    }
+
+    std::size_t decode_utf16(std::string_view bytes, bool last, std::string& text) {
+        constexpr char32_t replacement_character = 0xFFFD;
+        const std::size_t high = encoding_ == text_encoding::utf16_little ? 1 : 0;
+        const auto unit = [&](std::size_t at) -> char32_t {
+            if (at + 2 > bytes.size()) return replacement_character;
+            return static_cast<unsigned char>(bytes[at + high]) * 256U +
+                   static_cast<unsigned char>(bytes[at + 1 - high]);
+        };
+        std::size_t at = 0;
+        for (; at < bytes.size() && (last || at + 4 <= bytes.size()); at += 2) {
+            const char32_t first = unit(at);
+            if (first < 0x80 && first != '\r' && !after_return_) {
+                text += static_cast<char>(first);
+            } else if ((first & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
+                at += 2;
+                put(0x10000 + ((first & 0x3FFU) << 10U | (unit(at) & 0x3FFU)), text);
+            } else {
+                put((first & 0xF800U) == 0xD800 ? replacement_character : first, text);
+            }
+        }
+        return at < bytes.size() ? at : bytes.size();
+    }
+
+    std::optional<text_encoding> encoding_;
+    std::string waiting_;
+    bool after_return_ = false;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/same_file.hpp
+/// Whether two paths lead to one file, however they are spelled or linked.
 
 #include <filesystem>
-#include <string>
+#include <optional>
 #include <system_error>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-class replacement {
+/// Where a chain of symbolic links ends, whether or not a file is there. Nothing if it goes in a circle.
+inline std::optional<std::filesystem::path> behind_links(std::filesystem::path path) {
+    constexpr int max_links = 40;
+    std::error_code not_a_link;
+    for (int i = 0; i < max_links; ++i) {
+        const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
+        if (not_a_link) return path;
+        path = path.parent_path() / next;
+    }
+    return std::nullopt;
+}
+
+/// Where a file that does not exist yet would be made.
+inline std::filesystem::path future_place(const std::filesystem::path& path) {
+    std::error_code problem;
+    const std::filesystem::path whole = std::filesystem::absolute(behind_links(path).value_or(path), problem);
+    const std::filesystem::path place = std::filesystem::weakly_canonical(whole, problem);
+    return problem ? path : place;
+}
+
+/// Also for a file that does not exist yet.
+inline bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    std::error_code problem;
+    if (std::filesystem::exists(a, problem)) return std::filesystem::equivalent(a, b, problem);
+    return !std::filesystem::exists(b, problem) && future_place(a) == future_place(b);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/temporary_file.hpp
+/// Files that last no longer than the work they serve. Where the system allows it they have no name, so that even a
+/// killed process leaves nothing behind.
+
+#include <csignal>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// While it lives, Ctrl-C and its like wait before they reach this thread.
+class interruptions_held {
 public:
-    /// A link is followed, so that it stays a link. The old file's permissions carry over.
-    explicit replacement(const std::filesystem::path& path) : target_(behind_links(path)) {
-        const std::string name = path_text(path);
+    interruptions_held(const interruptions_held&) = delete;
+    interruptions_held& operator=(const interruptions_held&) = delete;
+
+#if defined(_WIN32)
+    interruptions_held() noexcept {}
+#else
+    interruptions_held() noexcept {
+        sigset_t held;
+        sigemptyset(&held);
+        for (const int each : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&held, each);
+        ::pthread_sigmask(SIG_BLOCK, &held, &before_);
+    }
+    ~interruptions_held() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+private:
+    sigset_t before_{};
+#endif
+};
+
+class temporary_file {
+public:
+    /// Of its name, while it needs one.
+    static constexpr std::string_view name_start = ".assay-";
+    static constexpr std::string_view name_end = ".tmp";
+
+    /// For reading and writing, in the system's temporary folder.
+    temporary_file() : temporary_file(system_folder(), "the temporary folder " + path_text(system_folder())) {
+        std::error_code problem;
+        if (!can_reopen() || listed_.empty() || !std::filesystem::remove(listed_, problem)) return;
+        listed_.clear();
+    }
+
+    /// In a `folder` where it may be kept. Errors will call the file `name`.
+    temporary_file(std::filesystem::path folder, const std::string& name) : folder_(std::move(folder)) {
 #if defined(O_TMPFILE)
-        // A file without a name leaves nothing behind when the process is killed. Naming it later needs /proc.
-        if (::access("/proc/self/fd", F_OK) == 0) {
-            const std::filesystem::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
-            file_ = file::try_open(folder.c_str(), O_TMPFILE | O_WRONLY, name);
-        }
+        if (can_reopen()) file_ = file::try_open(folder_.empty() ? "." : folder_.c_str(), O_TMPFILE | O_RDWR, name);
 #endif
         if (file_.is_open()) return;
-        claim_temporary_name(name, [&](const std::filesystem::path& candidate) {
-            file_ = file::try_open(candidate.c_str(), O_WRONLY | O_CREAT | O_EXCL, name);
+        claim_name(name, [&](const std::filesystem::path& candidate) {
+            file_ = file::try_open(candidate.c_str(), O_RDWR | O_CREAT | O_EXCL, name);
             return file_.is_open();
         });
     }
 
-    replacement(const replacement&) = delete;
-    replacement& operator=(const replacement&) = delete;
+    temporary_file(const temporary_file&) = delete;
+    temporary_file& operator=(const temporary_file&) = delete;
 
-    ~replacement() {
+    ~temporary_file() {
         file_ = {};
         std::error_code ignored;
-        if (!temporary_.empty()) std::filesystem::remove(temporary_, ignored);
+        if (!listed_.empty()) std::filesystem::remove(listed_, ignored);
     }
 
     [[nodiscard]] const file& content() const noexcept { return file_; }
 
-    void commit() {
+    /// By which this process can open the file again.
+    [[nodiscard]] std::filesystem::path path() const {
+        return listed_.empty() ? std::filesystem::path("/proc/self/fd/" + std::to_string(file_.descriptor())) : listed_;
+    }
+
+    /// Closes the file and puts it in the place of `target`, which is in the same folder.
+    void keep_as(const std::filesystem::path& target) {
+        const interruptions_held until_renamed;
         const std::string name = file_.name();
 #if defined(O_TMPFILE)
-        if (temporary_.empty()) {
-            const std::string unnamed = "/proc/self/fd/" + std::to_string(file_.descriptor());
-            claim_temporary_name(name, [&](const std::filesystem::path& candidate) {
-                return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, candidate.c_str(), AT_SYMLINK_FOLLOW) == 0;
+        if (listed_.empty()) {
+            claim_name(name, [unlisted = path()](const std::filesystem::path& candidate) {
+                return ::linkat(AT_FDCWD, unlisted.c_str(), AT_FDCWD, candidate.c_str(), AT_SYMLINK_FOLLOW) == 0;
             });
         }
 #endif
         file_.close();
         std::error_code problem;
-        const std::filesystem::file_status old = std::filesystem::status(target_, problem);
-        if (!problem) std::filesystem::permissions(temporary_, old.permissions(), problem);
-        std::filesystem::rename(temporary_, target_, problem);
+        std::filesystem::rename(listed_, target, problem);
         if (problem) throw error({name}, "cannot write: " + problem.message());
-        temporary_.clear();
+        listed_.clear();
     }
 
 private:
-    static std::filesystem::path behind_links(std::filesystem::path path) {
-        constexpr int most_links = 40;
-        std::error_code not_a_link;
-        for (int i = 0; i < most_links; ++i) {
-            const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
-            if (not_a_link) return path;
-            path = path.parent_path() / next;
-        }
-        throw_system_failure(path_text(path), "write", ELOOP);
+    static std::filesystem::path system_folder() {
+        std::error_code problem;
+        std::filesystem::path folder = std::filesystem::temp_directory_path(problem);
+        if (problem) throw error("cannot use the temporary folder (TMPDIR): " + problem.message());
+        return folder;
+    }
+
+    /// Whether a file without a name can be opened again, or be given one.
+    static bool can_reopen() {
+        std::error_code absent;
+        return std::filesystem::exists("/proc/self/fd", absent);
+    }
+
+    static std::string process_number() {
+#if defined(_WIN32)
+        return "0";
+#else
+        return std::to_string(::getpid());
+#endif
     }
 
     template <class Create>
-    void claim_temporary_name(const std::string& name, Create create) {
+    void claim_name(const std::string& name, Create create) {
+        const std::string start = std::string(name_start) + process_number() + "-";
         for (unsigned attempt = 0;; ++attempt) {
-            std::filesystem::path candidate = target_.parent_path() / (".assay-" + std::to_string(attempt) + ".tmp");
+            std::filesystem::path candidate = folder_ / (start + std::to_string(attempt)).append(name_end);
             if (create(candidate)) {
-                temporary_ = std::move(candidate);
+                listed_ = std::move(candidate);
                 return;
             }
             if (errno != EEXIST) throw_system_failure(name, "write");
         }
     }
 
-    std::filesystem::path target_;
-    std::filesystem::path temporary_;
+    std::filesystem::path folder_;
+    std::filesystem::path listed_;  // Empty while the file has no name.
     file file_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/output.hpp
-/// Where a writer's bytes go: a stream, a file replaced atomically, or a file that is valid after every row.
-///
-///     assay::csv_writer to_screen(std::cout);
-///     assay::csv_writer to_file(assay::output::atomic_file("report.csv"));
+// ---- assay/io/detail/replacement.hpp
+/// A new file that takes the place of an old one all at once, or not at all.
+
+#include <filesystem>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class replacement {
+public:
+    /// A link is followed, so that it stays a link. A file that is protected against writing is refused.
+    explicit replacement(const std::filesystem::path& path)
+        : target_(real_place(path)), fresh_(target_.parent_path(), path_text(path)) {
+#if !defined(_WIN32)
+        if (::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0 &&
+            (errno == EACCES || errno == ENAMETOOLONG)) {
+            throw_system_failure(content().name(), "write");
+        }
+#endif
+    }
+
+    [[nodiscard]] const file& content() const noexcept { return fresh_.content(); }
+
+    void commit() {
+        take_over_rights();
+        fresh_.keep_as(target_);
+    }
+
+    /// For what cannot be made again: it returns only once a power cut would not undo it.
+    void commit_to_disk() {
+        content().sync();
+        commit();
+#if !defined(_WIN32)
+        // The file is in place, so a folder that cannot be synchronised is no reason to report a failure.
+        const file folder = file::try_open((target_.parent_path() / ".").c_str(), O_RDONLY, {});
+        if (folder.is_open()) ::fsync(folder.descriptor());
+#endif
+    }
+
+private:
+    static std::filesystem::path real_place(const std::filesystem::path& path) {
+        if (const auto place = behind_links(path)) return *place;
+        throw_system_failure(path_text(path), "write", ELOOP);
+    }
+
+    /// As far as this user may: a history that a team shares must stay writable for the team.
+    void take_over_rights() const noexcept {
+#if !defined(_WIN32)
+        struct ::stat old {};
+        if (::stat(target_.c_str(), &old) != 0) return;
+        const int descriptor = content().descriptor();
+        [[maybe_unused]] const bool same_group = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                                                 ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+        ::fchmod(descriptor, old.st_mode & 0777U);
+#endif
+    }
+
+    std::filesystem::path target_;
+    temporary_file fresh_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/output_sink.hpp
+/// The workings of assay::output, with what our own writers need to continue a file and to correct what they wrote.
 
 #if !defined(_WIN32)
 #include <sys/file.h>
 #endif
 
+#include <cerrno>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -2629,45 +3322,32 @@ private:
 #include <string>
 #include <string_view>
 
-namespace assay::inline ASSAY_ABI {
+namespace assay::inline ASSAY_ABI::detail {
 
-struct atomic_file_options {
-    bool append = false;  ///< Start from a copy of what the file holds now.
-};
-
-struct live_file_options {
-    bool append = false;             ///< Keep what the file holds, and write after it.
-    std::size_t rows_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
-};
-
-class output {
+class output_sink {
 public:
-    /// The stream must outlive the output.
-    output(std::ostream& stream) noexcept : stream_(&stream) {}
+    explicit output_sink(std::ostream& stream) noexcept : stream_(&stream) {}
 
-    /// The file appears, whole, on close(); until then an older one stays. A device or a pipe is written directly.
-    static output atomic_file(const std::filesystem::path& path, atomic_file_options options = {}) {
-        output made;
+    static output_sink atomic_file(const std::filesystem::path& path, bool append) {
+        output_sink made;
         std::error_code missing;
         const std::filesystem::file_status existing = std::filesystem::status(path, missing);
         if (missing || std::filesystem::is_regular_file(existing)) {
-            made.replacement_ = std::make_unique<detail::replacement>(path);
+            made.replacement_ = std::make_unique<replacement>(path);
             made.seekable_ = true;
-            if (options.append && !missing) made.copy_earlier(path);
+            if (append && !missing) made.copy_earlier(path);
         } else {
-            made.file_ = detail::file::open(path, O_WRONLY);
+            made.file_ = file::open(path, O_WRONLY);
         }
         return made;
     }
 
-    /// The file is a whole document after each checkpoint(), so a process that dies leaves its finished rows.
-    /// A second live output to the same file is refused: each would write over the other's rows.
-    static output live_file(const std::filesystem::path& path, live_file_options options = {}) {
-        output made;
-        made.file_ = detail::file::open(path, O_CREAT | (options.append ? O_RDWR : O_WRONLY));
+    static output_sink live_file(const std::filesystem::path& path, bool append, std::size_t rows_per_batch) {
+        output_sink made;
+        made.file_ = file::open(path, O_CREAT | (append ? O_RDWR : O_WRONLY));
         made.seekable_ = made.file_.status().regular;
-        if (made.seekable_) made.claim_file(options.append);
-        made.rows_per_batch_ = options.rows_per_batch != 0 ? options.rows_per_batch : 1;
+        if (made.seekable_) made.claim_file(append);
+        made.rows_per_batch_ = rows_per_batch != 0 ? rows_per_batch : 1;
         return made;
     }
 
@@ -2678,7 +3358,6 @@ public:
 
     [[nodiscard]] bool is_live() const noexcept { return rows_per_batch_ != 0; }
 
-    /// The file's path; empty for a stream.
     [[nodiscard]] const std::string& name() const noexcept { return target().name(); }
 
     /// How many bytes a file that is being appended to held when it was opened.
@@ -2711,21 +3390,17 @@ public:
         pending_.replace(static_cast<std::size_t>(offset - sent_), bytes.size(), bytes);
     }
 
-    /// Marks the end of a row: what was written, followed by `trailer`, is a whole document.
-    /// True when a live file now holds that. Later writes go over the trailer.
     bool checkpoint(std::string_view trailer = {}) {
         if (!is_live() || holding_ || checkpoints_++ % rows_per_batch_ != 0) return false;
         send(seekable_ ? trailer : std::string_view());
         return true;
     }
 
-    /// Passes on what was written so far, as for someone who watches a terminal. Not for use with patch().
     void flush() {
         send({});
-        if (stream_ != nullptr && !stream_->flush()) throw error("cannot write to the output stream");
+        if (stream_ != nullptr) use_stream([&] { stream_->flush(); });
     }
 
-    /// Finishes the output; throws if any of it could not be written. An atomic file that is never closed is dropped.
     void close() {
         flush();
         file_.close();
@@ -2735,12 +3410,12 @@ public:
 private:
     static constexpr std::size_t buffer_size = std::size_t{1} << 16;
 
-    output() = default;
+    output_sink() = default;
 
-    [[nodiscard]] const detail::file& target() const noexcept { return replacement_ ? replacement_->content() : file_; }
+    [[nodiscard]] const file& target() const noexcept { return replacement_ ? replacement_->content() : file_; }
 
     void copy_earlier(const std::filesystem::path& path) {
-        file_ = detail::file::open(path);
+        file_ = file::open(path);
         earlier_size_ = file_.status().size;
         while (!(pending_ = read_earlier(sent_, buffer_size)).empty()) send({});
     }
@@ -2754,13 +3429,22 @@ private:
 #endif
         const std::uint64_t size = file_.status().size;
         if (append) sent_ = earlier_size_ = size;
-        if (!append && size != 0 && !file_.resize(0)) detail::throw_system_failure(name(), "write");
+        if (!append && size != 0 && !file_.resize(0)) throw_system_failure(name(), "write");
+    }
+
+    /// A stream does not say why it failed, but one that writes to the system leaves the cause in errno.
+    template <class Action>
+    void use_stream(Action action) {
+        errno = 0;
+        action();
+        if (*stream_) return;
+        if (errno != 0) throw_system_failure({}, "write");
+        throw error("cannot write: the stream has failed");
     }
 
     void send(std::string_view trailer) {
         if (stream_ != nullptr) {
-            stream_->write(pending_.data(), static_cast<std::streamsize>(pending_.size()));
-            if (!*stream_) throw error("cannot write to the output stream");
+            use_stream([&] { stream_->write(pending_.data(), static_cast<std::streamsize>(pending_.size())); });
         } else if (seekable_) {
             send_over_trailer(trailer);
         } else {
@@ -2782,15 +3466,15 @@ private:
             throw;
         }
         if (pending_.size() < trailer_.size() && !target().resize(sent_ + pending_.size())) {
-            detail::throw_system_failure(target().name(), "write");
+            throw_system_failure(target().name(), "write");
         }
         pending_.resize(size);
         trailer_ = trailer;
     }
 
     std::ostream* stream_ = nullptr;
-    detail::file file_;
-    std::unique_ptr<detail::replacement> replacement_;
+    file file_;
+    std::unique_ptr<replacement> replacement_;
     std::string pending_;
     std::string trailer_;  // What follows the first `sent_` bytes in a live file.
     std::uint64_t sent_ = 0;
@@ -2801,26 +3485,95 @@ private:
     bool holding_ = false;
 };
 
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/csv.hpp
-/// A report as CSV (RFC 4180): the tags, then name, verdict and message, then the job's columns. Streams.
+// ---- assay/io/output.hpp
+/// Where a writer's bytes go: a stream, a file replaced atomically, or a file that is valid after every row.
 ///
-/// Numbers read back exactly, unknown cells are empty, and lists look like `[2, 3]`.
-/// An output that appends gets no second header, and is refused unless its header is the one this report would write.
+///     assay::csv_writer to_screen(std::cout);
+///     assay::csv_writer to_file(assay::output::atomic_file("report.csv"));
 
-#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <ostream>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail {
 
-/// Writes the header line, unless `out` continues a file that has it already.
-inline void start_csv(output& out, const std::string& headings, std::string_view line_end) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+namespace detail {
+struct output_access;
+}
+
+struct atomic_file_options {
+    bool append = false;  ///< Start from a copy of what the file holds now.
+};
+
+struct live_file_options {
+    bool append = false;             ///< Keep what the file holds, and write after it.
+    std::size_t rows_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
+};
+
+class output {
+public:
+    /// The stream must outlive the output.
+    output(std::ostream& stream) noexcept : sink_(stream) {}
+
+    /// The file appears, whole, on close(); until then an older one stays. A device or a pipe is written directly.
+    static output atomic_file(const std::filesystem::path& path, const atomic_file_options& options = {}) {
+        return output(detail::output_sink::atomic_file(path, options.append));
+    }
+
+    /// The file is a whole document after each checkpoint(), so a process that dies leaves its finished rows.
+    /// A second live output to the same file is refused: each would write over the other's rows.
+    static output live_file(const std::filesystem::path& path, const live_file_options& options = {}) {
+        return output(detail::output_sink::live_file(path, options.append, options.rows_per_batch));
+    }
+
+    /// The file's path; empty for a stream.
+    [[nodiscard]] const std::string& name() const noexcept { return sink_.name(); }
+    [[nodiscard]] bool is_live() const noexcept { return sink_.is_live(); }
+
+    void write(std::string_view bytes) { sink_.write(bytes); }
+
+    /// Marks the end of a row: what was written, followed by `trailer`, is a whole document.
+    /// True when a live file now holds that. Later writes go over the trailer.
+    bool checkpoint(std::string_view trailer = {}) { return sink_.checkpoint(trailer); }
+
+    /// Passes on what was written so far, as for someone who watches a terminal.
+    void flush() { sink_.flush(); }
+
+    /// Finishes the output; throws if any of it could not be written. An atomic file that is never closed is dropped.
+    void close() { sink_.close(); }
+
+private:
+    friend struct detail::output_access;
+
+    explicit output(detail::output_sink sink) noexcept : sink_(std::move(sink)) {}
+
+    detail::output_sink sink_;
+};
+
+struct detail::output_access {
+    static output_sink& sink_of(output& destination) noexcept { return destination.sink_; }
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/write/detail/csv_start.hpp
+/// The first line of a CSV file that may hold earlier rows.
+
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Writes the header line, unless `destination` continues a file that has it already.
+inline void start_csv(output& destination, const std::string& headings, std::string_view line_end) {
+    output_sink& out = output_access::sink_of(destination);
     const std::string start = out.read_earlier(0, headings.size() + 200);
-    const std::string_view earlier = std::string_view(start).substr(start.starts_with(byte_order_mark) ? 3 : 0);
+    const std::string_view earlier = std::string_view(start).substr(byte_order_mark_size(start));
     std::size_t same = 0;
     while (same < earlier.size() && same < headings.size() && earlier[same] == headings[same]) ++same;
     if (earlier.empty()) {
@@ -2836,53 +3589,9 @@ inline void start_csv(output& out, const std::string& headings, std::string_view
     out.checkpoint();
 }
 
-}  // namespace detail
+}  // namespace assay::inline ASSAY_ABI::detail
 
-class csv_writer {
-public:
-    explicit csv_writer(output destination) : out_(std::move(destination)) {}
-
-    void begin(const report_header& header) {
-        column_count_ = header.columns.size();
-        std::string headings;
-        for (const tag& each : header.tags) {
-            const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
-            detail::append_csv_cell(headings, (taken ? "tag." : "") + each.name);
-            headings += ',';
-            detail::append_csv_cell(tag_cells_, each.value);
-            tag_cells_ += ',';
-        }
-        headings += "name,verdict,message";
-        for (const column& each : header.columns) detail::append_csv_cell(headings += ',', each.name);
-        detail::start_csv(out_, headings, line_end);
-    }
-
-    void write(const row& next) {
-        line_.start(tag_cells_);
-        line_.add_text(next.name);
-        line_.add_text(to_string(next.verdict));
-        line_.add_text(next.message);
-        const std::size_t given = (std::min)(column_count_, next.cells.size());
-        for (std::size_t i = 0; i < given; ++i) line_.add(next.cells[i]);
-        for (std::size_t i = given; i < column_count_; ++i) line_.add_text({});
-        out_.write(line_.finish(line_end));
-        out_.checkpoint();
-    }
-
-    void end(const summary&) { out_.close(); }
-
-private:
-    static constexpr std::string_view line_end = "\r\n";
-
-    output out_;
-    std::size_t column_count_ = 0;
-    std::string tag_cells_;
-    detail::csv_line line_;
-};
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/write/case_namer.hpp
+// ---- assay/write/detail/case_namer.hpp
 /// Keeps JUnit test names short and unique: GitLab counts only the first of equal names, and others cut long ones.
 
 #include <cstdint>
@@ -2936,7 +3645,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/row_text.hpp
+// ---- assay/write/detail/row_text.hpp
 /// Parts of a row as text for people, shared by the writers that people read.
 
 #include <cmath>
@@ -3024,18 +3733,6 @@ inline std::string_view outcome_word(const summary& totals) noexcept {
     return totals.errors != 0 ? "ERROR" : totals.failed != 0 ? "FAIL" : "PASS";
 }
 
-/// The headings of a table that holds everything: the tags, name, verdict and message, then the job's columns.
-inline std::vector<std::string> flat_headings(const report_header& header) {
-    std::vector<std::string> headings;
-    for (const tag& each : header.tags) {
-        const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
-        headings.push_back((taken ? "tag." : "") + each.name);
-    }
-    headings.insert(headings.end(), {"name", "verdict", "message"});
-    for (const column& each : header.columns) headings.push_back(each.name);
-    return headings;
-}
-
 /// The attachment as a few lines to print beside its row; nullptr if it is anything else.
 inline const annotated_text* as_evidence(const attachment& attached) noexcept {
     const auto* text = std::get_if<annotated_text>(&attached.content);
@@ -3046,6 +3743,8 @@ inline const annotated_text* as_evidence(const attachment& attached) noexcept {
 
 // ---- assay/write/junit.hpp
 /// A report as JUnit XML that is valid against junit-10.xsd: one suite, with a test case for each row.
+///
+///     assay::junit_writer writer(assay::output::atomic_file("junit.xml"));
 ///
 /// Key columns make the class name, the duration column the time, and the cells go to system-out. The counts are those
 /// of the cases in the file. They stand at its top, so a stream gets the document at the end; a file streams.
@@ -3060,7 +3759,7 @@ namespace assay::inline ASSAY_ABI {
 
 class junit_writer {
 public:
-    explicit junit_writer(output destination) : out_(std::move(destination)) {}
+    explicit junit_writer(output destination) : out_(std::move(detail::output_access::sink_of(destination))) {}
 
     void begin(const report_header& header) {
         job_ = header.job;
@@ -3209,7 +3908,7 @@ private:
         text_ += "</system-out>\n";
     }
 
-    output out_;
+    detail::output_sink out_;
     std::string job_;
     std::vector<column> columns_;
     std::uint64_t suite_counts_at_ = 0;
@@ -3233,6 +3932,7 @@ private:
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -3242,7 +3942,10 @@ class cutlass_csv_writer {
 public:
     explicit cutlass_csv_writer(output destination) : out_(std::move(destination)) {}
 
-    void begin(const report_header& header) { detail::start_csv(out_, text_.emplace(header).csv_header(), "\n"); }
+    void begin(const report_header& header) {
+        text_.emplace(std::make_shared<const report_header>(header));
+        detail::start_csv(out_, text_->csv_header(), "\n");
+    }
 
     void write(const row& next) {
         if (!text_->is_result(next)) return;
@@ -3259,14 +3962,20 @@ private:
 };
 
 /// Valid JUnit, under the suite name that CUTLASS's has.
-class cutlass_junit_writer : public junit_writer {
+class cutlass_junit_writer {
 public:
-    using junit_writer::junit_writer;
+    explicit cutlass_junit_writer(output destination) : junit_(std::move(destination)) {}
 
     void begin(report_header header) {
         header.job = "cutlass_profiler";
-        junit_writer::begin(header);
+        junit_.begin(header);
     }
+
+    void write(const row& next) { junit_.write(next); }
+    void end(const summary& totals) { junit_.end(totals); }
+
+private:
+    junit_writer junit_;
 };
 
 struct cutlass_block_options {
@@ -3395,12 +4104,18 @@ concept verification_outcome = requires(const Outcome& outcome) {
     std::string(outcome.message);
 };
 
-struct verification {
-    std::string provider{};
-    assay::disposition disposition = assay::disposition::not_run;
+/// A family of kernels that take the same arguments, such as "gemm".
+struct operation_kind {
+    std::string name{};
+    std::vector<column> arguments{};
 };
 
 struct profile_result {
+    struct verification {
+        std::string provider{};
+        assay::disposition disposition = assay::disposition::not_run;
+    };
+
     std::string provider{};
     std::string kind{};  ///< May be left empty in a report that has only one.
     std::string operation{};
@@ -3419,8 +4134,11 @@ struct profile_result {
     /// Records one verifier's finding, and sets the disposition: a failure outweighs any number of passes.
     void verify(std::string verifier, assay::disposition found) {
         verifiers.push_back({std::move(verifier), found});
-        if (detail::profile::name_of(disposition).verdict == verdict::fail) return;
-        if (found == assay::disposition::passed || detail::profile::name_of(found).verdict == verdict::fail) {
+        const auto fails = [](assay::disposition each) {
+            return each == assay::disposition::failed || each == assay::disposition::incorrect;
+        };
+        if (fails(disposition)) return;
+        if (found == assay::disposition::passed || fails(found)) {
             disposition = found;
         } else if (disposition != assay::disposition::passed) {
             disposition = assay::disposition::not_verified;
@@ -3458,7 +4176,7 @@ struct profile_result {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/profile/result_layout.hpp
+// ---- assay/profile/detail/result_layout.hpp
 /// Turns a profiler's results into the rows of one report.
 
 #include <algorithm>
@@ -3468,15 +4186,7 @@ struct profile_result {
 #include <utility>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-
-/// A family of kernels that take the same arguments, such as "gemm".
-struct operation_kind {
-    std::string name{};
-    std::vector<column> arguments{};
-};
-
-namespace detail::profile {
+namespace assay::inline ASSAY_ABI::detail::profile {
 
 /// For texts of a few letters, of which a row has dozens, a word from each end is much quicker than calling memcmp.
 inline bool same_short_text(std::string_view a, std::string_view b) noexcept {
@@ -3547,6 +4257,9 @@ private:
     }
 
     void add_kind(const operation_kind& kind) {
+        if (std::any_of(kinds_.begin(), kinds_.end(), [&](const auto& each) { return each.name == kind.name; })) {
+            throw error("two kinds are called " + in_quotes(kind.name));
+        }
         kind_slots added{kind.name, kinds_.size()};
         const std::size_t shared_end = header_.columns.size();
         std::vector<std::string> names;
@@ -3616,7 +4329,7 @@ private:
         }
         std::vector<std::string> findings;
         findings.reserve(result.verifiers.size());
-        for (const verification& each : result.verifiers) {
+        for (const profile_result::verification& each : result.verifiers) {
             findings.push_back((each.provider + ": ").append(to_string(each.disposition)));
         }
         fill(next, result.gibibytes_per_second(), result.gigaflops_per_second(),
@@ -3633,23 +4346,14 @@ private:
     row row_;  // Used again, so that its strings keep their memory.
 };
 
-}  // namespace detail::profile
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail::profile
 
-// ---- assay/write/sorted_by.hpp
-/// A writer that puts the rows in order for another. It keeps them all until the end.
+// ---- assay/write/sort_key.hpp
+/// What to put a report's rows in order by.
 ///
-///     assay::sorted_by slowest_first(assay::csv_writer(std::cout), {{.column = "ratio", .descending = true}});
-///
-/// Numbers precede text, "op9" precedes "op10", and equal rows keep their order. Unknown cells and NaN come last in
-/// either direction.
+///     assay::sort_key slowest_first{.column = "ratio", .descending = true};
 
-#include <algorithm>
-#include <numeric>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -3658,7 +4362,20 @@ struct sort_key {
     bool descending = false;
 };
 
-namespace detail {
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/write/detail/row_sorter.hpp
+/// Keeps rows, and hands them over in order.
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
 
 /// The column that a user means by `name`: spelled exactly so if there is one, else in any letter case.
 inline std::size_t named_column(const std::vector<column>& columns, std::string_view name) {
@@ -3741,39 +4458,7 @@ private:
     std::vector<row> rows_;
 };
 
-}  // namespace detail
-
-/// Later keys break the ties of earlier ones. Without keys, the rows pass straight through.
-template <report_writer Writer>
-class sorted_by {
-public:
-    sorted_by(Writer writer, std::vector<sort_key> keys) : writer_(std::move(writer)), keys_(std::move(keys)) {}
-
-    void begin(const report_header& header) {
-        sorter_ = {header, keys_};
-        writer_.begin(header);
-    }
-
-    void write(const row& next) {
-        if (keys_.empty()) {
-            writer_.write(next);
-        } else {
-            sorter_.add(next);
-        }
-    }
-
-    void end(const summary& totals) {
-        sorter_.write_to(writer_);
-        writer_.end(totals);
-    }
-
-private:
-    Writer writer_;
-    std::vector<sort_key> keys_;
-    detail::row_sorter sorter_;
-};
-
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail
 
 // ---- assay/profile/profile_report.hpp
 /// The report that a profiler embeds. Each result reaches the files at once, so a run that dies keeps what it finished.
@@ -3789,6 +4474,7 @@ private:
 
 #include <exception>
 #include <filesystem>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -3798,11 +4484,11 @@ struct profile_options {
     std::vector<operation_kind> kinds{};  ///< All that the run may meet: headers are written before the first kernel.
     std::vector<column> extra_columns{};
     std::vector<tag> tags{};
-    std::vector<sort_key> sort{};       ///< Keeps every result in memory. Files are replaced by sorted ones on close().
-    bool append = false;                ///< For CSV and JUnit files. Sorting leaves their earlier rows where they are.
-    bool file_per_kind = false;         ///< out.csv stands for out.gemm.csv, out.conv2d.csv and so on.
-    std::size_t results_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
-    std::size_t devices = 1;            ///< Several add the columns Runtime_0, Runtime_1 and so on.
+    std::vector<sort_key> sort{};    ///< Keeps every result in memory. Files are replaced by sorted ones on close().
+    bool append = false;             ///< For CSV and JUnit files. Sorting leaves their earlier rows where they are.
+    bool file_per_kind = false;      ///< out.csv stands for out.gemm.csv, out.conv2d.csv and so on.
+    std::size_t rows_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
+    std::size_t devices = 1;         ///< Several add the columns Runtime_0, Runtime_1 and so on.
 };
 
 class profile_report {
@@ -3851,7 +4537,12 @@ public:
     /// Finishes every output, and throws if any could not be written. Calling it again only returns the counts.
     summary close() {
         if (std::exchange(closed_, true)) return totals_;
-        sorter_.write_to(on_close_);
+        try {
+            sorter_.write_to(on_close_);
+        } catch (const error&) {
+            at_once_.end(totals_);  // The live files stay, so they need the batch in hand.
+            throw;
+        }
         // In this order, since the sorted files take the place of the live ones.
         fan_out both(std::move(at_once_), std::move(on_close_));
         both.end(totals_);
@@ -3882,7 +4573,7 @@ private:
 
     void add_file_of(const std::filesystem::path& path, const writer_maker& make) {
         require_no_results();
-        const live_file_options live{options_.append, options_.results_per_batch};
+        const live_file_options live{options_.append, options_.rows_per_batch};
         const auto open_live = [=](const std::filesystem::path& to) { return make(output::live_file(to, live)); };
         if (options_.sort.empty()) return at_once_.add(begun(open(path, open_live)));
 
@@ -4092,85 +4783,43 @@ inline std::optional<dtype> parse_dtype(std::string_view name) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/shape.hpp
-/// Shapes, strides and indexes.
+// ---- assay/tensor/detail/simd.hpp
+/// Which vector instructions to use. The choice is made at run time, so users need no compiler flags.
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include <string_view>
 
-namespace assay::inline ASSAY_ABI {
+// The kernels use the vector extensions of GCC and Clang, and rely on how NaN compares, which -ffast-math gives up.
+#if defined(__GNUC__) && !__FINITE_MATH_ONLY__
+#define ASSAY_DETAIL_VECTORS 1
+#else
+#define ASSAY_DETAIL_VECTORS 0
+#endif
 
-/// A number for each axis. As a shape, an empty one is a scalar's.
-using extents = std::vector<std::int64_t>;
+// GCC on Windows does not align the stack for 32-byte vectors.
+#if ASSAY_DETAIL_VECTORS && defined(__x86_64__) && !defined(_WIN32)
+#define ASSAY_DETAIL_AVX2 1
+#define ASSAY_DETAIL_TARGET_AVX2 __attribute__((target("avx2,fma,f16c")))
+#else
+#define ASSAY_DETAIL_AVX2 0
+#endif
 
-namespace detail {
+namespace assay::inline ASSAY_ABI::detail {
 
-inline constexpr std::size_t most_axes = 64;
+enum class instruction_set { portable, avx2 };
 
-/// "[2, 3]"
-inline std::string extents_text(const extents& numbers) {
-    std::string text = "[";
-    for (const std::int64_t number : numbers) append_integer(text.size() == 1 ? text : text += ", ", number);
-    return text += ']';
+inline instruction_set best_instruction_set() noexcept {
+#if ASSAY_DETAIL_AVX2
+    // Clang 16 cannot ask for F16C, which every processor with AVX2 and FMA has.
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return instruction_set::avx2;
+#endif
+    return instruction_set::portable;
 }
 
-/// Throws, naming `file`, on a shape that no tensor can have. The count times any element size fits 63 bits.
-inline std::uint64_t element_count(const extents& shape, const std::string& file = {}) {
-    if (shape.size() > most_axes)
-        throw error({file}, "the shape has more axes than the limit of " + std::to_string(most_axes));
-    constexpr std::uint64_t most_elements = std::uint64_t{1} << 58;
-    std::uint64_t product = 1;
-    bool empty = false;
-    for (const std::int64_t extent : shape) {
-        empty = empty || extent == 0;
-        if (extent < 0 || static_cast<std::uint64_t>(extent) > most_elements / product) {
-            throw error({file}, "no tensor can have the shape " + extents_text(shape));
-        }
-        if (extent != 0) product *= static_cast<std::uint64_t>(extent);
-    }
-    return empty ? 0 : product;
+constexpr std::string_view name_of(instruction_set instructions) noexcept {
+    return instructions == instruction_set::avx2 ? "avx2" : "portable";
 }
 
-inline extents row_major_strides(const extents& shape) {
-    extents strides(shape.size(), 1);
-    for (std::size_t axis = shape.size(); axis-- > 1;) strides[axis - 1] = strides[axis] * shape[axis];
-    return strides;
-}
-
-inline extents column_major_strides(const extents& shape) {
-    extents strides(shape.size(), 1);
-    for (std::size_t axis = 1; axis < shape.size(); ++axis) strides[axis] = strides[axis - 1] * shape[axis - 1];
-    return strides;
-}
-
-inline bool is_row_major(const extents& shape, const extents& strides) noexcept {
-    std::int64_t packed = 1;
-    for (std::size_t axis = shape.size(); axis-- > 0; packed *= shape[axis]) {
-        if (shape[axis] > 1 && packed != 0 && strides[axis] != packed) return false;
-    }
-    return true;
-}
-
-/// The index of the element at `position` in row-major order.
-inline extents index_at(std::uint64_t position, const extents& shape) {
-    extents index(shape.size());
-    for (std::size_t axis = shape.size(); axis-- > 0;) {
-        const auto extent = static_cast<std::uint64_t>(shape[axis]);
-        index[axis] = static_cast<std::int64_t>(position % extent);
-        position /= extent;
-    }
-    return index;
-}
-
-inline std::int64_t offset_of(const extents& index, const extents& strides) noexcept {
-    std::int64_t offset = 0;
-    for (std::size_t axis = 0; axis < index.size(); ++axis) offset += index[axis] * strides[axis];
-    return offset;
-}
-
-}  // namespace detail
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail
 
 // ---- assay/tensor/element.hpp
 /// One element of any type, held exactly.
@@ -4253,50 +4902,12 @@ inline std::string to_string(const element& number) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/simd.hpp
-/// Which vector instructions to use. The choice is made at run time, so users need no compiler flags.
-
-#include <string_view>
-
-// The kernels use the vector extensions of GCC and Clang, and rely on how NaN compares, which -ffast-math gives up.
-#if defined(__GNUC__) && !__FINITE_MATH_ONLY__
-#define ASSAY_DETAIL_VECTORS 1
-#else
-#define ASSAY_DETAIL_VECTORS 0
-#endif
-
-// GCC on Windows does not align the stack for 32-byte vectors.
-#if ASSAY_DETAIL_VECTORS && defined(__x86_64__) && !defined(_WIN32)
-#define ASSAY_DETAIL_AVX2 1
-#define ASSAY_DETAIL_TARGET_AVX2 __attribute__((target("avx2,fma,f16c")))
-#else
-#define ASSAY_DETAIL_AVX2 0
-#endif
-
-namespace assay::inline ASSAY_ABI::detail {
-
-enum class instruction_set { portable, avx2 };
-
-inline instruction_set best_instruction_set() noexcept {
-#if ASSAY_DETAIL_AVX2
-    // Clang 16 cannot ask for F16C, which every processor with AVX2 and FMA has.
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return instruction_set::avx2;
-#endif
-    return instruction_set::portable;
-}
-
-constexpr std::string_view name_of(instruction_set instructions) noexcept {
-    return instructions == instruction_set::avx2 ? "avx2" : "portable";
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/tensor/metric.hpp
 /// The metric concept. All metrics of a comparison share one pass over the data.
 ///
 ///     struct sign_flips {
 ///         std::size_t count = 0;
-///         void add(const assay::block<double>& next) {
+///         void add(const assay::tensor_block<double>& next) {
 ///             for (std::size_t i = 0; i < next.size(); ++i) count += next.actual[i] * next.expected[i] < 0;
 ///         }
 ///         void merge(const sign_flips& later) { count += later.count; }
@@ -4331,7 +4942,7 @@ struct kernel_hints {
 
 /// Consecutive elements of both tensors, non-finite ones included. `Work` is float, double or element.
 template <class Work>
-struct block {
+struct tensor_block {
     std::span<const Work> actual;
     std::span<const Work> expected;
     std::uint64_t offset = 0;  ///< The row-major position of the first.
@@ -4345,11 +4956,12 @@ struct block {
 
 /// A small value that takes blocks, and merges with a copy of itself that took the blocks after them.
 ///
-/// It may also take block<float>, which spares a conversion, and block<element>, which is exact for complex numbers
-/// and 64-bit integers. Without that, a complex block comes as two: the real parts, then the imaginary ones.
+/// It may also take tensor_block<float>, which spares a conversion, and tensor_block<element>, which is exact for
+/// complex numbers and 64-bit integers. Without that, a complex block comes as two: the real parts, then the imaginary
+/// ones.
 template <class Metric>
 concept tensor_metric =
-    std::copyable<Metric> && requires(Metric metric, const Metric later, const block<double>& next) {
+    std::copyable<Metric> && requires(Metric metric, const Metric later, const tensor_block<double>& next) {
         metric.add(next);
         metric.merge(later);
     };
@@ -4357,7 +4969,7 @@ concept tensor_metric =
 namespace detail {
 
 template <class Work, tensor_metric Metric>
-void feed(Metric& metric, const block<Work>& next) {
+void feed(Metric& metric, const tensor_block<Work>& next) {
     if constexpr (requires { metric.add(next); }) {
         metric.add(next);
     } else {
@@ -4368,7 +4980,7 @@ void feed(Metric& metric, const block<Work>& next) {
                 actual[i] = as_element(next.actual[i]).*part;
                 expected[i] = as_element(next.expected[i]).*part;
             }
-            metric.add(block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
+            metric.add(tensor_block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
         };
         add_part(&element::real);
         if (next.hints.complex) add_part(&element::imag);
@@ -4377,14 +4989,285 @@ void feed(Metric& metric, const block<Work>& next) {
 
 struct no_metric {
     template <class Work>
-    void add(const block<Work>&) noexcept {}
+    void add(const tensor_block<Work>&) noexcept {}
     void merge(const no_metric&) noexcept {}
 };
 
 }  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/kernel.hpp
+// ---- assay/tensor/statistics.hpp
+/// The default metrics of a tensor pair. They run over the positions that are finite on both sides.
+
+#include <cstdint>
+#include <optional>
+
+namespace assay::inline ASSAY_ABI {
+
+/// Of complex elements, `max`, `min` and `mean` are those of the moduli.
+struct side_statistics {
+    double max = 0;
+    double min = 0;
+    double mean = 0;
+    double l2norm = 0;
+};
+
+/// All zero when `count` is.
+struct error_statistics {
+    std::uint64_t count = 0;  ///< The positions that the figures cover.
+    side_statistics actual{};
+    side_statistics expected{};
+    double cosine = 0;     ///< 1 when both sides are all zeros; NaN when just one is.
+    double euclidean = 0;  ///< ‖a−e‖
+    double rel_l2 = 0;     ///< ‖a−e‖/‖e‖; 0 when the sides are equal.
+    double max_abs_err = 0;
+    double max_rel_err = 0;  ///< Leaves out e = 0.
+    double within_1e_3 = 0;  ///< The share with |a−e| < 0.001·|e| or a = e.
+    double within_5e_3 = 0;
+    std::uint64_t expected_zeros = 0;
+    element_pair worst{};  ///< The first position of the largest absolute error.
+};
+
+struct nonfinite_statistics {
+    std::uint64_t actual = 0;  ///< How many NaNs and infinities each side has.
+    std::uint64_t expected = 0;
+    std::uint64_t both_nan = 0;
+    std::uint64_t mismatched = 0;  ///< Positions where the sides disagree in kind or sign, or only one is finite.
+    element_pair first_mismatch{};
+};
+
+struct tensor_statistics : error_statistics {
+    std::uint64_t size = 0;  ///< All positions, finite or not.
+    nonfinite_statistics nonfinite{};
+
+    /// Set when EXPECTED holds a mask, such as -1e9 among attention scores: the figures of the other positions.
+    std::optional<error_statistics> unmasked{};
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/tensor/rule.hpp
+/// The verdict rule concept.
+///
+///     struct cosine_rule {
+///         assay::judgement judge(const assay::tensor_statistics& measured, const assay::pair_context&) const {
+///             return measured.cosine >= 0.999 ? assay::judgement{} : assay::judgement{false, "cosine is under 0.999"};
+///         }
+///     };
+///
+/// Other shapes, and non-finite values that disagree, fail a pair whatever its rule says.
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI {
+
+struct pair_context {
+    std::string_view name{};    ///< Empty outside a dump.
+    dtype actual = dtype::f32;  ///< As computed: bf16, if a dump says that it widened that to float32.
+    dtype expected = dtype::f32;
+    std::optional<dtype> compute{};  ///< The precision that the user named, if any.
+
+    /// The coarsest of the three. Integers on both sides stay exact.
+    [[nodiscard]] constexpr dtype precision() const noexcept {
+        const dtype stored_type = detail::coarser(actual, expected);
+        return compute && !detail::is_exact(stored_type) ? detail::coarser(stored_type, *compute) : stored_type;
+    }
+};
+
+struct judgement {
+    bool passed = true;
+    std::string reason{};  ///< Of a failure: the error beside its limit.
+    std::optional<double> rel_l2_limit{};
+    std::optional<double> max_abs_limit{};
+    std::string limit_source{};
+    std::optional<element_pair> offender{};  ///< The element to show, if it is not the one with the largest error.
+};
+
+namespace detail {
+
+template <class Rule>
+concept rule_with_metric = requires(Rule rule, const tensor_statistics& measured, const pair_context& pair) {
+    { std::as_const(rule).metric(pair) } -> tensor_metric;
+    { rule.judge(measured, pair, rule.metric(pair)) } -> std::same_as<judgement>;
+};
+
+template <class Rule>
+concept rule_without_metric = requires(Rule rule, const tensor_statistics& measured, const pair_context& pair) {
+    { rule.judge(measured, pair) } -> std::same_as<judgement>;
+};
+
+}  // namespace detail
+
+/// Has `judgement judge(const tensor_statistics&, const pair_context&)`. A rule that must see the elements also has
+/// `metric(const pair_context&) const`; that metric joins the pass, and comes back as judge()'s third argument.
+///
+/// In a dump, each rank and step gets a copy of the rule, which judges its pairs in run order and may remember them.
+template <class Rule>
+concept verdict_rule = std::copyable<Rule> && (detail::rule_with_metric<Rule> || detail::rule_without_metric<Rule>);
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/tensor/shape.hpp
+/// Shapes, strides and indexes.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+/// A number for each axis. As a shape, an empty one is a scalar's.
+using extents = std::vector<std::int64_t>;
+
+namespace detail {
+
+inline constexpr std::size_t most_axes = 64;
+
+/// "[2, 3]"
+inline std::string extents_text(const extents& numbers) {
+    std::string text = "[";
+    for (const std::int64_t number : numbers) append_integer(text.size() == 1 ? text : text += ", ", number);
+    return text += ']';
+}
+
+/// Throws, naming `file`, on a shape that no tensor can have. The count times any element size fits 63 bits.
+inline std::uint64_t element_count(const extents& shape, const std::string& file = {}) {
+    if (shape.size() > most_axes)
+        throw error({file}, "the shape has more axes than the limit of " + std::to_string(most_axes));
+    constexpr std::uint64_t most_elements = std::uint64_t{1} << 58;
+    std::uint64_t product = 1;
+    bool empty = false;
+    for (const std::int64_t extent : shape) {
+        empty = empty || extent == 0;
+        if (extent < 0 || static_cast<std::uint64_t>(extent) > most_elements / product) {
+            throw error({file}, "no tensor can have the shape " + extents_text(shape));
+        }
+        if (extent != 0) product *= static_cast<std::uint64_t>(extent);
+    }
+    return empty ? 0 : product;
+}
+
+inline extents row_major_strides(const extents& shape) {
+    extents strides(shape.size(), 1);
+    for (std::size_t axis = shape.size(); axis-- > 1;) strides[axis - 1] = strides[axis] * shape[axis];
+    return strides;
+}
+
+inline extents column_major_strides(const extents& shape) {
+    extents strides(shape.size(), 1);
+    for (std::size_t axis = 1; axis < shape.size(); ++axis) strides[axis] = strides[axis - 1] * shape[axis - 1];
+    return strides;
+}
+
+inline bool is_row_major(const extents& shape, const extents& strides) noexcept {
+    std::int64_t packed = 1;
+    for (std::size_t axis = shape.size(); axis-- > 0; packed *= shape[axis]) {
+        if (shape[axis] > 1 && packed != 0 && strides[axis] != packed) return false;
+    }
+    return true;
+}
+
+/// The index of the element at `position` in row-major order.
+inline extents index_at(std::uint64_t position, const extents& shape) {
+    extents index(shape.size());
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+        const auto extent = static_cast<std::uint64_t>(shape[axis]);
+        index[axis] = static_cast<std::int64_t>(position % extent);
+        position /= extent;
+    }
+    return index;
+}
+
+inline std::int64_t offset_of(const extents& index, const extents& strides) noexcept {
+    std::int64_t offset = 0;
+    for (std::size_t axis = 0; axis < index.size(); ++axis) offset += index[axis] * strides[axis];
+    return offset;
+}
+
+}  // namespace detail
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/tensor/detail/judging.hpp
+/// Applies a verdict rule, and words its judgement.
+
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+template <verdict_rule Rule>
+auto metric_of(const Rule& rule, const pair_context& pair) {
+    if constexpr (rule_with_metric<Rule>) {
+        return rule.metric(pair);
+    } else {
+        return no_metric{};
+    }
+}
+
+template <verdict_rule Rule, class Metric>
+judgement apply_rule(Rule& rule, const tensor_statistics& measured, const pair_context& pair, const Metric& metric) {
+    judgement made;
+    if constexpr (rule_with_metric<Rule>) {
+        made = rule.judge(measured, pair, metric);
+    } else {
+        made = rule.judge(measured, pair);
+    }
+    if (measured.nonfinite.mismatched != 0) {
+        made.passed = false;
+        made.reason = "NaN or inf differs at " + counted(measured.nonfinite.mismatched, "position");
+        made.offender = measured.nonfinite.first_mismatch;
+    }
+    return made;
+}
+
+/// "rel_l2 0.44 is over its limit 6.1e-05", with digits enough to tell the two apart.
+inline std::string over_limit_text(std::string_view what, double figure, double limit) {
+    int digits = 3;
+    while (digits < 17 && rounded_text(figure, digits) == rounded_text(limit, digits)) ++digits;
+    return std::string(what)
+        .append(" ")
+        .append(rounded_text(figure, digits))
+        .append(" is over its limit ")
+        .append(rounded_text(limit, digits));
+}
+
+/// "1 of 453,120 elements (0.000221%)"
+inline std::string share_text(std::uint64_t part, std::uint64_t whole) {
+    return count_text(part)
+        .append(" of ")
+        .append(counted(whole, "element"))
+        .append(" (")
+        .append(percent_text(static_cast<double>(part) / static_cast<double>(whole)))
+        .append(")");
+}
+
+inline judgement shapes_differ(const extents& actual, const extents& expected) {
+    return {false, "shapes differ: actual " + extents_text(actual) + ", expected " + extents_text(expected)};
+}
+
+/// "[0, 13, 5]: actual 0, expected 2.88"; empty if no element is to blame.
+inline std::string offender_text(const judgement& made, const tensor_statistics& measured, const extents& shape) {
+    if (!made.offender && measured.max_abs_err == 0) return {};
+    const element_pair& shown = made.offender ? *made.offender : measured.worst;
+    return extents_text(index_at(shown.position, shape))
+        .append(": actual ")
+        .append(to_string(shown.actual))
+        .append(", expected ")
+        .append(to_string(shown.expected));
+}
+
+/// The reason, with where its limit came from.
+inline std::string reason_text(const judgement& made, const tensor_statistics& measured) {
+    if (made.limit_source.empty() || measured.nonfinite.mismatched != 0 || measured.count == 0) return made.reason;
+    return made.reason + " (" + made.limit_source + ")";
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/kernel.hpp
 /// The vector kernel behind the default metrics: one body, compiled for 16-byte vectors and again for AVX2.
 ///
 /// It assumes ordinary values. Its caller sees from the results when they were not, and takes a careful path.
@@ -4538,7 +5421,7 @@ template <std::size_t Bytes, class Real>
 }
 
 template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline kernel_result<Real> run_kernel_with(const block<Real>& next) noexcept {
+[[gnu::always_inline]] inline kernel_result<Real> run_kernel_with(const tensor_block<Real>& next) noexcept {
     kernel_result<Real> result{};
     sum_block<Bytes>(next.actual.data(), next.expected.data(), next.size(), next.hints.actual, result.sums);
     scan_block<Bytes>(next.actual.data(), next.expected.data(), next.size(), next.hints.expected, result);
@@ -4547,14 +5430,14 @@ template <std::size_t Bytes, class Real>
 
 #if ASSAY_DETAIL_AVX2
 template <class Real>
-ASSAY_DETAIL_TARGET_AVX2 kernel_result<Real> run_avx2_kernel(const block<Real>& next) noexcept {
+ASSAY_DETAIL_TARGET_AVX2 kernel_result<Real> run_avx2_kernel(const tensor_block<Real>& next) noexcept {
     return run_kernel_with<32>(next);
 }
 #endif
 
 /// `next` holds one or more whole groups.
 template <class Real>
-kernel_result<Real> run_kernel(const block<Real>& next) noexcept {
+kernel_result<Real> run_kernel(const tensor_block<Real>& next) noexcept {
 #if ASSAY_DETAIL_AVX2
     if (next.hints.instructions == instruction_set::avx2) return run_avx2_kernel(next);
 #endif
@@ -4565,7 +5448,7 @@ kernel_result<Real> run_kernel(const block<Real>& next) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/totals.hpp
+// ---- assay/tensor/detail/totals.hpp
 /// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
 
 #include <cmath>
@@ -4662,7 +5545,7 @@ struct totals {
 /// Exact for any finite values: each side, and the error, is scaled to about 1 before it is squared.
 /// The extremes and the sum of complex elements are those of their moduli.
 template <class Work>
-totals careful_totals(const block<Work>& next) noexcept {
+totals careful_totals(const tensor_block<Work>& next) noexcept {
     totals found{next.size()};
     const auto ordered = [&](const Work& number) { return next.hints.complex ? magnitude(number) : real_part(number); };
     for (std::size_t i = 0; i < next.size(); ++i) {
@@ -4711,7 +5594,7 @@ totals careful_totals(const block<Work>& next) noexcept {
 }
 
 template <class Work>
-block<Work> part_of(const block<Work>& whole, std::size_t first, std::size_t count) noexcept {
+tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, std::size_t count) noexcept {
     return {whole.actual.subspan(first, count), whole.expected.subspan(first, count), whole.offset + first,
             whole.hints};
 }
@@ -4720,7 +5603,7 @@ block<Work> part_of(const block<Work>& whole, std::size_t first, std::size_t cou
 
 /// Finds the first largest error exactly. Only lanes that reached the kernel's rounded maximum can hold it.
 template <class Real>
-void locate_worst(const block<Real>& next, const kernel_result<Real>& quick, totals& found) noexcept {
+void locate_worst(const tensor_block<Real>& next, const kernel_result<Real>& quick, totals& found) noexcept {
     std::size_t worst = 0;
     double worst_error = 0;
     for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
@@ -4738,7 +5621,7 @@ void locate_worst(const block<Real>& next, const kernel_result<Real>& quick, tot
 /// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
 /// The worst element is located only if its error can beat `to_beat`.
 template <class Real>
-std::optional<totals> kernel_totals(const block<Real>& next, double to_beat) noexcept {
+std::optional<totals> kernel_totals(const tensor_block<Real>& next, double to_beat) noexcept {
     const kernel_result<Real> quick = run_kernel(next);
     const kernel_sums& sums = quick.sums;
     totals found{next.size(),
@@ -4766,7 +5649,7 @@ std::optional<totals> kernel_totals(const block<Real>& next, double to_beat) noe
 #endif
 
 template <class Work>
-bool all_finite(const block<Work>& next) noexcept {
+bool all_finite(const tensor_block<Work>& next) noexcept {
     for (std::size_t i = 0; i < next.size(); ++i) {
         if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) return false;
     }
@@ -4775,7 +5658,7 @@ bool all_finite(const block<Work>& next) noexcept {
 
 /// Nothing if the block holds a value that is not finite.
 template <class Work>
-std::optional<totals> block_totals(const block<Work>& next, [[maybe_unused]] double to_beat) noexcept {
+std::optional<totals> block_totals(const tensor_block<Work>& next, [[maybe_unused]] double to_beat) noexcept {
     std::optional<totals> found;
 #if ASSAY_DETAIL_VECTORS
     if constexpr (!std::same_as<Work, element>) {
@@ -4785,7 +5668,7 @@ std::optional<totals> block_totals(const block<Work>& next, [[maybe_unused]] dou
 #endif
     const auto done = static_cast<std::size_t>(found ? found->count : 0);
     if (found && done == next.size()) return found;
-    const block<Work> left = part_of(next, done, next.size() - done);
+    const tensor_block<Work> left = part_of(next, done, next.size() - done);
     if (!all_finite(left)) return std::nullopt;
     if (!found) found.emplace();
     found->merge(careful_totals(left));
@@ -4794,56 +5677,14 @@ std::optional<totals> block_totals(const block<Work>& next, [[maybe_unused]] dou
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/statistics.hpp
-/// The default metrics of a tensor pair. They run over the positions that are finite on both sides.
+// ---- assay/tensor/detail/statistics_metric.hpp
+/// Works out tensor_statistics in one pass, and tells a mask from the values beside it.
 
 #include <array>
 #include <cstdint>
 #include <optional>
 
-namespace assay::inline ASSAY_ABI {
-
-/// Of complex elements, `max`, `min` and `mean` are those of the moduli.
-struct side_statistics {
-    double max = 0;
-    double min = 0;
-    double mean = 0;
-    double l2norm = 0;
-};
-
-/// All zero when `count` is.
-struct error_statistics {
-    std::uint64_t count = 0;  ///< The positions that the figures cover.
-    side_statistics actual{};
-    side_statistics expected{};
-    double cosine = 0;     ///< 1 when both sides are all zeros; NaN when just one is.
-    double euclidean = 0;  ///< ‖a−e‖
-    double rel_l2 = 0;     ///< ‖a−e‖/‖e‖; 0 when the sides are equal.
-    double max_abs_err = 0;
-    double max_rel_err = 0;  ///< Leaves out e = 0.
-    double within_1e_3 = 0;  ///< The share with |a−e| < 0.001·|e| or a = e.
-    double within_5e_3 = 0;
-    std::uint64_t expected_zeros = 0;
-    element_pair worst{};  ///< The first position of the largest absolute error.
-};
-
-struct nonfinite_statistics {
-    std::uint64_t actual = 0;  ///< How many NaNs and infinities each side has.
-    std::uint64_t expected = 0;
-    std::uint64_t both_nan = 0;
-    std::uint64_t mismatched = 0;  ///< Positions where the sides disagree in kind or sign, or only one is finite.
-    element_pair first_mismatch{};
-};
-
-struct tensor_statistics : error_statistics {
-    std::uint64_t size = 0;  ///< All positions, finite or not.
-    nonfinite_statistics nonfinite{};
-
-    /// Set when EXPECTED holds a mask, such as -1e9 among attention scores: the figures of the other positions.
-    std::optional<error_statistics> unmasked{};
-};
-
-namespace detail {
+namespace assay::inline ASSAY_ABI::detail {
 
 inline error_statistics statistics_of(const totals& sums) noexcept {
     if (sums.count == 0) return {};
@@ -4901,7 +5742,7 @@ inline const error_statistics& telling_part(const tensor_statistics& measured) n
 class statistics_metric {
 public:
     template <class Work>
-    void add(const block<Work>& next) noexcept {
+    void add(const tensor_block<Work>& next) noexcept {
         size_ += next.size();
         // Blocks without a mask go into both totals, so they locate any error that would be the worst in either.
         const double to_beat = masks_.seen() ? unmasked_.max_error : all_.max_error;
@@ -4962,7 +5803,7 @@ private:
     }
 
     template <class Work>
-    void add_unmasked(const block<Work>& next, const totals& found, double to_beat) noexcept {
+    void add_unmasked(const tensor_block<Work>& next, const totals& found, double to_beat) noexcept {
         const auto holds_mask = [&] {
             return may_be_mask(found.expected.min, highest_mask_) || may_be_mask(found.expected.max, highest_mask_);
         };
@@ -4982,7 +5823,7 @@ private:
 
     /// Takes in a block's masks and its other values, unless they cannot be told apart.
     template <class Work>
-    bool split(const block<Work>& next, const totals& found, double to_beat) noexcept {
+    bool split(const tensor_block<Work>& next, const totals& found, double to_beat) noexcept {
         mask_range masks{found.expected.largest_magnitude(), found.expected.largest_magnitude(),
                          found.expected.max >= huge_mask};
         totals others = unmasked();
@@ -5000,7 +5841,7 @@ private:
 
     /// The totals of the finite pairs whose expected value `wanted` accepts.
     template <class Work, class Predicate>
-    static totals totals_where(const block<Work>& next, double to_beat, Predicate wanted) noexcept {
+    static totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
         std::array<Work, block_size> actual;
         std::array<Work, block_size> expected;
         std::array<std::uint16_t, block_size> places;
@@ -5013,13 +5854,13 @@ private:
         }
         if (kept == 0) return {};
         totals found =
-            *block_totals(block<Work>{{actual.data(), kept}, {expected.data(), kept}, 0, next.hints}, to_beat);
+            *block_totals(tensor_block<Work>{{actual.data(), kept}, {expected.data(), kept}, 0, next.hints}, to_beat);
         found.worst.position = next.offset + places[static_cast<std::size_t>(found.worst.position)];
         return found;
     }
 
     template <class Work>
-    void count_nonfinite(const block<Work>& next) noexcept {
+    void count_nonfinite(const tensor_block<Work>& next) noexcept {
         for (std::size_t i = 0; i < next.size(); ++i) {
             const Work& actual = next.actual[i];
             const Work& expected = next.expected[i];
@@ -5041,130 +5882,15 @@ private:
     nonfinite_statistics nonfinite_;
 };
 
-}  // namespace detail
-}  // namespace assay::inline ASSAY_ABI
+}  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/rule.hpp
-/// The verdict rule concept.
-///
-///     struct cosine_rule {
-///         assay::judgement judge(const assay::tensor_statistics& measured, const assay::pair_context&) const {
-///             return measured.cosine >= 0.999 ? assay::judgement{} : assay::judgement{false, "cosine is under 0.999"};
-///         }
-///     };
-///
-/// Other shapes, and non-finite values that disagree, fail a pair whatever its rule says.
-
-#include <concepts>
-#include <optional>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI {
-
-struct pair_context {
-    std::string_view name{};    ///< Empty outside a dump.
-    dtype actual = dtype::f32;  ///< As computed: bf16, if a dump says that it widened that to float32.
-    dtype expected = dtype::f32;
-    std::optional<dtype> compute{};  ///< The precision that the user named, if any.
-
-    /// The coarsest of the three. Integers on both sides stay exact.
-    [[nodiscard]] constexpr dtype precision() const noexcept {
-        const dtype stored_type = detail::coarser(actual, expected);
-        return compute && !detail::is_exact(stored_type) ? detail::coarser(stored_type, *compute) : stored_type;
-    }
-};
-
-struct judgement {
-    bool passed = true;
-    std::string reason{};  ///< Of a failure: the error beside its limit.
-    std::optional<double> rel_l2_limit{};
-    std::optional<double> max_abs_limit{};
-    std::string limit_source{};
-    std::optional<element_pair> offender{};  ///< The element to show, if it is not the one with the largest error.
-};
-
-namespace detail {
-
-template <class Rule>
-concept rule_with_metric = requires(Rule rule, const tensor_statistics& measured, const pair_context& pair) {
-    { std::as_const(rule).metric(pair) } -> tensor_metric;
-    { rule.judge(measured, pair, rule.metric(pair)) } -> std::same_as<judgement>;
-};
-
-template <class Rule>
-concept rule_without_metric = requires(Rule rule, const tensor_statistics& measured, const pair_context& pair) {
-    { rule.judge(measured, pair) } -> std::same_as<judgement>;
-};
-
-}  // namespace detail
-
-/// Has `judgement judge(const tensor_statistics&, const pair_context&)`. A rule that must see the elements also has
-/// `metric(const pair_context&) const`; that metric joins the pass, and comes back as judge()'s third argument.
-///
-/// In a dump, each rank and step gets a copy of the rule, which judges its pairs in run order and may remember them.
-template <class Rule>
-concept verdict_rule = std::copyable<Rule> && (detail::rule_with_metric<Rule> || detail::rule_without_metric<Rule>);
-
-namespace detail {
-
-template <verdict_rule Rule>
-auto metric_of(const Rule& rule, const pair_context& pair) {
-    if constexpr (rule_with_metric<Rule>) {
-        return rule.metric(pair);
-    } else {
-        return no_metric{};
-    }
-}
-
-template <verdict_rule Rule, class Metric>
-judgement apply_rule(Rule& rule, const tensor_statistics& measured, const pair_context& pair, const Metric& metric) {
-    judgement made;
-    if constexpr (rule_with_metric<Rule>) {
-        made = rule.judge(measured, pair, metric);
-    } else {
-        made = rule.judge(measured, pair);
-    }
-    if (measured.nonfinite.mismatched != 0) {
-        made.passed = false;
-        made.reason = "NaN or inf differs at " + counted(measured.nonfinite.mismatched, "position");
-        made.offender = measured.nonfinite.first_mismatch;
-    }
-    return made;
-}
-
-/// "rel_l2 0.44 is over its limit 6.1e-05", with digits enough to tell the two apart.
-inline std::string over_limit_text(std::string_view what, double figure, double limit) {
-    int digits = 3;
-    while (digits < 17 && rounded_text(figure, digits) == rounded_text(limit, digits)) ++digits;
-    return std::string(what)
-        .append(" ")
-        .append(rounded_text(figure, digits))
-        .append(" is over its limit ")
-        .append(rounded_text(limit, digits));
-}
-
-/// "1 of 453,120 elements (0.000221%)"
-inline std::string share_text(std::uint64_t part, std::uint64_t whole) {
-    return count_text(part)
-        .append(" of ")
-        .append(counted(whole, "element"))
-        .append(" (")
-        .append(percent_text(static_cast<double>(part) / static_cast<double>(whole)))
-        .append(")");
-}
-
-}  // namespace detail
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/tensor/auto_rule.hpp
-/// The default rule: is the error more than rounding explains? docs/verdicts.md derives the figures.
+// ---- assay/tensor/detail/rounding.hpp
+/// How much error rounding explains. docs/verdicts.md derives the figures.
 
 #include <cmath>
 #include <string>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail {
+namespace assay::inline ASSAY_ABI::detail {
 
 /// How much rounding error a tensor may hold.
 struct error_budget {
@@ -5227,21 +5953,18 @@ inline error_limits limits_for(const error_statistics& part, const error_budget&
             budget.gain + underflow_error + chance_gain};
 }
 
-}  // namespace detail
-
-/// Passes a pair whose error, as a whole and at its worst element, is what the types' rounding can cause.
-/// In a dump, error that passed upstream raises the limits downstream, in proportion to what was seen.
-class auto_rule {
+/// What rounding can explain of each pair of a run, given the pairs before it.
+class rounding_model {
 public:
     judgement judge(const tensor_statistics& measured, const pair_context& pair) {
         const dtype precision = pair.precision();
-        const detail::error_budget allowed = budget(pair, measured.count);
-        const double underflow = detail::underflow_step(pair);
-        const error_statistics& telling = detail::telling_part(measured);
-        const detail::error_limits limits = detail::limits_for(telling, allowed, underflow);
+        const error_budget allowed = budget(pair, measured.count);
+        const double underflow = underflow_step(pair);
+        const error_statistics& telling = telling_part(measured);
+        const error_limits limits = limits_for(telling, allowed, underflow);
 
         judgement made{.rel_l2_limit = limits.rel_l2, .max_abs_limit = limits.max_abs};
-        made.limit_source = allowed.rel_l2 > detail::budget_of(precision, measured.count).rel_l2
+        made.limit_source = allowed.rel_l2 > budget_of(precision, measured.count).rel_l2
                                 ? inherited(measured.count).source
                                 : own_source(precision);
         if (measured.size != 0 && measured.nonfinite.both_nan == measured.size) {
@@ -5249,7 +5972,7 @@ public:
         } else if (!limits.admit(telling)) {
             made.reason = (measured.unmasked ? "beside the mask, " : "") + excess(telling, limits, precision);
             made.offender = telling.worst;
-        } else if (const auto whole = detail::limits_for(measured, allowed, underflow); !whole.admit(measured)) {
+        } else if (const auto whole = limits_for(measured, allowed, underflow); !whole.admit(measured)) {
             made.reason = excess(measured, whole, precision);
             made.max_abs_limit = whole.max_abs;
         }
@@ -5258,80 +5981,92 @@ public:
         return made;
     }
 
-    /// For assay's own use: learns from a pair as judge() does, without wording a verdict.
+    /// Learns from a pair as judge() does, without wording a verdict.
     void observe(const tensor_statistics& measured, const pair_context& pair) {
-        const detail::error_budget allowed = budget(pair, measured.count);
-        const error_statistics& telling = detail::telling_part(measured);
-        if (detail::limits_for(telling, allowed, detail::underflow_step(pair)).admit(telling))
-            pass_on(telling, allowed, pair);
+        const error_budget allowed = budget(pair, measured.count);
+        const error_statistics& telling = telling_part(measured);
+        if (limits_for(telling, allowed, underflow_step(pair)).admit(telling)) pass_on(telling, allowed, pair);
     }
 
-    /// For assay's own use: the budget of the next pair.
-    [[nodiscard]] detail::error_budget budget(const pair_context& pair,
-                                              std::uint64_t count = detail::many_elements) const noexcept {
-        if (detail::is_exact(pair.precision())) return {};
-        const detail::error_budget own = detail::budget_of(pair.precision(), count);
-        const detail::error_budget& earlier = inherited(count).budget;
-        return {detail::larger(own.rel_l2, earlier.rel_l2), detail::larger(own.peak, earlier.peak),
-                detail::larger(own.gain, earlier.gain)};
+    /// The budget of the next pair.
+    [[nodiscard]] error_budget budget(const pair_context& pair, std::uint64_t count = many_elements) const noexcept {
+        if (is_exact(pair.precision())) return {};
+        const error_budget own = budget_of(pair.precision(), count);
+        const error_budget& earlier = inherited(count).budget;
+        return {larger(own.rel_l2, earlier.rel_l2), larger(own.peak, earlier.peak), larger(own.gain, earlier.gain)};
     }
 
 private:
     struct inheritance {
-        detail::error_budget budget;
+        error_budget budget;
         std::string source;
     };
 
     [[nodiscard]] const inheritance& inherited(std::uint64_t count) const noexcept {
-        return count < detail::many_elements ? for_few_ : for_many_;
+        return count < many_elements ? for_few_ : for_many_;
     }
 
     static std::string own_source(dtype precision) {
-        return std::string(to_string(precision)).append(detail::is_exact(precision) ? " is exact" : " rounding");
+        return std::string(to_string(precision)).append(is_exact(precision) ? " is exact" : " rounding");
     }
 
-    static std::string excess(const error_statistics& part, const detail::error_limits& limits, dtype precision) {
-        if (detail::is_exact(precision))
-            return "exact values differ by up to " + detail::shortest_text(part.max_abs_err);
-        if (detail::largest_magnitude(part.expected) == 0) return "expected is all zeros and actual is not";
-        if (part.rel_l2 > limits.rel_l2) return detail::over_limit_text("rel_l2", part.rel_l2, limits.rel_l2);
-        if (part.max_abs_err > limits.max_abs)
-            return detail::over_limit_text("max_abs_err", part.max_abs_err, limits.max_abs);
-        return detail::over_limit_text("the common factor's error", detail::gain_error(part), limits.gain);
+    static std::string excess(const error_statistics& part, const error_limits& limits, dtype precision) {
+        if (is_exact(precision)) return "exact values differ by up to " + shortest_text(part.max_abs_err);
+        if (largest_magnitude(part.expected) == 0) return "expected is all zeros and actual is not";
+        if (part.rel_l2 > limits.rel_l2) return over_limit_text("rel_l2", part.rel_l2, limits.rel_l2);
+        if (part.max_abs_err > limits.max_abs) return over_limit_text("max_abs_err", part.max_abs_err, limits.max_abs);
+        return over_limit_text("the common factor's error", gain_error(part), limits.gain);
     }
 
     /// Error may grow eightfold within the budget that it passed under, and threefold beyond it, up to a ceiling.
-    void pass_on(const error_statistics& seen, const detail::error_budget& allowed, const pair_context& pair) {
+    void pass_on(const error_statistics& seen, const error_budget& allowed, const pair_context& pair) {
         if (seen.max_abs_err == 0) return;
-        const double own = detail::budget_of(pair.precision()).rel_l2;
-        const double ceiling = detail::larger(detail::smaller(16 * own, 0.25), own);
+        const double own = budget_of(pair.precision()).rel_l2;
+        const double ceiling = larger(smaller(16 * own, 0.25), own);
         // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.
-        ceiling_ = detail::larger(ceiling_, detail::smaller(ceiling, 1024 * seen.rel_l2));
+        ceiling_ = larger(ceiling_, smaller(ceiling, 1024 * seen.rel_l2));
         const auto raise = [&](inheritance& heir, double growth) {
             const auto grown = [&](double error, double budget) {
-                return detail::larger(detail::smaller(8 * error, budget), growth * error);
+                return larger(smaller(8 * error, budget), growth * error);
             };
-            const double peak = grown(seen.max_abs_err / detail::largest_magnitude(seen.expected), allowed.peak);
-            heir.budget.peak =
-                detail::larger(heir.budget.peak, detail::smaller(peak, detail::larger(ceiling, ceiling_)));
+            const double peak = grown(seen.max_abs_err / largest_magnitude(seen.expected), allowed.peak);
+            heir.budget.peak = larger(heir.budget.peak, smaller(peak, larger(ceiling, ceiling_)));
             // Noise may turn into a common factor of its own size, but only a factor grows as one.
-            const double gain =
-                detail::larger(grown(detail::gain_error(seen), allowed.gain),
-                               detail::larger(detail::smaller(8 * seen.rel_l2, allowed.gain), seen.rel_l2));
-            heir.budget.gain = detail::larger(heir.budget.gain, detail::smaller(gain, ceiling_));
-            const double rel_l2 = detail::smaller(grown(seen.rel_l2, allowed.rel_l2), ceiling_);
+            const double gain = larger(grown(gain_error(seen), allowed.gain),
+                                       larger(smaller(8 * seen.rel_l2, allowed.gain), seen.rel_l2));
+            heir.budget.gain = larger(heir.budget.gain, smaller(gain, ceiling_));
+            const double rel_l2 = smaller(grown(seen.rel_l2, allowed.rel_l2), ceiling_);
             if (rel_l2 <= heir.budget.rel_l2) return;
             heir.budget.rel_l2 = rel_l2;
-            heir.source = detail::concat({"error ", detail::rounded_text(seen.rel_l2), " upstream in ", pair.name});
+            heir.source = concat({"error ", rounded_text(seen.rel_l2), " upstream in ", pair.name});
         };
         raise(for_few_, 3);
         // One unlucky draw, such as a mean that cancels, is no sign that the run's error is growing.
-        raise(for_many_, seen.count < detail::many_elements ? 1 : 3);
+        raise(for_many_, seen.count < many_elements ? 1 : 3);
     }
 
     inheritance for_few_;
     inheritance for_many_;
     double ceiling_ = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/auto_rule.hpp
+/// The default rule: is the error more than rounding explains? docs/verdicts.md derives the figures.
+
+namespace assay::inline ASSAY_ABI {
+
+/// Passes a pair whose error, as a whole and at its worst element, is what the types' rounding can cause.
+/// In a dump, error that passed upstream raises the limits downstream, in proportion to what was seen.
+class auto_rule {
+public:
+    judgement judge(const tensor_statistics& measured, const pair_context& pair) {
+        return model_.judge(measured, pair);
+    }
+
+private:
+    detail::rounding_model model_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
@@ -5362,229 +6097,9 @@ struct comparison {
     }
 };
 
-namespace detail {
-
-inline judgement shapes_differ(const extents& actual, const extents& expected) {
-    return {false, "shapes differ: actual " + extents_text(actual) + ", expected " + extents_text(expected)};
-}
-
-/// "[0, 13, 5]: actual 0, expected 2.88"; empty if no element is to blame.
-inline std::string offender_text(const judgement& made, const tensor_statistics& measured, const extents& shape) {
-    if (!made.offender && measured.max_abs_err == 0) return {};
-    const element_pair& shown = made.offender ? *made.offender : measured.worst;
-    return extents_text(index_at(shown.position, shape))
-        .append(": actual ")
-        .append(to_string(shown.actual))
-        .append(", expected ")
-        .append(to_string(shown.expected));
-}
-
-/// The reason, with where its limit came from.
-inline std::string reason_text(const judgement& made, const tensor_statistics& measured) {
-    if (made.limit_source.empty() || measured.nonfinite.mismatched != 0 || measured.count == 0) return made.reason;
-    return made.reason + " (" + made.limit_source + ")";
-}
-
-}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/causes/index_set.hpp
-/// The indexes along one axis at which there are wrong elements, and the simplest way to put them.
-
-#include <cmath>
-#include <cstdint>
-#include <numeric>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail::causes {
-
-class index_set {
-public:
-    /// Unless `may_list`, it only finds even progressions, and takes no memory.
-    explicit index_set(std::uint64_t extent, bool may_list = true) noexcept
-        : extent_(extent), may_list_(may_list && extent <= longest_listed_axis) {}
-
-    void insert(std::uint64_t index) {
-        if (may_list_) {
-            if (listed_.empty()) listed_.resize(static_cast<std::size_t>(extent_));
-            if (is_listed(index)) return;
-            listed_[static_cast<std::size_t>(index)] = true;
-        }
-        if (inserted_++ == 0) first_ = last_ = index;
-        if (step_ != 1) step_ = std::gcd(step_, larger(index, first_) - smaller(index, first_));
-        first_ = smaller(first_, index);
-        last_ = larger(last_, index);
-    }
-
-    /// Takes the indexes as listed or as an even progression, whichever makes `wrong` elements least likely to have
-    /// fallen on them by chance. Returns that evidence, in nats, less what it costs to name the indexes.
-    double settle(std::uint64_t wrong) noexcept {
-        const auto evidence = [&](std::uint64_t numbers_named) {
-            const auto extent = static_cast<double>(extent_);
-            return static_cast<double>(wrong) * std::log(extent / static_cast<double>(size())) -
-                   static_cast<double>(numbers_named) * std::log(extent);
-        };
-        step_ = larger<std::uint64_t>(step_, 1);
-        as_listed_ = false;
-        const double of_progression = evidence(first_ == last_ ? 1 : step_ == 1 ? 2 : 3);
-        if (listed_.empty()) return of_progression;
-        std::uint64_t run_ends = 0;
-        for (std::uint64_t index = first_; index <= last_; ++index) {
-            run_ends += is_listed(index) && !(is_listed(index - 1) && is_listed(index + 1)) ? 1U : 0U;
-        }
-        as_listed_ = true;
-        const double of_list = evidence(run_ends);
-        as_listed_ = of_list > of_progression;
-        return larger(of_list, of_progression);
-    }
-
-    [[nodiscard]] std::uint64_t size() const noexcept { return as_listed_ ? inserted_ : (last_ - first_) / step_ + 1; }
-
-    [[nodiscard]] std::uint64_t extent() const noexcept { return extent_; }
-
-    [[nodiscard]] bool contains(std::uint64_t index) const noexcept {
-        return as_listed_ ? is_listed(index) : index >= first_ && index <= last_ && (index - first_) % step_ == 0;
-    }
-
-    /// "row 4", "rows 13 to 15", "rows 2 and 5", "every 32nd column from 31 to 255"
-    [[nodiscard]] std::string text(std::string_view noun, std::string_view plural) const {
-        if (first_ == last_) return concat({noun, " ", std::to_string(first_)});
-        if (!as_listed_ && step_ != 1 && size() > 2) {
-            return concat(
-                {"every ", ordinal(step_), " ", noun, " from ", std::to_string(first_), " to ", std::to_string(last_)});
-        }
-        if (size() == 2 || !as_listed_)
-            return concat({plural, " ", std::to_string(first_), size() == 2 ? " and " : " to ", std::to_string(last_)});
-        constexpr std::size_t most_runs = 4;
-        std::string text(plural);
-        std::uint64_t named = 0;
-        for (std::uint64_t start = first_, runs = 0; start <= last_ && runs < most_runs; ++start) {
-            if (!is_listed(start)) continue;
-            std::uint64_t end = start;
-            while (is_listed(end + 1)) ++end;
-            text += concat({runs++ == 0    ? " "
-                            : end == last_ ? " and "
-                                           : ", ",
-                            std::to_string(start), end == start ? "" : " to " + std::to_string(end)});
-            named += end - start + 1;
-            start = end;
-        }
-        return named == size() ? text : concat({text, " and ", count_text(size() - named), " more"});
-    }
-
-private:
-    static constexpr std::uint64_t longest_listed_axis = 1 << 22;  // Keeps memory bounded.
-
-    static std::string ordinal(std::uint64_t number) {
-        const std::uint64_t last = number % 100 / 10 == 1 ? 0 : number % 10;
-        return concat({std::to_string(number), last == 1 ? "st" : last == 2 ? "nd" : last == 3 ? "rd" : "th"});
-    }
-
-    [[nodiscard]] bool is_listed(std::uint64_t index) const noexcept {
-        return index < listed_.size() && listed_[static_cast<std::size_t>(index)];
-    }
-
-    std::uint64_t extent_;
-    bool may_list_;
-    std::vector<bool> listed_;
-    std::uint64_t inserted_ = 0;
-    std::uint64_t first_ = 0;
-    std::uint64_t last_ = 0;
-    std::uint64_t step_ = 0;
-    bool as_listed_ = false;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail::causes
-
-// ---- assay/tensor/causes/misfit.hpp
-/// How far a block of finite values is from actual = factor · expected + offset. Diagnosis spends its time here.
-
-namespace assay::inline ASSAY_ABI::detail::causes {
-
-struct straight_line {
-    double factor = 1;
-    double offset = 0;
-    double unit = 1;  ///< Values are multiplied by it first.
-};
-
-/// All in the line's unit.
-struct misfit {
-    double squares = 0;
-    double guess_squares = 0;
-    double worst = 0;
-
-    void add(const straight_line& line, double actual, double expected) noexcept {
-        const double guess = line.factor * (expected * line.unit) + line.offset * line.unit;
-        const double left = std::abs(actual * line.unit - guess);
-        merge({left * left, guess * guess, left});
-    }
-
-    void merge(const misfit& other) noexcept {
-        squares += other.squares;
-        guess_squares += other.guess_squares;
-        worst = larger(worst, other.worst);
-    }
-};
-
-#if ASSAY_DETAIL_VECTORS
-
-/// Of the first `count` elements, a multiple of kernel_group.
-template <std::size_t Bytes>
-[[gnu::always_inline]] inline misfit misfit_with(const block<double>& next, std::size_t count,
-                                                 straight_line line) noexcept {
-    using doubles = typename vectors<double, Bytes>::real;
-    doubles squares{};
-    doubles guess_squares{};
-    doubles highest{};
-    doubles lowest{};
-    for (std::size_t i = 0; i < count; i += Bytes / sizeof(double)) {
-        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
-        __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
-        doubles left;
-        doubles guess;
-        load_as_doubles(left, next.actual.data() + i);
-        load_as_doubles(guess, next.expected.data() + i);
-        guess = line.factor * (guess * line.unit) + line.offset * line.unit;
-        left = left * line.unit - guess;
-        squares += left * left;
-        guess_squares += guess * guess;
-        highest = highest > left ? highest : left;
-        lowest = lowest < left ? lowest : left;
-    }
-    return {sum_of_lanes(squares), sum_of_lanes(guess_squares), larger(largest_lane(highest), largest_lane(-lowest))};
-}
-
-#if ASSAY_DETAIL_AVX2
-ASSAY_DETAIL_TARGET_AVX2 inline misfit avx2_misfit(const block<double>& next, std::size_t count,
-                                                   straight_line line) noexcept {
-    return misfit_with<32>(next, count, line);
-}
-#endif
-
-inline misfit misfit_of_groups(const block<double>& next, std::size_t count, straight_line line) noexcept {
-#if ASSAY_DETAIL_AVX2
-    if (next.hints.instructions == instruction_set::avx2) return avx2_misfit(next, count, line);
-#endif
-    return misfit_with<16>(next, count, line);
-}
-
-#endif
-
-inline misfit misfit_of(const block<double>& next, straight_line line) noexcept {
-    misfit found;
-    std::size_t done = 0;
-#if ASSAY_DETAIL_VECTORS
-    done = next.size() - next.size() % kernel_group;
-    found = misfit_of_groups(next, done, line);
-#endif
-    for (; done < next.size(); ++done) found.add(line, next.actual[done], next.expected[done]);
-    return found;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail::causes
-
-// ---- assay/tensor/chunk_source.hpp
+// ---- assay/tensor/detail/chunk_source.hpp
 /// Where a tensor's bytes come from. Any part can be read, and read again, so no tensor has to fit in memory.
 
 #include <cstddef>
@@ -5596,7 +6111,7 @@ inline misfit misfit_of(const block<double>& next, straight_line line) noexcept 
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Keeps what a read returned alive. Each reader has its own, and reuses it.
+/// Keeps what a read returned alive. Each reader has its own, reuses it, and keeps it on one thread.
 struct chunk_storage {
     std::vector<std::byte> copied;
     std::shared_ptr<const void> mapped;
@@ -5616,6 +6131,9 @@ public:
 
     /// True when going back is slow, so that one thread should read it from start to end.
     [[nodiscard]] virtual bool is_sequential() const noexcept { return false; }
+
+    /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
+    virtual void confirm() const {}
 };
 
 using shared_chunks = std::shared_ptr<const chunk_source>;
@@ -5686,7 +6204,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/decode.hpp
+// ---- assay/tensor/detail/decode.hpp
 /// The value of one stored element, from its bytes in this machine's order.
 
 #include <bit>
@@ -5795,10 +6313,10 @@ struct __nv_fp8_e5m2;
 
 namespace assay::inline ASSAY_ABI {
 
-/// The raw bits of a `Type`, for formats that C++ lacks: `stored<dtype::bf16>{0x3F80}` is 1.
+/// The raw bits of a `Type`, for formats that C++ lacks: `raw_bits<dtype::bf16>{0x3F80}` is 1.
 template <dtype Type>
     requires(detail::facts(Type).size <= 2)
-struct stored {
+struct raw_bits {
     std::conditional_t<detail::facts(Type).size == 1, unsigned char, unsigned short> bits;
 };
 
@@ -5817,7 +6335,7 @@ constexpr dtype integer_dtype() noexcept {
     return (std::is_signed_v<Integer> ? signed_types : unsigned_types).at(std::countr_zero(sizeof(Integer)));
 }
 
-/// std::complex and its look-alikes, recognised without the cost of <complex>.
+/// std::complex and its look-alikes, recognized without the cost of <complex>.
 template <class Number, class Part>
 concept complex_of = sizeof(Number) == 2 * sizeof(Part) && requires(const Number number) {
     { number.real() } -> std::same_as<Part>;
@@ -5833,7 +6351,7 @@ struct element_traits {};
 template <std::integral Integer> struct element_traits<Integer> : detail::has_bits_of<detail::integer_dtype<Integer>()> {};
 template <detail::complex_of<float> Complex> struct element_traits<Complex> : detail::has_bits_of<dtype::c64> {};
 template <detail::complex_of<double> Complex> struct element_traits<Complex> : detail::has_bits_of<dtype::c128> {};
-template <dtype Type> struct element_traits<stored<Type>> : detail::has_bits_of<Type> {};
+template <dtype Type> struct element_traits<raw_bits<Type>> : detail::has_bits_of<Type> {};
 template <> struct element_traits<float> : detail::has_bits_of<dtype::f32> {};
 template <> struct element_traits<double> : detail::has_bits_of<dtype::f64> {};
 template <> struct element_traits<::__half> : detail::has_bits_of<dtype::f16> {};
@@ -5862,7 +6380,7 @@ concept tensor_element = requires {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/codec.hpp
+// ---- assay/tensor/detail/codec.hpp
 /// Widens runs of stored elements to a type that metrics work in: float, double or element.
 
 #include <array>
@@ -6104,20 +6622,39 @@ tensor_view(const Range&, detail::extents_argument, detail::extents_argument = {
 template <detail::element_range Range>
 tensor_view(const Range&) -> tensor_view<detail::range_element<Range>>;
 
-/// A tensor_view, or a contiguous range of tensor elements.
-template <class Tensor>
-concept tensor_like = detail::element_range<Tensor> || std::same_as<Tensor, tensor_view<typename Tensor::value_type>>;
-
 }  // namespace assay::inline ASSAY_ABI
 
 // ---- assay/tensor/tensor.hpp
 /// A tensor whose type is known at run time, wherever its data is: in memory, in a file or in an archive.
+///
+///     const assay::tensor borrowed(assay::tensor_view(values, {rows, columns}));
+///     const assay::tensor owning(std::move(values), {rows, columns});
 
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
+
+class tensor;
+
+namespace detail {
+
+/// `chunks` gives the elements in row-major order, in this machine's byte order.
+struct tensor_data {
+    const codec* format;
+    shared_chunks chunks;
+
+    const std::byte* bytes(std::uint64_t position, std::size_t count, chunk_storage& storage) const {
+        return chunks->read(position * format->size, count * format->size, storage);
+    }
+};
+
+inline tensor make_tensor(tensor_data data, extents shape);
+inline const tensor_data& data_of(const tensor& source) noexcept;
+
+}  // namespace detail
 
 /// Cheap to copy: copies share the data, which is read on demand.
 class tensor {
@@ -6125,17 +6662,20 @@ public:
     /// The memory that `view` shows must outlive the tensor.
     template <class Number>
     explicit tensor(const tensor_view<Number>& view)
-        : tensor(detail::codec_of<detail::format_of<Number>>, view.shape(), nullptr) {
-        chunks_.reset(detail::is_row_major(shape_, view.strides())
-                          ? static_cast<detail::chunk_source*>(new detail::memory_chunks(view.origin()))
-                          : new detail::strided_chunks(view.origin(), sizeof(Number), shape_, view.strides()));
+        : tensor({&detail::codec_of<detail::format_of<Number>>, nullptr}, view.shape()) {
+        data_.chunks.reset(detail::is_row_major(shape_, view.strides())
+                               ? static_cast<detail::chunk_source*>(new detail::memory_chunks(view.origin()))
+                               : new detail::strided_chunks(view.origin(), sizeof(Number), shape_, view.strides()));
     }
 
-    /// For assay's readers. `chunks` gives the elements in row-major order, in this machine's byte order.
-    tensor(const detail::codec& codec, extents shape, detail::shared_chunks chunks)
-        : codec_(&codec), shape_(std::move(shape)), size_(detail::element_count(shape_)), chunks_(std::move(chunks)) {}
+    /// Keeps `values`, which are in row-major order. Throws unless they fill the shape.
+    template <tensor_element Number>
+    tensor(std::vector<Number> values, detail::extents_argument shape) : tensor(tensor_view(values, std::move(shape))) {
+        const auto kept = std::make_shared<const std::vector<Number>>(std::move(values));
+        data_.chunks = std::make_shared<detail::memory_chunks>(kept->data(), kept);
+    }
 
-    [[nodiscard]] dtype type() const noexcept { return codec_->type; }
+    [[nodiscard]] dtype type() const noexcept { return data_.format->type; }
     [[nodiscard]] const extents& shape() const noexcept { return shape_; }
     [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
 
@@ -6145,25 +6685,417 @@ public:
         if (values.empty()) return;
         detail::chunk_storage storage;
         const double* widened =
-            codec_->to_double(bytes(position, values.size(), storage), values.size(), values.data(), {});
+            data_.format->to_double(data_.bytes(position, values.size(), storage), values.size(), values.data(), {});
         if (widened != values.data()) std::memcpy(values.data(), widened, values.size_bytes());
-    }
-
-    // These three are for assay's own use.
-    [[nodiscard]] const detail::codec& codec() const noexcept { return *codec_; }
-    [[nodiscard]] const detail::shared_chunks& chunks() const noexcept { return chunks_; }
-    const std::byte* bytes(std::uint64_t position, std::size_t count, detail::chunk_storage& storage) const {
-        return chunks_->read(position * codec_->size, count * codec_->size, storage);
+        data_.chunks->confirm();
     }
 
 private:
-    const detail::codec* codec_;
+    friend tensor detail::make_tensor(detail::tensor_data, extents);
+    friend const detail::tensor_data& detail::data_of(const tensor&) noexcept;
+
+    tensor(detail::tensor_data data, extents shape)
+        : data_(std::move(data)), shape_(std::move(shape)), size_(detail::element_count(shape_)) {}
+
+    detail::tensor_data data_;
     extents shape_;
     std::uint64_t size_;
-    detail::shared_chunks chunks_;
 };
 
+inline tensor detail::make_tensor(tensor_data data, extents shape) { return {std::move(data), std::move(shape)}; }
+inline const detail::tensor_data& detail::data_of(const tensor& source) noexcept { return source.data_; }
+
+/// A contiguous range, a tensor_view, or a tensor read from a file.
+template <class Tensor>
+concept comparable_tensor = std::same_as<Tensor, tensor> || detail::element_range<Tensor> ||
+                            std::same_as<Tensor, tensor_view<typename Tensor::value_type>>;
+
+namespace detail {
+
+template <comparable_tensor Tensor>
+tensor as_tensor(const Tensor& given) {
+    if constexpr (std::same_as<Tensor, tensor>) {
+        return given;
+    } else if constexpr (element_range<Tensor>) {
+        return tensor(tensor_view<range_element<Tensor>>(given));
+    } else {
+        return tensor(given);
+    }
+}
+
+}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/tensor/detail/measure.hpp
+/// The one pass over a pair of tensors. Chunks of a fixed size are measured apart and merged in index order, so the
+/// result is the same, to the bit, for any number of threads.
+
+#include <array>
+#include <cstdint>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
+
+struct pass_settings {
+    std::size_t threads = 1;
+    instruction_set instructions = best_instruction_set();
+    function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
+};
+
+/// Two metrics as one.
+template <tensor_metric First, tensor_metric Second>
+struct metric_pair {
+    First first;
+    Second second;
+
+    template <class Work>
+    void add(const tensor_block<Work>& next) {
+        feed(first, next);
+        feed(second, next);
+    }
+    void merge(const metric_pair& later) {
+        first.merge(later.first);
+        second.merge(later.second);
+    }
+};
+
+/// Hands `count` elements from `first` on to `visit`, a block at a time.
+template <class Work, class Visit>
+void for_each_block(const tensor& actual, const tensor& expected, std::uint64_t first, std::size_t count,
+                    instruction_set instructions, Visit&& visit) {
+    struct side {
+        const codec& format;
+        chunk_storage storage{};
+        const std::byte* bytes = nullptr;
+        alignas(64) std::array<Work, block_size> buffer;
+
+        side(const tensor& of, std::uint64_t from, std::size_t size)
+            : format(*data_of(of).format), bytes(data_of(of).bytes(from, size, storage)) {}
+        [[nodiscard]] upcoming_bytes at(std::size_t done) const noexcept {
+            return {bytes + done * format.size, format.size};
+        }
+        std::span<const Work> widened(std::size_t done, std::size_t size, instruction_set with) {
+            return {format.to<Work>()(at(done).start, size, buffer.data(), with), size};
+        }
+    };
+    side a(actual, first, count);
+    side e(expected, first, count);
+    const bool complex = is_complex(actual.type()) || is_complex(expected.type());
+    for (std::size_t done = 0; done < count; done += block_size) {
+        const std::size_t size = smaller(block_size, count - done);
+        const std::size_t ahead = smaller(done + block_size, count - size);
+        visit(tensor_block<Work>{a.widened(done, size, instructions),
+                                 e.widened(done, size, instructions),
+                                 first + done,
+                                 {instructions, complex, a.at(ahead), e.at(ahead)}});
+    }
+    data_of(actual).chunks->confirm();
+    data_of(expected).chunks->confirm();
+}
+
+/// What copies of the `fresh` metric make of two tensors of one size.
+template <class Work, tensor_metric Metric>
+Metric measure_as(const tensor& actual, const tensor& expected, const Metric& fresh, const pass_settings& settings) {
+    const std::uint64_t size = expected.size();
+    const auto measure_chunk = [&](std::size_t index) {
+        const std::uint64_t first = std::uint64_t{index} * chunk_size;
+        Metric metric = fresh;
+        for_each_block<Work>(actual, expected, first,
+                             static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, size - first)),
+                             settings.instructions, [&](const tensor_block<Work>& next) { feed(metric, next); });
+        return metric;
+    };
+    if (size <= chunk_size) return size == 0 ? fresh : measure_chunk(0);
+    const bool sequential = data_of(actual).chunks->is_sequential() || data_of(expected).chunks->is_sequential();
+    Metric merged = fresh;
+    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
+                      measure_chunk, [&](std::size_t index, Metric&& part) {
+                          if (settings.progress)
+                              settings.progress(static_cast<double>(index * chunk_size) / static_cast<double>(size));
+                          if (index == 0) {
+                              merged = std::move(part);
+                          } else {
+                              merged.merge(part);
+                          }
+                      });
+    return merged;
+}
+
+/// Stands for a working type that is known only at run time.
+struct any_work {};
+
+/// Measures in `Work`, or with any_work in the narrowest type that holds both sides exactly.
+template <class Work = any_work, tensor_metric Metric>
+Metric measure(const tensor& actual, const tensor& expected, const Metric& fresh, const pass_settings& settings) {
+    if constexpr (std::same_as<Work, any_work>) {
+        switch (larger(data_of(actual).format->work_size, data_of(expected).format->work_size)) {
+            case sizeof(float): return measure_as<float>(actual, expected, fresh, settings);
+            case sizeof(double): return measure_as<double>(actual, expected, fresh, settings);
+            default: return measure_as<element>(actual, expected, fresh, settings);
+        }
+    } else {
+        return measure_as<Work>(actual, expected, fresh, settings);
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/compare_steps.hpp
+/// The steps of compare() on either side of its pass: its arguments as tensors and one metric, its result in words.
+
+#include <string>
+#include <type_traits>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+template <class Tensor>
+auto work_value() {
+    if constexpr (std::same_as<Tensor, tensor>) {
+        return any_work{};
+    } else if constexpr (element_range<Tensor>) {
+        return work_type<format_of<range_element<Tensor>>>{};
+    } else {
+        return work_type<format_of<typename Tensor::value_type>>{};
+    }
+}
+
+/// The wider working type. Types known at compile time instantiate only their own kernel.
+template <class A, class B>
+using common_work =
+    std::conditional_t<std::same_as<A, any_work> || (!std::same_as<B, any_work> && sizeof(A) > sizeof(B)), A, B>;
+
+inline no_metric joined_metrics() noexcept { return {}; }
+
+template <class First, class... Others>
+auto joined_metrics(const First& first, const Others&... others) {
+    return metric_pair<First, decltype(joined_metrics(others...))>{first, joined_metrics(others...)};
+}
+
+inline void hand_back(const no_metric&) noexcept {}
+
+template <class Joined, class First, class... Others>
+void hand_back(const Joined& joined, First& first, Others&... others) {
+    first = joined.first;
+    hand_back(joined.second, others...);
+}
+
+inline void describe(comparison& result, const tensor& actual, const tensor& expected) {
+    const tensor_statistics& measured = result.statistics;
+    result.passed = result.judgement.passed;
+    if (measured.count != 0) result.worst_index = index_at(measured.worst.position, expected.shape());
+    std::string& text = result.message;
+    text.append(result.passed ? "tensors agree (" : "tensors differ (").append(to_string(actual.type()));
+    if (actual.type() != expected.type()) text.append(" against ").append(to_string(expected.type()));
+    if (actual.shape() == expected.shape()) text.append(" ").append(extents_text(expected.shape()));
+    if (result.passed) {
+        text.append("): rel_l2 ").append(rounded_text(measured.rel_l2));
+        text.append(", max_abs_err ").append(rounded_text(measured.max_abs_err));
+        return;
+    }
+    text.append("): ").append(reason_text(result.judgement, measured));
+    const std::string offender = offender_text(result.judgement, measured, expected.shape());
+    if (!offender.empty()) text.append("\n  worst at ").append(offender);
+    if (!result.cause.empty()) text.append("\n  cause: ").append(result.cause).append(": ").append(result.evidence);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/causes/index_set.hpp
+/// The indexes along one axis at which there are wrong elements, and the simplest way to put them.
+
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::causes {
+
+class index_set {
+public:
+    /// Unless `may_list`, it only finds even progressions, and takes no memory.
+    explicit index_set(std::uint64_t extent, bool may_list = true) noexcept
+        : extent_(extent), may_list_(may_list && extent <= longest_listed_axis) {}
+
+    void insert(std::uint64_t index) {
+        if (may_list_) {
+            if (listed_.empty()) listed_.resize(static_cast<std::size_t>(extent_));
+            if (is_listed(index)) return;
+            listed_[static_cast<std::size_t>(index)] = true;
+        }
+        if (inserted_++ == 0) first_ = last_ = index;
+        if (step_ != 1) step_ = std::gcd(step_, larger(index, first_) - smaller(index, first_));
+        first_ = smaller(first_, index);
+        last_ = larger(last_, index);
+    }
+
+    /// Takes the indexes as listed or as an even progression, whichever makes `wrong` elements least likely to have
+    /// fallen on them by chance. Returns that evidence, in nats, less what it costs to name the indexes.
+    double settle(std::uint64_t wrong) noexcept {
+        const auto evidence = [&](std::uint64_t numbers_named) {
+            const auto extent = static_cast<double>(extent_);
+            return static_cast<double>(wrong) * std::log(extent / static_cast<double>(size())) -
+                   static_cast<double>(numbers_named) * std::log(extent);
+        };
+        step_ = larger<std::uint64_t>(step_, 1);
+        as_listed_ = false;
+        const double of_progression = evidence(first_ == last_ ? 1 : step_ == 1 ? 2 : 3);
+        if (listed_.empty()) return of_progression;
+        std::uint64_t run_ends = 0;
+        for (std::uint64_t index = first_; index <= last_; ++index) {
+            run_ends += is_listed(index) && !(is_listed(index - 1) && is_listed(index + 1)) ? 1U : 0U;
+        }
+        as_listed_ = true;
+        const double of_list = evidence(run_ends);
+        as_listed_ = of_list > of_progression;
+        return larger(of_list, of_progression);
+    }
+
+    [[nodiscard]] std::uint64_t size() const noexcept { return as_listed_ ? inserted_ : (last_ - first_) / step_ + 1; }
+
+    [[nodiscard]] std::uint64_t extent() const noexcept { return extent_; }
+
+    [[nodiscard]] bool contains(std::uint64_t index) const noexcept {
+        return as_listed_ ? is_listed(index) : index >= first_ && index <= last_ && (index - first_) % step_ == 0;
+    }
+
+    /// "row 4", "rows 13 to 15", "rows 2 and 5", "every 32nd column from 31 to 255"
+    [[nodiscard]] std::string text(std::string_view noun, std::string_view plural) const {
+        if (first_ == last_) return concat({noun, " ", std::to_string(first_)});
+        if (!as_listed_ && step_ != 1 && size() > 2) {
+            return concat(
+                {"every ", ordinal(step_), " ", noun, " from ", std::to_string(first_), " to ", std::to_string(last_)});
+        }
+        if (size() == 2 || !as_listed_)
+            return concat({plural, " ", std::to_string(first_), size() == 2 ? " and " : " to ", std::to_string(last_)});
+        constexpr std::size_t most_runs = 4;
+        std::string text(plural);
+        std::uint64_t named = 0;
+        for (std::uint64_t start = first_, runs = 0; start <= last_ && runs < most_runs; ++start) {
+            if (!is_listed(start)) continue;
+            std::uint64_t end = start;
+            while (is_listed(end + 1)) ++end;
+            text += concat({runs++ == 0    ? " "
+                            : end == last_ ? " and "
+                                           : ", ",
+                            std::to_string(start), end == start ? "" : " to " + std::to_string(end)});
+            named += end - start + 1;
+            start = end;
+        }
+        return named == size() ? text : concat({text, " and ", count_text(size() - named), " more"});
+    }
+
+private:
+    static constexpr std::uint64_t longest_listed_axis = 1 << 22;  // Keeps memory bounded.
+
+    static std::string ordinal(std::uint64_t number) {
+        const std::uint64_t last = number % 100 / 10 == 1 ? 0 : number % 10;
+        return concat({std::to_string(number), last == 1 ? "st" : last == 2 ? "nd" : last == 3 ? "rd" : "th"});
+    }
+
+    [[nodiscard]] bool is_listed(std::uint64_t index) const noexcept {
+        return index < listed_.size() && listed_[static_cast<std::size_t>(index)];
+    }
+
+    std::uint64_t extent_;
+    bool may_list_;
+    std::vector<bool> listed_;
+    std::uint64_t inserted_ = 0;
+    std::uint64_t first_ = 0;
+    std::uint64_t last_ = 0;
+    std::uint64_t step_ = 0;
+    bool as_listed_ = false;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail::causes
+
+// ---- assay/tensor/detail/causes/misfit.hpp
+/// How far a block of finite values is from actual = factor · expected + offset. Diagnosis spends its time here.
+
+namespace assay::inline ASSAY_ABI::detail::causes {
+
+struct straight_line {
+    double factor = 1;
+    double offset = 0;
+    double unit = 1;  ///< Values are multiplied by it first.
+};
+
+/// All in the line's unit.
+struct misfit {
+    double squares = 0;
+    double guess_squares = 0;
+    double worst = 0;
+
+    void add(const straight_line& line, double actual, double expected) noexcept {
+        const double guess = line.factor * (expected * line.unit) + line.offset * line.unit;
+        const double left = std::abs(actual * line.unit - guess);
+        merge({left * left, guess * guess, left});
+    }
+
+    void merge(const misfit& other) noexcept {
+        squares += other.squares;
+        guess_squares += other.guess_squares;
+        worst = larger(worst, other.worst);
+    }
+};
+
+#if ASSAY_DETAIL_VECTORS
+
+/// Of the first `count` elements, a multiple of kernel_group.
+template <std::size_t Bytes>
+[[gnu::always_inline]] inline misfit misfit_with(const tensor_block<double>& next, std::size_t count,
+                                                 straight_line line) noexcept {
+    using doubles = typename vectors<double, Bytes>::real;
+    doubles squares{};
+    doubles guess_squares{};
+    doubles highest{};
+    doubles lowest{};
+    for (std::size_t i = 0; i < count; i += Bytes / sizeof(double)) {
+        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
+        __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
+        doubles left;
+        doubles guess;
+        load_as_doubles(left, next.actual.data() + i);
+        load_as_doubles(guess, next.expected.data() + i);
+        guess = line.factor * (guess * line.unit) + line.offset * line.unit;
+        left = left * line.unit - guess;
+        squares += left * left;
+        guess_squares += guess * guess;
+        highest = highest > left ? highest : left;
+        lowest = lowest < left ? lowest : left;
+    }
+    return {sum_of_lanes(squares), sum_of_lanes(guess_squares), larger(largest_lane(highest), largest_lane(-lowest))};
+}
+
+#if ASSAY_DETAIL_AVX2
+ASSAY_DETAIL_TARGET_AVX2 inline misfit avx2_misfit(const tensor_block<double>& next, std::size_t count,
+                                                   straight_line line) noexcept {
+    return misfit_with<32>(next, count, line);
+}
+#endif
+
+inline misfit misfit_of_groups(const tensor_block<double>& next, std::size_t count, straight_line line) noexcept {
+#if ASSAY_DETAIL_AVX2
+    if (next.hints.instructions == instruction_set::avx2) return avx2_misfit(next, count, line);
+#endif
+    return misfit_with<16>(next, count, line);
+}
+
+#endif
+
+inline misfit misfit_of(const tensor_block<double>& next, straight_line line) noexcept {
+    misfit found;
+    std::size_t done = 0;
+#if ASSAY_DETAIL_VECTORS
+    done = next.size() - next.size() % kernel_group;
+    found = misfit_of_groups(next, done, line);
+#endif
+    for (; done < next.size(); ++done) found.add(line, next.actual[done], next.expected[done]);
+    return found;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::causes
 
 // ---- assay/tensor/diagnosis.hpp
 /// Why a pair failed, and the concept of a policy that finds out.
@@ -6214,7 +7146,7 @@ inline diagnosis unexplained(const std::string* earlier_failure) {
 }  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/causes/inquiry.hpp
+// ---- assay/tensor/detail/causes/inquiry.hpp
 /// What the built-in diagnoses share. Each forms a guess from a small sample, which is cheap, and only then checks it
 /// against every element.
 
@@ -6228,29 +7160,30 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 /// Reads a tensor as doubles, and keeps the last chunk at hand.
 class value_reader {
 public:
-    explicit value_reader(const tensor& source) noexcept : source_(source) {}
+    explicit value_reader(const tensor& source) noexcept : data_(data_of(source)), size_(source.size()) {}
 
     /// Up to block_size values. If they are not at hand, it fetches `reach` elements from `position` on.
     std::span<const double> read(std::uint64_t position, std::size_t count, std::size_t reach) {
         if (position < first_ || position + count > end_) {
-            const std::uint64_t size = smaller<std::uint64_t>(larger(reach, count), source_.size() - position);
+            const std::uint64_t size = smaller<std::uint64_t>(larger(reach, count), size_ - position);
             end_ = 0;
-            bytes_ = source_.bytes(position, static_cast<std::size_t>(size), storage_);
+            bytes_ = data_.bytes(position, static_cast<std::size_t>(size), storage_);
             first_ = position;
             end_ = position + size;
         }
-        const codec& format = source_.codec();
+        const codec& format = *data_.format;
         return {format.to_double(bytes_ + (position - first_) * format.size, count, buffer_.data(), instructions_),
                 count};
     }
 
     /// The bytes of `count` elements from `position` on, or of the last `count` at hand.
     [[nodiscard]] upcoming_bytes upcoming(std::uint64_t position, std::size_t count) const noexcept {
-        return {bytes_ + (smaller(position, end_ - count) - first_) * source_.codec().size, source_.codec().size};
+        return {bytes_ + (smaller(position, end_ - count) - first_) * data_.format->size, data_.format->size};
     }
 
 private:
-    const tensor& source_;
+    const tensor_data& data_;
+    std::uint64_t size_;
     instruction_set instructions_ = best_instruction_set();
     chunk_storage storage_;
     const std::byte* bytes_ = nullptr;
@@ -6263,7 +7196,7 @@ inline constexpr std::size_t scan_reach = std::size_t{1} << 20;
 
 /// Shows `visit` each element of `actual` beside that of `expected` `lag` places before it, until it returns false.
 inline bool scan(const tensor& actual, const tensor& expected, std::int64_t lag,
-                 function_ref<bool(const block<double>&)> visit) {
+                 function_ref<bool(const tensor_block<double>&)> visit) {
     const auto skipped = static_cast<std::uint64_t>(larger<std::int64_t>(lag, 0));
     const std::uint64_t end = actual.size() - static_cast<std::uint64_t>(larger<std::int64_t>(-lag, 0));
     value_reader a(actual);
@@ -6272,7 +7205,7 @@ inline bool scan(const tensor& actual, const tensor& expected, std::int64_t lag,
     for (std::uint64_t at = skipped; at < end; at += block_size) {
         const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(block_size, end - at));
         const std::uint64_t origin = at - static_cast<std::uint64_t>(lag);
-        const block<double> next{
+        const tensor_block<double> next{
             a.read(at, count, scan_reach),
             e.read(origin, count, scan_reach),
             at,
@@ -6371,7 +7304,7 @@ public:
         return holds();
     }
 
-    bool add(const block<double>& next) noexcept {
+    bool add(const tensor_block<double>& next) noexcept {
         if (about_.all_plain()) {
             left_.merge(misfit_of(next, line_));
         } else {
@@ -6415,7 +7348,7 @@ inline bool explains(const inquiry& about, const residual& left) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/causes/census.hpp
+// ---- assay/tensor/detail/causes/census.hpp
 /// Tells the wrong elements of a pair from the right ones, and notes where they lie.
 
 #include <array>
@@ -6482,7 +7415,7 @@ public:
           shape_(about.pair.expected.shape()) {
         axes.reserve(shape_.size());
         for (const std::int64_t extent : shape_) axes.emplace_back(static_cast<std::uint64_t>(extent));
-        scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) {
+        scan(about.pair.actual, about.pair.expected, 0, [&](const tensor_block<double>& next) {
             if (about_.all_plain() && add_if_right(next)) return true;
             for (std::size_t i = 0; i < next.size(); ++i) add(next.offset + i, next.actual[i], next.expected[i]);
             return true;
@@ -6502,7 +7435,7 @@ public:
     double right_worst = 0;
 
 private:
-    bool add_if_right(const block<double>& part) noexcept {
+    bool add_if_right(const tensor_block<double>& part) noexcept {
         const misfit found = misfit_of(part, {.unit = about_.unit});
         if (found.worst > threshold.least * about_.unit) return false;
         right_squares += found.squares;
@@ -6547,7 +7480,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/causes/extent.hpp
+// ---- assay/tensor/detail/causes/extent.hpp
 /// Causes that leave most of a tensor right: region and outliers.
 
 #include <array>
@@ -6695,7 +7628,7 @@ inline std::optional<diagnosis> region_or_outliers(const inquiry& about) {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/reordered_chunks.hpp
+// ---- assay/tensor/detail/reordered_chunks.hpp
 /// Data whose axes are stored in another order, such as Fortran's, read in row-major order in bounded memory.
 
 #include <algorithm>
@@ -6735,6 +7668,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return true; }
+    void confirm() const override { source_->confirm(); }
 
 private:
     struct slab_axis {
@@ -6834,7 +7768,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/causes/placement.hpp
+// ---- assay/tensor/detail/causes/placement.hpp
 /// Causes that keep the values and move them: layout and shift.
 
 #include <algorithm>
@@ -6853,7 +7787,7 @@ public:
         : about_(about),
           expected_(about.pair.expected),
           // Going back and forth in a stream is too slow, so only its start is consulted.
-          reachable_(about.pair.expected.chunks()->is_sequential() ? scan_reach : about.pair.expected.size()) {
+          reachable_(data_of(about.pair.expected).chunks->is_sequential() ? scan_reach : about.pair.expected.size()) {
         const bool reshaped = about.pair.actual.shape() != about.pair.expected.shape();
         std::vector<const sampled*> wrong;
         for (const sampled& each : about.sample) {
@@ -6898,12 +7832,13 @@ inline bool is_walk(const inquiry& about, move_screen& screen, const extents& sh
     };
     if (!screen.admits(origin_of)) return false;
     const tensor& expected = about.pair.expected;
-    const tensor walked(expected.codec(), shape,
-                        is_row_major(shape, strides) ? expected.chunks()
-                                                     : shared_chunks(new reordered_chunks(
-                                                           expected.chunks(), expected.codec().size, shape, strides)));
+    tensor_data data = data_of(expected);
+    if (!is_row_major(shape, strides)) {
+        data.chunks.reset(new reordered_chunks(data.chunks, data.format->size, shape, strides));
+    }
+    const tensor walked = make_tensor(std::move(data), shape);
     residual left(about);
-    scan(about.pair.actual, walked, 0, [&](const block<double>& next) { return left.add(next); });
+    scan(about.pair.actual, walked, 0, [&](const tensor_block<double>& next) { return left.add(next); });
     return explains(about, left);
 }
 
@@ -6974,7 +7909,7 @@ inline bool is_shift(const inquiry& about, move_screen& screen, std::int64_t lag
     };
     if (!screen.admits(origin_of)) return false;
     residual left(about);
-    scan(about.pair.actual, about.pair.expected, lag, [&](const block<double>& next) {
+    scan(about.pair.actual, about.pair.expected, lag, [&](const tensor_block<double>& next) {
         bool possible = true;
         for (std::size_t i = 0, run = 0; i < next.size() && possible; i += run) {
             const std::uint64_t place = (next.offset + i) % period;
@@ -7022,7 +7957,7 @@ inline std::optional<diagnosis> shift(const inquiry& about, move_screen& screen)
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/causes/values.hpp
+// ---- assay/tensor/detail/causes/values.hpp
 /// Causes that change values in place: nonfinite, scale, offset and precision.
 
 #include <optional>
@@ -7116,7 +8051,7 @@ inline std::optional<diagnosis> scale_or_offset(const inquiry& about) {
     if (!is_scale && !moved.is_noise(sampling_slack)) return std::nullopt;
 
     residual left(about, is_scale ? fit.factor : 1, is_scale ? 0 : fit.offset);
-    scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) { return left.add(next); });
+    scan(about.pair.actual, about.pair.expected, 0, [&](const tensor_block<double>& next) { return left.add(next); });
     if (!explains(about, left)) return std::nullopt;
     // Rounding errors are not independent, so a fit is not trusted beyond a fraction of their size.
     const double doubt = larger(3 / std::sqrt(fit.count), 0.2);
@@ -7175,7 +8110,7 @@ inline bool holds_roundings(const inquiry& about, dtype type) {
     // Round numbers fit any type, so it takes many values that were not round before.
     constexpr std::size_t fewest_changed = 4;
     return changed >= larger(fewest_changed, nonzero / 4) &&
-           scan(about.pair.actual, about.pair.expected, 0, [&](const block<double>& next) {
+           scan(about.pair.actual, about.pair.expected, 0, [&](const tensor_block<double>& next) {
                bool all = true;
                for (std::size_t i = 0; i < next.size(); ++i) all = all && is_rounding(next.actual[i], next.expected[i]);
                return all;
@@ -7194,13 +8129,12 @@ inline std::optional<diagnosis> precision(const inquiry& about) {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/diagnose.hpp
-/// The built-in diagnoses, in the order in which they are tried. docs/diagnosis.md says what each one checks.
+// ---- assay/tensor/detail/causes/order.hpp
+/// The built-in diagnoses, in the order in which they are tried.
 
 #include <optional>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail::causes {
+namespace assay::inline ASSAY_ABI::detail::causes {
 
 inline std::optional<diagnosis> moved_values(const inquiry& about) {
     move_screen screen(about);
@@ -7227,11 +8161,11 @@ inline std::optional<diagnosis> of_real_pair(const failed_pair& pair) {
 inline tensor as_parts(const tensor& complex) {
     extents shape = complex.shape();
     shape.push_back(2);
-    return {*complex.codec().part, std::move(shape), complex.chunks()};
+    return make_tensor({data_of(complex).format->part, data_of(complex).chunks}, std::move(shape));
 }
 
 inline std::optional<diagnosis> of_complex_pair(const failed_pair& pair) {
-    if (pair.actual.codec().part == nullptr || pair.expected.codec().part == nullptr ||
+    if (data_of(pair.actual).format->part == nullptr || data_of(pair.expected).format->part == nullptr ||
         pair.expected.shape().size() == most_axes)
         return std::nullopt;
     const tensor actual = as_parts(pair.actual);
@@ -7242,7 +8176,15 @@ inline std::optional<diagnosis> of_complex_pair(const failed_pair& pair) {
     return found;
 }
 
-}  // namespace detail::causes
+}  // namespace assay::inline ASSAY_ABI::detail::causes
+
+// ---- assay/tensor/diagnose.hpp
+/// The built-in diagnoses. docs/diagnosis.md says what each one checks.
+
+#include <optional>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
 
 /// The default diagnosis policy. Nothing when no known pattern explains the error.
 inline std::optional<diagnosis> diagnose(const failed_pair& pair) {
@@ -7254,120 +8196,18 @@ inline std::optional<diagnosis> diagnose(const failed_pair& pair) {
     return found;
 }
 
+namespace detail {
+
+/// The first cause that one of the user's `policies` finds, else that of the built-in ones.
+inline std::optional<diagnosis> find_cause(const failed_pair& pair, const std::vector<any_diagnosis>& policies) {
+    for (const any_diagnosis& policy : policies) {
+        if (std::optional<diagnosis> found = policy(pair)) return found;
+    }
+    return diagnose(pair);
+}
+
+}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/tensor/measure.hpp
-/// The one pass over a pair of tensors. Chunks of a fixed size are measured apart and merged in index order, so the
-/// result is the same, to the bit, for any number of threads.
-
-#include <array>
-#include <cstdint>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
-
-struct pass_settings {
-    std::size_t threads = 1;
-    instruction_set instructions = best_instruction_set();
-    function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
-};
-
-/// Two metrics as one.
-template <tensor_metric First, tensor_metric Second>
-struct metric_pair {
-    First first;
-    Second second;
-
-    template <class Work>
-    void add(const block<Work>& next) {
-        feed(first, next);
-        feed(second, next);
-    }
-    void merge(const metric_pair& later) {
-        first.merge(later.first);
-        second.merge(later.second);
-    }
-};
-
-/// Hands `count` elements from `first` on to `visit`, a block at a time.
-template <class Work, class Visit>
-void for_each_block(const tensor& actual, const tensor& expected, std::uint64_t first, std::size_t count,
-                    instruction_set instructions, Visit&& visit) {
-    struct side {
-        const codec& format;
-        chunk_storage storage{};
-        const std::byte* bytes = nullptr;
-        alignas(64) std::array<Work, block_size> buffer;
-
-        side(const tensor& of, std::uint64_t from, std::size_t size)
-            : format(of.codec()), bytes(of.bytes(from, size, storage)) {}
-        [[nodiscard]] upcoming_bytes at(std::size_t done) const noexcept {
-            return {bytes + done * format.size, format.size};
-        }
-        std::span<const Work> widened(std::size_t done, std::size_t size, instruction_set with) {
-            return {format.to<Work>()(at(done).start, size, buffer.data(), with), size};
-        }
-    };
-    side a(actual, first, count);
-    side e(expected, first, count);
-    const bool complex = is_complex(actual.type()) || is_complex(expected.type());
-    for (std::size_t done = 0; done < count; done += block_size) {
-        const std::size_t size = smaller(block_size, count - done);
-        const std::size_t ahead = smaller(done + block_size, count - size);
-        visit(block<Work>{a.widened(done, size, instructions),
-                          e.widened(done, size, instructions),
-                          first + done,
-                          {instructions, complex, a.at(ahead), e.at(ahead)}});
-    }
-}
-
-/// What copies of the `fresh` metric make of two tensors of one size.
-template <class Work, tensor_metric Metric>
-Metric measure_as(const tensor& actual, const tensor& expected, const Metric& fresh, const pass_settings& settings) {
-    const std::uint64_t size = expected.size();
-    const auto measure_chunk = [&](std::size_t index) {
-        const std::uint64_t first = std::uint64_t{index} * chunk_size;
-        Metric metric = fresh;
-        for_each_block<Work>(actual, expected, first,
-                             static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, size - first)),
-                             settings.instructions, [&](const block<Work>& next) { feed(metric, next); });
-        return metric;
-    };
-    if (size <= chunk_size) return size == 0 ? fresh : measure_chunk(0);
-    const bool sequential = actual.chunks()->is_sequential() || expected.chunks()->is_sequential();
-    Metric merged = fresh;
-    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
-                      measure_chunk, [&](std::size_t index, Metric&& part) {
-                          if (settings.progress)
-                              settings.progress(static_cast<double>(index * chunk_size) / static_cast<double>(size));
-                          if (index == 0) {
-                              merged = std::move(part);
-                          } else {
-                              merged.merge(part);
-                          }
-                      });
-    return merged;
-}
-
-/// Stands for a working type that is known only at run time.
-struct any_work {};
-
-/// Measures in `Work`, or with any_work in the narrowest type that holds both sides exactly.
-template <class Work = any_work, tensor_metric Metric>
-Metric measure(const tensor& actual, const tensor& expected, const Metric& fresh, const pass_settings& settings) {
-    if constexpr (std::same_as<Work, any_work>) {
-        switch (larger(actual.codec().work_size, expected.codec().work_size)) {
-            case sizeof(float): return measure_as<float>(actual, expected, fresh, settings);
-            case sizeof(double): return measure_as<double>(actual, expected, fresh, settings);
-            default: return measure_as<element>(actual, expected, fresh, settings);
-        }
-    } else {
-        return measure_as<Work>(actual, expected, fresh, settings);
-    }
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
 
 // ---- assay/tensor/compare.hpp
 /// Compares two tensors in one call. Standard library only.
@@ -7377,93 +8217,15 @@ Metric measure(const tensor& actual, const tensor& expected, const Metric& fresh
 ///     assay::compare(output, reference, assay::ulp_rule{2});   // from <assay/tensor/elementwise_rules.hpp>
 
 #include <optional>
-#include <type_traits>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
 struct compare_options {
-    std::optional<dtype> precision{};  ///< What the values were computed in, if coarser than their type.
-    std::size_t threads = 0;           ///< For tensors of over a million elements; 0 is one a core.
-
-    any_diagnosis diagnose{};  ///< A policy of your own, to try before the built-in ones.
+    std::optional<dtype> precision{};        ///< What the values were computed in, if coarser than their type.
+    std::size_t threads = 0;                 ///< For tensors of over a million elements; 0 is one a core.
+    std::vector<any_diagnosis> diagnoses{};  ///< Tried before the built-in ones.
 };
-
-/// A contiguous range, a tensor_view, or a tensor read from a file.
-template <class Tensor>
-concept comparable_tensor = tensor_like<Tensor> || std::same_as<Tensor, tensor>;
-
-namespace detail {
-
-template <comparable_tensor Tensor>
-tensor as_tensor(const Tensor& given) {
-    if constexpr (std::same_as<Tensor, tensor>) {
-        return given;
-    } else if constexpr (element_range<Tensor>) {
-        return tensor(tensor_view<range_element<Tensor>>(given));
-    } else {
-        return tensor(given);
-    }
-}
-
-template <comparable_tensor Tensor>
-auto work_value() {
-    if constexpr (std::same_as<Tensor, tensor>) {
-        return any_work{};
-    } else if constexpr (element_range<Tensor>) {
-        return work_type<format_of<range_element<Tensor>>>{};
-    } else {
-        return work_type<format_of<typename Tensor::value_type>>{};
-    }
-}
-
-/// The wider working type. Types known at compile time instantiate only their own kernel.
-template <class A, class B>
-using common_work =
-    std::conditional_t<std::same_as<A, any_work> || (!std::same_as<B, any_work> && sizeof(A) > sizeof(B)), A, B>;
-
-inline no_metric joined_metrics() noexcept { return {}; }
-
-template <class First, class... Others>
-auto joined_metrics(const First& first, const Others&... others) {
-    return metric_pair<First, decltype(joined_metrics(others...))>{first, joined_metrics(others...)};
-}
-
-inline void hand_back(const no_metric&) noexcept {}
-
-template <class Joined, class First, class... Others>
-void hand_back(const Joined& joined, First& first, Others&... others) {
-    first = joined.first;
-    hand_back(joined.second, others...);
-}
-
-inline void find_cause(comparison& result, const failed_pair& pair, const compare_options& options) {
-    std::optional<diagnosis> found = options.diagnose ? options.diagnose(pair) : std::nullopt;
-    if (!found) found = diagnose(pair);
-    if (!found) found = unexplained(nullptr);
-    result.cause = std::move(found->cause);
-    result.evidence = std::move(found->evidence);
-}
-
-inline void describe(comparison& result, const tensor& actual, const tensor& expected) {
-    const tensor_statistics& measured = result.statistics;
-    result.passed = result.judgement.passed;
-    if (measured.count != 0) result.worst_index = index_at(measured.worst.position, expected.shape());
-    std::string& text = result.message;
-    text.append(result.passed ? "tensors agree (" : "tensors differ (").append(to_string(actual.type()));
-    if (actual.type() != expected.type()) text.append(" against ").append(to_string(expected.type()));
-    if (actual.shape() == expected.shape()) text.append(" ").append(extents_text(expected.shape()));
-    if (result.passed) {
-        text.append("): rel_l2 ").append(rounded_text(measured.rel_l2));
-        text.append(", max_abs_err ").append(rounded_text(measured.max_abs_err));
-        return;
-    }
-    text.append("): ").append(reason_text(result.judgement, measured));
-    const std::string offender = offender_text(result.judgement, measured, expected.shape());
-    if (!offender.empty()) text.append("\n  worst at ").append(offender);
-    if (!result.cause.empty()) text.append("\n  cause: ").append(result.cause).append(": ").append(result.evidence);
-}
-
-}  // namespace detail
 
 /// Any further `metrics`, which should be fresh, join the same pass and hold their results afterwards.
 template <comparable_tensor Actual, comparable_tensor Expected, verdict_rule Rule, tensor_metric... Metrics>
@@ -7485,8 +8247,10 @@ template <comparable_tensor Actual, comparable_tensor Expected, verdict_rule Rul
         result.judgement = detail::shapes_differ(a.shape(), e.shape());
     }
     if (!result.judgement.passed) {
-        detail::find_cause(result, {a, e, result.statistics, pair, detail::budget_of(pair.precision()).rel_l2},
-                           options);
+        const failed_pair failed{a, e, result.statistics, pair, detail::budget_of(pair.precision()).rel_l2};
+        diagnosis found = detail::find_cause(failed, options.diagnoses).value_or(detail::unexplained(nullptr));
+        result.cause = std::move(found.cause);
+        result.evidence = std::move(found.evidence);
     }
     detail::describe(result, a, e);
     return result;
@@ -7499,16 +8263,13 @@ template <comparable_tensor Actual, comparable_tensor Expected>
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/elementwise_rules.hpp
-/// Rules that test each element: within a tolerance, within some units in the last place, or equal.
+// ---- assay/tensor/detail/offenders.hpp
+/// Finds the elements that are out of a tolerance, or too many units in the last place apart.
 
 #include <cmath>
 #include <cstdint>
-#include <optional>
-#include <string>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail {
+namespace assay::inline ASSAY_ABI::detail {
 
 /// Counts the finite pairs that a `Test` finds wanting, and keeps the first of the worst.
 /// A test has `excess(a, e)`, above zero for an offender, and a quicker `surely_fine(a, e)` that may say false in vain.
@@ -7520,7 +8281,7 @@ struct offender_metric {
     element_pair worst{};
 
     template <class Work>
-    void add(const block<Work>& next) noexcept {
+    void add(const tensor_block<Work>& next) noexcept {
         constexpr std::size_t stride = 32;
         for (std::size_t first = 0; first < next.size(); first += stride) {
             if constexpr (!std::same_as<Work, element>) {
@@ -7624,7 +8385,16 @@ constexpr tolerance_test default_tolerance(dtype precision) noexcept {
     }
 }
 
-}  // namespace detail
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/elementwise_rules.hpp
+/// Rules that test each element: within a tolerance, within some units in the last place, or equal.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace assay::inline ASSAY_ABI {
 
 /// NumPy's test, |a − e| ≤ atol + rtol·|e|. A tolerance left out is PyTorch's default for the coarser type.
 struct elementwise_rule {
@@ -7721,64 +8491,46 @@ struct msprobe_rule {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/io/mapped_window.hpp
-/// A part of a file mapped into memory. Its pages leave the process with it, so reading a huge file window by window
-/// keeps little resident.
-
-#if !defined(_WIN32)
-#include <sys/mman.h>
-#endif
-
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Null where the system will not map the file, or it no longer has those bytes: read them instead.
-/// As with any mapping, cutting the file while the window is in use raises SIGBUS.
-inline std::shared_ptr<const void> map_window([[maybe_unused]] const file& source,
-                                              [[maybe_unused]] std::uint64_t offset,
-                                              [[maybe_unused]] std::size_t size) {
-#if defined(_WIN32)
-    return nullptr;
-#else
-    const auto lead = static_cast<std::size_t>(offset % static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE)));
-    const std::size_t length = lead + size;
-    void* const start =
-        ::mmap(nullptr, length, PROT_READ, MAP_SHARED, source.descriptor(), static_cast<off_t>(offset - lead));
-    if (start == MAP_FAILED) return nullptr;
-    std::shared_ptr<const void> window(static_cast<const std::byte*>(start) + lead,
-                                       [start, length](const void*) { ::munmap(start, length); });
-    return source.status().size >= offset + size ? window : nullptr;
-#endif
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/file_chunks.hpp
+// ---- assay/tensor/detail/file_chunks.hpp
 /// Tensor data in a file, and in the other byte order.
 
 #include <algorithm>
+#include <atomic>
+#include <memory>
+#include <string>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Small reads are copied; large ones are mapped, which is several times faster.
+/// Reads are copied, but for large ones after enable_mapped_reads().
 class file_chunks final : public chunk_source {
 public:
-    file_chunks(file source, std::uint64_t start) noexcept : file_(std::move(source)), start_(start) {}
+    /// `expected` is the file's status when its header was read.
+    file_chunks(file source, std::uint64_t start, const file_status& expected) noexcept
+        : file_(std::move(source)), start_(start), expected_(expected) {}
+    file_chunks(file source, std::uint64_t start)
+        : file_(std::move(source)), start_(start), expected_(file_.status()) {}
 
     const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
+#if !defined(_WIN32)
         constexpr std::size_t least_mapped = std::size_t{1} << 17;
         storage.mapped.reset();
-        if (size >= least_mapped) storage.mapped = map_window(file_, start_ + offset, size);
-        if (storage.mapped) return static_cast<const std::byte*>(storage.mapped.get());
-        std::byte* const copy = storage.room_for(size);
-        if (file_.read_at(start_ + offset, copy, size) != size) {
-            throw error({file_.name()}, "the file was cut short while it was being read");
+        if (size >= least_mapped && mapped_window::guarded) {
+            const auto window = std::make_shared<mapped_window>(file_, start_ + offset, size, lost_);
+            storage.mapped = window;
+            if (window->bytes() != nullptr) return window->bytes();
         }
+#endif
+        std::byte* const copy = storage.room_for(size);
+        if (file_.read_at(start_ + offset, copy, size) != size) reject("was cut short");
         return copy;
+    }
+
+    /// A file that is saved anew during the read may be whole again by now, so the size alone would not tell.
+    void confirm() const override {
+        const file_status now = file_.status();
+        if (now != expected_) reject(now.size < expected_.size ? "was cut short" : "changed");
+        if (lost_) reject("became unreadable");
     }
 
 #if defined(_WIN32)
@@ -7786,8 +8538,14 @@ public:
 #endif
 
 private:
+    [[noreturn]] void reject(const std::string& what) const {
+        throw error({file_.name()}, "the file " + what + " while it was being read");
+    }
+
     file file_;
     std::uint64_t start_;
+    file_status expected_;
+    mutable std::atomic<bool> lost_ = false;
 };
 
 /// Reverses the bytes of each word.
@@ -7805,6 +8563,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    void confirm() const override { source_->confirm(); }
 
 private:
     shared_chunks source_;
@@ -7813,9 +8572,10 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/npy_header.hpp
+// ---- assay/tensor/detail/npy_header.hpp
 /// The header of an npy file: a magic string, a version, and a Python dict of descr, fortran_order and shape.
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 #include <string>
@@ -8016,19 +8776,28 @@ inline npy_type parse_descr(std::string_view descr, std::optional<dtype> byte_ty
     throw error({file}, "unknown element type " + in_quotes(descr));
 }
 
+inline std::string npy_header_for(dtype type, const extents& shape) {
+    const dtype stored_type = type == dtype::tf32 ? dtype::f32 : type;
+    const auto* known = std::find_if(npy_codes.begin(), npy_codes.end(),
+                                     [&](const npy_code& each) { return each.type == stored_type; });
+    std::string dict = std::endian::native == std::endian::little ? "{'descr': '<" : "{'descr': '>";
+    dict.append(known != npy_codes.end() ? known->code : to_string(type))
+        .append("', 'fortran_order': False, 'shape': (");
+    for (const std::int64_t extent : shape) dict.append(std::to_string(extent)).append(", ");
+    dict += "), }";
+    constexpr std::size_t preamble_size = 10;
+    constexpr std::size_t alignment = 64;
+    dict.append(alignment - 1 - (preamble_size + dict.size()) % alignment, ' ') += '\n';
+    return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dict.size() % 256) +
+           static_cast<char>(dict.size() / 256) + dict;
+}
+
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/npy.hpp
-/// Reads and writes NumPy's npy files: every version, both byte orders, Fortran order. Standard library only.
-///
-///     assay::write_npy("output.npy", assay::tensor(assay::tensor_view(values, {rows, columns})));
-///     assay::compare(assay::read_npy("output.npy"), assay::read_npy("reference.npy"));
+// ---- assay/tensor/npy_options.hpp
+/// What can be chosen about reading npy data, in files and in npz archives.
 
-#include <algorithm>
-#include <filesystem>
-#include <memory>
 #include <optional>
-#include <string>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -8036,7 +8805,16 @@ struct npy_options {
     std::optional<dtype> byte_type{};  ///< What "V1" elements are: ml_dtypes saves most 8-bit floats without a name.
 };
 
-namespace detail {
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/tensor/detail/npy_data.hpp
+/// Makes a tensor of an npy file, or of a member of an npz archive.
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
 
 /// `head` is the start of an npy file of `file_size` bytes, its header at least.
 /// `data_from(offset)` gives the file's bytes from that offset on.
@@ -8062,7 +8840,7 @@ tensor tensor_from_npy(std::string_view head, std::uint64_t file_size, const std
     if (dict.fortran_order && needed != 0 && !is_row_major(dict.shape, column_major_strides(dict.shape))) {
         data = std::make_shared<reordered_chunks>(data, format.size, dict.shape, column_major_strides(dict.shape));
     }
-    return {format, std::move(dict.shape), std::move(data)};
+    return make_tensor({&format, std::move(data)}, std::move(dict.shape));
 }
 
 inline tensor open_npy(file source, const npy_options& options) {
@@ -8083,40 +8861,28 @@ inline tensor open_npy(file source, const npy_options& options) {
                            [&](std::size_t start) -> shared_chunks {
                                if (head->size() >= status.size)
                                    return std::make_shared<memory_chunks>(head->data() + start, head);
-                               return std::make_shared<file_chunks>(std::move(source), start);
+                               return std::make_shared<file_chunks>(std::move(source), start, status);
                            });
 }
 
-inline std::string npy_header_for(dtype type, const extents& shape) {
-    const dtype stored_type = type == dtype::tf32 ? dtype::f32 : type;
-    const auto* known = std::find_if(npy_codes.begin(), npy_codes.end(),
-                                     [&](const npy_code& each) { return each.type == stored_type; });
-    std::string dict = std::endian::native == std::endian::little ? "{'descr': '<" : "{'descr': '>";
-    dict.append(known != npy_codes.end() ? known->code : to_string(type))
-        .append("', 'fortran_order': False, 'shape': (");
-    for (const std::int64_t extent : shape) dict.append(std::to_string(extent)).append(", ");
-    dict += "), }";
-    constexpr std::size_t preamble_size = 10;
-    constexpr std::size_t alignment = 64;
-    dict.append(alignment - 1 - (preamble_size + dict.size()) % alignment, ' ') += '\n';
-    return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dict.size() % 256) +
-           static_cast<char>(dict.size() / 256) + dict;
-}
+}  // namespace assay::inline ASSAY_ABI::detail
 
-}  // namespace detail
+// ---- assay/tensor/detail/npy_saving.hpp
+/// Writes a tensor as an npy file, a piece at a time.
 
-/// Reads the header, and the data when it is needed. Throws on anything but a sound array of numbers.
-inline tensor read_npy(const std::filesystem::path& path, const npy_options& options = {}) {
-    return detail::open_npy(detail::file::open(path), options);
-}
+#include <algorithm>
+#include <filesystem>
+#include <vector>
 
-/// Replaces the file atomically. A user's type that converts itself is saved as float64.
-inline void write_npy(const std::filesystem::path& path, const tensor& values) {
-    const bool as_doubles = values.codec().converts;
+namespace assay::inline ASSAY_ABI::detail {
+
+inline void save_npy(const tensor& values, const std::filesystem::path& path) {
+    const tensor_data& data = data_of(values);
+    const bool as_doubles = data.format->converts;
     output out = output::atomic_file(path);
-    out.write(detail::npy_header_for(as_doubles ? dtype::f64 : values.type(), values.shape()));
+    out.write(npy_header_for(as_doubles ? dtype::f64 : values.type(), values.shape()));
     constexpr std::uint64_t step = 1 << 16;
-    detail::chunk_storage storage;
+    chunk_storage storage;
     std::vector<double> doubles;
     for (std::uint64_t done = 0; done < values.size(); done += step) {
         const auto count = static_cast<std::size_t>((std::min)(step, values.size() - done));
@@ -8125,10 +8891,34 @@ inline void write_npy(const std::filesystem::path& path, const tensor& values) {
             values.read(done, doubles);
             out.write({reinterpret_cast<const char*>(doubles.data()), count * sizeof(double)});
         } else {
-            out.write({reinterpret_cast<const char*>(values.bytes(done, count, storage)), count * values.codec().size});
+            out.write({reinterpret_cast<const char*>(data.bytes(done, count, storage)), count * data.format->size});
         }
     }
+    data.chunks->confirm();
     out.close();
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/npy.hpp
+/// Reads and writes NumPy's npy files: every version, both byte orders, Fortran order. Standard library only.
+///
+///     assay::write_npy(assay::tensor_view(values, {rows, columns}), "output.npy");
+///     assay::compare(assay::read_npy("output.npy"), assay::read_npy("reference.npy"));
+
+#include <filesystem>
+
+namespace assay::inline ASSAY_ABI {
+
+/// Reads the header, and the data when it is needed. Throws on anything but a sound array of numbers.
+inline tensor read_npy(const std::filesystem::path& path, const npy_options& options = {}) {
+    return detail::open_npy(detail::file::open(path), options);
+}
+
+/// Replaces the file atomically. A user's type that converts itself is saved as float64.
+template <comparable_tensor Tensor>
+void write_npy(const Tensor& values, const std::filesystem::path& path) {
+    detail::save_npy(detail::as_tensor(values), path);
 }
 
 }  // namespace assay::inline ASSAY_ABI
@@ -8219,7 +9009,7 @@ comparison update_baseline(const std::filesystem::path& file, const tensor& actu
     }
     std::error_code left_to_the_write;
     std::filesystem::create_directories(file.parent_path(), left_to_the_write);
-    write_npy(file, actual);
+    write_npy(actual, file);
     result.message = "wrote the baseline " + full_path_text(file);
     return result;
 }
@@ -8302,7 +9092,87 @@ AssertionResult gtest_verdict(const char* expression, const comparison& result) 
 #define ASSAY_ASSERT_CLOSE(...) \
     ASSERT_PRED_FORMAT1(::assay::detail::gtest_verdict<::testing::AssertionResult>, ::assay::compare(__VA_ARGS__))
 
-// ---- assay/write/json_text.hpp
+// ---- assay/write/detail/flat_headings.hpp
+/// The headings of a table that holds everything, as CSV and xlsx do.
+
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// The tags, name, verdict and message, then the job's columns.
+inline std::vector<std::string> flat_headings(const report_header& header) {
+    std::vector<std::string> headings;
+    for (const tag& each : header.tags) {
+        const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
+        headings.push_back((taken ? "tag." : "") + each.name);
+    }
+    headings.insert(headings.end(), {"name", "verdict", "message"});
+    for (const column& each : header.columns) headings.push_back(each.name);
+    return headings;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/write/csv.hpp
+/// A report as CSV (RFC 4180): the tags, then name, verdict and message, then the job's columns. Streams.
+///
+///     assay::csv_writer writer(assay::output::atomic_file("report.csv"));
+///
+/// Numbers read back exactly, unknown cells are empty, and lists look like `[2, 3]`.
+/// An output that appends gets no second header, and is refused unless its header is the one this report would write.
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI {
+
+class csv_writer {
+public:
+    explicit csv_writer(output destination) : out_(std::move(destination)) {}
+
+    void begin(const report_header& header) {
+        column_count_ = header.columns.size();
+        for (const tag& each : header.tags) {
+            detail::append_csv_cell(tag_cells_, each.value);
+            tag_cells_ += ',';
+        }
+        std::string headings;
+        for (const std::string& each : detail::flat_headings(header)) {
+            detail::append_csv_cell(headings, each);
+            headings += ',';
+        }
+        headings.pop_back();
+        detail::start_csv(out_, headings, line_end);
+    }
+
+    void write(const row& next) {
+        line_.start(tag_cells_);
+        line_.add_text(next.name);
+        line_.add_text(to_string(next.verdict));
+        line_.add_text(next.message);
+        const std::size_t given = (std::min)(column_count_, next.cells.size());
+        for (std::size_t i = 0; i < given; ++i) line_.add(next.cells[i]);
+        for (std::size_t i = given; i < column_count_; ++i) line_.add_text({});
+        out_.write(line_.finish(line_end));
+        out_.checkpoint();
+    }
+
+    void end(const summary&) { out_.close(); }
+
+private:
+    static constexpr std::string_view line_end = "\r\n";
+
+    output out_;
+    std::size_t column_count_ = 0;
+    std::string tag_cells_;
+    detail::csv_line line_;
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/write/detail/json_text.hpp
 /// Plain values as JSON text. Numbers read back exactly; non-finite ones are the strings "nan", "inf" and "-inf".
 
 #include <string>
@@ -8371,15 +9241,13 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/json.hpp
-/// A report as JSON, one row a line. It holds all that is needed to write any other format later. Streams.
+// ---- assay/write/detail/json_parts.hpp
+/// The columns, rows and summary of a report as JSON text.
 
 #include <string>
-#include <utility>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI {
-namespace detail {
+namespace assay::inline ASSAY_ABI::detail {
 
 inline void append_json_line(std::string& out, const annotated_line& line) {
     const std::string_view mark = line_mark_names[static_cast<std::size_t>(line.mark)];
@@ -8438,7 +9306,18 @@ inline void append_json_summary(std::string& out, const summary& totals, const s
     object.close();
 }
 
-}  // namespace detail
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/write/json.hpp
+/// A report as JSON, one row a line. It holds all that is needed to write any other format later. Streams.
+///
+///     assay::json_writer writer(assay::output::atomic_file("report.json"));
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
 
 class json_writer {
 public:
@@ -8493,7 +9372,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/brief_table.hpp
+// ---- assay/write/detail/brief_table.hpp
 /// The columns of a short table, as text: what the pretty and Markdown reports both show.
 
 #include <algorithm>
@@ -8572,7 +9451,7 @@ inline std::vector<brief_column> brief_table(const std::vector<column>& columns,
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/markdown_text.hpp
+// ---- assay/write/detail/markdown_text.hpp
 /// Users' text in GitHub's Markdown, where it must stay text.
 
 #include <algorithm>
@@ -8586,6 +9465,11 @@ constexpr std::size_t markdown_block_sign(std::string_view text) noexcept {
     const std::size_t at = text.find_first_not_of("0123456789");
     if (at == std::string_view::npos || !contains(at == 0 ? "-+" : ".)", text.substr(at, 1))) return text.size();
     return at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '-' ? at : text.size();
+}
+
+/// Whether the sign at `at` would make a link of the text around it, as in http://host and www.host.
+constexpr bool makes_markdown_link(std::string_view text, std::size_t at) noexcept {
+    return text.substr(at).starts_with("://") || (text[at] == '.' && text.substr(0, at).ends_with("www"));
 }
 
 /// Safe in a paragraph, a heading and a table's cell.
@@ -8606,7 +9490,8 @@ inline std::string markdown_text(std::string_view text) {
             out += "@&#8203;";  // A blank without width, or the comment would notify whoever has that name.
         } else {
             const bool emphasis = c == '_' && !(in_word(i - 1) && in_word(i + 1));
-            if (emphasis || i == block_sign || contains("\\`*[]|~#$", {&c, 1})) out += '\\';
+            if (emphasis || i == block_sign || makes_markdown_link(shown, i) || contains("\\`*[]|~#$", {&c, 1}))
+                out += '\\';
             out += c;
         }
     }
@@ -8624,7 +9509,7 @@ inline std::string markdown_code_block(std::string_view lines, std::string_view 
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/short_list.hpp
+// ---- assay/write/detail/short_list.hpp
 /// Chooses, in constant memory, the few rows that a short report shows.
 
 #include <algorithm>
@@ -8695,26 +9580,26 @@ private:
 namespace assay::inline ASSAY_ABI {
 
 struct markdown_options {
-    bool all = false;            ///< Every row, with nothing cut, whatever the two limits say.
-    std::size_t rows = 50;       ///< In the table.
-    std::size_t bytes = 60'000;  ///< Rows are left out to stay below it. GitHub takes 65,536 characters.
+    bool all = false;                ///< Every row, with nothing cut, whatever the two limits say.
+    std::size_t max_rows = 50;       ///< In the table.
+    std::size_t max_bytes = 60'000;  ///< Rows are left out to stay below it. GitHub takes 65,536 characters.
 };
 
 class markdown_writer {
 public:
     explicit markdown_writer(output destination, const markdown_options& options = {})
-        : out_(std::move(destination)), options_(options), rows_(options.all ? ~std::size_t{0} : options.rows) {}
+        : out_(std::move(destination)), options_(options), rows_(options.all ? ~std::size_t{0} : options.max_rows) {}
 
     void begin(const report_header& header) { header_ = header; }
     void write(const row& next) { rows_.add(next); }
 
     void end(const summary& totals) {
         const std::string top = opening(totals);
-        std::size_t count = options_.all ? rows_.seen() : options_.rows;
+        std::size_t count = options_.all ? rows_.seen() : options_.max_rows;
         const std::size_t failures = totals.failed + totals.errors;
         if (!options_.all && failures != 0 && rows_.seen() > most_unfolded) count = (std::min)(count, failures);
         std::string rest = table_and_evidence(count, totals);
-        while (!options_.all && count != 0 && top.size() + rest.size() > options_.bytes) {
+        while (!options_.all && count != 0 && top.size() + rest.size() > options_.max_bytes) {
             rest = table_and_evidence(count = count * 3 / 4, totals);
         }
         out_.write(top + rest);
@@ -8825,10 +9710,11 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/text_table.hpp
+// ---- assay/write/detail/text_table.hpp
 /// Lays rows out as a table of aligned text.
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8839,7 +9725,9 @@ class text_table {
 public:
     /// With a `width`, names are cut and columns dropped, keys before results, until the table fits.
     text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
+        std::array<std::size_t, 2> taken{};  // Results, then keys.
         for (const brief_column& each : columns) {
+            if (width && ++taken[each.key ? 1 : 0] > most_fitted) continue;
             table_column& added = columns_.emplace_back(
                 table_column{{printable(each.heading)}, 0, each.numeric, each.key, each.gathered});
             for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
@@ -8859,6 +9747,7 @@ public:
 
 private:
     static constexpr std::string_view gap = "  ";
+    static constexpr std::size_t most_fitted = 64;  // Of either kind: no screen shows more, and fitting is quadratic.
 
     struct table_column {
         std::vector<std::string> cells;  // The heading comes first.
@@ -8873,7 +9762,8 @@ private:
         if (names.cells.size() < 2) return;
         std::string_view common = names.cells[1];
         for (std::size_t i = 2; i < names.cells.size(); ++i) {
-            while (!names.cells[i].starts_with(common)) common.remove_suffix(1);
+            const std::string& name = names.cells[i];
+            common = {common.begin(), std::mismatch(common.begin(), common.end(), name.begin(), name.end()).first};
         }
         const std::size_t size = common.rfind(separator);
         if (size == std::string_view::npos || size < 12) return;
@@ -8940,6 +9830,8 @@ private:
 // ---- assay/write/pretty.hpp
 /// A report for a terminal, on one screen however many rows there are: the counts, the row to read first, then a short
 /// table. It writes at the end, and until then keeps only rows that it may show.
+///
+///     assay::pretty_writer writer(std::cout, {.color = true});
 
 #include <algorithm>
 #include <string>
@@ -8958,7 +9850,7 @@ struct pretty_options {
 
 class pretty_writer {
 public:
-    explicit pretty_writer(output destination, pretty_options options = {})
+    explicit pretty_writer(output destination, const pretty_options& options = {})
         : out_(std::move(destination)), options_(options), rows_(options.all ? ~std::size_t{0} : options.height) {
         options_.width = (std::max)(options_.width, narrowest);
     }
@@ -9011,18 +9903,21 @@ private:
         }
     }
 
+    /// At the margin, where a line end in a user's text could pass for a line of the report.
+    void add_sentence(std::string_view text, ink shade) { add_wrapped("", detail::printable(text), shade); }
+
     void add_opening(const summary& totals) {
         lines_.push_back(inked(detail::outcome_word(totals), ink_of(totals.outcome())) + "  " +
                          detail::printable(header_.job) + ": " + to_string(totals));
-        if (!header_.tags.empty()) add_wrapped("", detail::tag_text(header_.tags), ink::faint);
-        for (const std::string& note : totals.notes) add_wrapped("", note);
+        if (!header_.tags.empty()) add_sentence(detail::tag_text(header_.tags), ink::faint);
+        for (const std::string& note : totals.notes) add_sentence(note, ink::plain);
         if (!options_.warnings) return;
         for (const std::string& warning : totals.warnings) add_wrapped("warning: ", warning, ink::yellow);
     }
 
     void add_highlight(const highlight& first) {
         lines_.emplace_back();
-        add_wrapped("", first.title + ": " + detail::name_with_keys(first.row, header_.columns), ink::bold);
+        add_sentence(first.title + ": " + detail::name_with_keys(first.row, header_.columns), ink::bold);
         if (!first.row.message.empty()) add_wrapped("  ", first.row.message);
         add_evidence(first.row.attachments, "  ", false);
     }
@@ -9033,7 +9928,7 @@ private:
             if (evidence == nullptr || evidence->lines.empty()) continue;
             if (titled) {
                 lines_.emplace_back();
-                add_wrapped("", attached.title, ink::bold);
+                add_sentence(attached.title, ink::bold);
             }
             add_annotated(evidence->lines, std::string(titled ? "  " : indent));
         }
@@ -9101,6 +9996,51 @@ private:
     report_header header_;
     detail::short_list rows_;
     std::vector<std::string> lines_;
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/write/sorted_by.hpp
+/// A writer that puts the rows in order for another. It keeps them all until the end.
+///
+///     assay::sorted_by slowest_first(assay::csv_writer(std::cout), {{.column = "ratio", .descending = true}});
+///
+/// Numbers precede text, "op9" precedes "op10", and equal rows keep their order. Unknown cells and NaN come last in
+/// either direction.
+
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+/// Later keys break the ties of earlier ones. Without keys, the rows pass straight through.
+template <report_writer Writer>
+class sorted_by {
+public:
+    sorted_by(Writer writer, std::vector<sort_key> keys) : writer_(std::move(writer)), keys_(std::move(keys)) {}
+
+    void begin(const report_header& header) {
+        sorter_ = {header, keys_};
+        writer_.begin(header);
+    }
+
+    void write(const row& next) {
+        if (keys_.empty()) {
+            writer_.write(next);
+        } else {
+            sorter_.add(next);
+        }
+    }
+
+    void end(const summary& totals) {
+        sorter_.write_to(writer_);
+        writer_.end(totals);
+    }
+
+private:
+    Writer writer_;
+    std::vector<sort_key> keys_;
+    detail::row_sorter sorter_;
 };
 
 }  // namespace assay::inline ASSAY_ABI

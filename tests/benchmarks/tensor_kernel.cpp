@@ -28,13 +28,13 @@ bool read_both(const std::vector<float>& actual, const std::vector<float>& expec
 }
 
 template <assay::dtype Type>
-std::vector<assay::stored<Type>> truncated(const std::vector<float>& values) {
-    std::vector<assay::stored<Type>> narrow(values.size());
+std::vector<assay::raw_bits<Type>> truncated(const std::vector<float>& values) {
+    std::vector<assay::raw_bits<Type>> narrow(values.size());
     std::transform(values.begin(), values.end(), narrow.begin(), [](float number) {
         const auto bits = std::bit_cast<std::uint32_t>(number);
         const std::uint32_t size = std::max(bits & 0x7FFF'FFFFU, 0x3880'0000U);  // Stays clear of float16's subnormals.
         const std::uint32_t half = (bits >> 16 & 0x8000U) | (size - 0x3800'0000U) >> 13;
-        return assay::stored<Type>{static_cast<std::uint16_t>(Type == assay::dtype::f16 ? half : bits >> 16)};
+        return assay::raw_bits<Type>{static_cast<std::uint16_t>(Type == assay::dtype::f16 ? half : bits >> 16)};
     });
     return narrow;
 }

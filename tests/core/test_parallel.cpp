@@ -1,4 +1,4 @@
-#include <assay/core/parallel.hpp>
+#include <assay/core/detail/parallel.hpp>
 
 #include "support/support.hpp"
 

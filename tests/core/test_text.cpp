@@ -1,5 +1,5 @@
-#include <assay/core/number_text.hpp>
-#include <assay/core/utf8.hpp>
+#include <assay/core/detail/number_text.hpp>
+#include <assay/core/detail/utf8.hpp>
 #include <assay/core/value.hpp>
 
 #include "support/support.hpp"

@@ -47,7 +47,7 @@ private:
     struct layout {
         const memory_dumps* dumps;
 
-        [[nodiscard]] static bool recognises(const std::filesystem::path&) { return true; }
+        [[nodiscard]] static bool recognizes(const std::filesystem::path&) { return true; }
         [[nodiscard]] std::vector<assay::dump_part> parts(const std::filesystem::path& root) const {
             std::vector<assay::dump_part> found;
             for (const auto& [key, listing] : dumps->sides_.at(root.filename()))

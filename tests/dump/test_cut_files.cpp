@@ -13,7 +13,7 @@ struct file_cutter {
     std::filesystem::path path;
     std::uintmax_t size = 0;
 
-    void add(const assay::block<double>& next) const {
+    void add(const assay::tensor_block<double>& next) const {
         if (next.offset == 0) std::filesystem::resize_file(path, size);
     }
     void merge(const file_cutter&) {}
@@ -29,7 +29,7 @@ std::filesystem::path save_zeros(const support::scratch_folder& folder, const st
             name, static_cast<char>(header.size()) + std::string(7, '\0') + header + std::string(count, '\0'));
     }
     const std::filesystem::path npy = folder / (name.ends_with(".npy") ? name : "member.npy");
-    assay::write_npy(npy, assay::tensor(std::vector<std::uint8_t>(count), {count}));
+    assay::write_npy(assay::tensor(std::vector<std::uint8_t>(count), {count}), npy);
     return name.ends_with(".npy")
                ? npy
                : support::write_zip(folder / name, {{"x.npy", support::content_of(npy)}}, ZIP_CM_STORE);

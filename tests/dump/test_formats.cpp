@@ -15,7 +15,7 @@ namespace {
 
 /// Each side is one tensor, whose maximum is the name of its folder.
 struct maximum_layout {
-    static bool recognises(const std::filesystem::path&) { return true; }
+    static bool recognizes(const std::filesystem::path&) { return true; }
 
     static std::vector<assay::dump_part> parts(const std::filesystem::path& root) {
         assay::recorded_statistics made{.type = assay::dtype::f32, .shape = {4}};
@@ -63,7 +63,7 @@ TEST_CASE("a streamed npz member can be read in any order, and outlives its arch
     const support::scratch_folder folder;
     std::vector<float> counting(300'000);
     std::iota(counting.begin(), counting.end(), 0.0F);
-    assay::write_npy(folder / "x.npy", assay::tensor(assay::tensor_view(counting)));
+    assay::write_npy(counting, folder / "x.npy");
     const auto path = support::write_zip(folder / "a.npz", {{"x.npy", support::content_of(folder / "x.npy")}});
     CHECK_CONTAINS(support::error_of([&] { return assay::npz_file(path).read("y"); }), "no array \"y\"");
 
@@ -80,7 +80,7 @@ TEST_CASE("a streamed npz member can be read in any order, and outlives its arch
 TEST_CASE("a file whose layout was not asked for is an error, never passed over") {
     for (const std::string name : {"w.npz", "w.safetensors", "model.safetensors.index.json", "dump.json"}) {
         const support::scratch_folder folder;
-        assay::write_npy(folder / "x.npy", assay::tensor(std::vector<float>{1}, {1}));
+        assay::write_npy(assay::tensor(std::vector<float>{1}, {1}), folder / "x.npy");
         folder.write(name, "{}");
         assay::report kept;
         CHECK(assay::compare_dumps(folder.path(), folder.path(), kept).passed == 1);
@@ -91,7 +91,7 @@ TEST_CASE("a file whose layout was not asked for is an error, never passed over"
 TEST_CASE("options that are used again read an npz archive afresh") {
     const support::scratch_folder folder;
     const auto save = [&](const char* name, float number) {
-        assay::write_npy(folder / "x.npy", assay::tensor(std::vector<float>{number}, {1}));
+        assay::write_npy(assay::tensor(std::vector<float>{number}, {1}), folder / "x.npy");
         std::filesystem::remove(folder / name);
         return support::write_zip(folder / name, {{"x.npy", support::content_of(folder / "x.npy")}});
     };

@@ -88,7 +88,7 @@ TEST_CASE("ranks and steps can be chosen, and one that does not exist is not pas
 
 TEST_CASE("choosing a step does not hide a rank whose steps could not be read") {
     struct layout {
-        static bool recognises(const std::filesystem::path&) { return true; }
+        static bool recognizes(const std::filesystem::path&) { return true; }
         static std::vector<assay::dump_part> parts(const std::filesystem::path&) {
             return {{0, 0, [] { return assay::dump_listing{}; }},
                     {1, {}, []() -> assay::dump_listing { throw assay::error({"rank_1"}, "cannot read"); }}};
@@ -206,7 +206,7 @@ namespace {
 
 struct run_sign_flips {
     double count = 0;
-    void add(const assay::block<double>& next) {
+    void add(const assay::tensor_block<double>& next) {
         for (std::size_t i = 0; i < next.size(); ++i) count += next.actual[i] * next.expected[i] < 0 ? 1 : 0;
     }
     void merge(const run_sign_flips& later) { count += later.count; }

@@ -1,4 +1,4 @@
-"""Each header compiles alone. ASSAY_ALONE_COMPILER names a compiler other than clang.
+"""Each public header compiles alone. ASSAY_ALONE_COMPILER names a compiler other than clang.
 
 A header is compiled on top of one of the headers that it includes anyway, precompiled. It then sees just what it would
 see alone, at a fraction of the cost.
@@ -16,8 +16,8 @@ def by_base(library):
     """For each header that is worth precompiling, those to compile on top of it. Under None, the rest."""
     weight = {name: sum(400_000 if component_of(each) else 25_000 for each in library.externals(name)) +
               sum(len(library.headers[each].text) for each in closure) for name, closure in library.closures.items()}
-    users = {base: [name for name, closure in library.closures.items() if base in closure] for base in library.headers}
-    base_of = dict.fromkeys(library.headers)
+    base_of = dict.fromkeys(name for name, header in library.headers.items() if header.is_public)
+    users = {base: [name for name in base_of if base in library.closures[name]] for base in library.headers}
 
     def saving(base):
         return sum(max(0, weight[base] - weight.get(base_of[name], 0)) for name in users[base]) - 1.5 * weight[base]

@@ -1,10 +1,10 @@
 // Fuzz targets for text, CSV, JSON, YAML, workbooks and patterns.
-#include <assay/io/csv_reader.hpp>
-#include <assay/io/date_text.hpp>
+#include <assay/io/detail/csv_reader.hpp>
+#include <assay/io/detail/date_text.hpp>
+#include <assay/io/detail/xlsx_reader.hpp>
+#include <assay/io/detail/yaml_reader.hpp>
 #include <assay/io/pattern.hpp>
 #include <assay/io/report_reader.hpp>
-#include <assay/io/xlsx_reader.hpp>
-#include <assay/io/yaml_reader.hpp>
 
 #include <fuzz/target.hpp>
 #include <zlib.h>

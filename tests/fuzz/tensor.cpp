@@ -26,7 +26,7 @@ void fuzz_npy(std::string_view bytes) {
     const assay::tensor read = assay::read_npy(fuzz::file("a.npy", bytes), {.byte_type = assay::dtype::f8_e4m3});
     fuzz::require(read.size() <= bytes.size(), "a file holds its elements");
 
-    assay::write_npy(fuzz::folder() / "copy.npy", read);
+    assay::write_npy(read, fuzz::folder() / "copy.npy");
     const assay::tensor copy = assay::read_npy(fuzz::folder() / "copy.npy");
     fuzz::require(copy.shape() == read.shape(), "a written tensor keeps its shape");
     const std::vector<double> before = first_values(read);

@@ -1,4 +1,4 @@
-#include <assay/io/folder.hpp>
+#include <assay/io/detail/folder.hpp>
 
 #include "support/support.hpp"
 

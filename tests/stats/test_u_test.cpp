@@ -1,5 +1,5 @@
-#include <assay/stats/median.hpp>
-#include <assay/stats/u_test.hpp>
+#include <assay/stats/detail/median.hpp>
+#include <assay/stats/detail/u_test.hpp>
 
 #include <doctest/doctest.h>
 

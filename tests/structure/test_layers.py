@@ -54,14 +54,28 @@ def text_faults(header):
         yield f"has code outside the versioned namespace: {stray[0]}"
 
 
+def place_faults(header):
+    if header.is_public != bool(header.public_names):
+        yield "has nothing public, so belongs in detail/" if header.is_public else "is detail, yet has public names"
+
+
+def documented_names():
+    names = {}
+    for section in (ROOT / "docs/headers.md").read_text("utf-8").split("\n## `assay/")[1:]:
+        for header, row in re.findall(r"^\| `(\w+\.hpp)` \|(.*)", section, re.M):
+            names[section.split("`")[0] + header] = re.findall(r"`(\w+)`", row)
+    return names
+
+
 def faults(library):
     return [f"{header.name} {fault}" for header in library.headers.values()
-            for fault in (*layer_faults(header), *tier_faults(library, header), *text_faults(header))]
+            for fault in (*layer_faults(header), *tier_faults(library, header), *text_faults(header),
+                          *place_faults(header))]
 
 
 def header_text(*includes, opening="A header.", body=""):
     return (f"/// {opening}\n#pragma once\n" + "".join(f"#include <{name}>\n" for name in includes) +
-            f"namespace assay::inline ASSAY_ABI {{\n{body}\n}}  // namespace assay::inline ASSAY_ABI\n")
+            f"namespace assay::inline ASSAY_ABI {{\nstruct a {{}};\n{body}\n}}  // namespace assay::inline ASSAY_ABI\n")
 
 
 class TheLibrary(unittest.TestCase):
@@ -69,6 +83,10 @@ class TheLibrary(unittest.TestCase):
 
     def test_keeps_its_layers_tiers_and_names(self):
         self.assertEqual(faults(Library.load()), [])
+
+    def test_has_just_the_public_names_that_the_manual_promises(self):
+        self.assertEqual({name: header.public_names for name, header in Library.load().headers.items()
+                          if header.is_public}, documented_names())
 
     def test_has_one_version(self):
         library = Library.load()
@@ -110,6 +128,8 @@ class TheCheck(unittest.TestCase):
             ("io/b.hpp", header_text(body="#define CHECK 1"), "without the prefix"),
             ("io/b.hpp", header_text() + "namespace assay { int n; }\n", "outside the versioned namespace"),
             ("io/b.hpp", header_text().replace("#pragma once", ""), "#pragma once"),
+            ("io/detail/b.hpp", header_text(), "yet has public names"),
+            ("io/b.hpp", header_text().replace("ASSAY_ABI", "ASSAY_ABI::detail"), "belongs in detail/"),
         ]:
             with self.subTest(name=name, fault=fault):
                 found = faults(Library({**self.SOUND, name: text}))

@@ -15,7 +15,7 @@ namespace fixtures {
 inline constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 inline constexpr float inf = std::numeric_limits<float>::infinity();
 
-using bf16 = assay::stored<assay::dtype::bf16>;
+using bf16 = assay::raw_bits<assay::dtype::bf16>;
 
 template <class Real = float>
 std::vector<Real> normal(std::size_t count, unsigned seed, double deviation = 1) {

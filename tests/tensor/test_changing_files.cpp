@@ -17,7 +17,7 @@ namespace {
 struct saboteur {
     std::function<void()> action;
 
-    void add(const assay::block<double>& next) const {
+    void add(const assay::tensor_block<double>& next) const {
         if (next.offset == 0) action();
     }
     void merge(const saboteur&) {}
@@ -26,7 +26,7 @@ struct saboteur {
 /// What comes of comparing zeros with a file of zeros, which is what lost pages read as.
 std::string outcome_of_pass(const std::filesystem::path& path, std::function<void()> during) {
     const std::vector<float> zeros(100'000);
-    assay::write_npy(path, assay::tensor(assay::tensor_view(zeros)));
+    assay::write_npy(zeros, path);
     last_write_time(path, last_write_time(path) - std::chrono::hours(1));
     saboteur meddling{std::move(during)};
     try {
@@ -58,7 +58,7 @@ TEST_CASE("a file that is cut or saved anew in the middle of a pass is an error,
 
 TEST_CASE("a file cut between opening and reading is an error") {
     const support::scratch_folder folder;
-    assay::write_npy(folder / "a.npy", assay::tensor(std::vector<float>(100'000, 1), {100'000}));
+    assay::write_npy(assay::tensor(std::vector<float>(100'000, 1), {100'000}), folder / "a.npy");
     const assay::tensor opened = assay::read_npy(folder / "a.npy");
     std::filesystem::resize_file(folder / "a.npy", 1000);
     std::vector<double> values(opened.size());
@@ -82,7 +82,7 @@ TEST_CASE("a safetensors file that is replaced after its header was read is not 
 TEST_CASE("an npz archive that inflates further than deflate can is refused unread") {
     const support::scratch_folder folder;
     const std::vector<std::uint8_t> zeros(4'000'000);
-    assay::write_npy(folder / "a.npy", assay::tensor(assay::tensor_view(zeros)));
+    assay::write_npy(zeros, folder / "a.npy");
     const std::map<std::string, std::string> members{{"a.npy", support::content_of(folder / "a.npy")}};
     CHECK(assay::npz_file(support::write_zip(folder / "deflate.npz", members)).read("a").size() == zeros.size());
     const auto bomb = support::write_zip(folder / "bzip2.npz", members, ZIP_CM_BZIP2);

@@ -19,7 +19,7 @@ struct flip_counter {
     std::uint64_t flips = 0;
     std::uint64_t last_flip = 0;
 
-    void add(const assay::block<double>& next) {
+    void add(const assay::tensor_block<double>& next) {
         for (std::size_t i = 0; i < next.size(); ++i) {
             if (next.actual[i] * next.expected[i] < 0) merge({1, next.offset + i});
         }
@@ -33,7 +33,7 @@ struct flip_counter {
 /// The element that these bits stand for, read through a view.
 template <assay::dtype Type>
 double decoded(unsigned bits) {
-    using raw = assay::stored<Type>;
+    using raw = assay::raw_bits<Type>;
     const std::array<raw, 1> one{{{static_cast<decltype(raw::bits)>(bits)}}};
     std::array<double, 1> read{};
     assay::tensor(assay::tensor_view(one)).read(0, read);

@@ -101,7 +101,7 @@ TEST_CASE("TF32 is told from float16 by values that float16 cannot hold") {
 }
 
 TEST_CASE("an infinity is traced to overflow only when the expected value is too large for the type") {
-    using half = assay::stored<assay::dtype::f16>;
+    using half = assay::raw_bits<assay::dtype::f16>;
     const std::vector<half> actual{{0x3C00}, {0x7C00}};
     CHECK(finding(assay::compare(actual, floats{1, 70000})) ==
           "nonfinite: actual has 1 NaN or inf and expected has 0; the first that differs is at [1], where the expected "

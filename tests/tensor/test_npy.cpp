@@ -67,7 +67,7 @@ TEST_CASE("every cut of an npy file is an error that names it") {
 TEST_CASE("what is written has NumPy's header, in row-major order") {
     const support::scratch_folder folder;
     const std::vector<std::uint8_t> by_column{'a', 'c', 'b', 'd'};
-    assay::write_npy(folder / "a.npy", assay::tensor(assay::tensor_view(by_column, {2, 2}, {1, 2})));
+    assay::write_npy(assay::tensor_view(by_column, {2, 2}, {1, 2}), folder / "a.npy");
     const std::string written = support::content_of(folder / "a.npy");
     CHECK(written.size() == 128 + 4);
     CHECK(written.substr(10).starts_with("{'descr': '<u1', 'fortran_order': False, 'shape': (2, 2, ), }"));

@@ -181,7 +181,7 @@ TEST_CASE("a mask is found among large scores too") {
 }
 
 TEST_CASE("auto allows float16's coarse steps near zero, but not a tensor lost to underflow") {
-    using half = assay::stored<assay::dtype::f16>;
+    using half = assay::raw_bits<assay::dtype::f16>;
     const values expected{1.4F * 0x1p-24F, 2.7F * 0x1p-24F};
     CHECK(assay::compare(std::vector<half>{{1}, {3}}, expected));
     CHECK_FALSE(assay::compare(std::vector<half>{{9}, {3}}, expected));

@@ -137,7 +137,7 @@ TEST_CASE("of equal errors the first is the worst, and errors that float rounds 
 
 TEST_CASE("every float16 and bfloat16 widens alike on both paths") {
     const auto check_all = []<assay::dtype Type>() {
-        std::vector<assay::stored<Type>> all(65536);
+        std::vector<assay::raw_bits<Type>> all(65536);
         for (std::size_t i = 0; i < all.size(); ++i) all[i].bits = static_cast<std::uint16_t>(i);
         std::vector<double> one_by_one(all.size());
         assay::tensor(assay::tensor_view(all)).read(0, one_by_one);

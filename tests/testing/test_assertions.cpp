@@ -78,7 +78,7 @@ public:
 const std::vector<float> ramp{1, 2, 3, 4};
 const std::vector<float> bent_ramp{1, 2, 3, 5};
 
-void store_ramp(const std::filesystem::path& path) { assay::write_npy(path, assay::tensor(assay::tensor_view(ramp))); }
+void store_ramp(const std::filesystem::path& path) { assay::write_npy(ramp, path); }
 
 }  // namespace
 

@@ -10,6 +10,12 @@ ROOT = Path(__file__).resolve().parents[2]
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)[>"].*\n', re.M)
 
+DETAIL_BLOCK = re.compile(r"^namespace ([^{\n]*detail\S*) {\n(?:[^\n]*\n}$|.*?^}  // namespace \1$)", re.S | re.M)
+DECLARATION = re.compile(r"""^(?:(?:struct|class|enum\ class)\ (\w+)\ [{:]
+                                 |(?:concept|using)\ (\w+)\ =
+                                 |\#define\ (ASSAY_(?!DETAIL)\w+)
+                                 |(?!static_assert|requires|template)[\w[][^(\n=]*\ (\w+)\()""", re.M | re.X)
+
 # The component that brings each library, by the start of its headers' names. "assay" needs include paths only.
 COMPONENT_OF = {"boost/regex": "assay", "range/v3/": "assay", "boost/json": "json", "zip.h": "zip",
                 "pugixml.hpp": "xlsx", "xlsxwriter.h": "xlsx", "yaml-cpp/": "yaml", "stb/": "png", "stb_": "png"}
@@ -17,7 +23,8 @@ LINKED_COMPONENTS = ("json", "zip", "xlsx", "yaml", "png")
 SYSTEM_HEADER = re.compile(r"[a-z_]+|sys/\w+\.h|(fcntl|unistd|io|dirent|sched|cpuid|\w+intrin|arm_neon)\.h")
 
 # The core tier: these, which may need nothing but the standard library and the OS, and all that they include.
-CORE_TIER = ("core/*", "testing/*", "tensor/compare.hpp", "tensor/npy.hpp", "tensor/*_rule.hpp", "tensor/*_rules.hpp",
+CORE_TIER = ("core/*", "core/detail/*", "testing/*", "io/mapped_reads.hpp",
+             "tensor/compare.hpp", "tensor/npy.hpp", "tensor/*_rule.hpp", "tensor/*_rules.hpp",
              "baseline/*naming.hpp", "baseline/discovery.hpp", "profile/result.hpp", "profile/profile_report.hpp",
              "profile/cutlass.hpp", "write/pretty.hpp", "write/csv.hpp", "write/junit.hpp", "write/json.hpp",
              "write/markdown.hpp", "write/compose.hpp", "write/sorted_by.hpp")
@@ -39,6 +46,16 @@ class Header:
     @cached_property
     def externals(self) -> list[str]:
         return [name for name in INCLUDE.findall(self.text) if not name.startswith("assay/")]
+
+    @property
+    def is_public(self) -> bool:
+        return "/detail/" not in self.name
+
+    @cached_property
+    def public_names(self) -> list[str]:
+        """The types, concepts, functions and macros that it declares outside `detail`. It counts on clang-format."""
+        declared = DECLARATION.findall(DETAIL_BLOCK.sub("", self.text))
+        return list(dict.fromkeys(name for groups in declared if (name := "".join(groups))))
 
     @property
     def in_core_tier(self) -> bool:

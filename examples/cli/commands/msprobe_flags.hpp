@@ -1,9 +1,9 @@
 /// What lets `assay compare` stand in for `msprobe compare`: -i compare.json, -o DIR and --compat.
 #pragma once
 
+#include <assay/dump/dump_options.hpp>
 #include <assay/dump/msprobe_input.hpp>
 #include <assay/dump/msprobe_writer.hpp>
-#include <assay/dump/options.hpp>
 #include <assay/dump/rule_choice.hpp>
 
 #include "../command.hpp"

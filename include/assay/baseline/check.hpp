@@ -9,7 +9,7 @@
 #include <assay/baseline/check_rules.hpp>
 #include <assay/baseline/detail/case_check.hpp>
 #include <assay/baseline/log_comma.hpp>
-#include <assay/core/parallel.hpp>
+#include <assay/core/detail/parallel.hpp>
 #include <assay/core/progress.hpp>
 #include <assay/core/writer.hpp>
 

@@ -10,7 +10,7 @@
 #include <assay/baseline/detail/collected_log.hpp>
 #include <assay/baseline/discovery.hpp>
 #include <assay/baseline/extractor.hpp>
-#include <assay/core/parallel.hpp>
+#include <assay/core/detail/parallel.hpp>
 #include <assay/core/progress.hpp>
 #include <assay/core/writer.hpp>
 

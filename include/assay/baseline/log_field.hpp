@@ -4,8 +4,8 @@
 ///     assay::log_field same = assay::parse_log_field(R"(best:min=val_loss=(\S+))");
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/strings.hpp>
 
 #include <array>
 #include <optional>

@@ -5,9 +5,9 @@
 ///     // The first that exists of gemm.linux.gpu.npy, gemm.linux.npy, gemm.gpu.npy and gemm.npy.
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/strings.hpp>
-#include <assay/io/file.hpp>
+#include <assay/io/detail/file.hpp>
 
 #include <concepts>
 #include <filesystem>

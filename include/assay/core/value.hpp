@@ -4,7 +4,7 @@
 ///     to_string(shape);  // "[2, 3]"
 #pragma once
 
-#include <assay/core/number_text.hpp>
+#include <assay/core/detail/number_text.hpp>
 
 #include <concepts>
 #include <cstdint>

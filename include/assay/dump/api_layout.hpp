@@ -6,7 +6,7 @@
 
 #include <assay/dump/detail/dump_files.hpp>
 #include <assay/dump/layout.hpp>
-#include <assay/io/json_reader.hpp>
+#include <assay/io/detail/json_reader.hpp>
 
 #include <algorithm>
 #include <array>
@@ -133,7 +133,7 @@ private:
 /// Names are `{call}.input.{i}`, `{call}.output.{i}` and `{call}.parameters.{name}`, in the order of recording.
 class api_layout {
 public:
-    [[nodiscard]] static bool recognises(const std::filesystem::path& root) { return !parts(root).empty(); }
+    [[nodiscard]] static bool recognizes(const std::filesystem::path& root) { return !parts(root).empty(); }
 
     [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
         const std::string top = detail::path_text(root);

@@ -1,7 +1,7 @@
 /// The layout concept: how a path on disk becomes named tensors.
 ///
 ///     struct my_layout {
-///         bool recognises(const std::filesystem::path& root) const { return exists(root / "manifest.txt"); }
+///         bool recognizes(const std::filesystem::path& root) const { return exists(root / "manifest.txt"); }
 ///         std::vector<assay::dump_part> parts(const std::filesystem::path& root) const;
 ///     };
 #pragma once
@@ -56,7 +56,7 @@ struct dump_part {
 
 template <class Layout>
 concept dump_layout = std::copyable<Layout> && requires(const Layout layout, const std::filesystem::path& root) {
-    { layout.recognises(root) } -> std::convertible_to<bool>;
+    { layout.recognizes(root) } -> std::convertible_to<bool>;
     { layout.parts(root) } -> std::same_as<std::vector<dump_part>>;
 };
 
@@ -66,7 +66,7 @@ public:
     template <class Layout>
         requires(!std::same_as<Layout, any_layout> && dump_layout<Layout>)
     any_layout(Layout layout)
-        : recognises_([layout](const std::filesystem::path& root) { return layout.recognises(root); }),
+        : recognizes_([layout](const std::filesystem::path& root) { return layout.recognizes(root); }),
           parts_([layout](const std::filesystem::path& root) { return layout.parts(root); }) {}
 
     /// Only for the error message: g++ does not say why a conversion is not viable.
@@ -74,11 +74,11 @@ public:
         requires(!std::same_as<Other, any_layout> && !dump_layout<Other>)
     any_layout(const Other&) = delete;  // The type does not satisfy the concept dump_layout.
 
-    [[nodiscard]] bool recognises(const std::filesystem::path& root) const { return recognises_(root); }
+    [[nodiscard]] bool recognizes(const std::filesystem::path& root) const { return recognizes_(root); }
     [[nodiscard]] std::vector<dump_part> parts(const std::filesystem::path& root) const { return parts_(root); }
 
 private:
-    std::function<bool(const std::filesystem::path&)> recognises_;
+    std::function<bool(const std::filesystem::path&)> recognizes_;
     std::function<std::vector<dump_part>(const std::filesystem::path&)> parts_;
 };
 

@@ -147,7 +147,7 @@ private:
 }  // namespace detail
 
 struct mindspore_layout {
-    [[nodiscard]] static bool recognises(const std::filesystem::path& root) { return !parts(root).empty(); }
+    [[nodiscard]] static bool recognizes(const std::filesystem::path& root) { return !parts(root).empty(); }
 
     [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
         if (detail::is_folder(detail::entry_kind_of(root))) return detail::mindspore_walk(root).parts();

@@ -6,7 +6,7 @@
 
 #include <assay/dump/detail/name_table.hpp>
 #include <assay/dump/detail/pattern_watch.hpp>
-#include <assay/dump/options.hpp>
+#include <assay/dump/dump_options.hpp>
 #include <assay/io/pattern.hpp>
 
 #include <algorithm>

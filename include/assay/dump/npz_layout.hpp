@@ -5,7 +5,7 @@
 
 #include <assay/dump/detail/dump_files.hpp>
 #include <assay/dump/layout.hpp>
-#include <assay/tensor/npz_archive.hpp>
+#include <assay/tensor/detail/npz_archive.hpp>
 
 #include <filesystem>
 #include <memory>
@@ -20,7 +20,7 @@ class npz_layout {
 public:
     explicit npz_layout(const npy_options& options = {}) : options_(options) {}
 
-    [[nodiscard]] static bool recognises(const std::filesystem::path& root) {
+    [[nodiscard]] static bool recognizes(const std::filesystem::path& root) {
         return detail::ends_with_ignoring_case(detail::path_text(root), detail::npz_ending) &&
                !detail::is_folder(detail::entry_kind_of(root));
     }

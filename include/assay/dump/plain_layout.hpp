@@ -1,5 +1,5 @@
 /// Tensor files without ranks or steps: an npy file, or a tree of npy files and archives. It is the layout of
-/// whatever no other recognises; name it only to keep a tree from being taken for a framework's dump.
+/// whatever no other recognizes; name it only to keep a tree from being taken for a framework's dump.
 ///
 ///     options.layouts = {assay::plain_layout{.archives = assay::all_layouts()}};
 #pragma once
@@ -123,7 +123,7 @@ private:
     [[nodiscard]] const any_layout* layout_for(const std::string& path) const {
         const std::filesystem::path root = regular_path(path);
         const auto found = std::find_if(archives_.begin(), archives_.end(),
-                                        [&](const any_layout& each) { return each.recognises(root); });
+                                        [&](const any_layout& each) { return each.recognizes(root); });
         return found != archives_.end() ? &*found : nullptr;
     }
 
@@ -145,7 +145,7 @@ private:
 struct plain_layout {
     std::vector<any_layout> archives{};  ///< For npz and safetensors files. One that none of them reads is an error.
 
-    [[nodiscard]] static bool recognises(const std::filesystem::path&) noexcept { return true; }
+    [[nodiscard]] static bool recognizes(const std::filesystem::path&) noexcept { return true; }
     [[nodiscard]] std::vector<dump_part> parts(const std::filesystem::path& root) const {
         return {{.list = [root, layouts = archives] { return detail::plain_lister(layouts).list(root); }}};
     }

@@ -3,7 +3,7 @@
 ///     assay::rule_choice{.rtol = 1e-3, .atol = 1e-5}.apply_to(options);
 #pragma once
 
-#include <assay/dump/options.hpp>
+#include <assay/dump/dump_options.hpp>
 #include <assay/tensor/auto_rule.hpp>
 #include <assay/tensor/elementwise_rules.hpp>
 #include <assay/tensor/msprobe_rule.hpp>

@@ -19,7 +19,7 @@ namespace assay::inline ASSAY_ABI {
 /// Names are the keys, in natural order.
 class safetensors_layout {
 public:
-    [[nodiscard]] static bool recognises(const std::filesystem::path& root) {
+    [[nodiscard]] static bool recognizes(const std::filesystem::path& root) {
         const std::string path = detail::path_text(root);
         return detail::entry_kind_of(root) == detail::entry_kind::file && (is_archive(path) || is_index(path));
     }

@@ -4,10 +4,10 @@
 ///     options.shard = assay::shard_from_environment();  // under mpirun or srun
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
-#include <assay/core/strings.hpp>
-#include <assay/io/file.hpp>
+#include <assay/io/detail/file.hpp>
 
 #include <array>
 #include <cstdlib>

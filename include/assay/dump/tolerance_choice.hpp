@@ -8,7 +8,7 @@
 
 #include <assay/dump/detail/pattern_watch.hpp>
 #include <assay/dump/rule_choice.hpp>
-#include <assay/io/json_reader.hpp>
+#include <assay/io/detail/json_reader.hpp>
 #include <assay/io/pattern.hpp>
 
 #include <filesystem>

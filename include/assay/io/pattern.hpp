@@ -8,10 +8,10 @@
 /// throws assay::error. Threads may share one. Needs the headers of Boost.Regex.
 #pragma once
 
+#include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/number_text.hpp>
-#include <assay/io/metered_cursor.hpp>
-#include <assay/io/pattern_syntax.hpp>
+#include <assay/io/detail/metered_cursor.hpp>
+#include <assay/io/detail/pattern_syntax.hpp>
 
 #include <boost/regex.hpp>
 

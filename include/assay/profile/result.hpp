@@ -6,7 +6,7 @@
 ///     result.runtime_ms = 0.25;
 #pragma once
 
-#include <assay/core/float_bits.hpp>
+#include <assay/core/detail/float_bits.hpp>
 #include <assay/core/report.hpp>
 #include <assay/profile/outcome.hpp>
 

@@ -5,9 +5,9 @@
 /// Standard library only.
 #pragma once
 
+#include <assay/core/detail/float_bits.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/float_bits.hpp>
-#include <assay/stats/staircase.hpp>
+#include <assay/stats/detail/staircase.hpp>
 
 #include <concepts>
 #include <cstddef>

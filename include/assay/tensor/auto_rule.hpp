@@ -1,7 +1,7 @@
 /// The default rule: is the error more than rounding explains? docs/verdicts.md derives the figures.
 #pragma once
 
-#include <assay/tensor/rounding.hpp>
+#include <assay/tensor/detail/rounding.hpp>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -12,10 +12,6 @@ public:
     judgement judge(const tensor_statistics& measured, const pair_context& pair) {
         return model_.judge(measured, pair);
     }
-    // OLD
-    void observe(const tensor_statistics& measured, const pair_context& pair) { model_.observe(measured, pair); }
-    [[nodiscard]] detail::error_budget budget(const pair_context& pair) const noexcept { return model_.budget(pair); }
-    // END OLD
 
 private:
     detail::rounding_model model_;

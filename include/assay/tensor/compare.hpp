@@ -6,8 +6,8 @@
 #pragma once
 
 #include <assay/tensor/auto_rule.hpp>
-#include <assay/tensor/compare_steps.hpp>
 #include <assay/tensor/comparison.hpp>
+#include <assay/tensor/detail/compare_steps.hpp>
 #include <assay/tensor/diagnose.hpp>
 
 #include <optional>
@@ -20,11 +20,6 @@ struct compare_options {
     std::size_t threads = 0;                 ///< For tensors of over a million elements; 0 is one a core.
     std::vector<any_diagnosis> diagnoses{};  ///< Tried before the built-in ones.
 };
-
-/// A contiguous range, a tensor_view, or a tensor read from a file.
-template <class Tensor>
-concept comparable_tensor = std::same_as<Tensor, tensor> || detail::element_range<Tensor> ||
-                            std::same_as<Tensor, tensor_view<typename Tensor::value_type>>;
 
 /// Any further `metrics`, which should be fresh, join the same pass and hold their results afterwards.
 template <comparable_tensor Actual, comparable_tensor Expected, verdict_rule Rule, tensor_metric... Metrics>

@@ -1,7 +1,7 @@
 /// The built-in diagnoses. docs/diagnosis.md says what each one checks.
 #pragma once
 
-#include <assay/tensor/causes/order.hpp>
+#include <assay/tensor/detail/causes/order.hpp>
 #include <assay/tensor/diagnosis.hpp>
 
 #include <optional>

@@ -6,7 +6,7 @@
 ///     }
 #pragma once
 
-#include <assay/tensor/auto_rule.hpp>
+#include <assay/tensor/rule.hpp>
 #include <assay/tensor/tensor.hpp>
 
 #include <concepts>

@@ -1,7 +1,7 @@
 /// The element types, and what each can hold.
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/strings.hpp>
 
 #include <array>
 #include <cstddef>

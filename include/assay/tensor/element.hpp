@@ -1,7 +1,7 @@
 /// One element of any type, held exactly.
 #pragma once
 
-#include <assay/core/number_text.hpp>
+#include <assay/core/detail/number_text.hpp>
 
 #include <cmath>
 #include <cstdint>

@@ -25,10 +25,10 @@ struct __nv_fp8_e5m2;
 
 namespace assay::inline ASSAY_ABI {
 
-/// The raw bits of a `Type`, for formats that C++ lacks: `stored<dtype::bf16>{0x3F80}` is 1.
+/// The raw bits of a `Type`, for formats that C++ lacks: `raw_bits<dtype::bf16>{0x3F80}` is 1.
 template <dtype Type>
     requires(detail::facts(Type).size <= 2)
-struct stored {
+struct raw_bits {
     std::conditional_t<detail::facts(Type).size == 1, unsigned char, unsigned short> bits;
 };
 
@@ -47,7 +47,7 @@ constexpr dtype integer_dtype() noexcept {
     return (std::is_signed_v<Integer> ? signed_types : unsigned_types).at(std::countr_zero(sizeof(Integer)));
 }
 
-/// std::complex and its look-alikes, recognised without the cost of <complex>.
+/// std::complex and its look-alikes, recognized without the cost of <complex>.
 template <class Number, class Part>
 concept complex_of = sizeof(Number) == 2 * sizeof(Part) && requires(const Number number) {
     { number.real() } -> std::same_as<Part>;
@@ -63,7 +63,7 @@ struct element_traits {};
 template <std::integral Integer> struct element_traits<Integer> : detail::has_bits_of<detail::integer_dtype<Integer>()> {};
 template <detail::complex_of<float> Complex> struct element_traits<Complex> : detail::has_bits_of<dtype::c64> {};
 template <detail::complex_of<double> Complex> struct element_traits<Complex> : detail::has_bits_of<dtype::c128> {};
-template <dtype Type> struct element_traits<stored<Type>> : detail::has_bits_of<Type> {};
+template <dtype Type> struct element_traits<raw_bits<Type>> : detail::has_bits_of<Type> {};
 template <> struct element_traits<float> : detail::has_bits_of<dtype::f32> {};
 template <> struct element_traits<double> : detail::has_bits_of<dtype::f64> {};
 template <> struct element_traits<::__half> : detail::has_bits_of<dtype::f16> {};

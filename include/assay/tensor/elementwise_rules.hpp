@@ -1,8 +1,8 @@
 /// Rules that test each element: within a tolerance, within some units in the last place, or equal.
 #pragma once
 
-#include <assay/tensor/judging.hpp>
-#include <assay/tensor/offenders.hpp>
+#include <assay/tensor/detail/judging.hpp>
+#include <assay/tensor/detail/offenders.hpp>
 
 #include <cstdint>
 #include <optional>

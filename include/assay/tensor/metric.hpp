@@ -2,15 +2,15 @@
 ///
 ///     struct sign_flips {
 ///         std::size_t count = 0;
-///         void add(const assay::block<double>& next) {
+///         void add(const assay::tensor_block<double>& next) {
 ///             for (std::size_t i = 0; i < next.size(); ++i) count += next.actual[i] * next.expected[i] < 0;
 ///         }
 ///         void merge(const sign_flips& later) { count += later.count; }
 ///     };
 #pragma once
 
+#include <assay/tensor/detail/simd.hpp>
 #include <assay/tensor/element.hpp>
-#include <assay/tensor/simd.hpp>
 
 #include <array>
 #include <concepts>
@@ -41,7 +41,7 @@ struct kernel_hints {
 
 /// Consecutive elements of both tensors, non-finite ones included. `Work` is float, double or element.
 template <class Work>
-struct block {
+struct tensor_block {
     std::span<const Work> actual;
     std::span<const Work> expected;
     std::uint64_t offset = 0;  ///< The row-major position of the first.
@@ -55,11 +55,12 @@ struct block {
 
 /// A small value that takes blocks, and merges with a copy of itself that took the blocks after them.
 ///
-/// It may also take block<float>, which spares a conversion, and block<element>, which is exact for complex numbers
-/// and 64-bit integers. Without that, a complex block comes as two: the real parts, then the imaginary ones.
+/// It may also take tensor_block<float>, which spares a conversion, and tensor_block<element>, which is exact for
+/// complex numbers and 64-bit integers. Without that, a complex block comes as two: the real parts, then the imaginary
+/// ones.
 template <class Metric>
 concept tensor_metric =
-    std::copyable<Metric> && requires(Metric metric, const Metric later, const block<double>& next) {
+    std::copyable<Metric> && requires(Metric metric, const Metric later, const tensor_block<double>& next) {
         metric.add(next);
         metric.merge(later);
     };
@@ -67,7 +68,7 @@ concept tensor_metric =
 namespace detail {
 
 template <class Work, tensor_metric Metric>
-void feed(Metric& metric, const block<Work>& next) {
+void feed(Metric& metric, const tensor_block<Work>& next) {
     if constexpr (requires { metric.add(next); }) {
         metric.add(next);
     } else {
@@ -78,7 +79,7 @@ void feed(Metric& metric, const block<Work>& next) {
                 actual[i] = as_element(next.actual[i]).*part;
                 expected[i] = as_element(next.expected[i]).*part;
             }
-            metric.add(block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
+            metric.add(tensor_block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
         };
         add_part(&element::real);
         if (next.hints.complex) add_part(&element::imag);
@@ -87,7 +88,7 @@ void feed(Metric& metric, const block<Work>& next) {
 
 struct no_metric {
     template <class Work>
-    void add(const block<Work>&) noexcept {}
+    void add(const tensor_block<Work>&) noexcept {}
     void merge(const no_metric&) noexcept {}
 };
 

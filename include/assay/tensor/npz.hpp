@@ -4,8 +4,8 @@
 ///     assay::compare(outputs.read("logits"), assay::read_npy("logits.npy"));
 #pragma once
 
+#include <assay/tensor/detail/npz_archive.hpp>
 #include <assay/tensor/npy.hpp>
-#include <assay/tensor/npz_archive.hpp>
 
 #include <filesystem>
 #include <memory>
@@ -19,9 +19,8 @@ namespace assay::inline ASSAY_ABI {
 class npz_file {
 public:
     /// Reads the archive's directory.
-    explicit npz_file(const std::filesystem::path& path, const npy_options& options = {},
-                      std::shared_ptr<detail::zip_pool> pool = std::make_shared<detail::zip_pool>())
-        : archive_(path, options, std::move(pool)) {}
+    explicit npz_file(const std::filesystem::path& path, const npy_options& options = {})
+        : archive_(path, options, std::make_shared<detail::zip_pool>()) {}
 
     [[nodiscard]] std::vector<std::string> names() const { return archive_.names(); }
 

@@ -1,8 +1,8 @@
 /// Shapes, strides and indexes.
 #pragma once
 
+#include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/number_text.hpp>
 
 #include <cstdint>
 #include <string>

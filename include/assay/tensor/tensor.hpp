@@ -4,8 +4,8 @@
 ///     const assay::tensor owning(std::move(values), {rows, columns});
 #pragma once
 
-#include <assay/tensor/chunk_source.hpp>
-#include <assay/tensor/codec.hpp>
+#include <assay/tensor/detail/chunk_source.hpp>
+#include <assay/tensor/detail/codec.hpp>
 #include <assay/tensor/view.hpp>
 
 #include <memory>
@@ -68,13 +68,6 @@ public:
         data_.chunks->confirm();
     }
 
-    // OLD
-    tensor(const detail::codec& codec, extents shape, detail::shared_chunks chunks)
-        : tensor({&codec, std::move(chunks)}, std::move(shape)) {}
-    [[nodiscard]] const detail::codec& codec() const noexcept { return *data_.format; }
-    [[nodiscard]] const detail::shared_chunks& chunks() const noexcept { return data_.chunks; }
-    // END OLD
-
 private:
     friend tensor detail::make_tensor(detail::tensor_data, extents);
     friend const detail::tensor_data& detail::data_of(const tensor&) noexcept;
@@ -90,4 +83,23 @@ private:
 inline tensor detail::make_tensor(tensor_data data, extents shape) { return {std::move(data), std::move(shape)}; }
 inline const detail::tensor_data& detail::data_of(const tensor& source) noexcept { return source.data_; }
 
+/// A contiguous range, a tensor_view, or a tensor read from a file.
+template <class Tensor>
+concept comparable_tensor = std::same_as<Tensor, tensor> || detail::element_range<Tensor> ||
+                            std::same_as<Tensor, tensor_view<typename Tensor::value_type>>;
+
+namespace detail {
+
+template <comparable_tensor Tensor>
+tensor as_tensor(const Tensor& given) {
+    if constexpr (std::same_as<Tensor, tensor>) {
+        return given;
+    } else if constexpr (element_range<Tensor>) {
+        return tensor(tensor_view<range_element<Tensor>>(given));
+    } else {
+        return tensor(given);
+    }
+}
+
+}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI

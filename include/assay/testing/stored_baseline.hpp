@@ -88,7 +88,7 @@ comparison update_baseline(const std::filesystem::path& file, const tensor& actu
     }
     std::error_code left_to_the_write;
     std::filesystem::create_directories(file.parent_path(), left_to_the_write);
-    write_npy(file, actual);
+    write_npy(actual, file);
     result.message = "wrote the baseline " + full_path_text(file);
     return result;
 }

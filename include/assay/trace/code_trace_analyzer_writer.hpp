@@ -4,7 +4,7 @@
 ///     assay::measure_trace(assay::read_ir("graphs"), scopes, assay::code_trace_analyzer_writer(std::cout, started));
 #pragma once
 
-#include <assay/core/utf8.hpp>
+#include <assay/core/detail/utf8.hpp>
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
 

@@ -5,7 +5,7 @@
 /// A statement's first line has the count 1 or 0. Ignored statements are left out, so the coverage is the accuracy.
 #pragma once
 
-#include <assay/core/utf8.hpp>
+#include <assay/core/detail/utf8.hpp>
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
 

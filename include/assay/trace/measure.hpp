@@ -9,9 +9,9 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/trace/detail/measurement.hpp>
-#include <assay/trace/options.hpp>
 #include <assay/trace/read.hpp>
 #include <assay/trace/source_scope.hpp>
+#include <assay/trace/trace_options.hpp>
 
 #include <vector>
 

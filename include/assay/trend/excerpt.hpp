@@ -3,7 +3,7 @@
 ///     const std::string profile = assay::read_excerpt("bert2.log", {.lines_after = 40});
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/strings.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include <cstddef>

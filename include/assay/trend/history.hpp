@@ -3,8 +3,8 @@
 ///     assay::history nights{"date", {"2024-03-06", "2024-03-07"}, {{"bert", {120.4, 121.1}}}};
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/strings.hpp>
 
 #include <string>
 #include <vector>

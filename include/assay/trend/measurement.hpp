@@ -3,8 +3,8 @@
 ///     const std::vector<assay::measurement> tonight{{"bert", 121.3}, {"bert", 120.9}, {"resnet", 9.4}};
 #pragma once
 
+#include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/number_text.hpp>
 #include <assay/core/report.hpp>
 
 #include <string>

@@ -8,14 +8,14 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/html_error_plot.hpp>
-#include <assay/write/html_figures.hpp>
+#include <assay/write/detail/html_error_plot.hpp>
+#include <assay/write/detail/html_figures.hpp>
+#include <assay/write/detail/html_ratio_plot.hpp>
+#include <assay/write/detail/html_script.hpp>
+#include <assay/write/detail/html_sections.hpp>
+#include <assay/write/detail/html_style.hpp>
+#include <assay/write/detail/json_text.hpp>
 #include <assay/write/html_options.hpp>
-#include <assay/write/html_ratio_plot.hpp>
-#include <assay/write/html_script.hpp>
-#include <assay/write/html_sections.hpp>
-#include <assay/write/html_style.hpp>
-#include <assay/write/json_text.hpp>
 
 #include <array>
 #include <optional>

@@ -9,9 +9,9 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/case_namer.hpp>
-#include <assay/write/escape.hpp>
-#include <assay/write/row_text.hpp>
+#include <assay/write/detail/case_namer.hpp>
+#include <assay/write/detail/escape.hpp>
+#include <assay/write/detail/row_text.hpp>
 
 #include <cstdint>
 #include <string>

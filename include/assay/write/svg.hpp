@@ -5,9 +5,9 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/chart.hpp>
 #include <assay/write/chart_options.hpp>
-#include <assay/write/chart_svg.hpp>
+#include <assay/write/detail/chart.hpp>
+#include <assay/write/detail/chart_svg.hpp>
 
 #include <string>
 #include <utility>

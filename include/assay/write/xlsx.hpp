@@ -8,9 +8,9 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/flat_headings.hpp>
-#include <assay/write/row_text.hpp>
-#include <assay/write/workbook.hpp>
+#include <assay/write/detail/flat_headings.hpp>
+#include <assay/write/detail/row_text.hpp>
+#include <assay/write/detail/workbook.hpp>
 
 #include <string>
 #include <utility>

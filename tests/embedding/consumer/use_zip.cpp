@@ -1,4 +1,4 @@
-#include <assay/io/zip.hpp>
+#include <assay/io/detail/zip.hpp>
 
 #include <fstream>
 #include <string>

@@ -1,7 +1,7 @@
 /// Finds where a number in a log ends, and knows the spellings that runtimes give to NaN and infinity.
 #pragma once
 
-#include <assay/core/number_text.hpp>
+#include <assay/core/detail/number_text.hpp>
 
 #include <algorithm>
 #include <optional>

@@ -1,9 +1,9 @@
 /// What the built-in layouts share: the files of a dump, and the names by which they refer to each other.
 #pragma once
 
-#include <assay/core/number_text.hpp>
+#include <assay/core/detail/number_text.hpp>
 #include <assay/dump/layout.hpp>
-#include <assay/io/folder.hpp>
+#include <assay/io/detail/folder.hpp>
 
 #include <algorithm>
 #include <filesystem>

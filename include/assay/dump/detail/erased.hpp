@@ -3,7 +3,7 @@
 
 #include <assay/dump/detail/rule_tolerance.hpp>
 #include <assay/tensor/auto_rule.hpp>
-#include <assay/tensor/judging.hpp>
+#include <assay/tensor/detail/judging.hpp>
 
 #include <functional>
 #include <memory>
@@ -31,7 +31,7 @@ public:
     ~erased_metric() = default;
 
     template <class Work>
-    void add(const block<Work>& next) {
+    void add(const tensor_block<Work>& next) {
         if (held_) held_->add(next);
     }
     void merge(const erased_metric& later) {
@@ -48,9 +48,9 @@ private:
     struct base {
         virtual ~base() = default;
         [[nodiscard]] virtual std::unique_ptr<base> clone() const = 0;
-        virtual void add(const block<float>& next) = 0;
-        virtual void add(const block<double>& next) = 0;
-        virtual void add(const block<element>& next) = 0;
+        virtual void add(const tensor_block<float>& next) = 0;
+        virtual void add(const tensor_block<double>& next) = 0;
+        virtual void add(const tensor_block<element>& next) = 0;
         virtual void merge(const base& later) = 0;
     };
 
@@ -58,9 +58,9 @@ private:
     struct model final : base {
         explicit model(Metric given) : metric(std::move(given)) {}
         [[nodiscard]] std::unique_ptr<base> clone() const override { return std::make_unique<model>(metric); }
-        void add(const block<float>& next) override { feed(metric, next); }
-        void add(const block<double>& next) override { feed(metric, next); }
-        void add(const block<element>& next) override { feed(metric, next); }
+        void add(const tensor_block<float>& next) override { feed(metric, next); }
+        void add(const tensor_block<double>& next) override { feed(metric, next); }
+        void add(const tensor_block<element>& next) override { feed(metric, next); }
         void merge(const base& later) override { metric.merge(static_cast<const model&>(later).metric); }
 
         Metric metric;

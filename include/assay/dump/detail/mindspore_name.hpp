@@ -2,7 +2,7 @@
 /// `{op_type}.{op_name}.{task}.{stream}.{timestamp}.{input|output}.{slot}.{format}[.{dtype}].npy`, and their variants.
 #pragma once
 
-#include <assay/core/number_text.hpp>
+#include <assay/core/detail/number_text.hpp>
 #include <assay/dump/layout.hpp>
 
 #include <optional>

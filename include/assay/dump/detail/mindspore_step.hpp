@@ -4,7 +4,7 @@
 #include <assay/dump/detail/dump_files.hpp>
 #include <assay/dump/detail/mindspore_name.hpp>
 #include <assay/dump/detail/statistic_csv.hpp>
-#include <assay/tensor/npy_data.hpp>
+#include <assay/tensor/detail/npy_data.hpp>
 
 #include <algorithm>
 #include <functional>

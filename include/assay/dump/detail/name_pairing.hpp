@@ -1,10 +1,10 @@
 /// Pairs the tensors of one rank and step as a name_matching asks: renamed, selected, without op numbers.
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/strings.hpp>
 #include <assay/dump/detail/op_port.hpp>
 #include <assay/dump/detail/pairing.hpp>
-#include <assay/dump/options.hpp>
+#include <assay/dump/dump_options.hpp>
 
 #include <algorithm>
 #include <string>

@@ -1,7 +1,7 @@
 /// What a tensor's name says of the op that it belongs to.
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/strings.hpp>
 
 #include <optional>
 #include <string_view>

@@ -4,9 +4,9 @@
 #include <assay/core/report.hpp>
 #include <assay/dump/detail/pairing.hpp>
 #include <assay/dump/detail/recorded_judge.hpp>
-#include <assay/dump/options.hpp>
+#include <assay/dump/dump_options.hpp>
+#include <assay/tensor/detail/npy_data.hpp>
 #include <assay/tensor/diagnosis.hpp>
-#include <assay/tensor/npy_data.hpp>
 
 #include <memory>
 #include <optional>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <assay/dump/detail/outcome.hpp>
+#include <assay/tensor/detail/error_pictures.hpp>
+#include <assay/tensor/detail/measure.hpp>
 #include <assay/tensor/diagnose.hpp>
-#include <assay/tensor/error_pictures.hpp>
-#include <assay/tensor/measure.hpp>
 
 #include <memory>
 #include <optional>
@@ -26,7 +26,7 @@ struct dump_metrics {
     std::vector<erased_metric> of_user;
 
     template <class Work>
-    void add(const block<Work>& next) {
+    void add(const tensor_block<Work>& next) {
         statistics.add(next);
         of_rule.add(next);
         for (erased_metric& each : of_user) each.add(next);

@@ -1,7 +1,7 @@
 /// Compares the pairs of one rank and step: measured in parallel, judged in run order, diagnosed in parallel.
 #pragma once
 
-#include <assay/core/parallel.hpp>
+#include <assay/core/detail/parallel.hpp>
 #include <assay/dump/detail/pair_records.hpp>
 #include <assay/dump/detail/pair_values.hpp>
 #include <assay/dump/detail/part_judge.hpp>

@@ -1,7 +1,7 @@
 /// Has a regular expression watched. Needs the headers of Boost.Regex.
 #pragma once
 
-#include <assay/dump/options.hpp>
+#include <assay/dump/dump_options.hpp>
 #include <assay/io/pattern.hpp>
 
 #include <string_view>

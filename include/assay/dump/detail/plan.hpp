@@ -16,13 +16,13 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// By the first layout that recognises `root`: the caller's, then the built-in ones.
+/// By the first layout that recognizes `root`: the caller's, then the built-in ones.
 inline std::vector<dump_part> parts_of(const std::filesystem::path& root, const dump_options& options) {
     std::error_code problem;
     if (!std::filesystem::exists(std::filesystem::status(root, problem)))
         throw error({path_text(root)}, "cannot read: " + problem.message());
     for (const any_layout& layout : options.layouts) {
-        if (layout.recognises(root)) return layout.parts(root);
+        if (layout.recognizes(root)) return layout.parts(root);
     }
     const std::vector<dump_part> found = mindspore_layout::parts(root);
     return found.empty() ? plain_layout{options.layouts}.parts(root) : found;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <assay/dump/recorded.hpp>
-#include <assay/tensor/rounding.hpp>
+#include <assay/tensor/detail/rounding.hpp>
 
 #include <algorithm>
 #include <cmath>

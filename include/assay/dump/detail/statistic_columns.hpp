@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/dump/recorded.hpp>
-#include <assay/io/csv_reader.hpp>
+#include <assay/io/detail/csv_reader.hpp>
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include <assay/dump/detail/mindspore_name.hpp>
 #include <assay/dump/detail/statistic_columns.hpp>
 #include <assay/dump/detail/timed_listing.hpp>
-#include <assay/io/csv_reader.hpp>
+#include <assay/io/detail/csv_reader.hpp>
 
 #include <array>
 #include <memory>

@@ -1,7 +1,7 @@
 /// Takes a tensor's statistics as a dumper would have, so that it compares against a dump that has only those.
 #pragma once
 
-#include <assay/core/float_bits.hpp>
+#include <assay/core/detail/float_bits.hpp>
 #include <assay/dump/recorded.hpp>
 #include <assay/tensor/tensor.hpp>
 

@@ -2,9 +2,9 @@
 /// in the failed rows, since a shard may have kept no others.
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
-#include <assay/core/strings.hpp>
 
 #include <optional>
 #include <set>

@@ -9,8 +9,8 @@
 
 #include <assay/profile/bench_change.hpp>
 #include <assay/profile/detail/measure.hpp>
-#include <assay/stats/median.hpp>
-#include <assay/stats/u_test.hpp>
+#include <assay/stats/detail/median.hpp>
+#include <assay/stats/detail/u_test.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 /// The limits that keep the work on a file of results in proportion to its size.
 #pragma once
 
+#include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/number_text.hpp>
 
 #include <cstddef>
 #include <cstdint>

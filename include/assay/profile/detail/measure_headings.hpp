@@ -1,8 +1,8 @@
 /// What the heading of a column in an unknown table says about it: a time, its unit, its spread, a rate.
 #pragma once
 
-#include <assay/core/strings.hpp>
-#include <assay/write/row_text.hpp>
+#include <assay/core/detail/strings.hpp>
+#include <assay/write/detail/row_text.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -45,8 +45,8 @@ public:
                 columns_.push_back(open_column(headings[i], i < first ? part::label : plays));
             }
         }
-        for (const standard_column& each : columns_before_arguments) recognise(headings, each);
-        for (const standard_column& each : columns_after_arguments) recognise(headings, each);
+        for (const standard_column& each : columns_before_arguments) recognize(headings, each);
+        for (const standard_column& each : columns_after_arguments) recognize(headings, each);
     }
 
     [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
@@ -95,7 +95,7 @@ private:
         arguments_.push_back(columns_.back().name);
     }
 
-    void recognise(const std::vector<std::string>& headings, const standard_column& standard) {
+    void recognize(const std::vector<std::string>& headings, const standard_column& standard) {
         const auto found = find_heading(headings, standard.name);
         // A user's own "samples" is not our list of them.
         if (!found || (standard.type > column_type::text && headings[*found] != standard.name)) return;

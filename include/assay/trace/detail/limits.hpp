@@ -1,9 +1,9 @@
 /// The limits on dumps and source files. They keep time and memory in proportion to the input.
 #pragma once
 
+#include <assay/core/detail/number_text.hpp>
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/number_text.hpp>
-#include <assay/core/strings.hpp>
 
 #include <cstddef>
 #include <string>

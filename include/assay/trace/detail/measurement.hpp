@@ -3,7 +3,7 @@
 
 #include <assay/trace/detail/accuracy_report.hpp>
 #include <assay/trace/detail/path_matching.hpp>
-#include <assay/trace/options.hpp>
+#include <assay/trace/trace_options.hpp>
 
 #include <algorithm>
 #include <string>

@@ -3,7 +3,7 @@
 
 #include <assay/trace/detail/source_file.hpp>
 #include <assay/trace/ir_mentions.hpp>
-#include <assay/trace/options.hpp>
+#include <assay/trace/trace_options.hpp>
 
 #include <algorithm>
 #include <filesystem>

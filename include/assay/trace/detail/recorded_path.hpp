@@ -1,7 +1,7 @@
 /// Paths as another machine wrote them, compared by whole components and without asking the file system.
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/strings.hpp>
 
 #include <algorithm>
 #include <string>

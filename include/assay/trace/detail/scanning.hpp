@@ -1,8 +1,8 @@
 /// Taking words, numbers and strings off the front of a line. Each take_ function leaves the text alone if it fails.
 #pragma once
 
-#include <assay/core/number_text.hpp>
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/number_text.hpp>
+#include <assay/core/detail/strings.hpp>
 
 #include <algorithm>
 #include <charconv>

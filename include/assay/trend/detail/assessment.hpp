@@ -1,7 +1,7 @@
 /// Judges one series: whether it is worse now than it once was, and whether its newest value or its silence is suspect.
 #pragma once
 
-#include <assay/core/float_bits.hpp>
+#include <assay/core/detail/float_bits.hpp>
 #include <assay/trend/detail/levels.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 /// Judges the series of a history in parallel, and reports them in order.
 #pragma once
 
-#include <assay/core/parallel.hpp>
+#include <assay/core/detail/parallel.hpp>
 #include <assay/core/writer.hpp>
 #include <assay/trend/detail/selection.hpp>
 #include <assay/trend/detail/series_names.hpp>

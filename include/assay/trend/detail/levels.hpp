@@ -1,8 +1,8 @@
 /// The levels at which a series has settled: one between two change points, or more where it drifts between them.
 #pragma once
 
-#include <assay/stats/outliers.hpp>
-#include <assay/stats/stretch.hpp>
+#include <assay/stats/detail/outliers.hpp>
+#include <assay/stats/detail/stretch.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 /// How large a history may be. Gaps take no room in a file but do in memory, so its size alone is no bound.
 #pragma once
 
+#include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/core/number_text.hpp>
 
 #include <cstddef>
 #include <string>

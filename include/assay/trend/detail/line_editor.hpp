@@ -1,7 +1,7 @@
 /// Adds text at the ends of a file's lines, in the file's own encoding. Every byte that was there stays.
 #pragma once
 
-#include <assay/core/strings.hpp>
+#include <assay/core/detail/strings.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include <string>

@@ -1,9 +1,9 @@
 /// Which files are logs, and of which series.
 #pragma once
 
-#include <assay/core/function_ref.hpp>
-#include <assay/core/strings.hpp>
-#include <assay/io/folder.hpp>
+#include <assay/core/detail/function_ref.hpp>
+#include <assay/core/detail/strings.hpp>
+#include <assay/io/detail/folder.hpp>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 /// Finds the series that a user names.
 #pragma once
 
-#include <assay/io/csv_reader.hpp>
+#include <assay/io/detail/csv_reader.hpp>
 
 #include <algorithm>
 #include <optional>
