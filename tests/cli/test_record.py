@@ -156,7 +156,7 @@ class Record(CliTest):
                                          "summary": {"passed": 2, "failed": 1, "skipped": 0, "errors": 0}}))
         self.assertEqual(self.report("record", "h.csv", "--from", "r.json")["summary"]["skipped"], 1)
         self.assertEqual(self.newest(), {"gemm m=8": 0.0025, "gemm m=16": 0.009})
-        self.assay("record", "h.csv", "--from", "r.json", "--column", "rate")
+        self.assay("record", "h.csv", "--from", "r.json", "--value", "rate")
         self.assertEqual(self.newest(), {"gemm m=8:rate": 7, "gemm m=16:rate": 7})
 
     def test_what_report_and_collect_write_can_be_recorded(self):

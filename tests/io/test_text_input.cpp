@@ -122,6 +122,12 @@ TEST_CASE("CSV cells may hold delimiters, quotes and line ends, and empty ones s
     CHECK_CONTAINS(support::error_of([] { csv_from("\n\"open,1\n2").next(); }), "t.csv:2: a quoted cell never closes");
 }
 
+TEST_CASE("a sep= line that names a quote, or a part of a number, is refused") {
+    for (const char* text : {"sep=\"\n,\",\"2", "sep=.\na.b\n1.5"}) {
+        CHECK_CONTAINS(support::error_of([&] { csv_from(text); }), "cannot part cells");
+    }
+}
+
 TEST_CASE("a spreadsheet's title, delimiter and decimal comma are understood") {
     for (const char* text :
          {"Results, May\n\nOp Name;Max\nx;1,5\ny;2,5", "sep=|\nop_name|MAX\nx|1.5", "Op Name\tMax\nx\t1,5\n",

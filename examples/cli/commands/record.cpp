@@ -29,7 +29,7 @@ public:
         flags.choice("--keep", {"best", "mean"}, keep_, "Which number stands for a series' repeats (default: best)");
         flags.list("--higher-is-better", "NAME,..", options_.higher_is_better, "Series whose best is their highest");
         flags.heading("From reports");
-        flags.list("--column", "COLUMN,..", run_.reports.columns,
+        flags.list("--value", "COLUMN,..", run_.reports.columns,
                    "Record these (default: the time in seconds, else all numbers)");
         flags.list("--key", "COLUMN,..", run_.reports.keys, "Tell rows of one name apart by these");
         flags.heading("From logs");

@@ -39,7 +39,7 @@ inline std::vector<measurement> measure_sources(const run_results& run) {
         throw error("logs need both --from and one of --extract and --preset");
     }
     if (from_logs && !(run.reports.columns.empty() && run.reports.keys.empty())) {
-        throw error("--column and --key are for reports, not logs");
+        throw error("--value and --key are for reports, not logs");
     }
     if (!from_logs) return measure_reports(run.sources, run.reports);
     if (run.mindspore) return measure_logs(run.sources, mindspore_measurer{run.blocks});

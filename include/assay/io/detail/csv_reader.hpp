@@ -56,6 +56,11 @@ public:
         }
         if (sample.size() > 5 && equal_ignoring_case(sample.substr(0, 4), "sep=") && sample[5] == '\n') {
             delimiter_ = sample[4];
+            if (!contains(",;\t|:^~ ", sample.substr(4, 1))) {
+                throw error({text_.name(), 1},
+                            in_quotes(sample.substr(4, 1)) +
+                                " cannot part cells; save the table with commas, semicolons or tabs");
+            }
             text_.next_line();
         } else {
             delimiter_ = delimiter ? *delimiter : guess_delimiter(sample);

@@ -104,7 +104,7 @@ private:
         name_bytes_ += next.series.size();
         if (found_.size() == most_series || name_bytes_ > most_name_bytes) {
             throw error({source_}, "the report is past the limit of " + counted(most_series, "value") + ", with " +
-                                       count_text(most_name_bytes >> 20) + " MiB of names; choose some with --column");
+                                       count_text(most_name_bytes >> 20) + " MiB of names; choose some with --value");
         }
         found_.push_back(std::move(next));
     }
