@@ -3,11 +3,13 @@
 #include "support/support.hpp"
 
 TEST_CASE("the usual spellings of a date give one ISO date") {
-    for (const char* text : {"2024-03-07", "2024/3/7", "07.03.2024", "7 Mar 2024", "March 7, 2024", "07-Mar-24",
-                             "2024-03-07T00:00:00", "2024年3月7日", "Thursday, March 7, 2024", "2024/3/7 12:00 AM"}) {
+    for (const char* text :
+         {"2024-03-07", "2024/3/7", "07.03.2024", "7 Mar 2024", "March 7, 2024", "07-Mar-24", "2024-03-07T00:00:00",
+          "2024年3月7日", "Thursday, March 7, 2024", "2024/3/7 12:00 AM", "2024. 3. 7."}) {
         CHECK(assay::detail::as_iso_date(text).value_or(text) == "2024-03-07");
     }
-    for (const char* text : {"2024-03-07T21:30:00", "07.03.2024 21:30", "7 Mar 2024 9:30:00 PM"}) {
+    for (const char* text :
+         {"2024-03-07T21:30:00", "07.03.2024 21:30", "7 Mar 2024 9:30:00 PM", "Thu Mar 7 21:30:00 UTC 2024"}) {
         CHECK(assay::detail::as_iso_date(text).value_or(text) == "2024-03-07 21:30:00");
     }
     CHECK(assay::detail::as_iso_date("2024/3/7 9:05").value() == "2024-03-07 09:05:00");

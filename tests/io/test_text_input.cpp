@@ -122,6 +122,40 @@ TEST_CASE("CSV cells may hold delimiters, quotes and line ends, and empty ones s
     CHECK_CONTAINS(support::error_of([] { csv_from("\n\"open,1\n2").next(); }), "t.csv:2: a quoted cell never closes");
 }
 
+TEST_CASE("text that is only in part UTF-16 is refused") {
+    const auto read = [](const std::string& bytes) {
+        return support::error_of([&] { assay::text_reader::from_bytes(bytes, "a.log"); });
+    };
+    std::string wide;
+    for (const char c : std::string_view("loss=nan\r\n")) wide += {c, '\0'};
+    CHECK_CONTAINS(read("loss=0.5\n" + wide), "a.log: the text is partly UTF-16");
+    CHECK_CONTAINS(read(wide + "loss=0.5\n"), "a.log: the text is partly UTF-16");
+    CHECK(read(wide) == "(nothing was thrown)");
+    CHECK(read("loss=0.5\n" + std::string(100, '\0')) == "(nothing was thrown)");
+}
+
+TEST_CASE("headings match in any letter case beyond ASCII, and across no-break spaces") {
+    CHECK(assay::detail::same_heading("Größe", "GRÖßE"));
+    CHECK(assay::detail::same_heading("Время", "ВРЕМЯ"));
+    CHECK(assay::detail::same_heading("Max\u00A0Value", "max_value"));
+    CHECK_FALSE(assay::detail::same_heading("a×b", "a÷b"));
+}
+
+TEST_CASE("with semicolons, 1.250 beside 980 is refused unless another cell shows the decimal mark") {
+    const auto read = [](const char* text) {
+        return support::error_of([&] {
+            for (auto reader = csv_from(text); reader.next();) {
+                for (const std::string_view cell : reader.cells()) static_cast<void>(reader.number(cell));
+            }
+        });
+    };
+    CHECK_CONTAINS(read("a;b\nx;980\ny;1.250\n"), ":3: \"1.250\" may hold a decimal point or a thousands separator");
+    CHECK_CONTAINS(read("a;b\nx;1,250\ny;980\n"), ":2: \"1,250\" may hold a decimal comma");
+    for (const char* text : {"a;b\nx;980\ny;1,250\nz;0,5\n", "a;b\n980;1,250\n", "a,b\nx,980\ny,1.250\n"}) {
+        CHECK(read(text) == "(nothing was thrown)");
+    }
+}
+
 TEST_CASE("a sep= line that names a quote, or a part of a number, is refused") {
     for (const char* text : {"sep=\"\n,\",\"2", "sep=.\na.b\n1.5"}) {
         CHECK_CONTAINS(support::error_of([&] { csv_from(text); }), "cannot part cells");

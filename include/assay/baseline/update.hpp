@@ -10,6 +10,7 @@
 #include <assay/core/writer.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ update_target choose_update_target(const std::filesystem::path& folder, const pl
 
 /// Compares nothing. A case that selects no line of `log` fails, and the baseline then stays as it was. With no cases,
 /// only a blank log is refused. Fewer lines than the old baseline has are a warning.
+/// Whenever it throws, also from `writer`, the baseline is as it was.
 inline summary update_baseline(const std::filesystem::path& log, const update_target& target, const check_rules& rules,
                                writer_ref writer) {
     using namespace detail::baseline;
@@ -50,13 +52,16 @@ inline summary update_baseline(const std::filesystem::path& log, const update_ta
     }
 
     const bool accepted = done.summary.failed == 0;
+    std::optional<detail::replacement> stored;
     if (accepted) {
-        store_baseline(fresh, target.path);
+        fresh.copy_to(stored.emplace(target.path).content());
+        stored->content().sync();  // A full disk shows now, before any report says that the baseline was replaced.
         warn_if_shared(target.path, target.shared_axes, done.summary);
     }
     done.summary.notes.push_back((!accepted ? "Refused to update " : replaces ? "Replaced " : "Created ") + name);
     done.summary.fields = {{"baseline", name}, {"updated", accepted}};
     write_report(done, writer);
+    if (stored) stored->commit_to_disk();
     return done.summary;
 }
 

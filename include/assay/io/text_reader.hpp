@@ -38,6 +38,7 @@ public:
         text_reader made;
         made.name_ = std::move(name);
         made.decoder_.decode(bytes, true, made.text_);
+        if (!bytes.starts_with(detail::zip_signature)) made.decoder_.require_one_encoding(bytes, true, made.name_);
         return made;
     }
 
@@ -127,13 +128,18 @@ private:
         text_.resize(kept + size);
         require_unchanged();
         const std::string_view piece = std::string_view(text_).substr(kept);
-        if (!std::exchange(started_, true)) detail::require_text(piece, name_);
+        if (!std::exchange(started_, true)) {
+            detail::require_text(piece, name_);
+            is_archive_ = piece.starts_with(detail::zip_signature);
+        }
         const bool last = size < piece_size;
-        if (!decoder_.passes_unchanged(piece)) {
+        const bool unchanged = decoder_.passes_unchanged(piece);
+        if (!unchanged) {
             undecoded_ = piece;
             text_.resize(kept);
             decoder_.decode(undecoded_, last, text_);
         }
+        if (!is_archive_) decoder_.require_one_encoding(unchanged ? piece : undecoded_, last, name_);
         if (last) file_ = {};
     }
 
@@ -156,6 +162,7 @@ private:
     std::size_t line_number_ = 0;
     bool line_was_ended_ = true;
     bool started_ = false;
+    bool is_archive_ = false;  // Callers peek at it to tell a workbook from CSV.
 };
 
 namespace detail {

@@ -52,6 +52,9 @@ inline std::vector<measurement> measure_sources(const run_results& run) {
 inline summary record_run(const std::filesystem::path& history_file, std::string_view label, const run_results& run,
                           writer_ref writer, const record_options& options = {}) {
     namespace trend = detail::trend;
+    for (const std::filesystem::path& source : run.sources) {
+        if (!run.evidence_folder.empty()) trend::require_no_evidence_file(source, run.evidence_folder);
+    }
     std::vector<measurement> found = trend::measure_sources(run);
     if (!run.summary_file.empty() && std::any_of(found.begin(), found.end(), trend::is_usable)) {
         trend::require_other_file(run.summary_file, history_file);

@@ -59,12 +59,6 @@ inline bool holds_baseline(const std::filesystem::path& path) {
     return true;
 }
 
-inline void store_baseline(const rereadable_file& log, const std::filesystem::path& path) {
-    replacement stored(path);
-    log.copy_to(stored.content());
-    stored.commit_to_disk();
-}
-
 inline void warn_if_shared(const std::filesystem::path& path, const std::vector<std::string>& axes, summary& totals) {
     const std::string name = path_text(path);
     if (!axes.empty()) {

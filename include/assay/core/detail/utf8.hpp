@@ -10,6 +10,8 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 struct code_point {
     char32_t value = 0;    ///< The first byte, when not valid.
     std::size_t size = 1;  ///< In bytes.

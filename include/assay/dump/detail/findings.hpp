@@ -51,6 +51,10 @@ public:
         const tensor_statistics& measured = outcome.statistics;
         if (measured.count != 0 && measured.expected_zeros == measured.size && zero_references_++ == 0)
             first_zero_reference_ = written.name;
+        if (outcome.state == pair_state::recorded && lone_statistic_.empty()) {
+            if (const auto lone = one_sided_statistic(outcome.records))
+                lone_statistic_ = concat({*lone, " of ", written.name});
+        }
         if (written.verdict == verdict::fail && failures_.add(place_of_failure(part, outcome))) {
             first_row_ = totals_.total();
             totals_.highlight = {"First divergence", detailed_row(written, outcome)};
@@ -85,6 +89,7 @@ public:
         compared_ += saved.count("compared");
         if (zero_references_ == 0) first_zero_reference_ = saved.text("first_zero_reference");
         zero_references_ += saved.count("zero_references");
+        if (lone_statistic_.empty()) lone_statistic_ = saved.text("first_lone_statistic");
         vector_path_ = saved.text("vector_path");
         if (std::exchange(shard_leads_, false)) {
             first_row_ = totals_.total() + saved.count("first_divergence_row");
@@ -159,6 +164,11 @@ private:
             totals.warnings.push_back("the reference is all zeros in " + counted(zero_references_, "tensor") +
                                       ", first in " + first_zero_reference_);
         }
+        if (!lone_statistic_.empty()) {
+            totals.fields.push_back({"first_lone_statistic", lone_statistic_});
+            totals.warnings.push_back("statistics that only one side has are not compared, first the " +
+                                      lone_statistic_);
+        }
         if (setting("same_path").known())
             totals.warnings.push_back("both sides are the same path, " + to_string(setting("expected")));
         if (setting("not_found").known())
@@ -176,6 +186,7 @@ private:
     std::size_t compared_ = 0;
     std::size_t zero_references_ = 0;
     std::string first_zero_reference_;
+    std::string lone_statistic_;
     std::string vector_path_{name_of(best_instruction_set())};
     pairing_tally pairing_;
     first_failures failures_;

@@ -59,6 +59,16 @@ inline bool have_common_ground(const recorded_statistics& actual, const recorded
            std::count(expected.shape.begin(), expected.shape.end(), 0) != 0;
 }
 
+/// The first statistic that only one dump recorded, and so goes unchecked.
+inline std::optional<std::string_view> one_sided_statistic(const recorded_pair& pair) noexcept {
+    for (std::size_t index = 0; index < statistic_names.size() && !pair.one_is_ours; ++index) {
+        const auto which = static_cast<dump_statistic>(index);
+        if (pair.actual->figures[which].has_value() != pair.expected->figures[which].has_value())
+            return statistic_names[index];
+    }
+    return std::nullopt;
+}
+
 inline bool nonfinite_differs(const recorded_pair& pair) noexcept {
     for (std::size_t index = 0; index < statistic_names.size(); ++index) {
         const auto which = static_cast<dump_statistic>(index);

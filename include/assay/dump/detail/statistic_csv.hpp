@@ -61,6 +61,13 @@ private:
         for (const auto& [at, heading] : {std::pair(found.io, "IO"), {found.slot, "Slot"}, {found.shape, "Shape"}}) {
             if (!at) throw error(csv_.where(), "the header has no column " + in_quotes(heading));
         }
+        for (const auto& [which, at] : found.figures) {
+            const auto same = [&, first = at](const std::string& other) {
+                return same_heading(other, found.headings[first]);
+            };
+            if (std::count_if(found.headings.begin(), found.headings.end(), same) == 1) continue;
+            throw error(csv_.where(), "two columns are called " + in_quotes(found.headings[at]));
+        }
         columns_ = std::move(found);
         had_comma_ = false;
     }

@@ -4,40 +4,19 @@
 
 #include <assay/core/detail/number_text.hpp>
 #include <assay/io/detail/csv_delimiter.hpp>
+#include <assay/io/detail/heading.hpp>
 #include <assay/io/detail/saved_number.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-/// Whether two headings are the same but for letter case, blanks, `_` and `-`.
-constexpr bool same_heading(std::string_view a, std::string_view b) noexcept {
-    const auto skip_filler = [](std::string_view& text) {
-        while (!text.empty() && (is_blank(text[0]) || text[0] == '_' || text[0] == '-')) text.remove_prefix(1);
-    };
-    for (;; a.remove_prefix(1), b.remove_prefix(1)) {
-        skip_filler(a);
-        skip_filler(b);
-        if (a.empty() || b.empty()) return a.empty() && b.empty();
-        if (to_lower(a[0]) != to_lower(b[0])) return false;
-    }
-}
-
-/// The position of a heading: spelled exactly so if there is one, else as same_heading() allows.
-template <class Headings>
-std::optional<std::size_t> find_heading(const Headings& headings, std::string_view wanted) {
-    std::optional<std::size_t> loose;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
-        if (headings[i] == wanted) return i;
-        if (!loose && same_heading(headings[i], wanted)) loose = i;
-    }
-    return loose;
-}
 
 class csv_reader {
 public:
@@ -51,7 +30,7 @@ public:
     explicit csv_reader(text_reader text, std::optional<char> delimiter = {}) : text_(std::move(text)) {
         constexpr std::size_t sample_size = std::size_t{1} << 16;
         const std::string_view sample = text_.peek(sample_size);
-        if (sample.starts_with("PK\3\4")) {
+        if (sample.starts_with(zip_signature)) {
             throw error({text_.name()}, "this is a workbook or a zip archive; save the table as CSV");
         }
         if (sample.size() > 5 && equal_ignoring_case(sample.substr(0, 4), "sep=") && sample[5] == '\n') {
@@ -75,6 +54,8 @@ public:
             if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !trim(cell).empty(); })) return true;
         }
         cells_.clear();
+        const mark_use grouped = std::exchange(beside_hundreds_, {});
+        if (grouped.seen && !points_.certain && !commas_.certain) reject_doubtful(grouped);
         return false;
     }
 
@@ -100,7 +81,9 @@ public:
 
     /// A cell as a number, with a decimal point or a decimal comma. Throws where that mark could as well group
     /// thousands: if the file has numbers with the other mark, or if nothing speaks for decimal commas.
+    /// With semicolons, a column of only the likes of 980 and 1.250 makes next() throw at the end.
     [[nodiscard]] std::optional<double> number(std::string_view cell) const {
+        if (delimiter_ == ';' && !points_.certain && !commas_.certain) watch_for_grouping(cell);
         if (const auto plain = parse_real(cell)) {
             const bool is_news =
                 points_.seen ? points_.doubtful.empty() && could_group_thousands(cell, '.') : contains(cell, ".");
@@ -119,7 +102,28 @@ private:
         bool seen = false;
         std::string doubtful;  // The first cell in which it could group thousands.
         std::size_t line = 0;
+        bool certain = false;  // Some cell shows that it is a decimal mark. Only watch_for_grouping() sets it.
     };
+
+    void watch_for_grouping(std::string_view cell) const {
+        enum : unsigned char { hundreds = 1, doubtful = 2 };
+        cell = trim(cell);
+        const std::size_t at = cell.find_last_of(".,");
+        if (at == std::string_view::npos && !is_in_hundreds(cell)) return;
+        if (at != std::string_view::npos && !could_group_thousands(cell, cell[at])) {
+            (cell[at] == ',' ? commas_ : points_).certain = parse_saved_number(cell).has_value();
+            return;
+        }
+        const auto after = std::partition_point(cells_.begin(), cells_.end(), [&](std::string_view each) {
+            return !std::less<>()(cell.data(), each.data());
+        });
+        const auto column = static_cast<std::size_t>(after - cells_.begin());
+        if (column >= spellings_.size()) spellings_.resize(column + 1);
+        spellings_[column] |= at == std::string_view::npos ? hundreds : doubtful;
+        if (at != std::string_view::npos && !beside_hundreds_.seen)
+            beside_hundreds_ = {false, std::string(cell), line_number_};
+        if (spellings_[column] == (hundreds | doubtful)) beside_hundreds_.seen = true;
+    }
 
     void note_mark(char mark, std::string_view cell) const {
         mark_use& used = mark == ',' ? commas_ : points_;
@@ -217,6 +221,8 @@ private:
     record cells_;
     mutable mark_use points_;
     mutable mark_use commas_;
+    mutable mark_use beside_hundreds_;
+    mutable std::vector<unsigned char> spellings_;  // What watch_for_grouping() has met in each column.
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -74,22 +74,7 @@ struct date_readings {
 /// Splits a date into its three parts and the time of day that follows.
 class date_parts {
 public:
-    explicit date_parts(std::string_view text) {
-        text = without_weekday(trim(text));
-        for (std::string_view& part : parts_) {
-            if (&part != parts_.data() && !take_separator(text)) return;
-            const bool digits = !text.empty() && is_digit(text[0]);
-            std::size_t size = 0;
-            while (size < text.size() && (digits ? is_digit(text[size]) : is_letter(text[size]))) ++size;
-            part = text.substr(0, size);
-            text.remove_prefix(size);
-        }
-        if (text.starts_with("\xE6\x97\xA5")) text.remove_prefix(3);  // The Chinese and Japanese mark for a day.
-        if (!text.empty() && contains("T ,", text.substr(0, 1))) text = trim(text.substr(1));
-        whole_ = text.empty() || (is_digit(text[0]) && contains(text.substr(0, 3), ":"));
-        if (whole_) time_ = in_24_hours(text);
-        if (time_.find_first_not_of("0:.Z") == std::string::npos) time_.clear();
-    }
+    explicit date_parts(std::string_view text) { read(text); }
 
     [[nodiscard]] date_readings readings() const {
         if (!whole_) return {};
@@ -102,11 +87,42 @@ public:
     }
 
 private:
+    void read(std::string_view text) {
+        text = without_weekday(trim(text));
+        for (std::string_view& part : parts_) {
+            if (&part != parts_.data() && !take_separator(text)) return;
+            const bool digits = !text.empty() && is_digit(text[0]);
+            std::size_t size = 0;
+            while (size < text.size() && (digits ? is_digit(text[size]) : is_letter(text[size]))) ++size;
+            part = text.substr(0, size);
+            text.remove_prefix(size);
+        }
+        if (text.starts_with("\xE6\x97\xA5")) text.remove_prefix(3);  // The Chinese and Japanese mark for a day.
+        if (text == ".") text = {};                                   // As in Korean and Hungarian.
+        if (text.starts_with(':')) return take_year_after_time(text);
+        if (!text.empty() && contains("T ,", text.substr(0, 1))) text = trim(text.substr(1));
+        whole_ = text.empty() || (is_digit(text[0]) && contains(text.substr(0, 3), ":"));
+        if (whole_) time_ = in_24_hours(text);
+        if (time_.find_first_not_of("0:.Z") == std::string::npos) time_.clear();
+    }
+
     static std::string_view without_weekday(std::string_view text) noexcept {
         if (!is_one_of_ignoring_case(text.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"})) return text;
         take_while(text, is_letter);
         take(text, ",");
         return trim(text);
+    }
+
+    /// git and date(1) write "Jan 18 03:00:00 2024 +0100" and "Jan 18 03:00:00 UTC 2024". `rest` follows the hour.
+    void take_year_after_time(std::string_view rest) {
+        if (parts_[2].size() != 2 || parts_[0].empty() || !is_letter(parts_[0][0])) return;
+        time_ = concat({parts_[2], take_while(rest, [](char c) { return c != ' '; })});
+        take_blanks(rest);
+        take_while(rest, is_letter);
+        take_blanks(rest);
+        parts_[2] = take_while(rest, is_digit);
+        whole_ = parts_[2].size() == 4 && (rest.empty() || rest.starts_with(" +") || rest.starts_with(" -"));
+        time_ += rest;
     }
 
     /// "9:30 PM" as "21:30:00". Fractions and zones stay as they are.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/number_text.hpp>
+#include <assay/core/detail/utf8.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -25,6 +26,8 @@ constexpr bool could_group_thousands(std::string_view text, char mark) noexcept 
            all_digits(text.substr(leading + 1));
 }
 
+constexpr bool is_in_hundreds(std::string_view text) noexcept { return text.size() == 3 && all_digits(text); }
+
 /// A point or comma groups digits only before the other, since 128,128,256 is more likely a shape.
 inline std::optional<saved_number> parse_saved_number(std::string_view text) {
     text = trim(text);
@@ -34,7 +37,7 @@ inline std::optional<saved_number> parse_saved_number(std::string_view text) {
     const std::string_view leading = take_while(text, is_digit);
     plain += leading;
     const auto take_group_mark = [&] {
-        return take(text, mark == ',' ? "." : ",") || take(text, "'") || take(text, "\xC2\xA0") ||
+        return take(text, mark == ',' ? "." : ",") || take(text, "'") || take(text, no_break_space) ||
                take(text, "\xE2\x80\xAF");
     };
     while (take_group_mark()) {

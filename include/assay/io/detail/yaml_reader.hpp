@@ -178,6 +178,10 @@ inline std::string checked_yaml(text_reader& text) {
                         [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; })) {
             throw error(text.where(), "not valid YAML: a control character in " + in_quotes(printable(*line)));
         }
+        if (trim(*line).starts_with(no_break_space)) {
+            throw error(text.where(),
+                        "the line is indented with no-break spaces, as web pages have them; use plain ones");
+        }
         content.append(*line) += '\n';
     }
     return trim(content).empty() ? content : content + "...\n";

@@ -19,6 +19,11 @@ inline std::string_view cell_text(std::string_view cell) noexcept {
     return cell.substr(cell.starts_with('\'') && looks_like_formula(cell.substr(1)) ? 1 : 0);
 }
 
+/// A spreadsheet saves a size of 1000000 as 1.00E+06, which must not turn a key into a measurement.
+inline bool is_spreadsheet_integer(std::string_view text, double number) noexcept {
+    return text.size() == 8 && text.substr(4, 2) == "E+" && number >= 1e5 && number < 1e15;
+}
+
 /// A reader, with the place of its table in a longer file.
 struct csv_cells {
     csv_reader& csv;
@@ -57,6 +62,7 @@ private:
         value cell = lossless_value(text);
         if (cell.number() || (keep_spelling && (csv.delimiter() == ',' || !contains(text, ",")))) return cell;
         const auto number = csv.delimiter() == ',' ? parse_real(text) : csv.number(text);
+        if (number && is_spreadsheet_integer(text, *number)) return static_cast<std::int64_t>(*number);
         return number ? value(*number) : cell;
     }
 

@@ -44,7 +44,8 @@ private:
         if (is_loose)
             return !heading_words(cell).has({"fail", "failed", "failure", "error", "incorrect", "mismatch", "wrong"});
         if (const auto number = parse_real(cell)) return *number == (is_flag ? 1 : 0);
-        return cell.empty() ||
+        // Spreadsheets save "true" in their user's language.
+        return cell.empty() || heading_words(cell).is({"wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}) ||
                heading_words(cell).is({"ok",         "okay",      "pass",    "passed",   "success",
                                        "successful", "succeeded", "correct", "valid",    "verified",
                                        "match",      "good",      "done",    "complete", "completed",

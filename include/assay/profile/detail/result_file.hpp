@@ -150,7 +150,8 @@ private:
     [[noreturn]] void reject() const {
         throw error({name_},
                     "expected results of CUTLASS, Google Benchmark, nvbench, hyperfine, pytest-benchmark, nanobench, "
-                    "Go or assay, or CSV with a header");
+                    "Go or assay, or CSV with a header under at most " +
+                        counted(csv_reader::most_title_rows, "title row"));
     }
 
     /// Title rows can look like a header, so one that names a measure is preferred to the first that could be one.

@@ -105,6 +105,8 @@ private:
         if (kind != "#else") return;
         for (const block& each : at_.blocks) extend_owner(each);
         at_ = conditionals_.back();
+        // A head that several arms finish must not make each arm's function span those before it.
+        if (!in_body()) at_.phrase.lines = {line_, line_};
     }
 
     void read(const c_token& token) {

@@ -12,7 +12,7 @@
 
 namespace assay::inline ASSAY_ABI::detail::trend {
 
-inline bool holds_workbook(text_reader& text) { return text.peek(4) == "PK\3\4"; }
+inline bool holds_workbook(text_reader& text) { return text.peek(4) == zip_signature; }
 
 /// Feeds a history_table from CSV, a record at a time.
 class csv_history_reader {

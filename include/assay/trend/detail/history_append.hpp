@@ -90,14 +90,15 @@ private:
         std::map<std::string, std::size_t> lowered;
         for (std::size_t column = old_.label_column + 1; column < headings_.size(); ++column) {
             exact.emplace(headings_[column], column);
-            lowered.emplace(lower_case(headings_[column]), column);
+            lowered.emplace(lowered_heading(headings_[column]), column);
         }
         for (const named_number& each : numbers) {
-            if (exact.contains(each.series)) lowered.erase(lower_case(each.series));
+            if (exact.contains(each.series)) lowered.erase(lowered_heading(each.series));
         }
         std::vector<std::size_t> columns;
         for (named_number& each : numbers) {
-            if (const auto alike = lowered.extract(lower_case(each.series))) each.series = headings_[alike.mapped()];
+            if (const auto alike = lowered.extract(lowered_heading(each.series)))
+                each.series = headings_[alike.mapped()];
             const auto [found, added] = exact.emplace(each.series, headings_.size());
             if (added && each.series == headings_[old_.label_column]) {
                 throw error({name_}, in_quotes(each.series) + " is the column of labels; give the label with --date");
@@ -118,8 +119,11 @@ private:
     [[nodiscard]] std::string number_cell(double number) const {
         std::string cell = exact_text(number);
         // One more digit keeps 1,234 from being taken for a thousand.
-        const bool doubtful = old_.mixed_marks || (old_.decimal_comma && old_.delimiter != ';');
+        const bool semicolons = old_.delimiter == ';';
+        const bool doubtful =
+            old_.mixed_marks || (semicolons ? old_.marks_in_doubt || !old_.has_fractions : old_.decimal_comma);
         if (doubtful && could_group_thousands(cell, '.')) cell += '0';
+        if (semicolons && old_.marks_in_doubt && is_in_hundreds(cell)) cell += ".0";
         if (old_.decimal_comma) std::replace(cell.begin(), cell.end(), '.', ',');
         return old_.quoted_numbers || contains(cell, {&old_.delimiter, 1}) ? '"' + cell + '"' : cell;
     }

@@ -3,6 +3,7 @@
 
 #include <assay/core/detail/parallel.hpp>
 #include <assay/core/writer.hpp>
+#include <assay/trend/detail/label_order.hpp>
 #include <assay/trend/detail/selection.hpp>
 #include <assay/trend/detail/series_names.hpp>
 #include <assay/trend/detail/series_row.hpp>
@@ -81,6 +82,13 @@ private:
         const label_order order(runs_.labels);
         if (order.is_newest_first()) {
             throw error({runs_.source}, "the rows run from newest to oldest; sort them so that the newest is last");
+        }
+        if (ends_in_words(runs_.labels)) {
+            const std::string& last = runs_.labels.back();
+            if (last.empty())
+                throw error({runs_.source}, "the last row has no date; give it one, or remove it if it is a summary");
+            totals_.warnings.push_back(in_quotes(last) +
+                                       " is no date, yet is judged as the newest run; remove it if it is a summary");
         }
         if (const auto at = order.first_earlier_date) {
             totals_.warnings.push_back(runs_.labels[*at] + " follows " + runs_.labels[*at - 1] +

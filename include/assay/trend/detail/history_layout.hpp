@@ -25,7 +25,9 @@ public:
 
     char delimiter = ',';
     bool decimal_comma = false;
-    bool mixed_marks = false;  ///< Some numbers have a point, and some a comma.
+    bool has_fractions = false;
+    bool mixed_marks = false;     ///< Some numbers have a point, and some a comma.
+    bool marks_in_doubt = false;  ///< It has fractions, but only the likes of 1,250.
     bool quoted_texts = false;
     bool quoted_numbers = false;
     std::vector<record> records;        ///< The header, then runs and totals.
@@ -84,8 +86,9 @@ private:
             const bool number = csv.number(cell).has_value();
             (number ? holds_numbers_ : holds_words_) = true;
             if (const std::size_t mark = cell.find_last_of(".,"); number && mark != std::string_view::npos) {
-                mixed_marks = mixed_marks || (mark_seen_ && decimal_comma != (cell[mark] == ','));
-                mark_seen_ = true;
+                mixed_marks = mixed_marks || (has_fractions && decimal_comma != (cell[mark] == ','));
+                marks_in_doubt = (marks_in_doubt || !has_fractions) && could_group_thousands(cell, cell[mark]);
+                has_fractions = true;
                 decimal_comma = cell[mark] == ',';
             }
         }
@@ -105,7 +108,6 @@ private:
                          (newest_cells.back().empty() || parse_real(newest_cells.back()) || decimal_comma);
     }
 
-    bool mark_seen_ = false;
     bool holds_numbers_ = false;
     bool holds_words_ = false;
 };

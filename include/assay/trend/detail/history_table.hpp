@@ -24,9 +24,11 @@ namespace assay::inline ASSAY_ABI::detail::trend {
 
 /// A spreadsheet's closing row is no run.
 inline bool is_total(std::string_view label) {
-    constexpr std::array<std::string_view, 5> words{"total", "grand total", "sum", "average", "mean"};
+    constexpr std::array<std::string_view, 16> words{
+        "total", "grand total", "sum", "count",   "average", "avg",   "mean",   "median",
+        "min",   "minimum",     "max", "maximum", "std",     "stdev", "stddev", "standard deviation"};
     if (label.ends_with(':')) label.remove_suffix(1);
-    constexpr std::size_t longest = 16;
+    constexpr std::size_t longest = 20;
     return !label.empty() && label.size() <= longest && is_letter(label.front()) &&
            find_heading(words, label).has_value();
 }

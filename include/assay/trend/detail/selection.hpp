@@ -55,43 +55,6 @@ inline row_range rows_labelled(const history& runs, std::string_view given) {
                                    (labels.empty() ? "" : "; the newest is " + in_quotes(labels.back())));
 }
 
-/// How often the labels go forward and back, where they are dates or numbers.
-struct label_order {
-    std::size_t forward = 0;
-    std::size_t back = 0;
-    std::optional<std::size_t> first_earlier_date{};
-
-    explicit label_order(const std::vector<std::string>& labels) {
-        for (std::size_t i = 1; i < labels.size(); ++i) {
-            const std::string_view before = labels[i - 1];
-            const std::string_view after = labels[i];
-            if (before == after) continue;
-            if (starts_with_iso_date(before) && starts_with_iso_date(after)) {
-                ++(natural_less(after, before) ? back : forward);
-                const bool earlier_day = after.substr(0, iso_date_size) < before.substr(0, iso_date_size);
-                if (earlier_day && !first_earlier_date) first_earlier_date = i;
-            } else if (all_digits(before) && all_digits(after)) {
-                ++(natural_less(after, before) ? back : forward);
-            } else {
-                count_either_way(date_parts(before).readings(), date_parts(after).readings());
-            }
-        }
-    }
-
-    /// Labels without a year go back once in a while.
-    [[nodiscard]] bool is_newest_first() const noexcept { return back >= 3 && back > 10 * forward; }
-
-private:
-    /// The likes of 01/02/2024 count only where both readings agree on the direction.
-    void count_either_way(const date_readings& before, const date_readings& after) {
-        if (!before.day_first || !after.day_first || !before.month_first || !after.month_first) {
-            ++forward;
-        } else if ((after.day_first < before.day_first) == (after.month_first < before.month_first)) {
-            ++(after.day_first < before.day_first ? back : forward);
-        }
-    }
-};
-
 /// Numbers the first `count` rows so that neighbours with one label, such as a rerun, share a number.
 inline std::vector<std::size_t> number_runs(const std::vector<std::string>& labels, std::size_t count) {
     std::vector<std::size_t> numbers(count);
