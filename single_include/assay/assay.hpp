@@ -1361,6 +1361,8 @@ void parallel_in_order(std::size_t count, std::size_t threads, Produce produce, 
 
 namespace assay::inline ASSAY_ABI::detail {
 
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 struct code_point {
     char32_t value = 0;    ///< The first byte, when not valid.
     std::size_t size = 1;  ///< In bytes.
@@ -2957,6 +2959,8 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
 
+inline constexpr std::string_view zip_signature = "PK\3\4";
+
 /// 0 if `bytes` start with none.
 constexpr std::size_t byte_order_mark_size(std::string_view bytes) noexcept {
     if (bytes.starts_with(utf8_byte_order_mark)) return utf8_byte_order_mark.size();
@@ -2990,6 +2994,26 @@ inline void require_text(std::string_view start, const std::string& name) {
     refuse("\xD0\xCF\x11\xE0", "this is an old .xls workbook, or one with a password; save it as plain .xlsx or CSV");
 }
 
+/// Whether bytes that are read as UTF-8 hold a stretch of ASCII in UTF-16, as PowerShell's `>>` appends it.
+constexpr bool holds_utf16(std::string_view bytes) noexcept {
+    constexpr std::size_t telling_run = 8;
+    for (std::size_t at = 0; (at = bytes.find('\0', at)) != std::string_view::npos; ++at) {
+        std::size_t run = 0;
+        for (; at + 2 < bytes.size() && bytes[at + 1] >= '\t' && bytes[at + 1] <= '~' && bytes[at + 2] == 0; at += 2) {
+            if (++run == telling_run) return true;
+        }
+    }
+    return false;
+}
+
+/// Whether bytes that are read as UTF-16 end with a line of plain ASCII.
+constexpr bool ends_in_ascii(std::string_view bytes) noexcept {
+    constexpr std::size_t telling_run = 5;
+    if (bytes.size() < telling_run || bytes.back() != '\n') return false;
+    bytes.remove_prefix(bytes.size() - telling_run);
+    return skip_while(bytes, 0, [](char c) { return c >= '\t' && c <= '~'; }) == telling_run;
+}
+
 class text_decoder {
 public:
     /// Appends the text of `bytes`. A character cut by the end of a piece waits for the next one, unless it is `last`.
@@ -3007,6 +3031,15 @@ public:
         if (!encoding_ && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
         return encoding_ == text_encoding::utf8 && waiting_.empty() && !after_return_ &&
                plain_prefix(bytes) == bytes.size();
+    }
+
+    /// Throws if `bytes`, which it has taken, are in part of another encoding: those lines would match nothing.
+    void require_one_encoding(std::string_view bytes, bool last, const std::string& name) const {
+        if (encoding_ == text_encoding::utf8
+                ? holds_utf16(bytes)
+                : last && encoding_ == text_encoding::utf16_little && ends_in_ascii(bytes)) {
+            throw error({name}, "the text is partly UTF-16 and partly not; save all of it as UTF-8");
+        }
     }
 
 private:
@@ -5087,6 +5120,7 @@ struct tensor_statistics : error_statistics {
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -10874,6 +10908,7 @@ public:
         text_reader made;
         made.name_ = std::move(name);
         made.decoder_.decode(bytes, true, made.text_);
+        if (!bytes.starts_with(detail::zip_signature)) made.decoder_.require_one_encoding(bytes, true, made.name_);
         return made;
     }
 
@@ -10963,13 +10998,18 @@ private:
         text_.resize(kept + size);
         require_unchanged();
         const std::string_view piece = std::string_view(text_).substr(kept);
-        if (!std::exchange(started_, true)) detail::require_text(piece, name_);
+        if (!std::exchange(started_, true)) {
+            detail::require_text(piece, name_);
+            is_archive_ = piece.starts_with(detail::zip_signature);
+        }
         const bool last = size < piece_size;
-        if (!decoder_.passes_unchanged(piece)) {
+        const bool unchanged = decoder_.passes_unchanged(piece);
+        if (!unchanged) {
             undecoded_ = piece;
             text_.resize(kept);
             decoder_.decode(undecoded_, last, text_);
         }
+        if (!is_archive_) decoder_.require_one_encoding(unchanged ? piece : undecoded_, last, name_);
         if (last) file_ = {};
     }
 
@@ -10992,6 +11032,7 @@ private:
     std::size_t line_number_ = 0;
     bool line_was_ended_ = true;
     bool started_ = false;
+    bool is_archive_ = false;  // Callers peek at it to tell a workbook from CSV.
 };
 
 namespace detail {
@@ -13365,12 +13406,6 @@ inline bool holds_baseline(const std::filesystem::path& path) {
     return true;
 }
 
-inline void store_baseline(const rereadable_file& log, const std::filesystem::path& path) {
-    replacement stored(path);
-    log.copy_to(stored.content());
-    stored.commit_to_disk();
-}
-
 inline void warn_if_shared(const std::filesystem::path& path, const std::vector<std::string>& axes, summary& totals) {
     const std::string name = path_text(path);
     if (!axes.empty()) {
@@ -13770,6 +13805,7 @@ private:
 ///     assay::update_baseline("run.log", target, rules, assay::pretty_writer(std::cout));
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13796,6 +13832,7 @@ update_target choose_update_target(const std::filesystem::path& folder, const pl
 
 /// Compares nothing. A case that selects no line of `log` fails, and the baseline then stays as it was. With no cases,
 /// only a blank log is refused. Fewer lines than the old baseline has are a warning.
+/// Whenever it throws, also from `writer`, the baseline is as it was.
 inline summary update_baseline(const std::filesystem::path& log, const update_target& target, const check_rules& rules,
                                writer_ref writer) {
     using namespace detail::baseline;
@@ -13810,13 +13847,16 @@ inline summary update_baseline(const std::filesystem::path& log, const update_ta
     }
 
     const bool accepted = done.summary.failed == 0;
+    std::optional<detail::replacement> stored;
     if (accepted) {
-        store_baseline(fresh, target.path);
+        fresh.copy_to(stored.emplace(target.path).content());
+        stored->content().sync();  // A full disk shows now, before any report says that the baseline was replaced.
         warn_if_shared(target.path, target.shared_axes, done.summary);
     }
     done.summary.notes.push_back((!accepted ? "Refused to update " : replaces ? "Replaced " : "Created ") + name);
     done.summary.fields = {{"baseline", name}, {"updated", accepted}};
     write_report(done, writer);
+    if (stored) stored->commit_to_disk();
     return done.summary;
 }
 
@@ -14330,6 +14370,16 @@ inline bool have_common_ground(const recorded_statistics& actual, const recorded
     }
     return checksums_agree(actual, expected).has_value() ||
            std::count(expected.shape.begin(), expected.shape.end(), 0) != 0;
+}
+
+/// The first statistic that only one dump recorded, and so goes unchecked.
+inline std::optional<std::string_view> one_sided_statistic(const recorded_pair& pair) noexcept {
+    for (std::size_t index = 0; index < statistic_names.size() && !pair.one_is_ours; ++index) {
+        const auto which = static_cast<dump_statistic>(index);
+        if (pair.actual->figures[which].has_value() != pair.expected->figures[which].has_value())
+            return statistic_names[index];
+    }
+    return std::nullopt;
 }
 
 inline bool nonfinite_differs(const recorded_pair& pair) noexcept {
@@ -15753,6 +15803,10 @@ public:
         const tensor_statistics& measured = outcome.statistics;
         if (measured.count != 0 && measured.expected_zeros == measured.size && zero_references_++ == 0)
             first_zero_reference_ = written.name;
+        if (outcome.state == pair_state::recorded && lone_statistic_.empty()) {
+            if (const auto lone = one_sided_statistic(outcome.records))
+                lone_statistic_ = concat({*lone, " of ", written.name});
+        }
         if (written.verdict == verdict::fail && failures_.add(place_of_failure(part, outcome))) {
             first_row_ = totals_.total();
             totals_.highlight = {"First divergence", detailed_row(written, outcome)};
@@ -15787,6 +15841,7 @@ public:
         compared_ += saved.count("compared");
         if (zero_references_ == 0) first_zero_reference_ = saved.text("first_zero_reference");
         zero_references_ += saved.count("zero_references");
+        if (lone_statistic_.empty()) lone_statistic_ = saved.text("first_lone_statistic");
         vector_path_ = saved.text("vector_path");
         if (std::exchange(shard_leads_, false)) {
             first_row_ = totals_.total() + saved.count("first_divergence_row");
@@ -15861,6 +15916,11 @@ private:
             totals.warnings.push_back("the reference is all zeros in " + counted(zero_references_, "tensor") +
                                       ", first in " + first_zero_reference_);
         }
+        if (!lone_statistic_.empty()) {
+            totals.fields.push_back({"first_lone_statistic", lone_statistic_});
+            totals.warnings.push_back("statistics that only one side has are not compared, first the " +
+                                      lone_statistic_);
+        }
         if (setting("same_path").known())
             totals.warnings.push_back("both sides are the same path, " + to_string(setting("expected")));
         if (setting("not_found").known())
@@ -15878,6 +15938,7 @@ private:
     std::size_t compared_ = 0;
     std::size_t zero_references_ = 0;
     std::string first_zero_reference_;
+    std::string lone_statistic_;
     std::string vector_path_{name_of(best_instruction_set())};
     pairing_tally pairing_;
     first_failures failures_;
@@ -16557,6 +16618,59 @@ inline char guess_delimiter(std::string_view sample) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/io/detail/heading.hpp
+/// Matches a table's headings as people retype them.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Takes a character off a text that is not empty. Latin-1, Greek and Cyrillic capitals come in lower case.
+constexpr char32_t take_lowered(std::string_view& text) noexcept {
+    const code_point next = first_code_point(text);
+    text.remove_prefix(next.size);
+    const char32_t c = next.value;
+    const bool capital = (c >= U'A' && c <= U'Z') || (c >= 0xC0 && c <= 0xDE && c != 0xD7) ||
+                         (c >= 0x391 && c <= 0x3A9) || (c >= 0x410 && c <= 0x42F);
+    return capital ? c + 0x20 : c;
+}
+
+inline std::string lowered_heading(std::string_view text) {
+    std::string lowered;
+    while (!text.empty()) append_utf8(lowered, take_lowered(text));
+    return lowered;
+}
+
+/// Whether two headings are the same but for letter case, blanks, no-break spaces, `_` and `-`.
+constexpr bool same_heading(std::string_view a, std::string_view b) noexcept {
+    const auto skip_filler = [](std::string_view& text) {
+        do {
+            take_while(text, [](char c) { return is_blank(c) || c == '_' || c == '-'; });
+        } while (take(text, no_break_space));
+    };
+    for (;;) {
+        skip_filler(a);
+        skip_filler(b);
+        if (a.empty() || b.empty()) return a.empty() && b.empty();
+        if (take_lowered(a) != take_lowered(b)) return false;
+    }
+}
+
+/// The position of a heading: spelled exactly so if there is one, else as same_heading() allows.
+template <class Headings>
+std::optional<std::size_t> find_heading(const Headings& headings, std::string_view wanted) {
+    std::optional<std::size_t> loose;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+        if (headings[i] == wanted) return i;
+        if (!loose && same_heading(headings[i], wanted)) loose = i;
+    }
+    return loose;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/io/detail/saved_number.hpp
 /// Numbers as spreadsheets save them: with a decimal comma, grouped digits, or a typographer's minus.
 
@@ -16582,6 +16696,8 @@ constexpr bool could_group_thousands(std::string_view text, char mark) noexcept 
            all_digits(text.substr(leading + 1));
 }
 
+constexpr bool is_in_hundreds(std::string_view text) noexcept { return text.size() == 3 && all_digits(text); }
+
 /// A point or comma groups digits only before the other, since 128,128,256 is more likely a shape.
 inline std::optional<saved_number> parse_saved_number(std::string_view text) {
     text = trim(text);
@@ -16591,7 +16707,7 @@ inline std::optional<saved_number> parse_saved_number(std::string_view text) {
     const std::string_view leading = take_while(text, is_digit);
     plain += leading;
     const auto take_group_mark = [&] {
-        return take(text, mark == ',' ? "." : ",") || take(text, "'") || take(text, "\xC2\xA0") ||
+        return take(text, mark == ',' ? "." : ",") || take(text, "'") || take(text, no_break_space) ||
                take(text, "\xE2\x80\xAF");
     };
     while (take_group_mark()) {
@@ -16611,36 +16727,14 @@ inline std::optional<saved_number> parse_saved_number(std::string_view text) {
 /// a `sep=` line, title rows and empty rows.
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-/// Whether two headings are the same but for letter case, blanks, `_` and `-`.
-constexpr bool same_heading(std::string_view a, std::string_view b) noexcept {
-    const auto skip_filler = [](std::string_view& text) {
-        while (!text.empty() && (is_blank(text[0]) || text[0] == '_' || text[0] == '-')) text.remove_prefix(1);
-    };
-    for (;; a.remove_prefix(1), b.remove_prefix(1)) {
-        skip_filler(a);
-        skip_filler(b);
-        if (a.empty() || b.empty()) return a.empty() && b.empty();
-        if (to_lower(a[0]) != to_lower(b[0])) return false;
-    }
-}
-
-/// The position of a heading: spelled exactly so if there is one, else as same_heading() allows.
-template <class Headings>
-std::optional<std::size_t> find_heading(const Headings& headings, std::string_view wanted) {
-    std::optional<std::size_t> loose;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
-        if (headings[i] == wanted) return i;
-        if (!loose && same_heading(headings[i], wanted)) loose = i;
-    }
-    return loose;
-}
 
 class csv_reader {
 public:
@@ -16654,11 +16748,16 @@ public:
     explicit csv_reader(text_reader text, std::optional<char> delimiter = {}) : text_(std::move(text)) {
         constexpr std::size_t sample_size = std::size_t{1} << 16;
         const std::string_view sample = text_.peek(sample_size);
-        if (sample.starts_with("PK\3\4")) {
+        if (sample.starts_with(zip_signature)) {
             throw error({text_.name()}, "this is a workbook or a zip archive; save the table as CSV");
         }
         if (sample.size() > 5 && equal_ignoring_case(sample.substr(0, 4), "sep=") && sample[5] == '\n') {
             delimiter_ = sample[4];
+            if (!contains(",;\t|:^~ ", sample.substr(4, 1))) {
+                throw error({text_.name(), 1},
+                            in_quotes(sample.substr(4, 1)) +
+                                " cannot part cells; save the table with commas, semicolons or tabs");
+            }
             text_.next_line();
         } else {
             delimiter_ = delimiter ? *delimiter : guess_delimiter(sample);
@@ -16673,6 +16772,8 @@ public:
             if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !trim(cell).empty(); })) return true;
         }
         cells_.clear();
+        const mark_use grouped = std::exchange(beside_hundreds_, {});
+        if (grouped.seen && !points_.certain && !commas_.certain) reject_doubtful(grouped);
         return false;
     }
 
@@ -16698,7 +16799,9 @@ public:
 
     /// A cell as a number, with a decimal point or a decimal comma. Throws where that mark could as well group
     /// thousands: if the file has numbers with the other mark, or if nothing speaks for decimal commas.
+    /// With semicolons, a column of only the likes of 980 and 1.250 makes next() throw at the end.
     [[nodiscard]] std::optional<double> number(std::string_view cell) const {
+        if (delimiter_ == ';' && !points_.certain && !commas_.certain) watch_for_grouping(cell);
         if (const auto plain = parse_real(cell)) {
             const bool is_news =
                 points_.seen ? points_.doubtful.empty() && could_group_thousands(cell, '.') : contains(cell, ".");
@@ -16717,7 +16820,28 @@ private:
         bool seen = false;
         std::string doubtful;  // The first cell in which it could group thousands.
         std::size_t line = 0;
+        bool certain = false;  // Some cell shows that it is a decimal mark. Only watch_for_grouping() sets it.
     };
+
+    void watch_for_grouping(std::string_view cell) const {
+        enum : unsigned char { hundreds = 1, doubtful = 2 };
+        cell = trim(cell);
+        const std::size_t at = cell.find_last_of(".,");
+        if (at == std::string_view::npos && !is_in_hundreds(cell)) return;
+        if (at != std::string_view::npos && !could_group_thousands(cell, cell[at])) {
+            (cell[at] == ',' ? commas_ : points_).certain = parse_saved_number(cell).has_value();
+            return;
+        }
+        const auto after = std::partition_point(cells_.begin(), cells_.end(), [&](std::string_view each) {
+            return !std::less<>()(cell.data(), each.data());
+        });
+        const auto column = static_cast<std::size_t>(after - cells_.begin());
+        if (column >= spellings_.size()) spellings_.resize(column + 1);
+        spellings_[column] |= at == std::string_view::npos ? hundreds : doubtful;
+        if (at != std::string_view::npos && !beside_hundreds_.seen)
+            beside_hundreds_ = {false, std::string(cell), line_number_};
+        if (spellings_[column] == (hundreds | doubtful)) beside_hundreds_.seen = true;
+    }
 
     void note_mark(char mark, std::string_view cell) const {
         mark_use& used = mark == ',' ? commas_ : points_;
@@ -16815,6 +16939,8 @@ private:
     record cells_;
     mutable mark_use points_;
     mutable mark_use commas_;
+    mutable mark_use beside_hundreds_;
+    mutable std::vector<unsigned char> spellings_;  // What watch_for_grouping() has met in each column.
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -17008,6 +17134,13 @@ private:
         statistic_columns found{std::move(headings)};
         for (const auto& [at, heading] : {std::pair(found.io, "IO"), {found.slot, "Slot"}, {found.shape, "Shape"}}) {
             if (!at) throw error(csv_.where(), "the header has no column " + in_quotes(heading));
+        }
+        for (const auto& [which, at] : found.figures) {
+            const auto same = [&, first = at](const std::string& other) {
+                return same_heading(other, found.headings[first]);
+            };
+            if (std::count_if(found.headings.begin(), found.headings.end(), same) == 1) continue;
+            throw error(csv_.where(), "two columns are called " + in_quotes(found.headings[at]));
         }
         columns_ = std::move(found);
         had_comma_ = false;
@@ -18539,22 +18672,7 @@ struct date_readings {
 /// Splits a date into its three parts and the time of day that follows.
 class date_parts {
 public:
-    explicit date_parts(std::string_view text) {
-        text = without_weekday(trim(text));
-        for (std::string_view& part : parts_) {
-            if (&part != parts_.data() && !take_separator(text)) return;
-            const bool digits = !text.empty() && is_digit(text[0]);
-            std::size_t size = 0;
-            while (size < text.size() && (digits ? is_digit(text[size]) : is_letter(text[size]))) ++size;
-            part = text.substr(0, size);
-            text.remove_prefix(size);
-        }
-        if (text.starts_with("\xE6\x97\xA5")) text.remove_prefix(3);  // The Chinese and Japanese mark for a day.
-        if (!text.empty() && contains("T ,", text.substr(0, 1))) text = trim(text.substr(1));
-        whole_ = text.empty() || (is_digit(text[0]) && contains(text.substr(0, 3), ":"));
-        if (whole_) time_ = in_24_hours(text);
-        if (time_.find_first_not_of("0:.Z") == std::string::npos) time_.clear();
-    }
+    explicit date_parts(std::string_view text) { read(text); }
 
     [[nodiscard]] date_readings readings() const {
         if (!whole_) return {};
@@ -18567,11 +18685,42 @@ public:
     }
 
 private:
+    void read(std::string_view text) {
+        text = without_weekday(trim(text));
+        for (std::string_view& part : parts_) {
+            if (&part != parts_.data() && !take_separator(text)) return;
+            const bool digits = !text.empty() && is_digit(text[0]);
+            std::size_t size = 0;
+            while (size < text.size() && (digits ? is_digit(text[size]) : is_letter(text[size]))) ++size;
+            part = text.substr(0, size);
+            text.remove_prefix(size);
+        }
+        if (text.starts_with("\xE6\x97\xA5")) text.remove_prefix(3);  // The Chinese and Japanese mark for a day.
+        if (text == ".") text = {};                                   // As in Korean and Hungarian.
+        if (text.starts_with(':')) return take_year_after_time(text);
+        if (!text.empty() && contains("T ,", text.substr(0, 1))) text = trim(text.substr(1));
+        whole_ = text.empty() || (is_digit(text[0]) && contains(text.substr(0, 3), ":"));
+        if (whole_) time_ = in_24_hours(text);
+        if (time_.find_first_not_of("0:.Z") == std::string::npos) time_.clear();
+    }
+
     static std::string_view without_weekday(std::string_view text) noexcept {
         if (!is_one_of_ignoring_case(text.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"})) return text;
         take_while(text, is_letter);
         take(text, ",");
         return trim(text);
+    }
+
+    /// git and date(1) write "Jan 18 03:00:00 2024 +0100" and "Jan 18 03:00:00 UTC 2024". `rest` follows the hour.
+    void take_year_after_time(std::string_view rest) {
+        if (parts_[2].size() != 2 || parts_[0].empty() || !is_letter(parts_[0][0])) return;
+        time_ = concat({parts_[2], take_while(rest, [](char c) { return c != ' '; })});
+        take_blanks(rest);
+        take_while(rest, is_letter);
+        take_blanks(rest);
+        parts_[2] = take_while(rest, is_digit);
+        whole_ = parts_[2].size() == 4 && (rest.empty() || rest.starts_with(" +") || rest.starts_with(" -"));
+        time_ += rest;
     }
 
     /// "9:30 PM" as "21:30:00". Fractions and zones stay as they are.
@@ -19733,6 +19882,11 @@ inline std::string_view cell_text(std::string_view cell) noexcept {
     return cell.substr(cell.starts_with('\'') && looks_like_formula(cell.substr(1)) ? 1 : 0);
 }
 
+/// A spreadsheet saves a size of 1000000 as 1.00E+06, which must not turn a key into a measurement.
+inline bool is_spreadsheet_integer(std::string_view text, double number) noexcept {
+    return text.size() == 8 && text.substr(4, 2) == "E+" && number >= 1e5 && number < 1e15;
+}
+
 /// A reader, with the place of its table in a longer file.
 struct csv_cells {
     csv_reader& csv;
@@ -19771,6 +19925,7 @@ private:
         value cell = lossless_value(text);
         if (cell.number() || (keep_spelling && (csv.delimiter() == ',' || !contains(text, ",")))) return cell;
         const auto number = csv.delimiter() == ',' ? parse_real(text) : csv.number(text);
+        if (number && is_spreadsheet_integer(text, *number)) return static_cast<std::int64_t>(*number);
         return number ? value(*number) : cell;
     }
 
@@ -20875,7 +21030,8 @@ private:
         if (is_loose)
             return !heading_words(cell).has({"fail", "failed", "failure", "error", "incorrect", "mismatch", "wrong"});
         if (const auto number = parse_real(cell)) return *number == (is_flag ? 1 : 0);
-        return cell.empty() ||
+        // Spreadsheets save "true" in their user's language.
+        return cell.empty() || heading_words(cell).is({"wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}) ||
                heading_words(cell).is({"ok",         "okay",      "pass",    "passed",   "success",
                                        "successful", "succeeded", "correct", "valid",    "verified",
                                        "match",      "good",      "done",    "complete", "completed",
@@ -22270,6 +22426,8 @@ private:
         if (kind != "#else") return;
         for (const block& each : at_.blocks) extend_owner(each);
         at_ = conditionals_.back();
+        // A head that several arms finish must not make each arm's function span those before it.
+        if (!in_body()) at_.phrase.lines = {line_, line_};
     }
 
     void read(const c_token& token) {
@@ -22838,6 +22996,12 @@ inline language language_of(const std::filesystem::path& path) {
     const bool c_family = is_one_of(ending, {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp",
                                              ".tpp", ".cu", ".cuh", ".hip", ".cl"});
     return c_family ? language::c_family : language::other;
+}
+
+/// Which sources a job will read is known only as it runs, so no output may be a link to any.
+inline void require_no_source(const std::filesystem::path& output) {
+    if (language_of(identity_of(output)) == language::other) return;
+    throw error({path_text(output)}, "this is a source file, so it cannot be an output");
 }
 
 constexpr bool has_functions(language written_in) noexcept {
@@ -25447,9 +25611,11 @@ namespace assay::inline ASSAY_ABI::detail::trend {
 
 /// A spreadsheet's closing row is no run.
 inline bool is_total(std::string_view label) {
-    constexpr std::array<std::string_view, 5> words{"total", "grand total", "sum", "average", "mean"};
+    constexpr std::array<std::string_view, 16> words{
+        "total", "grand total", "sum", "count",   "average", "avg",   "mean",   "median",
+        "min",   "minimum",     "max", "maximum", "std",     "stdev", "stddev", "standard deviation"};
     if (label.ends_with(':')) label.remove_suffix(1);
-    constexpr std::size_t longest = 16;
+    constexpr std::size_t longest = 20;
     return !label.empty() && label.size() <= longest && is_letter(label.front()) &&
            find_heading(words, label).has_value();
 }
@@ -25631,7 +25797,7 @@ private:
 
 namespace assay::inline ASSAY_ABI::detail::trend {
 
-inline bool holds_workbook(text_reader& text) { return text.peek(4) == "PK\3\4"; }
+inline bool holds_workbook(text_reader& text) { return text.peek(4) == zip_signature; }
 
 /// Feeds a history_table from CSV, a record at a time.
 class csv_history_reader {
@@ -26386,7 +26552,9 @@ public:
 
     char delimiter = ',';
     bool decimal_comma = false;
-    bool mixed_marks = false;  ///< Some numbers have a point, and some a comma.
+    bool has_fractions = false;
+    bool mixed_marks = false;     ///< Some numbers have a point, and some a comma.
+    bool marks_in_doubt = false;  ///< It has fractions, but only the likes of 1,250.
     bool quoted_texts = false;
     bool quoted_numbers = false;
     std::vector<record> records;        ///< The header, then runs and totals.
@@ -26445,8 +26613,9 @@ private:
             const bool number = csv.number(cell).has_value();
             (number ? holds_numbers_ : holds_words_) = true;
             if (const std::size_t mark = cell.find_last_of(".,"); number && mark != std::string_view::npos) {
-                mixed_marks = mixed_marks || (mark_seen_ && decimal_comma != (cell[mark] == ','));
-                mark_seen_ = true;
+                mixed_marks = mixed_marks || (has_fractions && decimal_comma != (cell[mark] == ','));
+                marks_in_doubt = (marks_in_doubt || !has_fractions) && could_group_thousands(cell, cell[mark]);
+                has_fractions = true;
                 decimal_comma = cell[mark] == ',';
             }
         }
@@ -26466,7 +26635,6 @@ private:
                          (newest_cells.back().empty() || parse_real(newest_cells.back()) || decimal_comma);
     }
 
-    bool mark_seen_ = false;
     bool holds_numbers_ = false;
     bool holds_words_ = false;
 };
@@ -26672,14 +26840,15 @@ private:
         std::map<std::string, std::size_t> lowered;
         for (std::size_t column = old_.label_column + 1; column < headings_.size(); ++column) {
             exact.emplace(headings_[column], column);
-            lowered.emplace(lower_case(headings_[column]), column);
+            lowered.emplace(lowered_heading(headings_[column]), column);
         }
         for (const named_number& each : numbers) {
-            if (exact.contains(each.series)) lowered.erase(lower_case(each.series));
+            if (exact.contains(each.series)) lowered.erase(lowered_heading(each.series));
         }
         std::vector<std::size_t> columns;
         for (named_number& each : numbers) {
-            if (const auto alike = lowered.extract(lower_case(each.series))) each.series = headings_[alike.mapped()];
+            if (const auto alike = lowered.extract(lowered_heading(each.series)))
+                each.series = headings_[alike.mapped()];
             const auto [found, added] = exact.emplace(each.series, headings_.size());
             if (added && each.series == headings_[old_.label_column]) {
                 throw error({name_}, in_quotes(each.series) + " is the column of labels; give the label with --date");
@@ -26700,8 +26869,11 @@ private:
     [[nodiscard]] std::string number_cell(double number) const {
         std::string cell = exact_text(number);
         // One more digit keeps 1,234 from being taken for a thousand.
-        const bool doubtful = old_.mixed_marks || (old_.decimal_comma && old_.delimiter != ';');
+        const bool semicolons = old_.delimiter == ';';
+        const bool doubtful =
+            old_.mixed_marks || (semicolons ? old_.marks_in_doubt || !old_.has_fractions : old_.decimal_comma);
         if (doubtful && could_group_thousands(cell, '.')) cell += '0';
+        if (semicolons && old_.marks_in_doubt && is_in_hundreds(cell)) cell += ".0";
         if (old_.decimal_comma) std::replace(cell.begin(), cell.end(), '.', ',');
         return old_.quoted_numbers || contains(cell, {&old_.delimiter, 1}) ? '"' + cell + '"' : cell;
     }
@@ -26750,6 +26922,81 @@ inline std::string with_run(std::string bytes, const std::string& name, new_run&
     }
     return row_appender(bytes, name).append(run);
 }
+
+}  // namespace assay::inline ASSAY_ABI::detail::trend
+
+// ---- assay/trend/detail/label_order.hpp
+/// What a history's labels say of its order, and of rows that may be no runs.
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::trend {
+
+/// Whether dated rows are followed only by labels without digits, as a footer's are.
+inline bool ends_in_words(const std::vector<std::string>& labels) {
+    const auto last_run = std::find_if(labels.rbegin(), labels.rend(), [](const std::string& label) {
+        return std::any_of(label.begin(), label.end(), is_digit);
+    });
+    return last_run != labels.rbegin() && last_run != labels.rend() && starts_with_iso_date(*last_run);
+}
+
+/// How often the labels go forward and back, where they are dates or numbers.
+struct label_order {
+    std::size_t forward = 0;
+    std::size_t back = 0;
+    std::optional<std::size_t> first_earlier_date{};
+
+    explicit label_order(const std::vector<std::string>& labels) {
+        for (std::size_t i = 1; i < labels.size(); ++i) {
+            const std::string_view before = labels[i - 1];
+            const std::string_view after = labels[i];
+            if (before == after) continue;
+            if (starts_with_iso_date(before) && starts_with_iso_date(after)) {
+                ++(natural_less(after, before) ? back : forward);
+                const bool earlier_day = after.substr(0, iso_date_size) < before.substr(0, iso_date_size);
+                if (earlier_day && !first_earlier_date) first_earlier_date = i;
+            } else if (const date_readings from = likely_date(before), to = likely_date(after);
+                       from.day_first && to.day_first) {
+                count_either_way(from, to);
+            } else {
+                ++(without_digits(before) == without_digits(after) && natural_less(after, before) ? back : forward);
+            }
+        }
+    }
+
+    /// Labels without a year go back once in a while.
+    [[nodiscard]] bool is_newest_first() const noexcept { return back >= 3 && back > 10 * forward; }
+
+private:
+    /// Also takes 18-Jan and 18.01.24, which are too doubtful to respell. Both readings are set, or neither.
+    static date_readings likely_date(std::string_view label) {
+        date_readings read = date_parts(label).readings();
+        if (!read.day_first && !read.month_first) {
+            const bool dotted = label.size() == 8 && label[2] == '.' && label[5] == '.';
+            const bool named = std::any_of(label.begin(), label.end(), is_letter);
+            if (dotted) read = date_parts(concat({label.substr(0, 6), "20", label.substr(6)})).readings();
+            if (named) read = date_parts(concat({label, " 2000"})).readings();
+        }
+        return {read.day_first ? read.day_first : read.month_first,
+                read.month_first ? read.month_first : read.day_first};
+    }
+
+    static std::string without_digits(std::string_view label) {
+        std::string rest(label);
+        std::erase_if(rest, is_digit);
+        return rest;
+    }
+
+    /// The likes of 01/02/2024 count only where both readings agree on the direction.
+    void count_either_way(const date_readings& before, const date_readings& after) {
+        if ((after.day_first < before.day_first) != (after.month_first < before.month_first)) return;
+        ++(after.day_first < before.day_first ? back : forward);
+    }
+};
 
 }  // namespace assay::inline ASSAY_ABI::detail::trend
 
@@ -26806,43 +27053,6 @@ inline row_range rows_labelled(const history& runs, std::string_view given) {
     throw error({runs.source}, "no row is labelled " + in_quotes(given) +
                                    (labels.empty() ? "" : "; the newest is " + in_quotes(labels.back())));
 }
-
-/// How often the labels go forward and back, where they are dates or numbers.
-struct label_order {
-    std::size_t forward = 0;
-    std::size_t back = 0;
-    std::optional<std::size_t> first_earlier_date{};
-
-    explicit label_order(const std::vector<std::string>& labels) {
-        for (std::size_t i = 1; i < labels.size(); ++i) {
-            const std::string_view before = labels[i - 1];
-            const std::string_view after = labels[i];
-            if (before == after) continue;
-            if (starts_with_iso_date(before) && starts_with_iso_date(after)) {
-                ++(natural_less(after, before) ? back : forward);
-                const bool earlier_day = after.substr(0, iso_date_size) < before.substr(0, iso_date_size);
-                if (earlier_day && !first_earlier_date) first_earlier_date = i;
-            } else if (all_digits(before) && all_digits(after)) {
-                ++(natural_less(after, before) ? back : forward);
-            } else {
-                count_either_way(date_parts(before).readings(), date_parts(after).readings());
-            }
-        }
-    }
-
-    /// Labels without a year go back once in a while.
-    [[nodiscard]] bool is_newest_first() const noexcept { return back >= 3 && back > 10 * forward; }
-
-private:
-    /// The likes of 01/02/2024 count only where both readings agree on the direction.
-    void count_either_way(const date_readings& before, const date_readings& after) {
-        if (!before.day_first || !after.day_first || !before.month_first || !after.month_first) {
-            ++forward;
-        } else if ((after.day_first < before.day_first) == (after.month_first < before.month_first)) {
-            ++(after.day_first < before.day_first ? back : forward);
-        }
-    }
-};
 
 /// Numbers the first `count` rows so that neighbours with one label, such as a rerun, share a number.
 inline std::vector<std::size_t> number_runs(const std::vector<std::string>& labels, std::size_t count) {
@@ -27117,6 +27327,13 @@ private:
         const label_order order(runs_.labels);
         if (order.is_newest_first()) {
             throw error({runs_.source}, "the rows run from newest to oldest; sort them so that the newest is last");
+        }
+        if (ends_in_words(runs_.labels)) {
+            const std::string& last = runs_.labels.back();
+            if (last.empty())
+                throw error({runs_.source}, "the last row has no date; give it one, or remove it if it is a summary");
+            totals_.warnings.push_back(in_quotes(last) +
+                                       " is no date, yet is judged as the newest run; remove it if it is a summary");
         }
         if (const auto at = order.first_earlier_date) {
             totals_.warnings.push_back(runs_.labels[*at] + " follows " + runs_.labels[*at - 1] +
@@ -31459,7 +31676,8 @@ private:
     [[noreturn]] void reject() const {
         throw error({name_},
                     "expected results of CUTLASS, Google Benchmark, nvbench, hyperfine, pytest-benchmark, nanobench, "
-                    "Go or assay, or CSV with a header");
+                    "Go or assay, or CSV with a header under at most " +
+                        counted(csv_reader::most_title_rows, "title row"));
     }
 
     /// Title rows can look like a header, so one that names a measure is preferred to the first that could be one.
@@ -32487,7 +32705,7 @@ private:
         name_bytes_ += next.series.size();
         if (found_.size() == most_series || name_bytes_ > most_name_bytes) {
             throw error({source_}, "the report is past the limit of " + counted(most_series, "value") + ", with " +
-                                       count_text(most_name_bytes >> 20) + " MiB of names; choose some with --column");
+                                       count_text(most_name_bytes >> 20) + " MiB of names; choose some with --value");
         }
         found_.push_back(std::move(next));
     }
@@ -32648,7 +32866,7 @@ inline std::vector<measurement> measure_sources(const run_results& run) {
         throw error("logs need both --from and one of --extract and --preset");
     }
     if (from_logs && !(run.reports.columns.empty() && run.reports.keys.empty())) {
-        throw error("--column and --key are for reports, not logs");
+        throw error("--value and --key are for reports, not logs");
     }
     if (!from_logs) return measure_reports(run.sources, run.reports);
     if (run.mindspore) return measure_logs(run.sources, mindspore_measurer{run.blocks});
@@ -32661,6 +32879,9 @@ inline std::vector<measurement> measure_sources(const run_results& run) {
 inline summary record_run(const std::filesystem::path& history_file, std::string_view label, const run_results& run,
                           writer_ref writer, const record_options& options = {}) {
     namespace trend = detail::trend;
+    for (const std::filesystem::path& source : run.sources) {
+        if (!run.evidence_folder.empty()) trend::require_no_evidence_file(source, run.evidence_folder);
+    }
     std::vector<measurement> found = trend::measure_sources(run);
     if (!run.summary_file.empty() && std::any_of(found.begin(), found.end(), trend::is_usable)) {
         trend::require_other_file(run.summary_file, history_file);
@@ -33073,6 +33294,10 @@ inline std::string checked_yaml(text_reader& text) {
         if (std::any_of(line->begin(), line->end(),
                         [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t'; })) {
             throw error(text.where(), "not valid YAML: a control character in " + in_quotes(printable(*line)));
+        }
+        if (trim(*line).starts_with(no_break_space)) {
+            throw error(text.where(),
+                        "the line is indented with no-break spaces, as web pages have them; use plain ones");
         }
         content.append(*line) += '\n';
     }

@@ -1335,6 +1335,8 @@ void parallel_in_order(std::size_t count, std::size_t threads, Produce produce, 
 
 namespace assay::inline ASSAY_ABI::detail {
 
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 struct code_point {
     char32_t value = 0;    ///< The first byte, when not valid.
     std::size_t size = 1;  ///< In bytes.
@@ -2931,6 +2933,8 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
 
+inline constexpr std::string_view zip_signature = "PK\3\4";
+
 /// 0 if `bytes` start with none.
 constexpr std::size_t byte_order_mark_size(std::string_view bytes) noexcept {
     if (bytes.starts_with(utf8_byte_order_mark)) return utf8_byte_order_mark.size();
@@ -2964,6 +2968,26 @@ inline void require_text(std::string_view start, const std::string& name) {
     refuse("\xD0\xCF\x11\xE0", "this is an old .xls workbook, or one with a password; save it as plain .xlsx or CSV");
 }
 
+/// Whether bytes that are read as UTF-8 hold a stretch of ASCII in UTF-16, as PowerShell's `>>` appends it.
+constexpr bool holds_utf16(std::string_view bytes) noexcept {
+    constexpr std::size_t telling_run = 8;
+    for (std::size_t at = 0; (at = bytes.find('\0', at)) != std::string_view::npos; ++at) {
+        std::size_t run = 0;
+        for (; at + 2 < bytes.size() && bytes[at + 1] >= '\t' && bytes[at + 1] <= '~' && bytes[at + 2] == 0; at += 2) {
+            if (++run == telling_run) return true;
+        }
+    }
+    return false;
+}
+
+/// Whether bytes that are read as UTF-16 end with a line of plain ASCII.
+constexpr bool ends_in_ascii(std::string_view bytes) noexcept {
+    constexpr std::size_t telling_run = 5;
+    if (bytes.size() < telling_run || bytes.back() != '\n') return false;
+    bytes.remove_prefix(bytes.size() - telling_run);
+    return skip_while(bytes, 0, [](char c) { return c >= '\t' && c <= '~'; }) == telling_run;
+}
+
 class text_decoder {
 public:
     /// Appends the text of `bytes`. A character cut by the end of a piece waits for the next one, unless it is `last`.
@@ -2981,6 +3005,15 @@ public:
         if (!encoding_ && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
         return encoding_ == text_encoding::utf8 && waiting_.empty() && !after_return_ &&
                plain_prefix(bytes) == bytes.size();
+    }
+
+    /// Throws if `bytes`, which it has taken, are in part of another encoding: those lines would match nothing.
+    void require_one_encoding(std::string_view bytes, bool last, const std::string& name) const {
+        if (encoding_ == text_encoding::utf8
+                ? holds_utf16(bytes)
+                : last && encoding_ == text_encoding::utf16_little && ends_in_ascii(bytes)) {
+            throw error({name}, "the text is partly UTF-16 and partly not; save all of it as UTF-8");
+        }
     }
 
 private:
@@ -5061,6 +5094,7 @@ struct tensor_statistics : error_statistics {
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace assay::inline ASSAY_ABI {
 
