@@ -23001,7 +23001,7 @@ inline language language_of(const std::filesystem::path& path) {
 /// Which sources a job will read is known only as it runs, so no output may be a link to any.
 inline void require_no_source(const std::filesystem::path& output) {
     if (language_of(identity_of(output)) == language::other) return;
-    throw error({path_text(output)}, "this is a source file, so it cannot be an output");
+    throw error({path_text(output)}, "this is a source file, so it cannot also be an output");
 }
 
 constexpr bool has_functions(language written_in) noexcept {

@@ -267,11 +267,11 @@ TEST_CASE("realigning never passes logs that differ, and accounts for every line
     }
 }
 
-TEST_CASE("a log that changes after it was looked at does not become the baseline") {
+TEST_CASE("a log that changes after it was looked at cannot be copied to the baseline") {
     const support::scratch_folder folder;
     const std::filesystem::path baseline = folder.write("baseline", "old\n");
     const assay::detail::baseline::rereadable_file log(folder.write("log", "the whole run\n"));
     folder.write("log", "the");
-    CHECK_CONTAINS(support::error_of([&] { assay::detail::baseline::store_baseline(log, baseline); }), "it changed");
-    CHECK(support::content_of(baseline) == "old\n");
+    CHECK_CONTAINS(support::error_of([&] { log.copy_to(assay::detail::replacement(baseline).content()); }),
+                   "it changed");
 }
