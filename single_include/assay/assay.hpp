@@ -3100,6 +3100,17 @@ private:
         return at;
     }
 
+    /// Appends the UTF-16 at the start of `bytes` that is plain ASCII, and returns how many bytes that was.
+    static std::size_t copy_plain_units(std::string_view bytes, std::size_t high, std::string& text) {
+        std::size_t count = 0;
+        while (2 * count + 2 <= bytes.size() && bytes[2 * count + high] == 0 && is_plain(bytes[2 * count + 1 - high]))
+            ++count;
+        text.resize(text.size() + count);
+        char* const copy = text.data() + text.size() - count;
+        for (std::size_t i = 0; i < count; ++i) copy[i] = bytes[2 * i + 1 - high];
+        return 2 * count;
+    }
+
     std::size_t decode_utf16(std::string_view bytes, bool last, std::string& text) {
         constexpr char32_t replacement_character = 0xFFFD;
         const std::size_t high = encoding_ == text_encoding::utf16_little ? 1 : 0;
@@ -3112,7 +3123,7 @@ private:
         for (; at < bytes.size() && (last || at + 4 <= bytes.size()); at += 2) {
             const char32_t first = unit(at);
             if (first < 0x80 && first != '\r' && !after_return_) {
-                text += static_cast<char>(first);
+                at += copy_plain_units(bytes.substr(at), high, text) - 2;
             } else if ((first & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
                 at += 2;
                 put(0x10000 + ((first & 0x3FFU) << 10U | (unit(at) & 0x3FFU)), text);
@@ -21858,7 +21869,7 @@ inline void require_plausible_place(std::string_view path, std::size_t line) {
 
 inline void require_room_to_nest(std::size_t open_blocks, const std::string& file, std::size_t line) {
     if (open_blocks < deepest_nesting) return;
-    throw error({file, line}, "blocks are nested more than " + std::to_string(deepest_nesting) + " deep");
+    throw error({file, line}, "blocks are nested deeper than the limit of " + std::to_string(deepest_nesting));
 }
 
 inline void require_short_name(std::size_t size, const std::string& file, std::size_t line) {
@@ -30464,6 +30475,25 @@ private:
 
 namespace assay::inline ASSAY_ABI::detail {
 
+inline error too_many_json_values(const location& place) {
+    return {place, "the JSON has more values to hold at once than the limit of " + count_text(most_json_values)};
+}
+
+/// For a document that is all in memory: refuses it before a tree of hundreds of megabytes is built.
+inline void require_few_json_values(std::string_view document, const std::string& name) {
+    if (document.size() < 2 * most_json_values) return;
+    std::size_t values = 1;
+    bool in_string = false;
+    for (std::size_t at = 0; at < document.size(); ++at) {
+        if (document[at] == '"') in_string = !in_string;
+        if (document[at] == '\\') {
+            ++at;
+        } else if (document[at] == ',' && !in_string && ++values > most_json_values) {
+            throw too_many_json_values({name});
+        }
+    }
+}
+
 /// Boost.JSON's handler: builds the values.
 struct json_builder {
     using text = boost::json::string_view;
@@ -30487,10 +30517,7 @@ struct json_builder {
     std::string_view nonfinite_word;  // What the next null stands in for.
 
     json_value start(json_kind kind) {
-        if (++values_held > most_json_values) {
-            throw error({*file, line},
-                        "the JSON has more values to hold at once than the limit of " + count_text(most_json_values));
-        }
+        if (++values_held > most_json_values) throw too_many_json_values({*file, line});
         values_in_element = open.size() <= 2 ? 1 : values_in_element + 1;
         return {kind, std::exchange(key, {}), std::exchange(token, {}), {}, file, line};
     }
@@ -30913,6 +30940,7 @@ public:
         status_ = source.status();
         const std::string header = read_header(source, status_.size);
         data_start_ = length_size + header.size();
+        detail::require_few_json_values(header, name_);
         const detail::json_value root = detail::read_json(text_reader::from_bytes(header, name_));
         for (const detail::json_value& described : root.as_object()) {
             if (described.key != "__metadata__") members_.push_back(parse_member(described));

@@ -3074,6 +3074,17 @@ private:
         return at;
     }
 
+    /// Appends the UTF-16 at the start of `bytes` that is plain ASCII, and returns how many bytes that was.
+    static std::size_t copy_plain_units(std::string_view bytes, std::size_t high, std::string& text) {
+        std::size_t count = 0;
+        while (2 * count + 2 <= bytes.size() && bytes[2 * count + high] == 0 && is_plain(bytes[2 * count + 1 - high]))
+            ++count;
+        text.resize(text.size() + count);
+        char* const copy = text.data() + text.size() - count;
+        for (std::size_t i = 0; i < count; ++i) copy[i] = bytes[2 * i + 1 - high];
+        return 2 * count;
+    }
+
     std::size_t decode_utf16(std::string_view bytes, bool last, std::string& text) {
         constexpr char32_t replacement_character = 0xFFFD;
         const std::size_t high = encoding_ == text_encoding::utf16_little ? 1 : 0;
@@ -3086,7 +3097,7 @@ private:
         for (; at < bytes.size() && (last || at + 4 <= bytes.size()); at += 2) {
             const char32_t first = unit(at);
             if (first < 0x80 && first != '\r' && !after_return_) {
-                text += static_cast<char>(first);
+                at += copy_plain_units(bytes.substr(at), high, text) - 2;
             } else if ((first & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
                 at += 2;
                 put(0x10000 + ((first & 0x3FFU) << 10U | (unit(at) & 0x3FFU)), text);

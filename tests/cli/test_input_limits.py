@@ -34,6 +34,12 @@ class InputLimitsTest(CliTest):
             self.assert_refused("than the limit of 2,000,000", "merge", self.write("r.json", start + "{}," * 8 * MIB))
 
     @unsanitized
+    def test_safetensors_headers_on_both_sides_at_once(self):
+        header = b'{"a":[' + b"0," * 45 * MIB + b"0]}"
+        sides = [self.write(f"{side}.safetensors", len(header).to_bytes(8, "little") + header) for side in "ae"]
+        self.assertIn("than the limit of 2,000,000", self.assay("compare", *sides, status=2, capped=True).stdout)
+
+    @unsanitized
     def test_yaml(self):
         log = self.write("run.log", "done\n")
         aliases = "a0: &a0 [x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(40))

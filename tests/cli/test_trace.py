@@ -111,8 +111,8 @@ class TraceCommand(CliTest):
         aliases = "".join(f"from a import n{i + 1} as n{i}\n" for i in range(999))
         for name, source, problem in [
                 ("a.py", "\n" * 2_000_000, "1,000,000 lines"),
-                ("a.py", "".join(" " * i + "def f():\n" for i in range(999)), "nested more than 256"),
-                ("a.c", "#if A\n" * 999, "nested more than 256"),
+                ("a.py", "".join(" " * i + "def f():\n" for i in range(999)), "than the limit of 256"),
+                ("a.c", "#if A\n" * 999, "than the limit of 256"),
                 ("a.py", f"class {'C' * 500_000}:\n" + " def f(): 1\n" * 50_000, "limit of 2,048 bytes"),
                 ("a.py", f"from {'p' * 500_000} import " + ",".join(f"n{i}" for i in range(50_000)), "2,048 bytes"),
                 ("a.py", f"class {'C' * 2000}:\n" + " def f(): 1\n" * 20_000, "limit of 32 MiB"),

@@ -1,7 +1,7 @@
 """Every block of C++ in the README and the docs compiles as it stands."""
 import re
 
-from headers import ROOT
+from headers import ROOT, Library
 from workshop import INCLUDE, WorkshopTest
 
 BLOCK = re.compile(r"^( *)```(?:cpp|c\+\+)\n(.*?)^\1```", re.S | re.M)
@@ -9,6 +9,11 @@ BLOCK = re.compile(r"^( *)```(?:cpp|c\+\+)\n(.*?)^\1```", re.S | re.M)
 
 class Docs(WorkshopTest):
     def test_every_block_compiles(self):
+        # Other libraries' headers take half of the time, so they are compiled once.
+        externals = {name for header in Library.load().headers.values() for name in header.externals
+                     if name.startswith(("boost/", "range/")) or "." not in name}
+        self.write("others.hpp", "".join(f"#include <{name}>\n" for name in sorted(externals)))
+        self.tool("clang++-16", "-std=c++20", "-fpch-instantiate-templates", "others.hpp", "-o", "others.pch")
         compiled = 0
         for page in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")]):
             text = page.read_text("utf-8")
@@ -17,6 +22,6 @@ class Docs(WorkshopTest):
                 with self.subTest(f"{page.name}:{line}"):
                     self.write("block.cpp", f'#line {line} "{page.name}"\n{block[2]}')
                     self.tool("clang++-16", "-std=c++20", "-Wall", "-Wno-unused", "-Werror", INCLUDE,
-                              f"-I{ROOT}/single_include", "-fsyntax-only", "block.cpp")
+                              f"-I{ROOT}/single_include", "-include-pch", "others.pch", "-fsyntax-only", "block.cpp")
                 compiled += 1
         self.assertGreater(compiled, 0)

@@ -308,7 +308,7 @@ TEST_CASE_FIXTURE(traced_project, "both arms of an #if may open one block, and a
     add("open.c", "int h() { return 1; }\nvoid f() {\ng();\n");
     CHECK_CONTAINS(refusal({"open.c"}), "open.c:2: this block is never closed");
     add("deep.c", "void f() " + std::string(5000, '{'));
-    CHECK_CONTAINS(refusal({"deep.c"}), "nested more than 256 deep");
+    CHECK_CONTAINS(refusal({"deep.c"}), "than the limit of 256");
 }
 
 TEST_CASE_FIXTURE(traced_project, "a C++ class is its member functions, named as C++ names them") {

@@ -23,6 +23,7 @@ public:
         status_ = source.status();
         const std::string header = read_header(source, status_.size);
         data_start_ = length_size + header.size();
+        detail::require_few_json_values(header, name_);
         const detail::json_value root = detail::read_json(text_reader::from_bytes(header, name_));
         for (const detail::json_value& described : root.as_object()) {
             if (described.key != "__metadata__") members_.push_back(parse_member(described));

@@ -19,6 +19,25 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+inline error too_many_json_values(const location& place) {
+    return {place, "the JSON has more values to hold at once than the limit of " + count_text(most_json_values)};
+}
+
+/// For a document that is all in memory: refuses it before a tree of hundreds of megabytes is built.
+inline void require_few_json_values(std::string_view document, const std::string& name) {
+    if (document.size() < 2 * most_json_values) return;
+    std::size_t values = 1;
+    bool in_string = false;
+    for (std::size_t at = 0; at < document.size(); ++at) {
+        if (document[at] == '"') in_string = !in_string;
+        if (document[at] == '\\') {
+            ++at;
+        } else if (document[at] == ',' && !in_string && ++values > most_json_values) {
+            throw too_many_json_values({name});
+        }
+    }
+}
+
 /// Boost.JSON's handler: builds the values.
 struct json_builder {
     using text = boost::json::string_view;
@@ -42,10 +61,7 @@ struct json_builder {
     std::string_view nonfinite_word;  // What the next null stands in for.
 
     json_value start(json_kind kind) {
-        if (++values_held > most_json_values) {
-            throw error({*file, line},
-                        "the JSON has more values to hold at once than the limit of " + count_text(most_json_values));
-        }
+        if (++values_held > most_json_values) throw too_many_json_values({*file, line});
         values_in_element = open.size() <= 2 ? 1 : values_in_element + 1;
         return {kind, std::exchange(key, {}), std::exchange(token, {}), {}, file, line};
     }

@@ -45,7 +45,7 @@ inline void require_plausible_place(std::string_view path, std::size_t line) {
 
 inline void require_room_to_nest(std::size_t open_blocks, const std::string& file, std::size_t line) {
     if (open_blocks < deepest_nesting) return;
-    throw error({file, line}, "blocks are nested more than " + std::to_string(deepest_nesting) + " deep");
+    throw error({file, line}, "blocks are nested deeper than the limit of " + std::to_string(deepest_nesting));
 }
 
 inline void require_short_name(std::size_t size, const std::string& file, std::size_t line) {
