@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_package(ZLIB REQUIRED)  # For the checksums of the archives that a fuzz target packs.
 find_program(ASSAY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with NumPy and openpyxl")
 cmake_path(SET real_data NORMALIZE "${PROJECT_SOURCE_DIR}/../shared/data")
 set(ASSAY_REAL_DATA "${real_data}" CACHE PATH "Real files that are not ours to ship; without them some cases skip")
@@ -9,7 +10,7 @@ assay_settings(test_support UNOPTIMIZED)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC ASSAY_REAL_DATA="${ASSAY_REAL_DATA}"
                            ASSAY_FUZZ_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")
-target_link_libraries(test_support PUBLIC doctest::doctest)
+target_link_libraries(test_support PUBLIC doctest::doctest ZLIB::ZLIB)
 
 file(GLOB suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */test_*.cpp)
 list(TRANSFORM suites REPLACE "/.*" "")

@@ -5,6 +5,7 @@ real_data = meson.project_source_root() / '../shared/data'
 doctest = declare_dependency(dependencies: dependency('doctest'), include_directories: '.', compile_args: [
   '-DASSAY_REAL_DATA="@0@"'.format(real_data),
   '-DASSAY_FUZZ_CORPUS="@0@"'.format(meson.current_source_dir() / 'fuzz/corpus')])
+zlib = dependency('zlib')
 test_support = static_library('test_support', 'support/main.cpp', 'support/skip_listener.cpp', dependencies: doctest,
                               override_options: 'optimization=0')
 
@@ -18,7 +19,7 @@ sanitized = []
 threaded = []
 foreach suite, sources : suites
   fuzz_targets = fs.exists(f'fuzz/@suite@.cpp') ? [f'fuzz/@suite@.cpp', 'fuzz/replay.cpp'] : []
-  program = executable('test_' + suite, sources, fuzz_targets, dependencies: [all_components, doctest],
+  program = executable('test_' + suite, sources, fuzz_targets, dependencies: [all_components, doctest, zlib],
                        link_whole: test_support, cpp_args: warnings,
                        override_options: ['unity=on', 'unity_size=100', 'optimization=0'])
   starts_threads = suite in ['core', 'tensor', 'dump', 'baseline', 'trend']
