@@ -35,7 +35,7 @@ if build_cli
     module = fs.stem(script)
     test('cli.' + module.substring(5), python, args: ['-B', '-m', 'unittest', module], depends: assay_cli,
          workdir: meson.current_source_dir() / 'cli', suite: 'sanitized', timeout: 600,
-         env: {'ASSAY': assay_cli.full_path(), 'ASSAY_REAL_DATA': real_data})
+         env: {'ASSAY': assay_cli.full_path()})
   endforeach
 endif
 alias_target('sanitized', sanitized)

@@ -13,6 +13,10 @@ install_missing "${test_packages[@]}" "${sanitizer_packages[@]}"
 # Status 1, the sanitizers' own, would pass for the executable's verdict.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99:halt_on_error=1
 export ASSAY_SANITIZED=1
+# A sanitized executable is too slow for the real data, unless its folder is named.
+export ASSAY_REAL_DATA=${ASSAY_REAL_DATA:-none}
+# Without TZ, each mktime() of libzip reloads the zone under a lock of glibc that TSan cannot see.
+export TZ=UTC0
 
 for kind in "$@"; do
     case $kind in

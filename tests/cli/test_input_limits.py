@@ -37,7 +37,8 @@ class InputLimitsTest(CliTest):
     def test_safetensors_headers_on_both_sides_at_once(self):
         header = b'{"a":[' + b"0," * 45 * MIB + b"0]}"
         sides = [self.write(f"{side}.safetensors", len(header).to_bytes(8, "little") + header) for side in "ae"]
-        self.assertIn("than the limit of 2,000,000", self.assay("compare", *sides, status=2, capped=True).stdout)
+        done = self.assay("compare", *sides, "--all", status=2, capped=True)
+        self.assertIn("than the limit of 2,000,000", " ".join(done.stdout.split()))
 
     @unsanitized
     def test_yaml(self):

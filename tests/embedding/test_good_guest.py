@@ -22,7 +22,7 @@ WRONG_POLICIES = [
     ("dump_layout", "dump/layout.hpp", "assay::any_layout layout = wrong{}"),
     ("baseline_naming", "baseline/naming.hpp", 'assay::find_baseline("", {}, wrong{})'),
     ("log_extractor", "baseline/extractor.hpp", 'assay::extract_log("", wrong{})'),
-    ("ir_reader", "trace/mentions.hpp", "assay::any_ir_reader reader = wrong{}"),
+    ("ir_reader", "trace/ir_reader.hpp", "assay::any_ir_reader reader = wrong{}"),
 ]
 
 

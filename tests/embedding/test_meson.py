@@ -7,15 +7,19 @@ from workshop import HERE, WorkshopTest
 
 
 class Consumer(WorkshopTest):
-    def build_and_run(self, *options):
+    def configure(self, *options):
         shutil.copytree(HERE / "consumer", self.folder / "consumer", dirs_exist_ok=True)
         self.tool("meson", "setup", "build", "consumer", *options, CXX="clang++-16")
-        self.tool("meson", "compile", "-C", "build", "-j1")
-        self.assertRegex(self.tool("meson", "test", "-C", "build"), r"Ok: +7\b")
+
+    def build_and_run(self, *components):
+        self.tool("meson", "compile", "-C", "build", "-j1", *(f"use_{each}" for each in components))
+        self.assertRegex(self.tool("meson", "test", "-C", "build", "--no-rebuild", *components),
+                         rf"Ok: +{len(components)}\b")
 
     def test_subproject(self):
         self.copy_sources("consumer/subprojects/assay")
-        self.build_and_run("--force-fallback-for=assay")
+        self.configure("--force-fallback-for=assay")
+        self.build_and_run("core", "assay", "json", "zip", "xlsx", "yaml", "png")
         commands = json.loads((self.folder / "build/compile_commands.json").read_text())
         self.assertEqual(len(commands), 7, "assay should build nothing of its own")
         for each in commands:
@@ -24,4 +28,5 @@ class Consumer(WorkshopTest):
     def test_installed(self):
         self.tool("meson", "setup", "assay-build", ROOT, "-Dcli=disabled", f"--prefix={self.folder}/prefix")
         self.tool("meson", "install", "-C", "assay-build")
-        self.build_and_run(f"--pkg-config-path={self.folder}/prefix/share/pkgconfig")
+        self.configure(f"--pkg-config-path={self.folder}/prefix/share/pkgconfig")
+        self.build_and_run("json", "xlsx")  # One that names a library, and one that requires other packages.

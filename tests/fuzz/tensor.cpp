@@ -11,9 +11,9 @@
 namespace {
 
 std::vector<double> first_values(const assay::tensor& source) {
-    std::vector<double> values(static_cast<std::size_t>(std::min<std::uint64_t>(source.size(), 1 << 16)));
-    source.read(0, values);
-    return values;
+    std::vector<double> numbers(static_cast<std::size_t>(std::min<std::uint64_t>(source.size(), 1 << 16)));
+    source.read(0, numbers);
+    return numbers;
 }
 
 template <class Archive>
