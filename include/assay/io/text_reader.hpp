@@ -123,6 +123,8 @@ private:
         const std::size_t kept = unread().size();
         if (start_ != 0) std::char_traits<char>::move(text_.data(), text_.data() + start_, kept);
         start_ = 0;
+        // Doubling up to the limit would touch three times the memory, and take most of the time to refuse a line.
+        if (kept > detail::longest_text_line / 4) text_.reserve(detail::longest_text_line + 4 * piece_size);
         text_.resize(kept + piece_size);
         const std::size_t size = file_.read(text_.data() + kept, piece_size);
         text_.resize(kept + size);
