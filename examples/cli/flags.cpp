@@ -1,6 +1,6 @@
 #include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/write/detail/terminal.hpp>
+#include <assay/write/detail/text/terminal.hpp>
 
 #include "flags.hpp"
 

@@ -1,5 +1,5 @@
 #include <assay/core/detail/strings.hpp>
-#include <assay/io/detail/same_file.hpp>
+#include <assay/io/detail/files/same_file.hpp>
 
 #include "path_guard.hpp"
 

@@ -1,4 +1,4 @@
-#include <assay/io/detail/temporary_file.hpp>
+#include <assay/io/detail/files/temporary_file.hpp>
 
 #include "process.hpp"
 

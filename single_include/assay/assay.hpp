@@ -242,7 +242,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/io/detail/file.hpp
+// ---- assay/io/detail/files/file.hpp
 /// An open file: the only place that calls the operating system to read and write. Failures name the file and cause.
 
 #include <fcntl.h>
@@ -716,7 +716,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/folder.hpp
+// ---- assay/io/detail/files/folder.hpp
 /// Lists one folder, quickly enough for a million files. Paths are UTF-8 text, as path_text() gives them.
 
 #if !defined(_WIN32)
@@ -1807,7 +1807,7 @@ inline void write_report(const report& source, writer_ref writer) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/io/detail/mapped_window.hpp
+// ---- assay/io/detail/files/mapped_window.hpp
 /// A part of a file mapped into memory. Its pages leave the process with it, so reading a huge file window by window
 /// keeps little resident.
 
@@ -2412,7 +2412,7 @@ inline void judge_outcome(row& judged, launch_status status, disposition found) 
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile
 
-// ---- assay/write/detail/escape.hpp
+// ---- assay/write/detail/text/escape.hpp
 /// One encoder for each syntax, so that users' text stays text wherever it is written.
 
 #include <string>
@@ -2503,7 +2503,7 @@ inline void append_csv_cell(std::string& out, std::string_view text, bool always
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/csv_line.hpp
+// ---- assay/write/detail/text/csv_line.hpp
 /// Builds one line of CSV. A row has dozens of short cells, so those that need no quotes go straight into a buffer.
 
 #include <array>
@@ -2600,7 +2600,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/terminal.hpp
+// ---- assay/write/detail/text/terminal.hpp
 /// Text on a terminal: its width in columns, cutting, wrapping, colour and sparklines.
 
 #include <algorithm>
@@ -2944,7 +2944,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile
 
-// ---- assay/io/detail/text_decoder.hpp
+// ---- assay/io/detail/text/text_decoder.hpp
 /// Turns text as people save it into UTF-8 with LF line ends, a piece at a time.
 ///
 /// UTF-16 is known by its BOM, or by the zero bytes of its first characters. Bytes that are not UTF-8 are read as
@@ -3141,7 +3141,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/same_file.hpp
+// ---- assay/io/detail/files/same_file.hpp
 /// Whether two paths lead to one file, however they are spelled or linked.
 
 #include <filesystem>
@@ -3179,7 +3179,7 @@ inline bool same_file(const std::filesystem::path& a, const std::filesystem::pat
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/temporary_file.hpp
+// ---- assay/io/detail/files/temporary_file.hpp
 /// Files that last no longer than the work they serve. Where the system allows it they have no name, so that even a
 /// killed process leaves nothing behind.
 
@@ -3315,7 +3315,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/replacement.hpp
+// ---- assay/io/detail/files/replacement.hpp
 /// A new file that takes the place of an old one all at once, or not at all.
 
 #include <filesystem>
@@ -3377,7 +3377,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/output_sink.hpp
+// ---- assay/io/detail/files/output_sink.hpp
 /// The workings of assay::output, with what our own writers need to continue a file and to correct what they wrote.
 
 #if !defined(_WIN32)
@@ -3631,7 +3631,7 @@ struct detail::output_access {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/csv_start.hpp
+// ---- assay/write/detail/text/csv_start.hpp
 /// The first line of a CSV file that may hold earlier rows.
 
 #include <string>
@@ -3661,7 +3661,7 @@ inline void start_csv(output& destination, const std::string& headings, std::str
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/case_namer.hpp
+// ---- assay/write/detail/text/case_namer.hpp
 /// Keeps JUnit test names short and unique: GitLab counts only the first of equal names, and others cut long ones.
 
 #include <cstdint>
@@ -3715,7 +3715,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/row_text.hpp
+// ---- assay/write/detail/text/row_text.hpp
 /// Parts of a row as text for people, shared by the writers that people read.
 
 #include <cmath>
@@ -4434,7 +4434,7 @@ struct sort_key {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/row_sorter.hpp
+// ---- assay/write/detail/text/row_sorter.hpp
 /// Keeps rows, and hands them over in order.
 
 #include <algorithm>
@@ -4853,7 +4853,7 @@ inline std::optional<dtype> parse_dtype(std::string_view name) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/simd.hpp
+// ---- assay/tensor/detail/measure/simd.hpp
 /// Which vector instructions to use. The choice is made at run time, so users need no compiler flags.
 
 #include <string_view>
@@ -5261,7 +5261,7 @@ inline std::int64_t offset_of(const extents& index, const extents& strides) noex
 }  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/judging.hpp
+// ---- assay/tensor/detail/judge/judging.hpp
 /// Applies a verdict rule, and words its judgement.
 
 #include <string>
@@ -5338,7 +5338,7 @@ inline std::string reason_text(const judgement& made, const tensor_statistics& m
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/kernel.hpp
+// ---- assay/tensor/detail/measure/kernel.hpp
 /// The vector kernel behind the default metrics: one body, compiled for 16-byte vectors and again for AVX2.
 ///
 /// It assumes ordinary values. Its caller sees from the results when they were not, and takes a careful path.
@@ -5519,7 +5519,7 @@ kernel_result<Real> run_kernel(const tensor_block<Real>& next) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/totals.hpp
+// ---- assay/tensor/detail/measure/totals.hpp
 /// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
 
 #include <cmath>
@@ -5748,7 +5748,7 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, [[maybe_unuse
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/statistics_metric.hpp
+// ---- assay/tensor/detail/measure/statistics_metric.hpp
 /// Works out tensor_statistics in one pass, and tells a mask from the values beside it.
 
 #include <array>
@@ -5955,7 +5955,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/rounding.hpp
+// ---- assay/tensor/detail/judge/rounding.hpp
 /// How much error rounding explains. docs/verdicts.md derives the figures.
 
 #include <cmath>
@@ -6170,7 +6170,7 @@ struct comparison {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/chunk_source.hpp
+// ---- assay/tensor/detail/source/chunk_source.hpp
 /// Where a tensor's bytes come from. Any part can be read, and read again, so no tensor has to fit in memory.
 
 #include <cstddef>
@@ -6275,7 +6275,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/decode.hpp
+// ---- assay/tensor/detail/source/decode.hpp
 /// The value of one stored element, from its bytes in this machine's order.
 
 #include <bit>
@@ -6451,7 +6451,7 @@ concept tensor_element = requires {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/codec.hpp
+// ---- assay/tensor/detail/source/codec.hpp
 /// Widens runs of stored elements to a type that metrics work in: float, double or element.
 
 #include <array>
@@ -6797,7 +6797,7 @@ tensor as_tensor(const Tensor& given) {
 }  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/measure.hpp
+// ---- assay/tensor/detail/measure/measure.hpp
 /// The one pass over a pair of tensors. Chunks of a fixed size are measured apart and merged in index order, so the
 /// result is the same, to the bit, for any number of threads.
 
@@ -7699,7 +7699,7 @@ inline std::optional<diagnosis> region_or_outliers(const inquiry& about) {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/detail/reordered_chunks.hpp
+// ---- assay/tensor/detail/source/reordered_chunks.hpp
 /// Data whose axes are stored in another order, such as Fortran's, read in row-major order in bounded memory.
 
 #include <algorithm>
@@ -8334,7 +8334,7 @@ template <comparable_tensor Actual, comparable_tensor Expected>
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/offenders.hpp
+// ---- assay/tensor/detail/measure/offenders.hpp
 /// Finds the elements that are out of a tolerance, or too many units in the last place apart.
 
 #include <cmath>
@@ -8562,88 +8562,7 @@ struct msprobe_rule {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/file_chunks.hpp
-/// Tensor data in a file, and in the other byte order.
-
-#include <algorithm>
-#include <atomic>
-#include <memory>
-#include <string>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Reads are copied, but for large ones after enable_mapped_reads().
-class file_chunks final : public chunk_source {
-public:
-    /// `expected` is the file's status when its header was read.
-    file_chunks(file source, std::uint64_t start, const file_status& expected) noexcept
-        : file_(std::move(source)), start_(start), expected_(expected) {}
-    file_chunks(file source, std::uint64_t start)
-        : file_(std::move(source)), start_(start), expected_(file_.status()) {}
-
-    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
-#if !defined(_WIN32)
-        constexpr std::size_t least_mapped = std::size_t{1} << 17;
-        storage.mapped.reset();
-        if (size >= least_mapped && mapped_window::guarded) {
-            const auto window = std::make_shared<mapped_window>(file_, start_ + offset, size, lost_);
-            storage.mapped = window;
-            if (window->bytes() != nullptr) return window->bytes();
-        }
-#endif
-        std::byte* const copy = storage.room_for(size);
-        if (file_.read_at(start_ + offset, copy, size) != size) reject("was cut short");
-        return copy;
-    }
-
-    /// A file that is saved anew during the read may be whole again by now, so the size alone would not tell.
-    void confirm() const override {
-        const file_status now = file_.status();
-        if (now != expected_) reject(now.size < expected_.size ? "was cut short" : "changed");
-        if (lost_) reject("became unreadable");
-    }
-
-#if defined(_WIN32)
-    [[nodiscard]] bool is_sequential() const noexcept override { return true; }
-#endif
-
-private:
-    [[noreturn]] void reject(const std::string& what) const {
-        throw error({file_.name()}, "the file " + what + " while it was being read");
-    }
-
-    file file_;
-    std::uint64_t start_;
-    file_status expected_;
-    mutable std::atomic<bool> lost_ = false;
-};
-
-/// Reverses the bytes of each word.
-class swapped_chunks final : public chunk_source {
-public:
-    swapped_chunks(shared_chunks source, std::size_t word_size) noexcept
-        : source_(std::move(source)), word_size_(word_size) {}
-
-    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
-        const std::byte* const original = source_->read(offset, size, storage);
-        std::byte* const swapped = storage.room_for(size);
-        if (original != swapped) std::memmove(swapped, original, size);
-        for (std::size_t at = 0; at < size; at += word_size_) std::reverse(swapped + at, swapped + at + word_size_);
-        return swapped;
-    }
-
-    [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
-    void confirm() const override { source_->confirm(); }
-
-private:
-    shared_chunks source_;
-    std::size_t word_size_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/npy_header.hpp
+// ---- assay/tensor/detail/formats/npy_header.hpp
 /// The header of an npy file: a magic string, a version, and a Python dict of descr, fortran_order and shape.
 
 #include <algorithm>
@@ -8865,6 +8784,87 @@ inline std::string npy_header_for(dtype type, const extents& shape) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/tensor/detail/source/file_chunks.hpp
+/// Tensor data in a file, and in the other byte order.
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Reads are copied, but for large ones after enable_mapped_reads().
+class file_chunks final : public chunk_source {
+public:
+    /// `expected` is the file's status when its header was read.
+    file_chunks(file source, std::uint64_t start, const file_status& expected) noexcept
+        : file_(std::move(source)), start_(start), expected_(expected) {}
+    file_chunks(file source, std::uint64_t start)
+        : file_(std::move(source)), start_(start), expected_(file_.status()) {}
+
+    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
+#if !defined(_WIN32)
+        constexpr std::size_t least_mapped = std::size_t{1} << 17;
+        storage.mapped.reset();
+        if (size >= least_mapped && mapped_window::guarded) {
+            const auto window = std::make_shared<mapped_window>(file_, start_ + offset, size, lost_);
+            storage.mapped = window;
+            if (window->bytes() != nullptr) return window->bytes();
+        }
+#endif
+        std::byte* const copy = storage.room_for(size);
+        if (file_.read_at(start_ + offset, copy, size) != size) reject("was cut short");
+        return copy;
+    }
+
+    /// A file that is saved anew during the read may be whole again by now, so the size alone would not tell.
+    void confirm() const override {
+        const file_status now = file_.status();
+        if (now != expected_) reject(now.size < expected_.size ? "was cut short" : "changed");
+        if (lost_) reject("became unreadable");
+    }
+
+#if defined(_WIN32)
+    [[nodiscard]] bool is_sequential() const noexcept override { return true; }
+#endif
+
+private:
+    [[noreturn]] void reject(const std::string& what) const {
+        throw error({file_.name()}, "the file " + what + " while it was being read");
+    }
+
+    file file_;
+    std::uint64_t start_;
+    file_status expected_;
+    mutable std::atomic<bool> lost_ = false;
+};
+
+/// Reverses the bytes of each word.
+class swapped_chunks final : public chunk_source {
+public:
+    swapped_chunks(shared_chunks source, std::size_t word_size) noexcept
+        : source_(std::move(source)), word_size_(word_size) {}
+
+    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
+        const std::byte* const original = source_->read(offset, size, storage);
+        std::byte* const swapped = storage.room_for(size);
+        if (original != swapped) std::memmove(swapped, original, size);
+        for (std::size_t at = 0; at < size; at += word_size_) std::reverse(swapped + at, swapped + at + word_size_);
+        return swapped;
+    }
+
+    [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    void confirm() const override { source_->confirm(); }
+
+private:
+    shared_chunks source_;
+    std::size_t word_size_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/npy_options.hpp
 /// What can be chosen about reading npy data, in files and in npz archives.
 
@@ -8878,7 +8878,7 @@ struct npy_options {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/npy_data.hpp
+// ---- assay/tensor/detail/formats/npy_data.hpp
 /// Makes a tensor of an npy file, or of a member of an npz archive.
 
 #include <algorithm>
@@ -8938,7 +8938,7 @@ inline tensor open_npy(file source, const npy_options& options) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/npy_saving.hpp
+// ---- assay/tensor/detail/formats/npy_saving.hpp
 /// Writes a tensor as an npy file, a piece at a time.
 
 #include <algorithm>
@@ -9163,7 +9163,7 @@ AssertionResult gtest_verdict(const char* expression, const comparison& result) 
 #define ASSAY_ASSERT_CLOSE(...) \
     ASSERT_PRED_FORMAT1(::assay::detail::gtest_verdict<::testing::AssertionResult>, ::assay::compare(__VA_ARGS__))
 
-// ---- assay/write/detail/flat_headings.hpp
+// ---- assay/write/detail/text/flat_headings.hpp
 /// The headings of a table that holds everything, as CSV and xlsx do.
 
 #include <string>
@@ -9243,7 +9243,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/json_text.hpp
+// ---- assay/write/detail/text/json_text.hpp
 /// Plain values as JSON text. Numbers read back exactly; non-finite ones are the strings "nan", "inf" and "-inf".
 
 #include <string>
@@ -9312,7 +9312,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/json_parts.hpp
+// ---- assay/write/detail/text/json_parts.hpp
 /// The columns, rows and summary of a report as JSON text.
 
 #include <string>
@@ -9443,7 +9443,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/brief_table.hpp
+// ---- assay/write/detail/text/brief_table.hpp
 /// The columns of a short table, as text: what the pretty and Markdown reports both show.
 
 #include <algorithm>
@@ -9522,7 +9522,7 @@ inline std::vector<brief_column> brief_table(const std::vector<column>& columns,
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/markdown_text.hpp
+// ---- assay/write/detail/text/markdown_text.hpp
 /// Users' text in GitHub's Markdown, where it must stay text.
 
 #include <algorithm>
@@ -9580,7 +9580,7 @@ inline std::string markdown_code_block(std::string_view lines, std::string_view 
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/short_list.hpp
+// ---- assay/write/detail/text/short_list.hpp
 /// Chooses, in constant memory, the few rows that a short report shows.
 
 #include <algorithm>
@@ -9781,7 +9781,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/text_table.hpp
+// ---- assay/write/detail/text/text_table.hpp
 /// Lays rows out as a table of aligned text.
 
 #include <algorithm>
@@ -11853,7 +11853,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline
 
-// ---- assay/io/detail/metered_cursor.hpp
+// ---- assay/io/detail/text/metered_cursor.hpp
 /// An iterator over text that throws once it has been read too often.
 ///
 /// Boost.Regex's own limit grows with the square of the pattern and overlooks possessive repeats and lookaheads, so on
@@ -11912,7 +11912,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/pattern_syntax.hpp
+// ---- assay/io/detail/text/pattern_syntax.hpp
 /// Reads the source of a regular expression: respells Python's forms as Perl's, lists the named groups, and finds
 /// text that every match holds, so that a caller can skip most of a file without running the pattern.
 
@@ -13666,7 +13666,7 @@ struct field_search {
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline
 
-// ---- assay/io/detail/json_value.hpp
+// ---- assay/io/detail/json/json_value.hpp
 /// A parsed JSON value that knows its file and line, so that whoever finds it wanting can say where.
 
 #include <array>
@@ -14051,7 +14051,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/dump/detail/dump_files.hpp
+// ---- assay/dump/detail/layouts/dump_files.hpp
 /// What the built-in layouts share: the files of a dump, and the names by which they refer to each other.
 
 #include <algorithm>
@@ -14137,7 +14137,7 @@ inline dump_part unreadable_part(std::optional<std::int64_t> rank, std::optional
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/op_port.hpp
+// ---- assay/dump/detail/pairing/op_port.hpp
 /// What a tensor's name says of the op that it belongs to.
 
 #include <optional>
@@ -14168,7 +14168,7 @@ constexpr std::optional<op_port> op_port_of(std::string_view name) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/pairing.hpp
+// ---- assay/dump/detail/pairing/pairing.hpp
 /// Pairs the tensors of one rank and step by name, and equal names by occurrence, in linear time. Needs range-v3.
 
 #include <range/v3/view/chunk_by.hpp>
@@ -14327,7 +14327,361 @@ inline std::vector<entry_pair> pair_entries(const pairing_side& actual, const pa
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/recorded_judge.hpp
+// ---- assay/dump/detail/recorded/rule_tolerance.hpp
+/// What each verdict rule allows a recorded statistic.
+
+namespace assay::inline ASSAY_ABI::detail {
+
+template <class Rule>
+statistic_tolerance tolerance_of([[maybe_unused]] const Rule& rule, [[maybe_unused]] const pair_context& pair) {
+    if constexpr (requires { rule.tolerance(pair); }) {
+        return rule.tolerance(pair);
+    } else {
+        return {};
+    }
+}
+
+inline statistic_tolerance tolerance_of(const elementwise_rule& rule, const pair_context& pair) {
+    const tolerance_test test = rule.metric(pair).test;
+    return {.rtol = test.rtol, .atol = test.atol, .rounding = false};
+}
+
+inline statistic_tolerance tolerance_of(const ulp_rule& rule, const pair_context& pair) noexcept {
+    const auto ulps = static_cast<double>(rule.ulps);
+    const dtype precision = pair.precision();
+    return {.rtol = ulps * 2 * unit_roundoff(precision), .atol = ulps * facts(precision).tiny, .rounding = false};
+}
+
+inline statistic_tolerance tolerance_of(const exact_rule&, const pair_context&) noexcept { return {.rounding = false}; }
+
+/// msprobe's half, for every statistic. Rounding is allowed too, or any mean near zero would fail.
+inline statistic_tolerance tolerance_of(const msprobe_rule&, const pair_context&) noexcept {
+    return {.of_larger = 0.5};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/erased.hpp
+/// Metrics and rules of any type. A metric is called once a block, so the indirection costs next to nothing.
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Any metric, or none.
+class erased_metric {
+public:
+    erased_metric() = default;
+    template <tensor_metric Metric>
+    static erased_metric of(Metric metric) {
+        erased_metric made;
+        if constexpr (!std::same_as<Metric, no_metric>) made.held_ = std::make_unique<model<Metric>>(std::move(metric));
+        return made;
+    }
+    erased_metric(const erased_metric& other) : held_(other.held_ ? other.held_->clone() : nullptr) {}
+    erased_metric(erased_metric&&) = default;
+    erased_metric& operator=(erased_metric other) noexcept {
+        held_ = std::move(other.held_);
+        return *this;
+    }
+    ~erased_metric() = default;
+
+    template <class Work>
+    void add(const tensor_block<Work>& next) {
+        if (held_) held_->add(next);
+    }
+    void merge(const erased_metric& later) {
+        if (held_) held_->merge(*later.held_);
+    }
+
+    /// `Metric` must be the type that it was made of.
+    template <class Metric>
+    [[nodiscard]] const Metric& as() const noexcept {
+        return static_cast<const model<Metric>&>(*held_).metric;
+    }
+
+private:
+    struct base {
+        virtual ~base() = default;
+        [[nodiscard]] virtual std::unique_ptr<base> clone() const = 0;
+        virtual void add(const tensor_block<float>& next) = 0;
+        virtual void add(const tensor_block<double>& next) = 0;
+        virtual void add(const tensor_block<element>& next) = 0;
+        virtual void merge(const base& later) = 0;
+    };
+
+    template <class Metric>
+    struct model final : base {
+        explicit model(Metric given) : metric(std::move(given)) {}
+        [[nodiscard]] std::unique_ptr<base> clone() const override { return std::make_unique<model>(metric); }
+        void add(const tensor_block<float>& next) override { feed(metric, next); }
+        void add(const tensor_block<double>& next) override { feed(metric, next); }
+        void add(const tensor_block<element>& next) override { feed(metric, next); }
+        void merge(const base& later) override { metric.merge(static_cast<const model&>(later).metric); }
+
+        Metric metric;
+    };
+
+    std::unique_ptr<base> held_;
+};
+
+struct erased_column {
+    std::string name;
+    erased_metric fresh;
+    double (*value_of)(const erased_metric& done);
+};
+
+/// Any rule, and itself a rule. Copies judge on their own, and share the rest.
+class erased_rule {
+public:
+    template <verdict_rule Rule>
+    static erased_rule of(Rule rule) {
+        erased_rule made;
+        const auto shared = std::make_shared<const Rule>(rule);
+        made.metric_ = [shared](const pair_context& pair) { return erased_metric::of(metric_of(*shared, pair)); };
+        made.tolerance_ = [shared](const pair_context& pair) { return tolerance_of(*shared, pair); };
+        made.judge_ = [own = std::move(rule)](const tensor_statistics& measured, const pair_context& pair,
+                                              [[maybe_unused]] const erased_metric& metric) mutable {
+            if constexpr (rule_with_metric<Rule>) {
+                return own.judge(measured, pair, metric.as<decltype(own.metric(pair))>());
+            } else {
+                return own.judge(measured, pair);
+            }
+        };
+        made.is_auto_ = std::same_as<Rule, auto_rule>;
+        return made;
+    }
+
+    [[nodiscard]] bool is_auto() const noexcept { return is_auto_; }
+    [[nodiscard]] erased_metric metric(const pair_context& pair) const { return metric_(pair); }
+    [[nodiscard]] statistic_tolerance tolerance(const pair_context& pair) const { return tolerance_(pair); }
+    judgement judge(const tensor_statistics& measured, const pair_context& pair, const erased_metric& metric) {
+        return judge_(measured, pair, metric);
+    }
+
+private:
+    erased_rule() = default;
+
+    std::function<erased_metric(const pair_context&)> metric_;
+    std::function<statistic_tolerance(const pair_context&)> tolerance_;
+    std::function<judgement(const tensor_statistics&, const pair_context&, const erased_metric&)> judge_;
+    bool is_auto_ = false;
+};
+
+/// Opens any_rule and metric_column.
+struct dump_policy_access {
+    template <class Holder>
+    static const auto& held(const Holder& holder) noexcept {
+        return holder.held_;
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/policies.hpp
+/// Holders for tensor policies of any type, so that a dump's options can be chosen at run time.
+///
+///     options.rule = assay::ulp_rule{4};
+///     options.metrics.emplace_back("sign_flips", sign_flips());
+
+#include <concepts>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI {
+
+/// A metric whose result is a column of the report.
+template <class Metric>
+concept reported_metric = tensor_metric<Metric> && requires(const Metric metric) {
+    { metric.value() } -> std::convertible_to<double>;
+};
+
+/// A column that a metric of yours fills.
+class metric_column {
+public:
+    template <reported_metric Metric>
+    metric_column(std::string name, Metric fresh)
+        : held_{std::move(name), detail::erased_metric::of(std::move(fresh)),
+                [](const detail::erased_metric& done) { return static_cast<double>(done.as<Metric>().value()); }} {}
+
+private:
+    friend struct detail::dump_policy_access;
+
+    detail::erased_column held_;
+};
+
+/// Any verdict rule.
+class any_rule {
+public:
+    template <class Rule>
+        requires(!std::same_as<Rule, any_rule> && verdict_rule<Rule>)
+    any_rule(Rule rule) : held_(detail::erased_rule::of(std::move(rule))) {}
+
+    /// Only for the error message: g++ does not say why a conversion is not viable.
+    template <class Other>
+        requires(!std::same_as<Other, any_rule> && !verdict_rule<Other>)
+    any_rule(const Other&) = delete;  // The type does not satisfy the concept verdict_rule.
+
+private:
+    friend struct detail::dump_policy_access;
+
+    detail::erased_rule held_;
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/dump/dump_options.hpp
+/// What can be chosen about comparing two dumps.
+///
+///     const assay::dump_options options{.precision = assay::dtype::tf32, .allow_missing = true};
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+/// A pattern that is meant to match some tensor's name. The summary warns if it matches none.
+struct watched_pattern {
+    std::string description{};  ///< It ends the sentence "no name matches ...".
+    std::function<bool(std::string_view)> matches{};
+    bool in_actual = false;  ///< It is given ACTUAL's own names, not those that `select` is.
+};
+
+/// For dumps whose names differ. <assay/dump/name_choice.hpp> makes one from patterns and files.
+struct name_matching {
+    std::function<std::string(std::string_view)> rename{};  ///< What EXPECTED calls this tensor of ACTUAL.
+    std::function<bool(std::string_view)> select{};         ///< Given a pair's name as EXPECTED has it, or would.
+    bool ignore_op_numbers = false;                         ///< "Add-op3" pairs with "Add-op7", by occurrence.
+    std::vector<watched_pattern> watched{};
+};
+
+struct dump_options {
+    any_rule rule = auto_rule();
+    std::optional<dtype> precision{};  ///< What the values were computed in, if coarser than their type.
+    bool allow_missing = false;        ///< A tensor on one side only is skipped, not failed.
+    double min_paired = 0.5;           ///< The run fails anyway if less of the larger side than this has a partner.
+    name_matching names{};
+    std::vector<std::int64_t> ranks{};  ///< Empty for all.
+    std::vector<std::int64_t> steps{};
+    std::optional<assay::shard> shard{};  ///< Compare only this share of the ranks and steps: see merge_reports().
+    bool show_sources = false;  ///< Report the file that each tensor came from, and describe those without a partner.
+    npy_options npy{};          ///< For npy files. npz_layout has its own.
+    std::vector<any_layout> layouts{};       ///< Tried before MindSpore's and the plain one: see all_layouts().
+    std::vector<metric_column> metrics{};    ///< Further columns, measured in the same pass.
+    std::vector<any_diagnosis> diagnoses{};  ///< Tried before the built-in ones.
+    std::vector<field> settings{};           ///< Recorded in the report, to say which rule and limits these are.
+    std::size_t threads = 0;                 ///< 0 is one a core.
+    progress_callback progress{};
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/dump/detail/pairing/name_pairing.hpp
+/// Pairs the tensors of one rank and step as a name_matching asks: renamed, selected, without op numbers.
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// "Default_conv1_Conv2D-op12.output.0" becomes "Default_conv1_Conv2D.output.0".
+inline std::string without_op_numbers(std::string_view name) {
+    constexpr std::string_view marker = "-op";
+    std::string kept;
+    for (std::size_t at = 0; (at = name.find(marker)) != std::string_view::npos;) {
+        std::size_t end = at + marker.size();
+        while (end < name.size() && is_digit(name[end])) ++end;
+        const bool numbered = end > at + marker.size() && (end == name.size() || !is_letter(name[end]));
+        kept += name.substr(0, numbered ? at : end);
+        name.remove_prefix(end);
+    }
+    return kept.append(name);
+}
+
+inline pairing_side keyed_side(const std::vector<dump_entry>& entries, const name_matching& names, bool renamed) {
+    pairing_side side{entries};
+    if (!renamed && !names.ignore_op_numbers) return side;
+    side.keys.reserve(entries.size());
+    for (const dump_entry& entry : entries) {
+        std::string key = renamed ? names.rename(entry.name) : entry.name;
+        side.keys.push_back(names.ignore_op_numbers ? without_op_numbers(key) : std::move(key));
+    }
+    return side;
+}
+
+/// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
+inline bool scopes_meet_file_names(const std::vector<dump_entry>& actual, const std::vector<dump_entry>& expected) {
+    if (actual.empty() || expected.empty() || actual[0].file.empty() == expected[0].file.empty()) return false;
+    const std::vector<dump_entry>& fileless = actual[0].file.empty() ? actual : expected;
+    return std::any_of(fileless.begin(), fileless.end(),
+                       [](const dump_entry& entry) { return contains(entry.name, "/") && op_port_of(entry.name); });
+}
+
+/// A dumper's file names have "_" for the separators in an op's scope.
+inline void spell_as_file_names(pairing_side& side) {
+    for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
+    for (std::string& key : side.keys)
+        std::replace_if(
+            key.begin(), key.end(), [](char c) { return c == '/' || c == '\\' || c == '.' || c == ' '; }, '_');
+}
+
+inline std::vector<entry_pair> pair_by_name(const std::vector<dump_entry>& actual,
+                                            const std::vector<dump_entry>& expected, const name_matching& names) {
+    pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
+    pairing_side in_expected = keyed_side(expected, names, false);
+    if (scopes_meet_file_names(actual, expected)) {
+        spell_as_file_names(in_actual);
+        spell_as_file_names(in_expected);
+    }
+    std::vector<entry_pair> pairs = pair_entries(in_actual, in_expected);
+    // A row's occurrence tells it from rows of the same name, whatever it was paired by.
+    if (!in_actual.keys.empty())
+        count_occurrences(pairs, [&](std::size_t i) { return std::string_view(pairs[i].either().name); });
+    return pairs;
+}
+
+/// As EXPECTED has it, or would.
+inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
+    return pair.expected == nullptr && names.rename ? names.rename(pair.actual->name) : pair.either().name;
+}
+
+/// Returns how many it dropped. Selecting pairs, not tensors, cannot part a tensor from its partner.
+inline std::size_t drop_unselected(std::vector<entry_pair>& pairs, const name_matching& names) {
+    if (!names.select) return 0;
+    return std::erase_if(pairs, [&](const entry_pair& pair) { return !names.select(name_in_expected(pair, names)); });
+}
+
+/// Drops the pairs that lack `side` because a file of that side could not be listed.
+inline void drop_explained(std::vector<entry_pair>& pairs, const dump_entry* entry_pair::*side,
+                           const std::vector<dump_problem>& problems, const name_matching& names) {
+    std::vector<std::string_view> starts;
+    for (const dump_problem& problem : problems)
+        starts.insert(starts.end(), problem.may_hold.begin(), problem.may_hold.end());
+    if (starts.empty()) return;
+    // Once none is the start of another, only the last that precedes a name can be its start.
+    std::sort(starts.begin(), starts.end());
+    std::vector<std::string_view> shortest;
+    for (const std::string_view start : starts) {
+        if (shortest.empty() || !start.starts_with(shortest.back())) shortest.push_back(start);
+    }
+    std::erase_if(pairs, [&](const entry_pair& pair) {
+        if (pair.*side != nullptr) return false;
+        const std::string name = name_in_expected(pair, names);
+        const auto after = std::upper_bound(shortest.begin(), shortest.end(), std::string_view(name));
+        return after != shortest.begin() && name.starts_with(*std::prev(after));
+    });
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/recorded/recorded_judge.hpp
 /// Judges a pair by its recorded statistics. The limits for rounding are those that follow from the `auto` rule's
 /// limits on the elements; docs/dumps.md derives them.
 
@@ -14578,261 +14932,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/rule_tolerance.hpp
-/// What each verdict rule allows a recorded statistic.
-
-namespace assay::inline ASSAY_ABI::detail {
-
-template <class Rule>
-statistic_tolerance tolerance_of([[maybe_unused]] const Rule& rule, [[maybe_unused]] const pair_context& pair) {
-    if constexpr (requires { rule.tolerance(pair); }) {
-        return rule.tolerance(pair);
-    } else {
-        return {};
-    }
-}
-
-inline statistic_tolerance tolerance_of(const elementwise_rule& rule, const pair_context& pair) {
-    const tolerance_test test = rule.metric(pair).test;
-    return {.rtol = test.rtol, .atol = test.atol, .rounding = false};
-}
-
-inline statistic_tolerance tolerance_of(const ulp_rule& rule, const pair_context& pair) noexcept {
-    const auto ulps = static_cast<double>(rule.ulps);
-    const dtype precision = pair.precision();
-    return {.rtol = ulps * 2 * unit_roundoff(precision), .atol = ulps * facts(precision).tiny, .rounding = false};
-}
-
-inline statistic_tolerance tolerance_of(const exact_rule&, const pair_context&) noexcept { return {.rounding = false}; }
-
-/// msprobe's half, for every statistic. Rounding is allowed too, or any mean near zero would fail.
-inline statistic_tolerance tolerance_of(const msprobe_rule&, const pair_context&) noexcept {
-    return {.of_larger = 0.5};
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/erased.hpp
-/// Metrics and rules of any type. A metric is called once a block, so the indirection costs next to nothing.
-
-#include <functional>
-#include <memory>
-#include <string>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Any metric, or none.
-class erased_metric {
-public:
-    erased_metric() = default;
-    template <tensor_metric Metric>
-    static erased_metric of(Metric metric) {
-        erased_metric made;
-        if constexpr (!std::same_as<Metric, no_metric>) made.held_ = std::make_unique<model<Metric>>(std::move(metric));
-        return made;
-    }
-    erased_metric(const erased_metric& other) : held_(other.held_ ? other.held_->clone() : nullptr) {}
-    erased_metric(erased_metric&&) = default;
-    erased_metric& operator=(erased_metric other) noexcept {
-        held_ = std::move(other.held_);
-        return *this;
-    }
-    ~erased_metric() = default;
-
-    template <class Work>
-    void add(const tensor_block<Work>& next) {
-        if (held_) held_->add(next);
-    }
-    void merge(const erased_metric& later) {
-        if (held_) held_->merge(*later.held_);
-    }
-
-    /// `Metric` must be the type that it was made of.
-    template <class Metric>
-    [[nodiscard]] const Metric& as() const noexcept {
-        return static_cast<const model<Metric>&>(*held_).metric;
-    }
-
-private:
-    struct base {
-        virtual ~base() = default;
-        [[nodiscard]] virtual std::unique_ptr<base> clone() const = 0;
-        virtual void add(const tensor_block<float>& next) = 0;
-        virtual void add(const tensor_block<double>& next) = 0;
-        virtual void add(const tensor_block<element>& next) = 0;
-        virtual void merge(const base& later) = 0;
-    };
-
-    template <class Metric>
-    struct model final : base {
-        explicit model(Metric given) : metric(std::move(given)) {}
-        [[nodiscard]] std::unique_ptr<base> clone() const override { return std::make_unique<model>(metric); }
-        void add(const tensor_block<float>& next) override { feed(metric, next); }
-        void add(const tensor_block<double>& next) override { feed(metric, next); }
-        void add(const tensor_block<element>& next) override { feed(metric, next); }
-        void merge(const base& later) override { metric.merge(static_cast<const model&>(later).metric); }
-
-        Metric metric;
-    };
-
-    std::unique_ptr<base> held_;
-};
-
-struct erased_column {
-    std::string name;
-    erased_metric fresh;
-    double (*value_of)(const erased_metric& done);
-};
-
-/// Any rule, and itself a rule. Copies judge on their own, and share the rest.
-class erased_rule {
-public:
-    template <verdict_rule Rule>
-    static erased_rule of(Rule rule) {
-        erased_rule made;
-        const auto shared = std::make_shared<const Rule>(rule);
-        made.metric_ = [shared](const pair_context& pair) { return erased_metric::of(metric_of(*shared, pair)); };
-        made.tolerance_ = [shared](const pair_context& pair) { return tolerance_of(*shared, pair); };
-        made.judge_ = [own = std::move(rule)](const tensor_statistics& measured, const pair_context& pair,
-                                              [[maybe_unused]] const erased_metric& metric) mutable {
-            if constexpr (rule_with_metric<Rule>) {
-                return own.judge(measured, pair, metric.as<decltype(own.metric(pair))>());
-            } else {
-                return own.judge(measured, pair);
-            }
-        };
-        made.is_auto_ = std::same_as<Rule, auto_rule>;
-        return made;
-    }
-
-    [[nodiscard]] bool is_auto() const noexcept { return is_auto_; }
-    [[nodiscard]] erased_metric metric(const pair_context& pair) const { return metric_(pair); }
-    [[nodiscard]] statistic_tolerance tolerance(const pair_context& pair) const { return tolerance_(pair); }
-    judgement judge(const tensor_statistics& measured, const pair_context& pair, const erased_metric& metric) {
-        return judge_(measured, pair, metric);
-    }
-
-private:
-    erased_rule() = default;
-
-    std::function<erased_metric(const pair_context&)> metric_;
-    std::function<statistic_tolerance(const pair_context&)> tolerance_;
-    std::function<judgement(const tensor_statistics&, const pair_context&, const erased_metric&)> judge_;
-    bool is_auto_ = false;
-};
-
-/// Opens any_rule and metric_column.
-struct dump_policy_access {
-    template <class Holder>
-    static const auto& held(const Holder& holder) noexcept {
-        return holder.held_;
-    }
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/policies.hpp
-/// Holders for tensor policies of any type, so that a dump's options can be chosen at run time.
-///
-///     options.rule = assay::ulp_rule{4};
-///     options.metrics.emplace_back("sign_flips", sign_flips());
-
-#include <concepts>
-#include <string>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI {
-
-/// A metric whose result is a column of the report.
-template <class Metric>
-concept reported_metric = tensor_metric<Metric> && requires(const Metric metric) {
-    { metric.value() } -> std::convertible_to<double>;
-};
-
-/// A column that a metric of yours fills.
-class metric_column {
-public:
-    template <reported_metric Metric>
-    metric_column(std::string name, Metric fresh)
-        : held_{std::move(name), detail::erased_metric::of(std::move(fresh)),
-                [](const detail::erased_metric& done) { return static_cast<double>(done.as<Metric>().value()); }} {}
-
-private:
-    friend struct detail::dump_policy_access;
-
-    detail::erased_column held_;
-};
-
-/// Any verdict rule.
-class any_rule {
-public:
-    template <class Rule>
-        requires(!std::same_as<Rule, any_rule> && verdict_rule<Rule>)
-    any_rule(Rule rule) : held_(detail::erased_rule::of(std::move(rule))) {}
-
-    /// Only for the error message: g++ does not say why a conversion is not viable.
-    template <class Other>
-        requires(!std::same_as<Other, any_rule> && !verdict_rule<Other>)
-    any_rule(const Other&) = delete;  // The type does not satisfy the concept verdict_rule.
-
-private:
-    friend struct detail::dump_policy_access;
-
-    detail::erased_rule held_;
-};
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/dump/dump_options.hpp
-/// What can be chosen about comparing two dumps.
-///
-///     const assay::dump_options options{.precision = assay::dtype::tf32, .allow_missing = true};
-
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI {
-
-/// A pattern that is meant to match some tensor's name. The summary warns if it matches none.
-struct watched_pattern {
-    std::string description{};  ///< It ends the sentence "no name matches ...".
-    std::function<bool(std::string_view)> matches{};
-    bool in_actual = false;  ///< It is given ACTUAL's own names, not those that `select` is.
-};
-
-/// For dumps whose names differ. <assay/dump/name_choice.hpp> makes one from patterns and files.
-struct name_matching {
-    std::function<std::string(std::string_view)> rename{};  ///< What EXPECTED calls this tensor of ACTUAL.
-    std::function<bool(std::string_view)> select{};         ///< Given a pair's name as EXPECTED has it, or would.
-    bool ignore_op_numbers = false;                         ///< "Add-op3" pairs with "Add-op7", by occurrence.
-    std::vector<watched_pattern> watched{};
-};
-
-struct dump_options {
-    any_rule rule = auto_rule();
-    std::optional<dtype> precision{};  ///< What the values were computed in, if coarser than their type.
-    bool allow_missing = false;        ///< A tensor on one side only is skipped, not failed.
-    double min_paired = 0.5;           ///< The run fails anyway if less of the larger side than this has a partner.
-    name_matching names{};
-    std::vector<std::int64_t> ranks{};  ///< Empty for all.
-    std::vector<std::int64_t> steps{};
-    std::optional<assay::shard> shard{};  ///< Compare only this share of the ranks and steps: see merge_reports().
-    bool show_sources = false;  ///< Report the file that each tensor came from, and describe those without a partner.
-    npy_options npy{};          ///< For npy files. npz_layout has its own.
-    std::vector<any_layout> layouts{};       ///< Tried before MindSpore's and the plain one: see all_layouts().
-    std::vector<metric_column> metrics{};    ///< Further columns, measured in the same pass.
-    std::vector<any_diagnosis> diagnoses{};  ///< Tried before the built-in ones.
-    std::vector<field> settings{};           ///< Recorded in the report, to say which rule and limits these are.
-    std::size_t threads = 0;                 ///< 0 is one a core.
-    progress_callback progress{};
-};
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/dump/detail/outcome.hpp
+// ---- assay/dump/detail/run/outcome.hpp
 /// What is known about one pair as it passes through measuring, judging and diagnosis.
 
 #include <memory>
@@ -14908,7 +15008,7 @@ struct pair_outcome {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/rows.hpp
+// ---- assay/dump/detail/report/rows.hpp
 /// The columns of a comparison's report, and a pair's row.
 
 #include <algorithm>
@@ -15152,7 +15252,7 @@ inline row detailed_row(row plain, const pair_outcome& outcome) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/summary_parts.hpp
+// ---- assay/dump/detail/report/summary_parts.hpp
 /// What the pieces of a comparison's summary share. Each piece keeps all that it knows in the summary's fields, or
 /// in the failed rows, since a shard may have kept no others.
 
@@ -15277,7 +15377,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/error_growth.hpp
+// ---- assay/dump/detail/report/error_growth.hpp
 /// Ranks ops by how much the error grows from their inputs to their outputs, whether they passed or not.
 
 #include <algorithm>
@@ -15446,7 +15546,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/first_failures.hpp
+// ---- assay/dump/detail/report/first_failures.hpp
 /// Each rank's first failure. The earliest of them is the first divergence.
 
 #include <algorithm>
@@ -15515,7 +15615,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/pairing_tally.hpp
+// ---- assay/dump/detail/report/pairing_tally.hpp
 /// How many tensors found a partner, and the names of some that did not.
 
 #include <algorithm>
@@ -15609,107 +15709,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/name_pairing.hpp
-/// Pairs the tensors of one rank and step as a name_matching asks: renamed, selected, without op numbers.
-
-#include <algorithm>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// "Default_conv1_Conv2D-op12.output.0" becomes "Default_conv1_Conv2D.output.0".
-inline std::string without_op_numbers(std::string_view name) {
-    constexpr std::string_view marker = "-op";
-    std::string kept;
-    for (std::size_t at = 0; (at = name.find(marker)) != std::string_view::npos;) {
-        std::size_t end = at + marker.size();
-        while (end < name.size() && is_digit(name[end])) ++end;
-        const bool numbered = end > at + marker.size() && (end == name.size() || !is_letter(name[end]));
-        kept += name.substr(0, numbered ? at : end);
-        name.remove_prefix(end);
-    }
-    return kept.append(name);
-}
-
-inline pairing_side keyed_side(const std::vector<dump_entry>& entries, const name_matching& names, bool renamed) {
-    pairing_side side{entries};
-    if (!renamed && !names.ignore_op_numbers) return side;
-    side.keys.reserve(entries.size());
-    for (const dump_entry& entry : entries) {
-        std::string key = renamed ? names.rename(entry.name) : entry.name;
-        side.keys.push_back(names.ignore_op_numbers ? without_op_numbers(key) : std::move(key));
-    }
-    return side;
-}
-
-/// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
-inline bool scopes_meet_file_names(const std::vector<dump_entry>& actual, const std::vector<dump_entry>& expected) {
-    if (actual.empty() || expected.empty() || actual[0].file.empty() == expected[0].file.empty()) return false;
-    const std::vector<dump_entry>& fileless = actual[0].file.empty() ? actual : expected;
-    return std::any_of(fileless.begin(), fileless.end(),
-                       [](const dump_entry& entry) { return contains(entry.name, "/") && op_port_of(entry.name); });
-}
-
-/// A dumper's file names have "_" for the separators in an op's scope.
-inline void spell_as_file_names(pairing_side& side) {
-    for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
-    for (std::string& key : side.keys)
-        std::replace_if(
-            key.begin(), key.end(), [](char c) { return c == '/' || c == '\\' || c == '.' || c == ' '; }, '_');
-}
-
-inline std::vector<entry_pair> pair_by_name(const std::vector<dump_entry>& actual,
-                                            const std::vector<dump_entry>& expected, const name_matching& names) {
-    pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
-    pairing_side in_expected = keyed_side(expected, names, false);
-    if (scopes_meet_file_names(actual, expected)) {
-        spell_as_file_names(in_actual);
-        spell_as_file_names(in_expected);
-    }
-    std::vector<entry_pair> pairs = pair_entries(in_actual, in_expected);
-    // A row's occurrence tells it from rows of the same name, whatever it was paired by.
-    if (!in_actual.keys.empty())
-        count_occurrences(pairs, [&](std::size_t i) { return std::string_view(pairs[i].either().name); });
-    return pairs;
-}
-
-/// As EXPECTED has it, or would.
-inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
-    return pair.expected == nullptr && names.rename ? names.rename(pair.actual->name) : pair.either().name;
-}
-
-/// Returns how many it dropped. Selecting pairs, not tensors, cannot part a tensor from its partner.
-inline std::size_t drop_unselected(std::vector<entry_pair>& pairs, const name_matching& names) {
-    if (!names.select) return 0;
-    return std::erase_if(pairs, [&](const entry_pair& pair) { return !names.select(name_in_expected(pair, names)); });
-}
-
-/// Drops the pairs that lack `side` because a file of that side could not be listed.
-inline void drop_explained(std::vector<entry_pair>& pairs, const dump_entry* entry_pair::*side,
-                           const std::vector<dump_problem>& problems, const name_matching& names) {
-    std::vector<std::string_view> starts;
-    for (const dump_problem& problem : problems)
-        starts.insert(starts.end(), problem.may_hold.begin(), problem.may_hold.end());
-    if (starts.empty()) return;
-    // Once none is the start of another, only the last that precedes a name can be its start.
-    std::sort(starts.begin(), starts.end());
-    std::vector<std::string_view> shortest;
-    for (const std::string_view start : starts) {
-        if (shortest.empty() || !start.starts_with(shortest.back())) shortest.push_back(start);
-    }
-    std::erase_if(pairs, [&](const entry_pair& pair) {
-        if (pair.*side != nullptr) return false;
-        const std::string name = name_in_expected(pair, names);
-        const auto after = std::upper_bound(shortest.begin(), shortest.end(), std::string_view(name));
-        return after != shortest.begin() && name.starts_with(*std::prev(after));
-    });
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/unmatched.hpp
+// ---- assay/dump/detail/report/unmatched.hpp
 /// The watched patterns that no name has matched.
 
 #include <algorithm>
@@ -15769,7 +15769,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/findings.hpp
+// ---- assay/dump/detail/report/findings.hpp
 /// What a comparison's summary says, gathered from pairs or from the summaries of shards with the same result.
 
 #include <optional>
@@ -15961,7 +15961,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/summarise.hpp
+// ---- assay/dump/detail/recorded/summarise.hpp
 /// Takes a tensor's statistics as a dumper would have, so that it compares against a dump that has only those.
 
 #include <algorithm>
@@ -16055,7 +16055,7 @@ inline recorded_statistics summarise(const tensor& values, const recorded_figure
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/pair_records.hpp
+// ---- assay/dump/detail/recorded/pair_records.hpp
 /// The work, for any thread, on a pair that is known by its statistics on one side at least, or that has one side only.
 
 #include <memory>
@@ -16114,7 +16114,7 @@ inline void diagnose_records(pair_outcome& outcome) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/error_pictures.hpp
+// ---- assay/tensor/detail/measure/error_pictures.hpp
 /// Pictures of a failed pair: where its error lies, and how large it is.
 
 #include <algorithm>
@@ -16231,7 +16231,7 @@ inline std::vector<attachment> error_pictures(const failed_pair& pair) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/pair_values.hpp
+// ---- assay/dump/detail/run/pair_values.hpp
 /// The work, for any thread, on a pair of tensors: reading and measuring it, and later finding why it failed.
 
 #include <memory>
@@ -16321,7 +16321,7 @@ inline void diagnose_values(pair_outcome& outcome, const dump_options& options) 
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/part_judge.hpp
+// ---- assay/dump/detail/run/part_judge.hpp
 /// Gives each measured pair its verdict.
 
 #include <string>
@@ -16375,7 +16375,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/part_run.hpp
+// ---- assay/dump/detail/run/part_run.hpp
 /// Compares the pairs of one rank and step: measured in parallel, judged in run order, diagnosed in parallel.
 
 #include <algorithm>
@@ -16488,7 +16488,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/mindspore_name.hpp
+// ---- assay/dump/detail/layouts/mindspore_name.hpp
 /// The names of MindSpore's dump files:
 /// `{op_type}.{op_name}.{task}.{stream}.{timestamp}.{input|output}.{slot}.{format}[.{dtype}].npy`, and their variants.
 
@@ -16577,7 +16577,7 @@ inline std::optional<std::string_view> unconverted_op_name(std::string_view name
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/csv_delimiter.hpp
+// ---- assay/io/detail/table/csv_delimiter.hpp
 /// Tells from the start of a table whether tabs, semicolons or commas part its cells.
 
 #include <algorithm>
@@ -16631,7 +16631,7 @@ inline char guess_delimiter(std::string_view sample) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/heading.hpp
+// ---- assay/io/detail/table/heading.hpp
 /// Matches a table's headings as people retype them.
 
 #include <optional>
@@ -16684,7 +16684,7 @@ std::optional<std::size_t> find_heading(const Headings& headings, std::string_vi
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/saved_number.hpp
+// ---- assay/io/detail/text/saved_number.hpp
 /// Numbers as spreadsheets save them: with a decimal comma, grouped digits, or a typographer's minus.
 
 #include <algorithm>
@@ -16735,7 +16735,7 @@ inline std::optional<saved_number> parse_saved_number(std::string_view text) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/csv_reader.hpp
+// ---- assay/io/detail/table/csv_reader.hpp
 /// Reads CSV (RFC 4180) a record at a time, also as spreadsheets save it: with semicolons or tabs, decimal commas,
 /// a `sep=` line, title rows and empty rows.
 
@@ -16958,7 +16958,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/statistic_columns.hpp
+// ---- assay/dump/detail/layouts/statistic_columns.hpp
 /// The columns of MindSpore's statistic.csv, and the spellings of their cells.
 
 #include <algorithm>
@@ -17031,7 +17031,7 @@ constexpr std::string_view without_zero_fraction(std::string_view text) noexcept
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/timed_listing.hpp
+// ---- assay/dump/detail/layouts/timed_listing.hpp
 /// Tensors that are found in any order, each with the time at which it was dumped.
 
 #include <algorithm>
@@ -17091,7 +17091,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/statistic_csv.hpp
+// ---- assay/dump/detail/layouts/statistic_csv.hpp
 /// MindSpore's statistic.csv, from each of its writers: one row a tensor, with columns that are found by name.
 
 #include <array>
@@ -17310,7 +17310,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/mindspore_step.hpp
+// ---- assay/dump/detail/layouts/mindspore_step.hpp
 /// Lists the folders that hold one step of a MindSpore dump: npy and raw files, mapping.csv, statistic.csv.
 
 #include <algorithm>
@@ -17854,7 +17854,7 @@ inline shard shard_from_environment() {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/dump/detail/plan.hpp
+// ---- assay/dump/detail/run/plan.hpp
 /// Which ranks and steps a run compares, and the settings that say so in its report.
 
 #include <algorithm>
@@ -18147,7 +18147,7 @@ inline summary compare_dumps(const std::filesystem::path& actual, const std::fil
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/dump/detail/name_table.hpp
+// ---- assay/dump/detail/pairing/name_table.hpp
 /// A CSV file that says what EXPECTED calls ACTUAL's tensors and ops.
 
 #include <algorithm>
@@ -18241,7 +18241,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/pattern_watch.hpp
+// ---- assay/dump/detail/pairing/pattern_watch.hpp
 /// Has a regular expression watched. Needs the headers of Boost.Regex.
 
 #include <string_view>
@@ -18256,7 +18256,7 @@ inline watched_pattern watch_of(std::string_view purpose, const pattern& sought)
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/report_parts.hpp
+// ---- assay/io/detail/json/report_parts.hpp
 /// Turns the parts of a JSON report into the report model. Keys, attachments and roles that it does not know are
 /// passed over, so that a later release may add some.
 
@@ -18611,7 +18611,60 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/io/detail/date_text.hpp
+// ---- assay/io/detail/files/file_lock.hpp
+/// Lets processes take turns at reading a file and replacing it. POSIX only.
+
+#include <sys/file.h>
+
+#include <filesystem>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Waits for its turn, and holds it until the result is closed or the process dies. An absent file is created empty.
+inline file lock_for_replacing(const std::filesystem::path& path) {
+    for (;;) {
+        file held = file::open(path, O_RDWR | O_CREAT);
+        if (!held.status().regular) throw error({held.name()}, "not a regular file");
+        while (::flock(held.descriptor(), LOCK_EX) != 0) {
+            if (errno != EINTR) throw_system_failure(held.name(), "lock");
+        }
+        // Whoever had the turn before may have put another file under this name.
+        struct ::stat locked {};
+        struct ::stat named {};
+        if (::fstat(held.descriptor(), &locked) != 0) throw_system_failure(held.name(), "lock");
+        if (::stat(path.c_str(), &named) == 0 && named.st_dev == locked.st_dev && named.st_ino == locked.st_ino) {
+            return held;
+        }
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/table/table_cell.hpp
+/// A cell of a table, whether it came from CSV or from a workbook.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A row lists only the cells that are not blank, from left to right.
+struct table_cell {
+    std::size_t column = 0;  ///< From 0.
+    std::string_view text{};
+};
+
+/// "B7", for column 1 and row 7.
+inline std::string cell_name(std::size_t column, std::size_t row_number) {
+    std::string name = std::to_string(row_number);
+    for (++column; column != 0; column /= 26) name.insert(0, 1, static_cast<char>('A' + --column % 26));
+    return name;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/text/date_text.hpp
 /// Dates as people and spreadsheets spell them, turned into ISO 8601: `2024-03-07`, or `2024-03-07 21:30:00`.
 
 #include <array>
@@ -18807,59 +18860,6 @@ inline void respell_dates(std::vector<std::string>& texts) {
         if (!date && day_first_seen != month_first_seen) date = day_first_seen ? read.day_first : read.month_first;
         if (date) text = std::move(*date);
     }
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/file_lock.hpp
-/// Lets processes take turns at reading a file and replacing it. POSIX only.
-
-#include <sys/file.h>
-
-#include <filesystem>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Waits for its turn, and holds it until the result is closed or the process dies. An absent file is created empty.
-inline file lock_for_replacing(const std::filesystem::path& path) {
-    for (;;) {
-        file held = file::open(path, O_RDWR | O_CREAT);
-        if (!held.status().regular) throw error({held.name()}, "not a regular file");
-        while (::flock(held.descriptor(), LOCK_EX) != 0) {
-            if (errno != EINTR) throw_system_failure(held.name(), "lock");
-        }
-        // Whoever had the turn before may have put another file under this name.
-        struct ::stat locked {};
-        struct ::stat named {};
-        if (::fstat(held.descriptor(), &locked) != 0) throw_system_failure(held.name(), "lock");
-        if (::stat(path.c_str(), &named) == 0 && named.st_dev == locked.st_dev && named.st_ino == locked.st_ino) {
-            return held;
-        }
-    }
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/table_cell.hpp
-/// A cell of a table, whether it came from CSV or from a workbook.
-
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// A row lists only the cells that are not blank, from left to right.
-struct table_cell {
-    std::size_t column = 0;  ///< From 0.
-    std::string_view text{};
-};
-
-/// "B7", for column 1 and row 7.
-inline std::string cell_name(std::size_t column, std::size_t row_number) {
-    std::string name = std::to_string(row_number);
-    for (++column; column != 0; column /= 26) name.insert(0, 1, static_cast<char>('A' + --column % 26));
-    return name;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -27582,7 +27582,7 @@ struct chart_options {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/chart_drawing.hpp
+// ---- assay/write/detail/chart/drawing.hpp
 /// A picture as plain shapes. Charts are laid out once, as a drawing, which SVG, PNG and HTML then render.
 
 #include <array>
@@ -27712,7 +27712,7 @@ inline std::string fitted(std::string_view text, double room, double size = norm
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/chart_ticks.hpp
+// ---- assay/write/detail/chart/ticks.hpp
 /// Where an axis has its ticks, and what they say: round numbers, and dates at the turn of a month or year.
 
 #include <algorithm>
@@ -27886,7 +27886,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/chart_frame.hpp
+// ---- assay/write/detail/chart/frame.hpp
 /// What every chart has around its data: grid, ticks and legend; and lines thinned to what a picture can show.
 
 #include <algorithm>
@@ -27993,7 +27993,7 @@ inline path thinned(const path& points) {
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/chart_labels.hpp
+// ---- assay/write/detail/chart/labels.hpp
 /// Places labels inside a plot so that they touch neither each other nor a line.
 
 #include <algorithm>
@@ -28073,7 +28073,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/chart_panel.hpp
+// ---- assay/write/detail/chart/panel.hpp
 /// One panel of a line chart: a few series of one unit and like size, with their change points and values.
 
 #include <algorithm>
@@ -28292,7 +28292,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/chart.hpp
+// ---- assay/write/detail/chart/line_chart.hpp
 /// Lays out the series of a report's rows as a line chart of one or more panels.
 
 #include <algorithm>
@@ -28480,7 +28480,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/chart_font.hpp
+// ---- assay/write/detail/chart/font.hpp
 /// The font of PNG charts: DejaVu Sans 2.37, cut down to Latin-1 and two Greek letters. These are the bytes of the file
 /// that fontTools 4.38 makes with:
 ///
@@ -29181,7 +29181,7 @@ inline summary record_measurements(const std::filesystem::path& history_file, st
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/chart_svg.hpp
+// ---- assay/write/detail/chart/svg.hpp
 /// A drawing as SVG markup, to stand alone or inside a page.
 
 #include <cmath>
@@ -29264,7 +29264,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/html_figures.hpp
+// ---- assay/write/detail/html/figures.hpp
 /// Attachments as parts of a page: line charts, heat maps, histograms and marked text.
 
 #include <algorithm>
@@ -29499,7 +29499,7 @@ struct html_options {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/html_error_plot.hpp
+// ---- assay/write/detail/html/error_plot.hpp
 /// A column of errors against the order of the rows, on a log scale beside its limit, so that a jump is plain.
 
 #include <algorithm>
@@ -29732,7 +29732,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/html_ratio_plot.hpp
+// ---- assay/write/detail/html/ratio_plot.hpp
 /// A column of ratios with their intervals, one row below another, on a log scale about 1.
 
 #include <algorithm>
@@ -29866,7 +29866,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::chart
 
-// ---- assay/write/detail/html_script.hpp
+// ---- assay/write/detail/html/script.hpp
 /// The script of the HTML report. It shows the table a page at a time, which keeps it quick however many rows there
 /// are. Users' text enters the page only as text nodes; `figures` is markup that the writer has escaped.
 
@@ -30080,7 +30080,7 @@ filter();
 
 }  // namespace assay::inline ASSAY_ABI::detail::html
 
-// ---- assay/write/detail/html_sections.hpp
+// ---- assay/write/detail/html/sections.hpp
 /// The fixed parts of the HTML report, as markup.
 
 #include <string>
@@ -30164,7 +30164,7 @@ inline std::string facts_section(const report_header& header, const summary& tot
 
 }  // namespace assay::inline ASSAY_ABI::detail::html
 
-// ---- assay/write/detail/html_style.hpp
+// ---- assay/write/detail/html/style.hpp
 /// The style sheet of the HTML report. The class `dark` on the root picks the dark theme.
 
 #include <string_view>
@@ -30459,7 +30459,7 @@ private:
 #if defined(ASSAY_WITH_JSON) && !defined(ASSAY_DETAIL_0_1_0_HAS_JSON)
 #define ASSAY_DETAIL_0_1_0_HAS_JSON
 
-// ---- assay/io/detail/json_reader.hpp
+// ---- assay/io/detail/json/json_reader.hpp
 /// Reads JSON through Boost.JSON's parser. Opt-in: link assay::json.
 ///
 /// Boost 1.81 reads some doubles one ulp off, and refuses the NaN and Infinity that Python writes. So numbers are kept
@@ -31194,7 +31194,7 @@ inline summary read_report(const std::filesystem::path& path, writer_ref writer)
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/dump/detail/shard_set.hpp
+// ---- assay/dump/detail/report/shard_set.hpp
 /// Checks that some reports are all the shards of one comparison, and puts them in order. Opt-in: link assay::json.
 
 #include <algorithm>
@@ -32936,7 +32936,7 @@ inline summary record_run(const std::filesystem::path& history_file, std::string
 #if defined(ASSAY_WITH_PNG) && !defined(ASSAY_DETAIL_0_1_0_HAS_PNG)
 #define ASSAY_DETAIL_0_1_0_HAS_PNG
 
-// ---- assay/write/detail/chart_raster.hpp
+// ---- assay/write/detail/chart/raster.hpp
 /// A drawing as antialiased pixels. Opt-in: link assay::png.
 
 // stb's code is compiled here with internal linkage, unless the host has included its own copy first.
@@ -33148,7 +33148,7 @@ private:
 #if defined(ASSAY_WITH_YAML) && !defined(ASSAY_DETAIL_0_1_0_HAS_YAML)
 #define ASSAY_DETAIL_0_1_0_HAS_YAML
 
-// ---- assay/io/detail/yaml_reader.hpp
+// ---- assay/io/detail/json/yaml_reader.hpp
 /// Reads YAML through yaml-cpp's parser, into the located tree that JSON has. Opt-in: link assay::yaml.
 ///
 /// Every scalar other than null is a string. As in PyYAML, `<<` merges and find() gives the last of repeated keys.
@@ -33495,7 +33495,7 @@ inline check_rules read_check_rules(const std::filesystem::path& path) {
 #if defined(ASSAY_WITH_ZIP) && !defined(ASSAY_DETAIL_0_1_0_HAS_ZIP)
 #define ASSAY_DETAIL_0_1_0_HAS_ZIP
 
-// ---- assay/io/detail/zip.hpp
+// ---- assay/io/detail/files/zip.hpp
 /// Reads the members of a zip archive, such as an npz or xlsx file, as streams. Opt-in: link assay::zip.
 
 #include <zip.h>
@@ -33649,7 +33649,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/zip_chunks.hpp
+// ---- assay/tensor/detail/source/zip_chunks.hpp
 /// Tensor data in a zip archive, inflated as it is read. Opt-in: link assay::zip.
 
 #include <algorithm>
@@ -33779,7 +33779,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/npz_archive.hpp
+// ---- assay/tensor/detail/formats/npz_archive.hpp
 /// The arrays of an npz archive, by name. Opt-in: link assay::zip.
 
 #include <filesystem>
@@ -33918,7 +33918,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/xlsx_runtime.hpp
+// ---- assay/write/detail/xlsx/xlsx_runtime.hpp
 /// What libxlsxwriter needs around it: a locale whose decimal sign is a point, and a check of what it wrote.
 /// Opt-in: link assay::xlsx.
 
@@ -34043,7 +34043,7 @@ inline std::vector<any_layout> all_layouts(const npy_options& npz = {}) {
 #if defined(ASSAY_WITH_ZIP) && defined(ASSAY_WITH_XLSX) && !defined(ASSAY_DETAIL_0_1_0_HAS_ZIP_XLSX)
 #define ASSAY_DETAIL_0_1_0_HAS_ZIP_XLSX
 
-// ---- assay/write/detail/workbook.hpp
+// ---- assay/write/detail/xlsx/workbook.hpp
 /// Tables written to an xlsx file in constant memory. Opt-in: link assay::xlsx.
 ///
 ///     detail::workbook book(output::atomic_file("times.xlsx"));
@@ -34443,7 +34443,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/io/detail/xlsx_parts.hpp
+// ---- assay/io/detail/table/xlsx_parts.hpp
 /// The XML parts of a workbook, and the two tables that its cells refer to. Opt-in: link assay::xlsx.
 
 #include <pugixml.hpp>
@@ -34631,7 +34631,7 @@ inline std::vector<bool> date_styles(const part& styles) {
 
 }  // namespace assay::inline ASSAY_ABI::detail::xlsx
 
-// ---- assay/io/detail/xlsx_reader.hpp
+// ---- assay/io/detail/table/xlsx_reader.hpp
 /// Reads the cells of a workbook as text, however Excel, LibreOffice or openpyxl stored them.
 /// Opt-in: link assay::xlsx.
 ///

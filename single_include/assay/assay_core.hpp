@@ -216,7 +216,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/io/detail/file.hpp
+// ---- assay/io/detail/files/file.hpp
 /// An open file: the only place that calls the operating system to read and write. Failures name the file and cause.
 
 #include <fcntl.h>
@@ -690,7 +690,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/folder.hpp
+// ---- assay/io/detail/files/folder.hpp
 /// Lists one folder, quickly enough for a million files. Paths are UTF-8 text, as path_text() gives them.
 
 #if !defined(_WIN32)
@@ -1781,7 +1781,7 @@ inline void write_report(const report& source, writer_ref writer) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/io/detail/mapped_window.hpp
+// ---- assay/io/detail/files/mapped_window.hpp
 /// A part of a file mapped into memory. Its pages leave the process with it, so reading a huge file window by window
 /// keeps little resident.
 
@@ -2386,7 +2386,7 @@ inline void judge_outcome(row& judged, launch_status status, disposition found) 
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile
 
-// ---- assay/write/detail/escape.hpp
+// ---- assay/write/detail/text/escape.hpp
 /// One encoder for each syntax, so that users' text stays text wherever it is written.
 
 #include <string>
@@ -2477,7 +2477,7 @@ inline void append_csv_cell(std::string& out, std::string_view text, bool always
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/csv_line.hpp
+// ---- assay/write/detail/text/csv_line.hpp
 /// Builds one line of CSV. A row has dozens of short cells, so those that need no quotes go straight into a buffer.
 
 #include <array>
@@ -2574,7 +2574,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/terminal.hpp
+// ---- assay/write/detail/text/terminal.hpp
 /// Text on a terminal: its width in columns, cutting, wrapping, colour and sparklines.
 
 #include <algorithm>
@@ -2918,7 +2918,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile
 
-// ---- assay/io/detail/text_decoder.hpp
+// ---- assay/io/detail/text/text_decoder.hpp
 /// Turns text as people save it into UTF-8 with LF line ends, a piece at a time.
 ///
 /// UTF-16 is known by its BOM, or by the zero bytes of its first characters. Bytes that are not UTF-8 are read as
@@ -3115,7 +3115,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/same_file.hpp
+// ---- assay/io/detail/files/same_file.hpp
 /// Whether two paths lead to one file, however they are spelled or linked.
 
 #include <filesystem>
@@ -3153,7 +3153,7 @@ inline bool same_file(const std::filesystem::path& a, const std::filesystem::pat
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/temporary_file.hpp
+// ---- assay/io/detail/files/temporary_file.hpp
 /// Files that last no longer than the work they serve. Where the system allows it they have no name, so that even a
 /// killed process leaves nothing behind.
 
@@ -3289,7 +3289,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/replacement.hpp
+// ---- assay/io/detail/files/replacement.hpp
 /// A new file that takes the place of an old one all at once, or not at all.
 
 #include <filesystem>
@@ -3351,7 +3351,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/output_sink.hpp
+// ---- assay/io/detail/files/output_sink.hpp
 /// The workings of assay::output, with what our own writers need to continue a file and to correct what they wrote.
 
 #if !defined(_WIN32)
@@ -3605,7 +3605,7 @@ struct detail::output_access {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/csv_start.hpp
+// ---- assay/write/detail/text/csv_start.hpp
 /// The first line of a CSV file that may hold earlier rows.
 
 #include <string>
@@ -3635,7 +3635,7 @@ inline void start_csv(output& destination, const std::string& headings, std::str
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/case_namer.hpp
+// ---- assay/write/detail/text/case_namer.hpp
 /// Keeps JUnit test names short and unique: GitLab counts only the first of equal names, and others cut long ones.
 
 #include <cstdint>
@@ -3689,7 +3689,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/row_text.hpp
+// ---- assay/write/detail/text/row_text.hpp
 /// Parts of a row as text for people, shared by the writers that people read.
 
 #include <cmath>
@@ -4408,7 +4408,7 @@ struct sort_key {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/row_sorter.hpp
+// ---- assay/write/detail/text/row_sorter.hpp
 /// Keeps rows, and hands them over in order.
 
 #include <algorithm>
@@ -4827,7 +4827,7 @@ inline std::optional<dtype> parse_dtype(std::string_view name) {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/simd.hpp
+// ---- assay/tensor/detail/measure/simd.hpp
 /// Which vector instructions to use. The choice is made at run time, so users need no compiler flags.
 
 #include <string_view>
@@ -5235,7 +5235,7 @@ inline std::int64_t offset_of(const extents& index, const extents& strides) noex
 }  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/judging.hpp
+// ---- assay/tensor/detail/judge/judging.hpp
 /// Applies a verdict rule, and words its judgement.
 
 #include <string>
@@ -5312,7 +5312,7 @@ inline std::string reason_text(const judgement& made, const tensor_statistics& m
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/kernel.hpp
+// ---- assay/tensor/detail/measure/kernel.hpp
 /// The vector kernel behind the default metrics: one body, compiled for 16-byte vectors and again for AVX2.
 ///
 /// It assumes ordinary values. Its caller sees from the results when they were not, and takes a careful path.
@@ -5493,7 +5493,7 @@ kernel_result<Real> run_kernel(const tensor_block<Real>& next) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/totals.hpp
+// ---- assay/tensor/detail/measure/totals.hpp
 /// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
 
 #include <cmath>
@@ -5722,7 +5722,7 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, [[maybe_unuse
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/statistics_metric.hpp
+// ---- assay/tensor/detail/measure/statistics_metric.hpp
 /// Works out tensor_statistics in one pass, and tells a mask from the values beside it.
 
 #include <array>
@@ -5929,7 +5929,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/rounding.hpp
+// ---- assay/tensor/detail/judge/rounding.hpp
 /// How much error rounding explains. docs/verdicts.md derives the figures.
 
 #include <cmath>
@@ -6144,7 +6144,7 @@ struct comparison {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/chunk_source.hpp
+// ---- assay/tensor/detail/source/chunk_source.hpp
 /// Where a tensor's bytes come from. Any part can be read, and read again, so no tensor has to fit in memory.
 
 #include <cstddef>
@@ -6249,7 +6249,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/decode.hpp
+// ---- assay/tensor/detail/source/decode.hpp
 /// The value of one stored element, from its bytes in this machine's order.
 
 #include <bit>
@@ -6425,7 +6425,7 @@ concept tensor_element = requires {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/codec.hpp
+// ---- assay/tensor/detail/source/codec.hpp
 /// Widens runs of stored elements to a type that metrics work in: float, double or element.
 
 #include <array>
@@ -6771,7 +6771,7 @@ tensor as_tensor(const Tensor& given) {
 }  // namespace detail
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/measure.hpp
+// ---- assay/tensor/detail/measure/measure.hpp
 /// The one pass over a pair of tensors. Chunks of a fixed size are measured apart and merged in index order, so the
 /// result is the same, to the bit, for any number of threads.
 
@@ -7673,7 +7673,7 @@ inline std::optional<diagnosis> region_or_outliers(const inquiry& about) {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/detail/reordered_chunks.hpp
+// ---- assay/tensor/detail/source/reordered_chunks.hpp
 /// Data whose axes are stored in another order, such as Fortran's, read in row-major order in bounded memory.
 
 #include <algorithm>
@@ -8308,7 +8308,7 @@ template <comparable_tensor Actual, comparable_tensor Expected>
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/offenders.hpp
+// ---- assay/tensor/detail/measure/offenders.hpp
 /// Finds the elements that are out of a tolerance, or too many units in the last place apart.
 
 #include <cmath>
@@ -8536,88 +8536,7 @@ struct msprobe_rule {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/file_chunks.hpp
-/// Tensor data in a file, and in the other byte order.
-
-#include <algorithm>
-#include <atomic>
-#include <memory>
-#include <string>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Reads are copied, but for large ones after enable_mapped_reads().
-class file_chunks final : public chunk_source {
-public:
-    /// `expected` is the file's status when its header was read.
-    file_chunks(file source, std::uint64_t start, const file_status& expected) noexcept
-        : file_(std::move(source)), start_(start), expected_(expected) {}
-    file_chunks(file source, std::uint64_t start)
-        : file_(std::move(source)), start_(start), expected_(file_.status()) {}
-
-    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
-#if !defined(_WIN32)
-        constexpr std::size_t least_mapped = std::size_t{1} << 17;
-        storage.mapped.reset();
-        if (size >= least_mapped && mapped_window::guarded) {
-            const auto window = std::make_shared<mapped_window>(file_, start_ + offset, size, lost_);
-            storage.mapped = window;
-            if (window->bytes() != nullptr) return window->bytes();
-        }
-#endif
-        std::byte* const copy = storage.room_for(size);
-        if (file_.read_at(start_ + offset, copy, size) != size) reject("was cut short");
-        return copy;
-    }
-
-    /// A file that is saved anew during the read may be whole again by now, so the size alone would not tell.
-    void confirm() const override {
-        const file_status now = file_.status();
-        if (now != expected_) reject(now.size < expected_.size ? "was cut short" : "changed");
-        if (lost_) reject("became unreadable");
-    }
-
-#if defined(_WIN32)
-    [[nodiscard]] bool is_sequential() const noexcept override { return true; }
-#endif
-
-private:
-    [[noreturn]] void reject(const std::string& what) const {
-        throw error({file_.name()}, "the file " + what + " while it was being read");
-    }
-
-    file file_;
-    std::uint64_t start_;
-    file_status expected_;
-    mutable std::atomic<bool> lost_ = false;
-};
-
-/// Reverses the bytes of each word.
-class swapped_chunks final : public chunk_source {
-public:
-    swapped_chunks(shared_chunks source, std::size_t word_size) noexcept
-        : source_(std::move(source)), word_size_(word_size) {}
-
-    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
-        const std::byte* const original = source_->read(offset, size, storage);
-        std::byte* const swapped = storage.room_for(size);
-        if (original != swapped) std::memmove(swapped, original, size);
-        for (std::size_t at = 0; at < size; at += word_size_) std::reverse(swapped + at, swapped + at + word_size_);
-        return swapped;
-    }
-
-    [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
-    void confirm() const override { source_->confirm(); }
-
-private:
-    shared_chunks source_;
-    std::size_t word_size_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/npy_header.hpp
+// ---- assay/tensor/detail/formats/npy_header.hpp
 /// The header of an npy file: a magic string, a version, and a Python dict of descr, fortran_order and shape.
 
 #include <algorithm>
@@ -8839,6 +8758,87 @@ inline std::string npy_header_for(dtype type, const extents& shape) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/tensor/detail/source/file_chunks.hpp
+/// Tensor data in a file, and in the other byte order.
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Reads are copied, but for large ones after enable_mapped_reads().
+class file_chunks final : public chunk_source {
+public:
+    /// `expected` is the file's status when its header was read.
+    file_chunks(file source, std::uint64_t start, const file_status& expected) noexcept
+        : file_(std::move(source)), start_(start), expected_(expected) {}
+    file_chunks(file source, std::uint64_t start)
+        : file_(std::move(source)), start_(start), expected_(file_.status()) {}
+
+    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
+#if !defined(_WIN32)
+        constexpr std::size_t least_mapped = std::size_t{1} << 17;
+        storage.mapped.reset();
+        if (size >= least_mapped && mapped_window::guarded) {
+            const auto window = std::make_shared<mapped_window>(file_, start_ + offset, size, lost_);
+            storage.mapped = window;
+            if (window->bytes() != nullptr) return window->bytes();
+        }
+#endif
+        std::byte* const copy = storage.room_for(size);
+        if (file_.read_at(start_ + offset, copy, size) != size) reject("was cut short");
+        return copy;
+    }
+
+    /// A file that is saved anew during the read may be whole again by now, so the size alone would not tell.
+    void confirm() const override {
+        const file_status now = file_.status();
+        if (now != expected_) reject(now.size < expected_.size ? "was cut short" : "changed");
+        if (lost_) reject("became unreadable");
+    }
+
+#if defined(_WIN32)
+    [[nodiscard]] bool is_sequential() const noexcept override { return true; }
+#endif
+
+private:
+    [[noreturn]] void reject(const std::string& what) const {
+        throw error({file_.name()}, "the file " + what + " while it was being read");
+    }
+
+    file file_;
+    std::uint64_t start_;
+    file_status expected_;
+    mutable std::atomic<bool> lost_ = false;
+};
+
+/// Reverses the bytes of each word.
+class swapped_chunks final : public chunk_source {
+public:
+    swapped_chunks(shared_chunks source, std::size_t word_size) noexcept
+        : source_(std::move(source)), word_size_(word_size) {}
+
+    const std::byte* read(std::uint64_t offset, std::size_t size, chunk_storage& storage) const override {
+        const std::byte* const original = source_->read(offset, size, storage);
+        std::byte* const swapped = storage.room_for(size);
+        if (original != swapped) std::memmove(swapped, original, size);
+        for (std::size_t at = 0; at < size; at += word_size_) std::reverse(swapped + at, swapped + at + word_size_);
+        return swapped;
+    }
+
+    [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    void confirm() const override { source_->confirm(); }
+
+private:
+    shared_chunks source_;
+    std::size_t word_size_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/npy_options.hpp
 /// What can be chosen about reading npy data, in files and in npz archives.
 
@@ -8852,7 +8852,7 @@ struct npy_options {
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/npy_data.hpp
+// ---- assay/tensor/detail/formats/npy_data.hpp
 /// Makes a tensor of an npy file, or of a member of an npz archive.
 
 #include <algorithm>
@@ -8912,7 +8912,7 @@ inline tensor open_npy(file source, const npy_options& options) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/npy_saving.hpp
+// ---- assay/tensor/detail/formats/npy_saving.hpp
 /// Writes a tensor as an npy file, a piece at a time.
 
 #include <algorithm>
@@ -9137,7 +9137,7 @@ AssertionResult gtest_verdict(const char* expression, const comparison& result) 
 #define ASSAY_ASSERT_CLOSE(...) \
     ASSERT_PRED_FORMAT1(::assay::detail::gtest_verdict<::testing::AssertionResult>, ::assay::compare(__VA_ARGS__))
 
-// ---- assay/write/detail/flat_headings.hpp
+// ---- assay/write/detail/text/flat_headings.hpp
 /// The headings of a table that holds everything, as CSV and xlsx do.
 
 #include <string>
@@ -9217,7 +9217,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/json_text.hpp
+// ---- assay/write/detail/text/json_text.hpp
 /// Plain values as JSON text. Numbers read back exactly; non-finite ones are the strings "nan", "inf" and "-inf".
 
 #include <string>
@@ -9286,7 +9286,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/json_parts.hpp
+// ---- assay/write/detail/text/json_parts.hpp
 /// The columns, rows and summary of a report as JSON text.
 
 #include <string>
@@ -9417,7 +9417,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/brief_table.hpp
+// ---- assay/write/detail/text/brief_table.hpp
 /// The columns of a short table, as text: what the pretty and Markdown reports both show.
 
 #include <algorithm>
@@ -9496,7 +9496,7 @@ inline std::vector<brief_column> brief_table(const std::vector<column>& columns,
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/markdown_text.hpp
+// ---- assay/write/detail/text/markdown_text.hpp
 /// Users' text in GitHub's Markdown, where it must stay text.
 
 #include <algorithm>
@@ -9554,7 +9554,7 @@ inline std::string markdown_code_block(std::string_view lines, std::string_view 
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/detail/short_list.hpp
+// ---- assay/write/detail/text/short_list.hpp
 /// Chooses, in constant memory, the few rows that a short report shows.
 
 #include <algorithm>
@@ -9755,7 +9755,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/write/detail/text_table.hpp
+// ---- assay/write/detail/text/text_table.hpp
 /// Lays rows out as a table of aligned text.
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Fuzz targets for what describes a dump: its CSV and JSON files, its file names, and the reports of shards.
 #include <assay/dump/api_layout.hpp>
-#include <assay/dump/detail/name_pairing.hpp>
+#include <assay/dump/detail/pairing/name_pairing.hpp>
 #include <assay/dump/merge.hpp>
 #include <assay/dump/mindspore_layout.hpp>
 #include <assay/dump/msprobe_input.hpp>

@@ -1,8 +1,8 @@
 // Fuzz targets for text, CSV, JSON, YAML, workbooks and patterns.
-#include <assay/io/detail/csv_reader.hpp>
-#include <assay/io/detail/date_text.hpp>
-#include <assay/io/detail/xlsx_reader.hpp>
-#include <assay/io/detail/yaml_reader.hpp>
+#include <assay/io/detail/json/yaml_reader.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
+#include <assay/io/detail/table/xlsx_reader.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 #include <assay/io/pattern.hpp>
 #include <assay/io/report_reader.hpp>
 

@@ -1,5 +1,5 @@
 // The fuzz target for histories, and for all that is recorded into them.
-#include <assay/io/detail/json_reader.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
 #include <assay/trend/detail/history_append.hpp>
 #include <assay/trend/detail/mindspore_summary.hpp>
 #include <assay/trend/excerpt.hpp>

@@ -1,4 +1,4 @@
-#include <assay/io/detail/date_text.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 
 #include "support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include <assay/io/detail/folder.hpp>
+#include <assay/io/detail/files/folder.hpp>
 
 #include "support/support.hpp"
 

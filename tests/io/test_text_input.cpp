@@ -1,5 +1,5 @@
-#include <assay/io/detail/csv_reader.hpp>
-#include <assay/io/detail/json_reader.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include "support/support.hpp"

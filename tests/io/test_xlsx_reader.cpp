@@ -1,4 +1,4 @@
-#include <assay/io/detail/xlsx_reader.hpp>
+#include <assay/io/detail/table/xlsx_reader.hpp>
 
 #include "support/support.hpp"
 #include "support/zip_fixture.hpp"

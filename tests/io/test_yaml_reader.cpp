@@ -1,4 +1,4 @@
-#include <assay/io/detail/yaml_reader.hpp>
+#include <assay/io/detail/json/yaml_reader.hpp>
 
 #include "support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include <assay/io/detail/zip.hpp>
+#include <assay/io/detail/files/zip.hpp>
 
 #include "support/support.hpp"
 #include "support/zip_fixture.hpp"

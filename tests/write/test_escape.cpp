@@ -1,5 +1,5 @@
-#include <assay/write/detail/escape.hpp>
-#include <assay/write/detail/markdown_text.hpp>
+#include <assay/write/detail/text/escape.hpp>
+#include <assay/write/detail/text/markdown_text.hpp>
 
 #include "support/support.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/escape.hpp>
+#include <assay/write/detail/text/escape.hpp>
 
 #include <algorithm>
 #include <array>

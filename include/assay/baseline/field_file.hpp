@@ -5,7 +5,7 @@
 #pragma once
 
 #include <assay/baseline/log_field.hpp>
-#include <assay/io/detail/json_reader.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
 
 #include <filesystem>
 #include <vector>

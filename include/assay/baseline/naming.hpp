@@ -7,7 +7,7 @@
 
 #include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
-#include <assay/io/detail/file.hpp>
+#include <assay/io/detail/files/file.hpp>
 
 #include <concepts>
 #include <filesystem>

@@ -4,9 +4,9 @@
 ///     assay::compare_dumps("npu_dump", "gpu_dump", writer, {.layouts = {assay::api_layout()}});
 #pragma once
 
-#include <assay/dump/detail/dump_files.hpp>
+#include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/layout.hpp>
-#include <assay/io/detail/json_reader.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
 
 #include <algorithm>
 #include <array>

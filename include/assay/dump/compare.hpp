@@ -6,10 +6,10 @@
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/dump/detail/findings.hpp>
-#include <assay/dump/detail/name_pairing.hpp>
-#include <assay/dump/detail/part_run.hpp>
-#include <assay/dump/detail/plan.hpp>
+#include <assay/dump/detail/pairing/name_pairing.hpp>
+#include <assay/dump/detail/report/findings.hpp>
+#include <assay/dump/detail/run/part_run.hpp>
+#include <assay/dump/detail/run/plan.hpp>
 
 #include <array>
 #include <filesystem>

@@ -5,8 +5,8 @@
 #pragma once
 
 #include <assay/core/progress.hpp>
-#include <assay/dump/detail/findings.hpp>
-#include <assay/dump/detail/shard_set.hpp>
+#include <assay/dump/detail/report/findings.hpp>
+#include <assay/dump/detail/report/shard_set.hpp>
 
 #include <filesystem>
 #include <vector>

@@ -8,7 +8,7 @@
 /// compare_dumps() tries it unasked.
 #pragma once
 
-#include <assay/dump/detail/mindspore_step.hpp>
+#include <assay/dump/detail/layouts/mindspore_step.hpp>
 
 #include <algorithm>
 #include <filesystem>

@@ -3,7 +3,7 @@
 ///     const assay::msprobe_input asked = assay::read_msprobe_input("compare.json");
 #pragma once
 
-#include <assay/io/detail/json_reader.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
 
 #include <cstdint>
 #include <filesystem>

@@ -7,7 +7,7 @@
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/write/detail/workbook.hpp>
+#include <assay/write/detail/xlsx/workbook.hpp>
 
 #include <array>
 #include <filesystem>

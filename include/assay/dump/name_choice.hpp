@@ -4,8 +4,8 @@
 ///     names.apply_to(options);
 #pragma once
 
-#include <assay/dump/detail/name_table.hpp>
-#include <assay/dump/detail/pattern_watch.hpp>
+#include <assay/dump/detail/pairing/name_table.hpp>
+#include <assay/dump/detail/pairing/pattern_watch.hpp>
 #include <assay/dump/dump_options.hpp>
 #include <assay/io/pattern.hpp>
 

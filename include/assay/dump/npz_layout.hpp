@@ -3,9 +3,9 @@
 ///     assay::compare_dumps("new.npz", "reference.npz", writer, {.layouts = {assay::npz_layout()}});
 #pragma once
 
-#include <assay/dump/detail/dump_files.hpp>
+#include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/layout.hpp>
-#include <assay/tensor/detail/npz_archive.hpp>
+#include <assay/tensor/detail/formats/npz_archive.hpp>
 
 #include <filesystem>
 #include <memory>

@@ -4,7 +4,7 @@
 ///     options.layouts = {assay::plain_layout{.archives = assay::all_layouts()}};
 #pragma once
 
-#include <assay/dump/detail/dump_files.hpp>
+#include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/layout.hpp>
 
 #include <algorithm>

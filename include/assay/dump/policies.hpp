@@ -4,7 +4,7 @@
 ///     options.metrics.emplace_back("sign_flips", sign_flips());
 #pragma once
 
-#include <assay/dump/detail/erased.hpp>
+#include <assay/dump/detail/run/erased.hpp>
 
 #include <concepts>
 #include <string>

@@ -3,7 +3,7 @@
 ///     assay::compare_dumps("new.safetensors", "reference/", writer, {.layouts = {assay::safetensors_layout()}});
 #pragma once
 
-#include <assay/dump/detail/dump_files.hpp>
+#include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/layout.hpp>
 #include <assay/tensor/safetensors.hpp>
 

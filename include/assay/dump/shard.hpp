@@ -7,7 +7,7 @@
 #include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
-#include <assay/io/detail/file.hpp>
+#include <assay/io/detail/files/file.hpp>
 
 #include <array>
 #include <cstdlib>

@@ -6,9 +6,9 @@
 ///     assay::tolerance_choice{"tolerances.json"}.apply_to(options);
 #pragma once
 
-#include <assay/dump/detail/pattern_watch.hpp>
+#include <assay/dump/detail/pairing/pattern_watch.hpp>
 #include <assay/dump/rule_choice.hpp>
-#include <assay/io/detail/json_reader.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
 #include <assay/io/pattern.hpp>
 
 #include <filesystem>

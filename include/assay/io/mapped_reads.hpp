@@ -5,7 +5,7 @@
 /// It is not the default because it takes a signal handler: touching a mapped file that has been cut raises SIGBUS.
 #pragma once
 
-#include <assay/io/detail/mapped_window.hpp>
+#include <assay/io/detail/files/mapped_window.hpp>
 
 #include <csignal>
 

@@ -4,7 +4,7 @@
 ///     assay::csv_writer to_file(assay::output::atomic_file("report.csv"));
 #pragma once
 
-#include <assay/io/detail/output_sink.hpp>
+#include <assay/io/detail/files/output_sink.hpp>
 
 #include <cstddef>
 #include <filesystem>

@@ -10,8 +10,8 @@
 
 #include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/io/detail/metered_cursor.hpp>
-#include <assay/io/detail/pattern_syntax.hpp>
+#include <assay/io/detail/text/metered_cursor.hpp>
+#include <assay/io/detail/text/pattern_syntax.hpp>
 
 #include <boost/regex.hpp>
 

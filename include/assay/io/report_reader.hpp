@@ -6,8 +6,8 @@
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/io/detail/json_reader.hpp>
-#include <assay/io/detail/report_parts.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
+#include <assay/io/detail/json/report_parts.hpp>
 
 #include <filesystem>
 #include <optional>

@@ -8,8 +8,8 @@
 #pragma once
 
 #include <assay/core/error.hpp>
-#include <assay/io/detail/file.hpp>
-#include <assay/io/detail/text_decoder.hpp>
+#include <assay/io/detail/files/file.hpp>
+#include <assay/io/detail/text/text_decoder.hpp>
 
 #include <algorithm>
 #include <filesystem>

@@ -9,7 +9,7 @@
 
 #include <assay/profile/detail/by_kind.hpp>
 #include <assay/profile/detail/cutlass_text.hpp>
-#include <assay/write/detail/csv_start.hpp>
+#include <assay/write/detail/text/csv_start.hpp>
 #include <assay/write/junit.hpp>
 
 #include <filesystem>

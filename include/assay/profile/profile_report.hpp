@@ -14,7 +14,7 @@
 #include <assay/profile/detail/by_kind.hpp>
 #include <assay/profile/detail/result_layout.hpp>
 #include <assay/write/compose.hpp>
-#include <assay/write/detail/row_sorter.hpp>
+#include <assay/write/detail/text/row_sorter.hpp>
 
 #include <exception>
 #include <filesystem>

@@ -1,7 +1,7 @@
 /// The default rule: is the error more than rounding explains? docs/verdicts.md derives the figures.
 #pragma once
 
-#include <assay/tensor/detail/rounding.hpp>
+#include <assay/tensor/detail/judge/rounding.hpp>
 
 namespace assay::inline ASSAY_ABI {
 

@@ -1,8 +1,8 @@
 /// Rules that test each element: within a tolerance, within some units in the last place, or equal.
 #pragma once
 
-#include <assay/tensor/detail/judging.hpp>
-#include <assay/tensor/detail/offenders.hpp>
+#include <assay/tensor/detail/judge/judging.hpp>
+#include <assay/tensor/detail/measure/offenders.hpp>
 
 #include <cstdint>
 #include <optional>

@@ -9,7 +9,7 @@
 ///     };
 #pragma once
 
-#include <assay/tensor/detail/simd.hpp>
+#include <assay/tensor/detail/measure/simd.hpp>
 #include <assay/tensor/element.hpp>
 
 #include <array>

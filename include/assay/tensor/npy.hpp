@@ -4,8 +4,8 @@
 ///     assay::compare(assay::read_npy("output.npy"), assay::read_npy("reference.npy"));
 #pragma once
 
-#include <assay/tensor/detail/npy_data.hpp>
-#include <assay/tensor/detail/npy_saving.hpp>
+#include <assay/tensor/detail/formats/npy_data.hpp>
+#include <assay/tensor/detail/formats/npy_saving.hpp>
 
 #include <filesystem>
 

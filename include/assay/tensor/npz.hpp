@@ -4,7 +4,7 @@
 ///     assay::compare(outputs.read("logits"), assay::read_npy("logits.npy"));
 #pragma once
 
-#include <assay/tensor/detail/npz_archive.hpp>
+#include <assay/tensor/detail/formats/npz_archive.hpp>
 #include <assay/tensor/npy.hpp>
 
 #include <filesystem>

@@ -4,8 +4,8 @@
 ///     assay::compare(output, weights.read("logits"));
 #pragma once
 
-#include <assay/io/detail/json_reader.hpp>
-#include <assay/tensor/detail/npy_data.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
+#include <assay/tensor/detail/formats/npy_data.hpp>
 
 #include <algorithm>
 #include <filesystem>

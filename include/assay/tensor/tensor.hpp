@@ -4,8 +4,8 @@
 ///     const assay::tensor owning(std::move(values), {rows, columns});
 #pragma once
 
-#include <assay/tensor/detail/chunk_source.hpp>
-#include <assay/tensor/detail/codec.hpp>
+#include <assay/tensor/detail/source/chunk_source.hpp>
+#include <assay/tensor/detail/source/codec.hpp>
 #include <assay/tensor/view.hpp>
 
 #include <memory>

@@ -6,7 +6,7 @@
 ///     assay::parse_source_scope("saxpy.cu:5-16");     // lines, in any language
 #pragma once
 
-#include <assay/io/detail/file.hpp>
+#include <assay/io/detail/files/file.hpp>
 #include <assay/trace/detail/scanning.hpp>
 
 #include <filesystem>

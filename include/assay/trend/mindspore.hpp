@@ -7,8 +7,8 @@
 #include <assay/io/output.hpp>
 #include <assay/trend/detail/profile_parser.hpp>
 #include <assay/trend/measure_logs.hpp>
-#include <assay/write/detail/escape.hpp>
-#include <assay/write/detail/json_text.hpp>
+#include <assay/write/detail/text/escape.hpp>
+#include <assay/write/detail/text/json_text.hpp>
 
 #include <filesystem>
 #include <span>

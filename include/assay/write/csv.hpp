@@ -8,10 +8,10 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/csv_line.hpp>
-#include <assay/write/detail/csv_start.hpp>
-#include <assay/write/detail/escape.hpp>
-#include <assay/write/detail/flat_headings.hpp>
+#include <assay/write/detail/text/csv_line.hpp>
+#include <assay/write/detail/text/csv_start.hpp>
+#include <assay/write/detail/text/escape.hpp>
+#include <assay/write/detail/text/flat_headings.hpp>
 
 #include <algorithm>
 #include <string>

@@ -8,13 +8,13 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/html_error_plot.hpp>
-#include <assay/write/detail/html_figures.hpp>
-#include <assay/write/detail/html_ratio_plot.hpp>
-#include <assay/write/detail/html_script.hpp>
-#include <assay/write/detail/html_sections.hpp>
-#include <assay/write/detail/html_style.hpp>
-#include <assay/write/detail/json_text.hpp>
+#include <assay/write/detail/html/error_plot.hpp>
+#include <assay/write/detail/html/figures.hpp>
+#include <assay/write/detail/html/ratio_plot.hpp>
+#include <assay/write/detail/html/script.hpp>
+#include <assay/write/detail/html/sections.hpp>
+#include <assay/write/detail/html/style.hpp>
+#include <assay/write/detail/text/json_text.hpp>
 #include <assay/write/html_options.hpp>
 
 #include <array>

@@ -5,7 +5,7 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/json_parts.hpp>
+#include <assay/write/detail/text/json_parts.hpp>
 
 #include <string>
 #include <utility>

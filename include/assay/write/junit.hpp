@@ -9,9 +9,9 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/case_namer.hpp>
-#include <assay/write/detail/escape.hpp>
-#include <assay/write/detail/row_text.hpp>
+#include <assay/write/detail/text/case_namer.hpp>
+#include <assay/write/detail/text/escape.hpp>
+#include <assay/write/detail/text/row_text.hpp>
 
 #include <cstdint>
 #include <string>

@@ -6,9 +6,9 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/brief_table.hpp>
-#include <assay/write/detail/markdown_text.hpp>
-#include <assay/write/detail/short_list.hpp>
+#include <assay/write/detail/text/brief_table.hpp>
+#include <assay/write/detail/text/markdown_text.hpp>
+#include <assay/write/detail/text/short_list.hpp>
 
 #include <algorithm>
 #include <string>

@@ -9,8 +9,8 @@
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
 #include <assay/write/chart_options.hpp>
-#include <assay/write/detail/chart.hpp>
-#include <assay/write/detail/chart_raster.hpp>
+#include <assay/write/detail/chart/line_chart.hpp>
+#include <assay/write/detail/chart/raster.hpp>
 
 #include <utility>
 

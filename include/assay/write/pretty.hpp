@@ -6,8 +6,8 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/short_list.hpp>
-#include <assay/write/detail/text_table.hpp>
+#include <assay/write/detail/text/short_list.hpp>
+#include <assay/write/detail/text/text_table.hpp>
 
 #include <algorithm>
 #include <string>

@@ -7,7 +7,7 @@
 #pragma once
 
 #include <assay/core/writer.hpp>
-#include <assay/write/detail/row_sorter.hpp>
+#include <assay/write/detail/text/row_sorter.hpp>
 #include <assay/write/sort_key.hpp>
 
 #include <utility>

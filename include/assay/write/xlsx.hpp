@@ -8,9 +8,9 @@
 
 #include <assay/core/writer.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/flat_headings.hpp>
-#include <assay/write/detail/row_text.hpp>
-#include <assay/write/detail/workbook.hpp>
+#include <assay/write/detail/text/flat_headings.hpp>
+#include <assay/write/detail/text/row_text.hpp>
+#include <assay/write/detail/xlsx/workbook.hpp>
 
 #include <string>
 #include <utility>

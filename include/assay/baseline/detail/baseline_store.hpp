@@ -3,7 +3,7 @@
 
 #include <assay/baseline/detail/case_selection.hpp>
 #include <assay/core/writer.hpp>
-#include <assay/io/detail/replacement.hpp>
+#include <assay/io/detail/files/replacement.hpp>
 
 #include <filesystem>
 #include <optional>

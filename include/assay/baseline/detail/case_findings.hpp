@@ -3,7 +3,7 @@
 
 #include <assay/baseline/detail/difference_text.hpp>
 #include <assay/core/report.hpp>
-#include <assay/io/detail/file.hpp>
+#include <assay/io/detail/files/file.hpp>
 
 #include <algorithm>
 #include <filesystem>

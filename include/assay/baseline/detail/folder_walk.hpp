@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/baseline/detail/error_cause.hpp>
-#include <assay/io/detail/folder.hpp>
+#include <assay/io/detail/files/folder.hpp>
 
 #include <deque>
 #include <filesystem>

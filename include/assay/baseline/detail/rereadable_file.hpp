@@ -1,8 +1,8 @@
 /// Lets a log be read more than once, even when it comes through a pipe.
 #pragma once
 
-#include <assay/io/detail/file.hpp>
-#include <assay/io/detail/temporary_file.hpp>
+#include <assay/io/detail/files/file.hpp>
+#include <assay/io/detail/files/temporary_file.hpp>
 
 #include <filesystem>
 #include <optional>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <assay/baseline/check_rules.hpp>
-#include <assay/io/detail/yaml_reader.hpp>
+#include <assay/io/detail/json/yaml_reader.hpp>
 
 #include <algorithm>
 #include <set>

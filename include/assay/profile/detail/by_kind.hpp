@@ -1,7 +1,7 @@
 /// Splits a report of profiler results into one for each kind of operation, with only that kind's arguments.
 #pragma once
 
-#include <assay/io/detail/file.hpp>
+#include <assay/io/detail/files/file.hpp>
 #include <assay/profile/detail/headings.hpp>
 #include <assay/write/compose.hpp>
 

@@ -1,11 +1,11 @@
 /// Turns the cells of a CSV record into values, by the type of their columns.
 #pragma once
 
-#include <assay/io/detail/csv_reader.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
 #include <assay/profile/detail/measure_headings.hpp>
 #include <assay/profile/detail/result_table.hpp>
-#include <assay/write/detail/escape.hpp>
-#include <assay/write/detail/row_text.hpp>
+#include <assay/write/detail/text/escape.hpp>
+#include <assay/write/detail/text/row_text.hpp>
 
 #include <string>
 #include <string_view>

@@ -4,8 +4,8 @@
 #include <assay/core/error.hpp>
 #include <assay/profile/detail/headings.hpp>
 #include <assay/profile/detail/outcome_meaning.hpp>
-#include <assay/write/detail/csv_line.hpp>
-#include <assay/write/detail/terminal.hpp>
+#include <assay/write/detail/text/csv_line.hpp>
+#include <assay/write/detail/text/terminal.hpp>
 
 #include <cmath>
 #include <list>

@@ -1,7 +1,7 @@
 /// Finds, among a table's columns, the one to compare and those that hold its samples and its spread.
 #pragma once
 
-#include <assay/io/detail/csv_reader.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
 #include <assay/profile/detail/measure_headings.hpp>
 #include <assay/profile/detail/result_table.hpp>
 

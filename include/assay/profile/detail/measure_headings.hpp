@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/strings.hpp>
-#include <assay/write/detail/row_text.hpp>
+#include <assay/write/detail/text/row_text.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 /// Reads Google Benchmark's JSON and CSV. Each repetition is a row, with its times in nanoseconds.
 #pragma once
 
-#include <assay/io/detail/json_value.hpp>
+#include <assay/io/detail/json/json_value.hpp>
 #include <assay/profile/detail/csv_cells.hpp>
 
 #include <map>

@@ -1,7 +1,7 @@
 /// Reads one element of the JSON that nvbench, hyperfine, pytest-benchmark or nanobench writes. Times are seconds.
 #pragma once
 
-#include <assay/io/detail/json_value.hpp>
+#include <assay/io/detail/json/json_value.hpp>
 #include <assay/profile/detail/result_table.hpp>
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #include <assay/profile/detail/best_results.hpp>
 #include <assay/profile/detail/result_file.hpp>
 #include <assay/profile/report_options.hpp>
-#include <assay/write/detail/row_sorter.hpp>
+#include <assay/write/detail/text/row_sorter.hpp>
 
 #include <filesystem>
 #include <optional>

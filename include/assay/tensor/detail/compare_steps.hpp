@@ -2,8 +2,8 @@
 #pragma once
 
 #include <assay/tensor/comparison.hpp>
-#include <assay/tensor/detail/judging.hpp>
-#include <assay/tensor/detail/measure.hpp>
+#include <assay/tensor/detail/judge/judging.hpp>
+#include <assay/tensor/detail/measure/measure.hpp>
 
 #include <string>
 #include <type_traits>

@@ -1,7 +1,7 @@
 /// Picks a dump from the folder that MindSpore's save_graphs fills.
 #pragma once
 
-#include <assay/io/detail/folder.hpp>
+#include <assay/io/detail/files/folder.hpp>
 #include <assay/trace/detail/scanning.hpp>
 
 #include <algorithm>

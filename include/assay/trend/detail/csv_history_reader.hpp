@@ -1,7 +1,7 @@
 /// Reads the table of a history from CSV.
 #pragma once
 
-#include <assay/io/detail/csv_reader.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
 #include <assay/trend/detail/history_table.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 /// Spells a new row's date as a history's other rows spell theirs.
 #pragma once
 
-#include <assay/io/detail/date_text.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 /// Names and writes the files that are kept of a log.
 #pragma once
 
-#include <assay/io/detail/same_file.hpp>
+#include <assay/io/detail/files/same_file.hpp>
 #include <assay/io/output.hpp>
 #include <assay/trend/excerpt.hpp>
 #include <assay/trend/mindspore.hpp>

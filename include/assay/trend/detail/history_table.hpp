@@ -1,13 +1,13 @@
 /// Makes a history of the rows of a table, whichever format held them.
 #pragma once
 
-#include <assay/io/detail/csv_reader.hpp>
-#include <assay/io/detail/date_text.hpp>
-#include <assay/io/detail/table_cell.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
+#include <assay/io/detail/table/table_cell.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 #include <assay/trend/detail/limits.hpp>
 #include <assay/trend/detail/series_names.hpp>
 #include <assay/trend/history.hpp>
-#include <assay/write/detail/escape.hpp>
+#include <assay/write/detail/text/escape.hpp>
 
 #include <algorithm>
 #include <array>

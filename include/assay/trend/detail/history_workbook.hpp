@@ -1,9 +1,9 @@
 /// A history as a sheet of a workbook. Opt-in: link assay::xlsx.
 #pragma once
 
-#include <assay/io/detail/xlsx_reader.hpp>
+#include <assay/io/detail/table/xlsx_reader.hpp>
 #include <assay/trend/detail/csv_history_reader.hpp>
-#include <assay/write/detail/workbook.hpp>
+#include <assay/write/detail/xlsx/workbook.hpp>
 
 #include <filesystem>
 #include <span>

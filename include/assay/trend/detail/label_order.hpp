@@ -1,7 +1,7 @@
 /// What a history's labels say of its order, and of rows that may be no runs.
 #pragma once
 
-#include <assay/io/detail/date_text.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 
 #include <algorithm>
 #include <optional>

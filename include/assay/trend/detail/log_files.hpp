@@ -3,7 +3,7 @@
 
 #include <assay/core/detail/function_ref.hpp>
 #include <assay/core/detail/strings.hpp>
-#include <assay/io/detail/folder.hpp>
+#include <assay/io/detail/files/folder.hpp>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,8 +1,8 @@
 /// Reads the summary that MindSpore's generate_report.py writes.
 #pragma once
 
-#include <assay/io/detail/file.hpp>
-#include <assay/io/detail/json_value.hpp>
+#include <assay/io/detail/files/file.hpp>
+#include <assay/io/detail/json/json_value.hpp>
 
 #include <algorithm>
 #include <filesystem>

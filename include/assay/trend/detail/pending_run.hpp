@@ -1,8 +1,8 @@
 /// Adds a run to a history's file all at once, or not at all. POSIX only.
 #pragma once
 
-#include <assay/io/detail/file_lock.hpp>
-#include <assay/io/detail/replacement.hpp>
+#include <assay/io/detail/files/file_lock.hpp>
+#include <assay/io/detail/files/replacement.hpp>
 #include <assay/trend/detail/history_append.hpp>
 
 #include <filesystem>

@@ -1,7 +1,7 @@
 /// The files of MindSpore's process_data.py, one at a time. Opt-in: link assay::json, assay::xlsx and assay::png.
 #pragma once
 
-#include <assay/io/detail/json_reader.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
 #include <assay/trend/detail/evidence_files.hpp>
 #include <assay/trend/detail/history_workbook.hpp>
 #include <assay/trend/detail/mindspore_summary.hpp>

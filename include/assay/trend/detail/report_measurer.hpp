@@ -1,11 +1,11 @@
 /// Names the series of a report's rows, and takes their numbers. Opt-in: link assay::json.
 #pragma once
 
-#include <assay/io/detail/csv_reader.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
 #include <assay/io/report_reader.hpp>
 #include <assay/trend/detail/limits.hpp>
 #include <assay/trend/detail/repeats.hpp>
-#include <assay/write/detail/row_text.hpp>
+#include <assay/write/detail/text/row_text.hpp>
 
 #include <algorithm>
 #include <set>

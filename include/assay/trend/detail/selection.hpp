@@ -1,7 +1,7 @@
 /// Finds the rows of a history that a user means by a date or another label.
 #pragma once
 
-#include <assay/io/detail/date_text.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 #include <assay/trend/history.hpp>
 
 #include <algorithm>

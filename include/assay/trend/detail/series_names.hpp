@@ -1,7 +1,7 @@
 /// Finds the series that a user names.
 #pragma once
 
-#include <assay/io/detail/csv_reader.hpp>
+#include <assay/io/detail/table/csv_reader.hpp>
 
 #include <algorithm>
 #include <optional>

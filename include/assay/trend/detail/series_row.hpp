@@ -2,10 +2,10 @@
 #pragma once
 
 #include <assay/core/report.hpp>
-#include <assay/io/detail/date_text.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 #include <assay/trend/detail/assessment.hpp>
 #include <assay/trend/history.hpp>
-#include <assay/write/detail/row_text.hpp>
+#include <assay/write/detail/text/row_text.hpp>
 
 #include <range/v3/range/conversion.hpp>
 #include <range/v3/view/filter.hpp>

@@ -1,7 +1,7 @@
 /// The indexes along one axis at which there are wrong elements, and the simplest way to put them.
 #pragma once
 
-#include <assay/tensor/detail/totals.hpp>
+#include <assay/tensor/detail/measure/totals.hpp>
 
 #include <cmath>
 #include <cstdint>

@@ -4,7 +4,7 @@
 
 #include <assay/core/detail/function_ref.hpp>
 #include <assay/tensor/detail/causes/misfit.hpp>
-#include <assay/tensor/detail/rounding.hpp>
+#include <assay/tensor/detail/judge/rounding.hpp>
 #include <assay/tensor/diagnosis.hpp>
 
 #include <array>

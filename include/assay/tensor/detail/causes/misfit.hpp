@@ -1,7 +1,7 @@
 /// How far a block of finite values is from actual = factor · expected + offset. Diagnosis spends its time here.
 #pragma once
 
-#include <assay/tensor/detail/totals.hpp>
+#include <assay/tensor/detail/measure/totals.hpp>
 
 namespace assay::inline ASSAY_ABI::detail::causes {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/tensor/detail/causes/inquiry.hpp>
-#include <assay/tensor/detail/reordered_chunks.hpp>
+#include <assay/tensor/detail/source/reordered_chunks.hpp>
 
 #include <algorithm>
 #include <optional>

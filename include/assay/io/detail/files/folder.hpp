@@ -1,0 +1,92 @@
+/// Lists one folder, quickly enough for a million files. Paths are UTF-8 text, as path_text() gives them.
+#pragma once
+
+#include <assay/core/detail/function_ref.hpp>
+#include <assay/core/detail/strings.hpp>
+#include <assay/io/detail/files/file.hpp>
+
+#if !defined(_WIN32)
+#include <dirent.h>
+#endif
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+enum class entry_kind {
+    file,  ///< Or a link to one, or a broken link, so that reading it reports it.
+    folder,
+    linked_folder,
+    special,  ///< A pipe, socket or device: reading it could wait for ever.
+};
+
+constexpr bool is_folder(entry_kind kind) noexcept {
+    return kind == entry_kind::folder || kind == entry_kind::linked_folder;
+}
+
+inline std::string path_in(std::string_view folder, std::string_view name) {
+    std::string path;
+    path.reserve(folder.size() + 1 + name.size());
+    path.append(folder).append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
+    return path;
+}
+
+inline entry_kind entry_kind_of(const std::filesystem::path& path) {
+    std::error_code broken;
+    const std::filesystem::file_status target = std::filesystem::status(path, broken);
+    if (!is_directory(target)) return is_other(target) ? entry_kind::special : entry_kind::file;
+    return std::filesystem::is_symlink(path, broken) ? entry_kind::linked_folder : entry_kind::folder;
+}
+
+/// Calls `visit(name, kind)` for the things in `folder`, in no order, while it returns true.
+inline void for_each_entry(const std::string& folder, function_ref<bool(std::string_view, entry_kind)> visit) {
+    // macOS leaves "._" files of metadata beside those that it copies.
+    const auto is_content = [](std::string_view name) {
+        return name != "." && name != ".." && !name.starts_with("._");
+    };
+#if defined(DT_UNKNOWN)
+    // Twice as fast as directory_iterator, which builds and parses a path for each file.
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), &::closedir);
+    if (!stream) throw_system_failure(folder, "read");
+    while (const dirent* found = (errno = 0, ::readdir(stream.get()))) {
+        const std::string_view name = static_cast<const char*>(found->d_name);
+        if (!is_content(name)) continue;
+        const entry_kind kind = found->d_type == DT_REG   ? entry_kind::file
+                                : found->d_type == DT_DIR ? entry_kind::folder
+                                                          : entry_kind_of(path_from_text(path_in(folder, name)));
+        if (!visit(name, kind)) return;
+    }
+    if (errno != 0) throw_system_failure(folder, "read");
+#else
+    std::error_code problem;
+    for (std::filesystem::directory_iterator at(path_from_text(folder), problem), end; !problem && at != end;
+         at.increment(problem)) {
+        const std::string name = path_text(at->path().filename());
+        if (is_content(name) && !visit(name, entry_kind_of(at->path()))) return;
+    }
+    if (problem) throw error({folder}, "cannot read: " + problem.message());
+#endif
+}
+
+/// Base names.
+struct folder_listing {
+    std::vector<std::string> files;    ///< All that is no folder, in no order: sorting a million takes time.
+    std::vector<std::string> folders;  ///< In natural order.
+};
+
+inline folder_listing read_folder(const std::string& folder) {
+    folder_listing found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        (is_folder(kind) ? found.folders : found.files).emplace_back(name);
+        return true;
+    });
+    std::sort(found.folders.begin(), found.folders.end(), natural_less);
+    return found;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

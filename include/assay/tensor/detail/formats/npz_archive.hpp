@@ -1,0 +1,85 @@
+/// The arrays of an npz archive, by name. Opt-in: link assay::zip.
+#pragma once
+
+#include <assay/tensor/detail/formats/npy_data.hpp>
+#include <assay/tensor/detail/source/zip_chunks.hpp>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class npz_archive {
+public:
+    /// Reads the archive's directory. Archives that share a `pool` share its few descriptors.
+    npz_archive(const std::filesystem::path& path, const npy_options& options, std::shared_ptr<zip_pool> pool)
+        : name_(path_text(path)), options_(options), pool_(std::move(pool)) {
+        std::unique_ptr<zip_archive> archive = pool_->borrow(name_);
+        for (const zip_member& member : archive->members()) {
+            if (member.name.ends_with('/') || member.name.starts_with("__MACOSX/")) continue;
+            // Of two members with one name the later counts, as it does in NumPy.
+            members_[member.name.substr(0, member.name.size() - (is_array(member) ? ending.size() : 0))] = member;
+        }
+        pool_->give_back(std::move(archive));
+        refuse_bomb(file::open(path).status().size);
+    }
+
+    [[nodiscard]] std::vector<std::string> names() const {
+        std::vector<std::string> all;
+        all.reserve(members_.size());
+        for (const auto& named : members_) all.push_back(named.first);
+        return all;
+    }
+
+    [[nodiscard]] tensor read(std::string_view name) const {
+        const auto found = members_.find(name);
+        if (found == members_.end()) throw error({name_}, "it has no array " + in_quotes(name));
+        const zip_member& member = found->second;
+        const std::string place = name_ + "[" + member.name + "]";
+        zip_cursor cursor(pool_, name_, member);
+        const auto head = std::make_shared<std::string>();
+        const auto read_up_to = [&](std::uint64_t wanted) {
+            const std::size_t had = head->size();
+            const auto size = static_cast<std::size_t>((std::min)(wanted, member.size));
+            if (size <= had) return;
+            head->resize(size);
+            cursor.read(had, head->data() + had, size - had);
+        };
+        constexpr std::uint64_t read_whole = 1 << 20;
+        constexpr std::uint64_t preamble_size = 12;
+        read_up_to(member.size <= read_whole ? member.size : preamble_size);
+        if (!is_array(member) && !head->starts_with(npy_magic)) {
+            throw unsupported_array({place}, "not an array");
+        }
+        read_up_to(npy_preamble(*head, place).data_start);
+        return tensor_from_npy(*head, member.size, place, options_, [&](std::size_t start) -> shared_chunks {
+            if (head->size() < member.size) return std::make_shared<zip_chunks>(std::move(cursor), start);
+            return std::make_shared<memory_chunks>(head->data() + start, head);
+        });
+    }
+
+private:
+    static constexpr std::string_view ending = ".npy";
+
+    static bool is_array(const zip_member& member) noexcept { return member.name.ends_with(ending); }
+
+    /// Deflate cannot pass 1,032 to 1. More takes members that overlap, or a method that NumPy never writes.
+    void refuse_bomb(std::uint64_t archive_size) const {
+        constexpr double most_inflation = 1100;
+        double inflated = 0;
+        for (const auto& named : members_) inflated += static_cast<double>(named.second.size);
+        if (inflated <= most_inflation * static_cast<double>(archive_size)) return;
+        throw error({name_}, "its members inflate to more than the limit of 1,100 times the archive's size");
+    }
+
+    std::string name_;
+    npy_options options_;
+    std::shared_ptr<zip_pool> pool_;
+    std::map<std::string, zip_member, std::less<>> members_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail

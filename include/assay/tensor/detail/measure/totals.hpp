@@ -1,0 +1,230 @@
+/// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
+#pragma once
+
+#include <assay/tensor/detail/measure/kernel.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+// Not std::max: a host may have made that a macro, and <algorithm> is slow to compile.
+template <class Number>
+constexpr Number larger(Number a, Number b) noexcept {
+    return a < b ? b : a;
+}
+
+template <class Number>
+constexpr Number smaller(Number a, Number b) noexcept {
+    return b < a ? b : a;
+}
+
+/// fraction · 2^exponent, so that the squares of 1e200 and of 1e-200 can be summed.
+struct scaled_real {
+    double fraction = 0;
+    int exponent = 0;
+
+    void add(const scaled_real& other) noexcept {
+        if (other.exponent == exponent) {
+            fraction += other.fraction;
+        } else if (other.fraction != 0) {
+            const int common = fraction == 0 ? other.exponent : larger(exponent, other.exponent);
+            fraction = std::ldexp(fraction, exponent - common) + std::ldexp(other.fraction, other.exponent - common);
+            exponent = common;
+        }
+    }
+
+    /// The exponent of a sum of squares is even.
+    [[nodiscard]] scaled_real root() const noexcept { return {std::sqrt(fraction), exponent / 2}; }
+    [[nodiscard]] double value() const noexcept { return exponent == 0 ? fraction : std::ldexp(fraction, exponent); }
+    [[nodiscard]] double over(const scaled_real& divisor) const noexcept {
+        return scaled_real{fraction / divisor.fraction, exponent - divisor.exponent}.value();
+    }
+};
+
+struct side_totals {
+    double max = 0;
+    double min = 0;
+    scaled_real sum{};
+    scaled_real squares{};
+
+    [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
+
+    void merge(const side_totals& later) noexcept {
+        max = larger(max, later.max);
+        min = smaller(min, later.min);
+        sum.add(later.sum);
+        squares.add(later.squares);
+    }
+};
+
+struct totals {
+    std::uint64_t count = 0;
+    side_totals actual{};
+    side_totals expected{};
+    scaled_real products{};
+    scaled_real error_squares{};
+    double max_relative = 0;
+    std::uint64_t beyond_1e_3 = 0;
+    std::uint64_t beyond_5e_3 = 0;
+    std::uint64_t expected_zeros = 0;
+    double max_error = 0;
+    element_pair worst{};
+
+    void merge(const totals& later) noexcept {
+        if (later.count == 0) return;
+        if (count == 0) {
+            *this = later;
+            return;
+        }
+        count += later.count;
+        actual.merge(later.actual);
+        expected.merge(later.expected);
+        products.add(later.products);
+        error_squares.add(later.error_squares);
+        max_relative = larger(max_relative, later.max_relative);
+        beyond_1e_3 += later.beyond_1e_3;
+        beyond_5e_3 += later.beyond_5e_3;
+        expected_zeros += later.expected_zeros;
+        if (later.max_error > max_error) {
+            max_error = later.max_error;
+            worst = later.worst;
+        }
+    }
+};
+
+/// Exact for any finite values: each side, and the error, is scaled to about 1 before it is squared.
+/// The extremes and the sum of complex elements are those of their moduli.
+template <class Work>
+totals careful_totals(const tensor_block<Work>& next) noexcept {
+    totals found{next.size()};
+    const auto ordered = [&](const Work& number) { return next.hints.complex ? magnitude(number) : real_part(number); };
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        const double a = ordered(next.actual[i]);
+        const double e = ordered(next.expected[i]);
+        const double error = distance(next.actual[i], next.expected[i]);
+        found.actual = {i == 0 ? a : larger(found.actual.max, a), i == 0 ? a : smaller(found.actual.min, a)};
+        found.expected = {i == 0 ? e : larger(found.expected.max, e), i == 0 ? e : smaller(found.expected.min, e)};
+        if (i == 0 || error > found.max_error) {
+            found.max_error = error;
+            found.worst = next.pair_at(i);
+        }
+        if (e != 0) found.max_relative = larger(found.max_relative, error / std::abs(e));
+        found.expected_zeros += e == 0 ? 1U : 0U;
+        found.beyond_1e_3 += error != 0 && error >= 1e-3 * std::abs(e) ? 1U : 0U;
+        found.beyond_5e_3 += error != 0 && error >= 5e-3 * std::abs(e) ? 1U : 0U;
+    }
+    const auto exponent_of = [](double size) { return size == 0 ? 0 : larger(-1000, smaller(1000, std::ilogb(size))); };
+    const int a_exponent = exponent_of(found.actual.largest_magnitude());
+    const int e_exponent = exponent_of(found.expected.largest_magnitude());
+    const int error_exponent = exponent_of(found.max_error);
+    const double a_scale = std::ldexp(1.0, -a_exponent);
+    const double e_scale = std::ldexp(1.0, -e_exponent);
+    const double error_scale = std::ldexp(1.0, -error_exponent);
+    kernel_sums sums;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        const element_pair both = next.pair_at(i);
+        const double a = ordered(next.actual[i]) * a_scale;
+        const double e = ordered(next.expected[i]) * e_scale;
+        const double error = distance(next.actual[i], next.expected[i]) * error_scale;
+        sums.actual += a;
+        sums.expected += e;
+        sums.actual_squares += a * a;
+        sums.expected_squares += e * e;
+        sums.products += (both.actual.real * a_scale) * (both.expected.real * e_scale) +
+                         (both.actual.imag * a_scale) * (both.expected.imag * e_scale);
+        sums.error_squares += error * error;
+    }
+    found.actual.sum = {sums.actual, a_exponent};
+    found.expected.sum = {sums.expected, e_exponent};
+    found.actual.squares = {sums.actual_squares, 2 * a_exponent};
+    found.expected.squares = {sums.expected_squares, 2 * e_exponent};
+    found.products = {sums.products, a_exponent + e_exponent};
+    found.error_squares = {sums.error_squares, 2 * error_exponent};
+    return found;
+}
+
+template <class Work>
+tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, std::size_t count) noexcept {
+    return {whole.actual.subspan(first, count), whole.expected.subspan(first, count), whole.offset + first,
+            whole.hints};
+}
+
+#if ASSAY_DETAIL_VECTORS
+
+/// Finds the first largest error exactly. Only lanes that reached the kernel's rounded maximum can hold it.
+template <class Real>
+void locate_worst(const tensor_block<Real>& next, const kernel_result<Real>& quick, totals& found) noexcept {
+    std::size_t worst = 0;
+    double worst_error = 0;
+    for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
+        for (std::size_t i = lane; i < next.size() && quick.max_error[lane] == found.max_error; i += quick.lanes) {
+            const double error = distance(next.actual[i], next.expected[i]);
+            if (error < worst_error || (error == worst_error && i > worst)) continue;
+            worst = i;
+            worst_error = error;
+        }
+    }
+    found.max_error = worst_error;
+    found.worst = next.pair_at(worst);
+}
+
+/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
+/// The worst element is located only if its error can beat `to_beat`.
+template <class Real>
+std::optional<totals> kernel_totals(const tensor_block<Real>& next, double to_beat) noexcept {
+    const kernel_result<Real> quick = run_kernel(next);
+    const kernel_sums& sums = quick.sums;
+    totals found{next.size(),
+                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
+                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
+                 {sums.products},
+                 {sums.error_squares},
+                 quick.max_relative,
+                 quick.beyond_1e_3,
+                 quick.beyond_5e_3,
+                 quick.expected_zeros};
+    for (const Real error : quick.max_error) found.max_error = larger<double>(found.max_error, error);
+    const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
+    if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
+        !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
+        return std::nullopt;
+    }
+    // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
+    const double most = found.max_relative < 0.5 ? found.max_error : found.max_error * (1 + 0x1p-23);
+    found.worst = next.pair_at(0);
+    if (most > to_beat) locate_worst(next, quick, found);
+    return found;
+}
+
+#endif
+
+template <class Work>
+bool all_finite(const tensor_block<Work>& next) noexcept {
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) return false;
+    }
+    return true;
+}
+
+/// Nothing if the block holds a value that is not finite.
+template <class Work>
+std::optional<totals> block_totals(const tensor_block<Work>& next, [[maybe_unused]] double to_beat) noexcept {
+    std::optional<totals> found;
+#if ASSAY_DETAIL_VECTORS
+    if constexpr (!std::same_as<Work, element>) {
+        const std::size_t grouped = next.size() - next.size() % kernel_group;
+        if (grouped != 0) found = kernel_totals(part_of(next, 0, grouped), to_beat);
+    }
+#endif
+    const auto done = static_cast<std::size_t>(found ? found->count : 0);
+    if (found && done == next.size()) return found;
+    const tensor_block<Work> left = part_of(next, done, next.size() - done);
+    if (!all_finite(left)) return std::nullopt;
+    if (!found) found.emplace();
+    found->merge(careful_totals(left));
+    return found;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

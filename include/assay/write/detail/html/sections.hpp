@@ -1,0 +1,87 @@
+/// The fixed parts of the HTML report, as markup.
+#pragma once
+
+#include <assay/core/report.hpp>
+#include <assay/write/detail/html/figures.hpp>
+#include <assay/write/detail/text/row_text.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::html {
+
+/// Leaves the head open. The policy forbids the page to load anything.
+inline std::string page_head(const report_header& header, std::string_view style_sheet) {
+    return R"html(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<script>document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches)</script>
+<title>assay )html" +
+           escaped(header.job) + "</title>\n<style>" + std::string(style_sheet) + "</style>\n";
+}
+
+inline std::string badge(verdict outcome) {
+    const std::string word(to_string(outcome));
+    return "<span class=\"badge " + word + "\">" + word + "</span> ";
+}
+
+inline std::string message(const row& described) {
+    return described.message.empty() ? "" : "<p class=\"message\">" + escaped(described.message) + "</p>";
+}
+
+inline std::string banner(const report_header& header, const summary& totals) {
+    std::string out =
+        "<header><h1>" + badge(totals.outcome()) + escaped(header.job) + ": " + to_string(totals) + "</h1>";
+    out += R"(<nav><a href="#rows">Rows</a> <button id="theme" type="button">Light or dark</button></nav>)";
+    if (!header.tags.empty()) out += "<p class=\"tags\">" + escaped(tag_text(header.tags)) + "</p>";
+    for (const std::string& note : totals.notes) out += "<p>" + escaped(note) + "</p>";
+    for (const std::string& warning : totals.warnings)
+        out += "<p class=\"warning\">Warning: " + escaped(warning) + "</p>";
+    return out + "</header>\n";
+}
+
+inline std::string highlight_card(const highlight& first, const report_header& header) {
+    return R"(<section class="card" id="highlight"><h2>)" + escaped(first.title) + ": <code>" +
+           escaped(name_with_keys(first.row, header.columns)) + "</code></h2>" + message(first.row) +
+           figures(first.row.attachments, &header.axis) + "</section>\n";
+}
+
+/// The script fills it, with `listed` of the report's `seen` rows.
+inline std::string table_section(std::size_t listed, std::size_t seen) {
+    std::string out = R"(<section class="card" id="rows"><h2>Rows</h2>
+<noscript><p>The table needs JavaScript.</p></noscript>
+<div class="controls">
+<input id="search" type="search" placeholder="Search: press /" aria-label="Search the rows">
+<span id="verdicts" role="group" aria-label="Verdicts to show"></span>
+<label><input id="every-column" type="checkbox"> all columns</label>
+<span class="pager"><span id="status" role="status"></span>
+<button id="previous" type="button">Previous</button> <button id="next" type="button">Next</button></span>
+</div>
+<div class="scroller"><table id="table"><thead></thead><tbody></tbody></table></div>
+)";
+    if (listed < seen) {
+        out += "<p class=\"warning\">The table holds " + count_text(listed) + " of " + counted(seen, "row") +
+               ". A CSV or JSON report holds them all.</p>";
+    }
+    return out + "</section>\n";
+}
+
+/// The settings and the summary's fields.
+inline std::string facts_section(const report_header& header, const summary& totals) {
+    std::string items;
+    for (const std::vector<field>* fields : {&header.settings, &totals.fields}) {
+        for (const field& each : *fields) {
+            if (!each.value.known()) continue;
+            items += "<div><dt>" + escaped(each.name) + "</dt><dd>" + escaped(to_string(each.value)) + "</dd></div>";
+        }
+    }
+    if (items.empty()) return {};
+    return "<details class=\"card\"><summary>Settings and totals</summary><dl>" + items + "</dl></details>\n";
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::html
