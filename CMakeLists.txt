@@ -23,6 +23,7 @@ foreach(component IN LISTS ASSAY_COMPONENTS)
     message(STATUS "assay::${component} is left out: ${assay_${component}_PROBLEM}")
   endif()
 endforeach()
+assay_add_compiled("${PROJECT_SOURCE_DIR}/include")
 
 if(ASSAY_BUILD_CLI)
   include(cmake/programs.cmake)

@@ -32,6 +32,7 @@ if 'png' in wanted
 endif
 
 all_components = []
+compiled_parts = []
 foreach name, libraries : needs
   found = true
   foreach library : libraries
@@ -42,8 +43,26 @@ foreach name, libraries : needs
     meson.override_dependency(name, component)
     set_variable(name.underscorify() + '_dep', component)
     all_components += component
+    compiled_parts += '-DASSAY_WITH_' + (name == 'assay' ? 'jobs' : name.substring(6)).to_upper()
   endif
 endforeach
+
+# Meson has no globbing: after adding a source file, run `meson setup --reconfigure`.
+glob = ['sh', '-c', 'for pattern; do ls -d $pattern; done', 'glob']
+warnings = meson.is_subproject() ? [] : ['-Wconversion', '-Wshadow']
+
+# The heavy functions of the core and of each component that was found. Only a target that depends on it builds it.
+compiled_sources = []
+foreach layer : ['io', 'write', 'tensor', 'dump', 'baseline', 'profile', 'trend', 'trace']
+  compiled_sources += f'include/assay/compiled/@layer@.cpp'
+endforeach
+assay_compiled_dep = declare_dependency(
+  include_directories: 'include', compile_args: '-DASSAY_SEPARATE_COMPILATION',
+  link_with: static_library('assay_compiled', compiled_sources, dependencies: all_components, build_by_default: false,
+                            cpp_args: ['-DASSAY_SEPARATE_COMPILATION', compiled_parts, warnings],
+                            gnu_symbol_visibility: 'hidden'))
+meson.override_dependency('assay-compiled', assay_compiled_dep)
+all_components += assay_compiled_dep
 
 if not meson.is_subproject()
   install_subdir('include/assay', install_dir: get_option('includedir'))
@@ -66,10 +85,6 @@ if not meson.is_subproject()
       'include_from_here': include_from_here + get_option('includedir')})
   endforeach
 endif
-
-# For our own programs. Meson has no globbing: after adding a source file, run `meson setup --reconfigure`.
-glob = ['sh', '-c', 'for pattern; do ls -d $pattern; done', 'glob']
-warnings = ['-Wconversion', '-Wshadow']
 
 if build_cli
   subdir('examples/cli')

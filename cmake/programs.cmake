@@ -15,7 +15,9 @@ endforeach()
 
 # assay_settings(TARGET [UNOPTIMIZED]). Tests and examples are UNOPTIMIZED: they take far longer to compile than to run.
 function(assay_settings target)
-  target_link_libraries(${target} PRIVATE ${assay_all_targets})
+  if(NOT target STREQUAL "assay_compiled")
+    target_link_libraries(${target} PRIVATE assay::compiled ${assay_all_targets})
+  endif()
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${ASSAY_WERROR}>:-Werror>)
@@ -28,3 +30,5 @@ function(assay_settings target)
     target_link_options(${target} PRIVATE LINKER:--as-needed)
   endif()
 endfunction()
+
+assay_settings(assay_compiled)

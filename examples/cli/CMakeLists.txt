@@ -10,9 +10,9 @@ add_executable(assay_cli ${commands} ${frame})
 assay_settings(assay_cli)
 target_link_libraries(assay_cli PRIVATE CLI11::CLI11)
 
-# Three units, so that shared headers are compiled seldom and two cores still have work. compare is one of them:
-# in a larger unit, its kernels would compete for the compiler's inlining budget.
-set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# Few units, so that shared headers are compiled seldom. While you work on one command, -DASSAY_UNITY=OFF is quicker.
+option(ASSAY_UNITY "Compile the executable in a few large units" ON)
+set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay UNITY_BUILD ${ASSAY_UNITY} UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${frame} PROPERTIES UNITY_GROUP frame)
 set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
 set_source_files_properties(commands/compare.cpp PROPERTIES UNITY_GROUP compare)

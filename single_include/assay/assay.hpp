@@ -1130,6 +1130,28 @@ inline bool same_nonfinite(double a, double b) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/core/detail/linkage.hpp
+/// Whether assay's heavy functions are inline, or compiled once. docs/embedding.md shows how to choose.
+///
+/// A header declares such a function as ASSAY_API. Its body is in the folder's detail/impl/, in a file of the header's
+/// name, which the header includes last, `#if ASSAY_DEFINE_BODIES`.
+
+#ifdef ASSAY_SEPARATE_COMPILATION
+#define ASSAY_API
+#else
+#define ASSAY_API inline
+#endif
+
+#if defined(ASSAY_IMPLEMENTATION) || !defined(ASSAY_SEPARATE_COMPILATION)
+#define ASSAY_DEFINE_BODIES 1
+#else
+#define ASSAY_DEFINE_BODIES 0
+#endif
+
+#if defined(ASSAY_IMPLEMENTATION) && !defined(ASSAY_SEPARATE_COMPILATION)
+#error "ASSAY_IMPLEMENTATION needs ASSAY_SEPARATE_COMPILATION too, in this file and in every other that includes assay"
+#endif
+
 // ---- assay/core/detail/number_text.hpp
 /// Numbers to text and back, exactly and whatever the locale.
 
@@ -1880,6 +1902,619 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/io/detail/files/same_file.hpp
+/// Whether two paths lead to one file, however they are spelled or linked.
+
+#include <filesystem>
+#include <optional>
+#include <system_error>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Where a chain of symbolic links ends, whether or not a file is there. Nothing if it goes in a circle.
+inline std::optional<std::filesystem::path> behind_links(std::filesystem::path path) {
+    constexpr int max_links = 40;
+    std::error_code not_a_link;
+    for (int i = 0; i < max_links; ++i) {
+        const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
+        if (not_a_link) return path;
+        path = path.parent_path() / next;
+    }
+    return std::nullopt;
+}
+
+/// Where a file that does not exist yet would be made.
+inline std::filesystem::path future_place(const std::filesystem::path& path) {
+    std::error_code problem;
+    const std::filesystem::path whole = std::filesystem::absolute(behind_links(path).value_or(path), problem);
+    const std::filesystem::path place = std::filesystem::weakly_canonical(whole, problem);
+    return problem ? path : place;
+}
+
+/// Also for a file that does not exist yet.
+inline bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    std::error_code problem;
+    if (std::filesystem::exists(a, problem)) return std::filesystem::equivalent(a, b, problem);
+    return !std::filesystem::exists(b, problem) && future_place(a) == future_place(b);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/files/temporary_file.hpp
+/// Files that last no longer than the work they serve. Where the system allows it they have no name, so that even a
+/// killed process leaves nothing behind.
+
+#include <csignal>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// While it lives, Ctrl-C and its like wait before they reach this thread.
+class interruptions_held {
+public:
+    interruptions_held(const interruptions_held&) = delete;
+    interruptions_held& operator=(const interruptions_held&) = delete;
+
+#if defined(_WIN32)
+    interruptions_held() noexcept {}
+#else
+    interruptions_held() noexcept {
+        sigset_t held;
+        sigemptyset(&held);
+        for (const int each : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&held, each);
+        ::pthread_sigmask(SIG_BLOCK, &held, &before_);
+    }
+    ~interruptions_held() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+private:
+    sigset_t before_{};
+#endif
+};
+
+class temporary_file {
+public:
+    /// Of its name, while it needs one.
+    static constexpr std::string_view name_start = ".assay-";
+    static constexpr std::string_view name_end = ".tmp";
+
+    /// For reading and writing, in the system's temporary folder.
+    temporary_file() : temporary_file(system_folder(), "the temporary folder " + path_text(system_folder())) {
+        std::error_code problem;
+        if (!can_reopen() || listed_.empty() || !std::filesystem::remove(listed_, problem)) return;
+        listed_.clear();
+    }
+
+    /// In a `folder` where it may be kept. Errors will call the file `name`.
+    temporary_file(std::filesystem::path folder, const std::string& name) : folder_(std::move(folder)) {
+#if defined(O_TMPFILE)
+        if (can_reopen()) file_ = file::try_open(folder_.empty() ? "." : folder_.c_str(), O_TMPFILE | O_RDWR, name);
+#endif
+        if (file_.is_open()) return;
+        claim_name(name, [&](const std::filesystem::path& candidate) {
+            file_ = file::try_open(candidate.c_str(), O_RDWR | O_CREAT | O_EXCL, name);
+            return file_.is_open();
+        });
+    }
+
+    temporary_file(const temporary_file&) = delete;
+    temporary_file& operator=(const temporary_file&) = delete;
+
+    ~temporary_file() {
+        file_ = {};
+        std::error_code ignored;
+        if (!listed_.empty()) std::filesystem::remove(listed_, ignored);
+    }
+
+    [[nodiscard]] const file& content() const noexcept { return file_; }
+
+    /// By which this process can open the file again.
+    [[nodiscard]] std::filesystem::path path() const {
+        return listed_.empty() ? std::filesystem::path("/proc/self/fd/" + std::to_string(file_.descriptor())) : listed_;
+    }
+
+    /// Closes the file and puts it in the place of `target`, which is in the same folder.
+    void keep_as(const std::filesystem::path& target) {
+        const interruptions_held until_renamed;
+        const std::string name = file_.name();
+#if defined(O_TMPFILE)
+        if (listed_.empty()) {
+            claim_name(name, [unlisted = path()](const std::filesystem::path& candidate) {
+                return ::linkat(AT_FDCWD, unlisted.c_str(), AT_FDCWD, candidate.c_str(), AT_SYMLINK_FOLLOW) == 0;
+            });
+        }
+#endif
+        file_.close();
+        std::error_code problem;
+        std::filesystem::rename(listed_, target, problem);
+        if (problem) throw error({name}, "cannot write: " + problem.message());
+        listed_.clear();
+    }
+
+private:
+    static std::filesystem::path system_folder() {
+        std::error_code problem;
+        std::filesystem::path folder = std::filesystem::temp_directory_path(problem);
+        if (problem) throw error("cannot use the temporary folder (TMPDIR): " + problem.message());
+        return folder;
+    }
+
+    /// Whether a file without a name can be opened again, or be given one.
+    static bool can_reopen() {
+        std::error_code absent;
+        return std::filesystem::exists("/proc/self/fd", absent);
+    }
+
+    static std::string process_number() {
+#if defined(_WIN32)
+        return "0";
+#else
+        return std::to_string(::getpid());
+#endif
+    }
+
+    template <class Create>
+    void claim_name(const std::string& name, Create create) {
+        const std::string start = std::string(name_start) + process_number() + "-";
+        for (unsigned attempt = 0;; ++attempt) {
+            std::filesystem::path candidate = folder_ / (start + std::to_string(attempt)).append(name_end);
+            if (create(candidate)) {
+                listed_ = std::move(candidate);
+                return;
+            }
+            if (errno != EEXIST) throw_system_failure(name, "write");
+        }
+    }
+
+    std::filesystem::path folder_;
+    std::filesystem::path listed_;  // Empty while the file has no name.
+    file file_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/files/replacement.hpp
+/// A new file that takes the place of an old one all at once, or not at all.
+
+#include <filesystem>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class replacement {
+public:
+    /// A link is followed, so that it stays a link. A file that is protected against writing is refused.
+    explicit replacement(const std::filesystem::path& path)
+        : target_(real_place(path)), fresh_(target_.parent_path(), path_text(path)) {
+#if !defined(_WIN32)
+        if (::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0 &&
+            (errno == EACCES || errno == ENAMETOOLONG)) {
+            throw_system_failure(content().name(), "write");
+        }
+#endif
+    }
+
+    [[nodiscard]] const file& content() const noexcept { return fresh_.content(); }
+
+    void commit() {
+        take_over_rights();
+        fresh_.keep_as(target_);
+    }
+
+    /// For what cannot be made again: it returns only once a power cut would not undo it.
+    void commit_to_disk() {
+        content().sync();
+        commit();
+#if !defined(_WIN32)
+        // The file is in place, so a folder that cannot be synchronised is no reason to report a failure.
+        const file folder = file::try_open((target_.parent_path() / ".").c_str(), O_RDONLY, {});
+        if (folder.is_open()) ::fsync(folder.descriptor());
+#endif
+    }
+
+private:
+    static std::filesystem::path real_place(const std::filesystem::path& path) {
+        if (const auto place = behind_links(path)) return *place;
+        throw_system_failure(path_text(path), "write", ELOOP);
+    }
+
+    /// As far as this user may: a history that a team shares must stay writable for the team.
+    void take_over_rights() const noexcept {
+#if !defined(_WIN32)
+        struct ::stat old {};
+        if (::stat(target_.c_str(), &old) != 0) return;
+        const int descriptor = content().descriptor();
+        [[maybe_unused]] const bool same_group = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                                                 ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+        ::fchmod(descriptor, old.st_mode & 0777U);
+#endif
+    }
+
+    std::filesystem::path target_;
+    temporary_file fresh_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/files/output_sink.hpp
+/// The workings of assay::output, with what our own writers need to continue a file and to correct what they wrote.
+
+#if !defined(_WIN32)
+#include <sys/file.h>
+#endif
+
+#include <cerrno>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class output_sink {
+public:
+    explicit output_sink(std::ostream& stream) noexcept : stream_(&stream) {}
+
+    static output_sink atomic_file(const std::filesystem::path& path, bool append) {
+        output_sink made;
+        std::error_code missing;
+        const std::filesystem::file_status existing = std::filesystem::status(path, missing);
+        if (missing || std::filesystem::is_regular_file(existing)) {
+            made.replacement_ = std::make_unique<replacement>(path);
+            made.seekable_ = true;
+            if (append && !missing) made.copy_earlier(path);
+        } else {
+            made.file_ = file::open(path, O_WRONLY);
+        }
+        return made;
+    }
+
+    static output_sink live_file(const std::filesystem::path& path, bool append, std::size_t rows_per_batch) {
+        output_sink made;
+        made.file_ = file::open(path, O_CREAT | (append ? O_RDWR : O_WRONLY));
+        made.seekable_ = made.file_.status().regular;
+        if (made.seekable_) made.claim_file(append);
+        made.rows_per_batch_ = rows_per_batch != 0 ? rows_per_batch : 1;
+        return made;
+    }
+
+    void write(std::string_view bytes) {
+        pending_ += bytes;
+        if (pending_.size() >= buffer_size && !is_live() && !holding_) send({});
+    }
+
+    [[nodiscard]] bool is_live() const noexcept { return rows_per_batch_ != 0; }
+
+    [[nodiscard]] const std::string& name() const noexcept { return target().name(); }
+
+    /// How many bytes a file that is being appended to held when it was opened.
+    [[nodiscard]] std::uint64_t earlier_size() const noexcept { return earlier_size_; }
+
+    /// Up to `size` of those bytes. Call it before the first write().
+    [[nodiscard]] std::string read_earlier(std::uint64_t offset, std::size_t size) const {
+        std::string bytes(size, '\0');
+        bytes.resize(offset < earlier_size_ ? file_.read_at(offset, bytes.data(), size) : 0);
+        return bytes;
+    }
+
+    /// Makes the first write() go over `trailer`. False, with no effect, unless the earlier bytes end with it.
+    [[nodiscard]] bool resume_before(std::string_view trailer) {
+        if (sent_ < trailer.size() || read_earlier(sent_ - trailer.size(), trailer.size()) != trailer) return false;
+        sent_ -= trailer.size();
+        trailer_ = trailer;
+        return true;
+    }
+
+    /// How many bytes precede the next write().
+    [[nodiscard]] std::uint64_t position() const noexcept { return sent_ + pending_.size(); }
+
+    /// Announces patch(). A stream cannot go back, so it then gets nothing before close().
+    void expect_patches() noexcept { holding_ = !seekable_; }
+
+    /// Overwrites bytes that an earlier write() gave.
+    void patch(std::uint64_t offset, std::string_view bytes) {
+        if (offset < sent_) return target().write_at(offset, bytes);
+        pending_.replace(static_cast<std::size_t>(offset - sent_), bytes.size(), bytes);
+    }
+
+    bool checkpoint(std::string_view trailer = {}) {
+        if (!is_live() || holding_ || checkpoints_++ % rows_per_batch_ != 0) return false;
+        send(seekable_ ? trailer : std::string_view());
+        return true;
+    }
+
+    void flush() {
+        send({});
+        if (stream_ != nullptr) use_stream([&] { stream_->flush(); });
+    }
+
+    void close() {
+        flush();
+        file_.close();
+        if (replacement_) std::exchange(replacement_, nullptr)->commit();
+    }
+
+private:
+    static constexpr std::size_t buffer_size = std::size_t{1} << 16;
+
+    output_sink() = default;
+
+    [[nodiscard]] const file& target() const noexcept { return replacement_ ? replacement_->content() : file_; }
+
+    void copy_earlier(const std::filesystem::path& path) {
+        file_ = file::open(path);
+        earlier_size_ = file_.status().size;
+        while (!(pending_ = read_earlier(sent_, buffer_size)).empty()) send({});
+    }
+
+    void claim_file(bool append) {
+#if !defined(_WIN32)
+        // Any other failure means a file system without locks, which is no reason to lose a report.
+        if (::flock(file_.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            throw error({name()}, "cannot write: another report is being written to this file");
+        }
+#endif
+        const std::uint64_t size = file_.status().size;
+        if (append) sent_ = earlier_size_ = size;
+        if (!append && size != 0 && !file_.resize(0)) throw_system_failure(name(), "write");
+    }
+
+    /// A stream does not say why it failed, but one that writes to the system leaves the cause in errno.
+    template <class Action>
+    void use_stream(Action action) {
+        errno = 0;
+        action();
+        if (*stream_) return;
+        if (errno != 0) throw_system_failure({}, "write");
+        throw error("cannot write: the stream has failed");
+    }
+
+    void send(std::string_view trailer) {
+        if (stream_ != nullptr) {
+            use_stream([&] { stream_->write(pending_.data(), static_cast<std::streamsize>(pending_.size())); });
+        } else if (seekable_) {
+            send_over_trailer(trailer);
+        } else {
+            target().write(pending_);
+        }
+        sent_ += pending_.size();
+        pending_.clear();
+    }
+
+    void send_over_trailer(std::string_view trailer) {
+        const std::size_t size = pending_.size();
+        pending_ += trailer;
+        try {
+            target().write_at(sent_, pending_);
+        } catch (const error&) {
+            // A full disk may have taken part of a row: go back to the last whole document.
+            pending_.resize(size);
+            if (target().resize(sent_ + trailer_.size())) target().write_at(sent_, trailer_);
+            throw;
+        }
+        if (pending_.size() < trailer_.size() && !target().resize(sent_ + pending_.size())) {
+            throw_system_failure(target().name(), "write");
+        }
+        pending_.resize(size);
+        trailer_ = trailer;
+    }
+
+    std::ostream* stream_ = nullptr;
+    file file_;
+    std::unique_ptr<replacement> replacement_;
+    std::string pending_;
+    std::string trailer_;  // What follows the first `sent_` bytes in a live file.
+    std::uint64_t sent_ = 0;
+    std::uint64_t earlier_size_ = 0;
+    std::size_t rows_per_batch_ = 0;  // 0 unless the file is live.
+    std::size_t checkpoints_ = 0;
+    bool seekable_ = false;
+    bool holding_ = false;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/text/text_decoder.hpp
+/// Turns text as people save it into UTF-8 with LF line ends, a piece at a time.
+///
+/// UTF-16 is known by its BOM, or by the zero bytes of its first characters. Bytes that are not UTF-8 are read as
+/// Windows-1252, which includes Latin-1. CRLF and a lone CR both end a line.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
+
+inline constexpr std::string_view zip_signature = "PK\3\4";
+
+/// 0 if `bytes` start with none.
+constexpr std::size_t byte_order_mark_size(std::string_view bytes) noexcept {
+    if (bytes.starts_with(utf8_byte_order_mark)) return utf8_byte_order_mark.size();
+    return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ? 2 : 0;
+}
+
+enum class text_encoding { utf8, utf16_little, utf16_big };
+
+/// By a file's first bytes.
+constexpr text_encoding encoding_of(std::string_view start) noexcept {
+    const auto zero_at = [&](std::size_t first) {
+        return start.size() >= 4 && start[first] == 0 && start[first + 2] == 0 && start[1 - first] != 0 &&
+               start[3 - first] != 0;
+    };
+    if (start.starts_with("\xFF\xFE") || zero_at(1)) return text_encoding::utf16_little;
+    return start.starts_with("\xFE\xFF") || zero_at(0) ? text_encoding::utf16_big : text_encoding::utf8;
+}
+
+/// Names the files that people take for text, and that would decode to nonsense. `start` is a file's first bytes.
+inline void require_text(std::string_view start, const std::string& name) {
+    const auto refuse = [&](std::string_view signature, const char* problem) {
+        if (start.starts_with(signature)) throw error({name}, problem);
+    };
+    for (const char* packed : {"\x1F\x8B\x08",
+                               "\xFD"
+                               "7zXZ",
+                               "\x28\xB5\x2F\xFD", "BZh91AY&SY"}) {
+        refuse(packed, "the file is compressed; unpack it first");
+    }
+    for (const char* mark : {"\xFF\xFE\0\0", "\0\0\xFE\xFF"}) refuse({mark, 4}, "the text is UTF-32; save it as UTF-8");
+    refuse("\xD0\xCF\x11\xE0", "this is an old .xls workbook, or one with a password; save it as plain .xlsx or CSV");
+}
+
+/// Whether bytes that are read as UTF-8 hold a stretch of ASCII in UTF-16, as PowerShell's `>>` appends it.
+constexpr bool holds_utf16(std::string_view bytes) noexcept {
+    constexpr std::size_t telling_run = 8;
+    for (std::size_t at = 0; (at = bytes.find('\0', at)) != std::string_view::npos; ++at) {
+        std::size_t run = 0;
+        for (; at + 2 < bytes.size() && bytes[at + 1] >= '\t' && bytes[at + 1] <= '~' && bytes[at + 2] == 0; at += 2) {
+            if (++run == telling_run) return true;
+        }
+    }
+    return false;
+}
+
+/// Whether bytes that are read as UTF-16 end with a line of plain ASCII.
+constexpr bool ends_in_ascii(std::string_view bytes) noexcept {
+    constexpr std::size_t telling_run = 5;
+    if (bytes.size() < telling_run || bytes.back() != '\n') return false;
+    bytes.remove_prefix(bytes.size() - telling_run);
+    return skip_while(bytes, 0, [](char c) { return c >= '\t' && c <= '~'; }) == telling_run;
+}
+
+class text_decoder {
+public:
+    /// Appends the text of `bytes`. A character cut by the end of a piece waits for the next one, unless it is `last`.
+    /// `text` keeps what it had of an unfinished line.
+    void decode(std::string_view bytes, bool last, std::string& text) {
+        if (!encoding_) bytes.remove_prefix(detect_encoding(bytes));
+        std::string joined;
+        if (!waiting_.empty()) bytes = joined = waiting_.append(bytes);
+        waiting_ = bytes.substr(encoding_ == text_encoding::utf8 ? decode_utf8(bytes, last, text)
+                                                                 : decode_utf16(bytes, last, text));
+    }
+
+    /// True when decoding would leave `bytes` as they are, as it does most files.
+    [[nodiscard]] bool passes_unchanged(std::string_view bytes) noexcept {
+        if (!encoding_ && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
+        return encoding_ == text_encoding::utf8 && waiting_.empty() && !after_return_ &&
+               plain_prefix(bytes) == bytes.size();
+    }
+
+    /// Throws if `bytes`, which it has taken, are in part of another encoding: those lines would match nothing.
+    void require_one_encoding(std::string_view bytes, bool last, const std::string& name) const {
+        if (encoding_ == text_encoding::utf8
+                ? holds_utf16(bytes)
+                : last && encoding_ == text_encoding::utf16_little && ends_in_ascii(bytes)) {
+            throw error({name}, "the text is partly UTF-16 and partly not; save all of it as UTF-8");
+        }
+    }
+
+private:
+    /// Returns the size of the BOM.
+    std::size_t detect_encoding(std::string_view bytes) noexcept {
+        encoding_ = encoding_of(bytes);
+        return byte_order_mark_size(bytes);
+    }
+
+    static bool is_plain(char byte) noexcept { return byte != '\r' && static_cast<unsigned char>(byte) < 0x80; }
+
+    /// How many leading bytes are plain.
+    static std::size_t plain_prefix(std::string_view bytes) noexcept {
+        constexpr std::size_t stride = 64;
+        std::size_t size = 0;
+        for (; size + stride <= bytes.size(); size += stride) {
+            unsigned char special = 0;  // Without an early exit this loop vectorises.
+            for (std::size_t i = 0; i < stride; ++i) {
+                const auto byte = static_cast<unsigned char>(bytes[size + i]);
+                special |= static_cast<unsigned char>(byte | -static_cast<int>(byte == '\r'));
+            }
+            if (special >= 0x80) break;
+        }
+        while (size < bytes.size() && is_plain(bytes[size])) ++size;
+        return size;
+    }
+
+    static char32_t from_windows_1252(char32_t byte) noexcept {
+        constexpr std::u16string_view from_0x80 =
+            u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
+            u"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
+        return byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+    }
+
+    void put(char32_t character, std::string& text) {
+        // Files joined end to end leave their BOMs at the start of lines.
+        if (character == 0xFEFF && (text.empty() || text.back() == '\n')) return;
+        const bool ends_the_same_line = character == '\n' && after_return_;
+        after_return_ = character == '\r';
+        if (!ends_the_same_line) append_utf8(text, after_return_ ? U'\n' : character);
+    }
+
+    /// Both return how many bytes they used.
+    std::size_t decode_utf8(std::string_view bytes, bool last, std::string& text) {
+        std::size_t at = 0;
+        while (at < bytes.size()) {
+            if (!after_return_ && is_plain(bytes[at])) {
+                const std::size_t plain = plain_prefix(bytes.substr(at));
+                text += bytes.substr(at, plain);
+                at += plain;
+                continue;
+            }
+            const code_point next = first_code_point(bytes.substr(at));
+            if (!next.valid && !last && bytes.size() - at < 4) break;
+            put(next.valid ? next.value : from_windows_1252(next.value), text);
+            at += next.size;
+        }
+        return at;
+    }
+
+    /// Appends the UTF-16 at the start of `bytes` that is plain ASCII, and returns how many bytes that was.
+    static std::size_t copy_plain_units(std::string_view bytes, std::size_t high, std::string& text) {
+        std::size_t count = 0;
+        while (2 * count + 2 <= bytes.size() && bytes[2 * count + high] == 0 && is_plain(bytes[2 * count + 1 - high]))
+            ++count;
+        text.resize(text.size() + count);
+        char* const copy = text.data() + text.size() - count;
+        for (std::size_t i = 0; i < count; ++i) copy[i] = bytes[2 * i + 1 - high];
+        return 2 * count;
+    }
+
+    std::size_t decode_utf16(std::string_view bytes, bool last, std::string& text) {
+        constexpr char32_t replacement_character = 0xFFFD;
+        const std::size_t high = encoding_ == text_encoding::utf16_little ? 1 : 0;
+        const auto unit = [&](std::size_t at) -> char32_t {
+            if (at + 2 > bytes.size()) return replacement_character;
+            return static_cast<unsigned char>(bytes[at + high]) * 256U +
+                   static_cast<unsigned char>(bytes[at + 1 - high]);
+        };
+        std::size_t at = 0;
+        for (; at < bytes.size() && (last || at + 4 <= bytes.size()); at += 2) {
+            const char32_t first = unit(at);
+            if (first < 0x80 && first != '\r' && !after_return_) {
+                at += copy_plain_units(bytes.substr(at), high, text) - 2;
+            } else if ((first & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
+                at += 2;
+                put(0x10000 + ((first & 0x3FFU) << 10U | (unit(at) & 0x3FFU)), text);
+            } else {
+                put((first & 0xF800U) == 0xD800 ? replacement_character : first, text);
+            }
+        }
+        return at < bytes.size() ? at : bytes.size();
+    }
+
+    std::optional<text_encoding> encoding_;
+    std::string waiting_;
+    bool after_return_ = false;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/io/mapped_reads.hpp
 /// Lets assay map large tensor files instead of copying them, which is faster. Standard library only.
 ///
@@ -1918,6 +2553,80 @@ inline void enable_mapped_reads() noexcept {
     detail::mapped_window::guarded = installed;
 #endif
 }
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/io/output.hpp
+/// Where a writer's bytes go: a stream, a file replaced atomically, or a file that is valid after every row.
+///
+///     assay::csv_writer to_screen(std::cout);
+///     assay::csv_writer to_file(assay::output::atomic_file("report.csv"));
+
+#include <cstddef>
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI {
+
+namespace detail {
+struct output_access;
+}
+
+struct atomic_file_options {
+    bool append = false;  ///< Start from a copy of what the file holds now.
+};
+
+struct live_file_options {
+    bool append = false;             ///< Keep what the file holds, and write after it.
+    std::size_t rows_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
+};
+
+class output {
+public:
+    /// The stream must outlive the output.
+    output(std::ostream& stream) noexcept : sink_(stream) {}
+
+    /// The file appears, whole, on close(); until then an older one stays. A device or a pipe is written directly.
+    static output atomic_file(const std::filesystem::path& path, const atomic_file_options& options = {}) {
+        return output(detail::output_sink::atomic_file(path, options.append));
+    }
+
+    /// The file is a whole document after each checkpoint(), so a process that dies leaves its finished rows.
+    /// A second live output to the same file is refused: each would write over the other's rows.
+    static output live_file(const std::filesystem::path& path, const live_file_options& options = {}) {
+        return output(detail::output_sink::live_file(path, options.append, options.rows_per_batch));
+    }
+
+    /// The file's path; empty for a stream.
+    [[nodiscard]] const std::string& name() const noexcept { return sink_.name(); }
+    [[nodiscard]] bool is_live() const noexcept { return sink_.is_live(); }
+
+    void write(std::string_view bytes) { sink_.write(bytes); }
+
+    /// Marks the end of a row: what was written, followed by `trailer`, is a whole document.
+    /// True when a live file now holds that. Later writes go over the trailer.
+    bool checkpoint(std::string_view trailer = {}) { return sink_.checkpoint(trailer); }
+
+    /// Passes on what was written so far, as for someone who watches a terminal.
+    void flush() { sink_.flush(); }
+
+    /// Finishes the output; throws if any of it could not be written. An atomic file that is never closed is dropped.
+    void close() { sink_.close(); }
+
+private:
+    friend struct detail::output_access;
+
+    explicit output(detail::output_sink sink) noexcept : sink_(std::move(sink)) {}
+
+    detail::output_sink sink_;
+};
+
+struct detail::output_access {
+    static output_sink& sink_of(output& destination) noexcept { return destination.sink_; }
+};
 
 }  // namespace assay::inline ASSAY_ABI
 
@@ -2943,693 +3652,6 @@ private:
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile
-
-// ---- assay/io/detail/text/text_decoder.hpp
-/// Turns text as people save it into UTF-8 with LF line ends, a piece at a time.
-///
-/// UTF-16 is known by its BOM, or by the zero bytes of its first characters. Bytes that are not UTF-8 are read as
-/// Windows-1252, which includes Latin-1. CRLF and a lone CR both end a line.
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
-
-inline constexpr std::string_view zip_signature = "PK\3\4";
-
-/// 0 if `bytes` start with none.
-constexpr std::size_t byte_order_mark_size(std::string_view bytes) noexcept {
-    if (bytes.starts_with(utf8_byte_order_mark)) return utf8_byte_order_mark.size();
-    return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ? 2 : 0;
-}
-
-enum class text_encoding { utf8, utf16_little, utf16_big };
-
-/// By a file's first bytes.
-constexpr text_encoding encoding_of(std::string_view start) noexcept {
-    const auto zero_at = [&](std::size_t first) {
-        return start.size() >= 4 && start[first] == 0 && start[first + 2] == 0 && start[1 - first] != 0 &&
-               start[3 - first] != 0;
-    };
-    if (start.starts_with("\xFF\xFE") || zero_at(1)) return text_encoding::utf16_little;
-    return start.starts_with("\xFE\xFF") || zero_at(0) ? text_encoding::utf16_big : text_encoding::utf8;
-}
-
-/// Names the files that people take for text, and that would decode to nonsense. `start` is a file's first bytes.
-inline void require_text(std::string_view start, const std::string& name) {
-    const auto refuse = [&](std::string_view signature, const char* problem) {
-        if (start.starts_with(signature)) throw error({name}, problem);
-    };
-    for (const char* packed : {"\x1F\x8B\x08",
-                               "\xFD"
-                               "7zXZ",
-                               "\x28\xB5\x2F\xFD", "BZh91AY&SY"}) {
-        refuse(packed, "the file is compressed; unpack it first");
-    }
-    for (const char* mark : {"\xFF\xFE\0\0", "\0\0\xFE\xFF"}) refuse({mark, 4}, "the text is UTF-32; save it as UTF-8");
-    refuse("\xD0\xCF\x11\xE0", "this is an old .xls workbook, or one with a password; save it as plain .xlsx or CSV");
-}
-
-/// Whether bytes that are read as UTF-8 hold a stretch of ASCII in UTF-16, as PowerShell's `>>` appends it.
-constexpr bool holds_utf16(std::string_view bytes) noexcept {
-    constexpr std::size_t telling_run = 8;
-    for (std::size_t at = 0; (at = bytes.find('\0', at)) != std::string_view::npos; ++at) {
-        std::size_t run = 0;
-        for (; at + 2 < bytes.size() && bytes[at + 1] >= '\t' && bytes[at + 1] <= '~' && bytes[at + 2] == 0; at += 2) {
-            if (++run == telling_run) return true;
-        }
-    }
-    return false;
-}
-
-/// Whether bytes that are read as UTF-16 end with a line of plain ASCII.
-constexpr bool ends_in_ascii(std::string_view bytes) noexcept {
-    constexpr std::size_t telling_run = 5;
-    if (bytes.size() < telling_run || bytes.back() != '\n') return false;
-    bytes.remove_prefix(bytes.size() - telling_run);
-    return skip_while(bytes, 0, [](char c) { return c >= '\t' && c <= '~'; }) == telling_run;
-}
-
-class text_decoder {
-public:
-    /// Appends the text of `bytes`. A character cut by the end of a piece waits for the next one, unless it is `last`.
-    /// `text` keeps what it had of an unfinished line.
-    void decode(std::string_view bytes, bool last, std::string& text) {
-        if (!encoding_) bytes.remove_prefix(detect_encoding(bytes));
-        std::string joined;
-        if (!waiting_.empty()) bytes = joined = waiting_.append(bytes);
-        waiting_ = bytes.substr(encoding_ == text_encoding::utf8 ? decode_utf8(bytes, last, text)
-                                                                 : decode_utf16(bytes, last, text));
-    }
-
-    /// True when decoding would leave `bytes` as they are, as it does most files.
-    [[nodiscard]] bool passes_unchanged(std::string_view bytes) noexcept {
-        if (!encoding_ && plain_prefix(bytes.substr(0, 4)) == 4) detect_encoding(bytes);  // No BOM.
-        return encoding_ == text_encoding::utf8 && waiting_.empty() && !after_return_ &&
-               plain_prefix(bytes) == bytes.size();
-    }
-
-    /// Throws if `bytes`, which it has taken, are in part of another encoding: those lines would match nothing.
-    void require_one_encoding(std::string_view bytes, bool last, const std::string& name) const {
-        if (encoding_ == text_encoding::utf8
-                ? holds_utf16(bytes)
-                : last && encoding_ == text_encoding::utf16_little && ends_in_ascii(bytes)) {
-            throw error({name}, "the text is partly UTF-16 and partly not; save all of it as UTF-8");
-        }
-    }
-
-private:
-    /// Returns the size of the BOM.
-    std::size_t detect_encoding(std::string_view bytes) noexcept {
-        encoding_ = encoding_of(bytes);
-        return byte_order_mark_size(bytes);
-    }
-
-    static bool is_plain(char byte) noexcept { return byte != '\r' && static_cast<unsigned char>(byte) < 0x80; }
-
-    /// How many leading bytes are plain.
-    static std::size_t plain_prefix(std::string_view bytes) noexcept {
-        constexpr std::size_t stride = 64;
-        std::size_t size = 0;
-        for (; size + stride <= bytes.size(); size += stride) {
-            unsigned char special = 0;  // Without an early exit this loop vectorises.
-            for (std::size_t i = 0; i < stride; ++i) {
-                const auto byte = static_cast<unsigned char>(bytes[size + i]);
-                special |= static_cast<unsigned char>(byte | -static_cast<int>(byte == '\r'));
-            }
-            if (special >= 0x80) break;
-        }
-        while (size < bytes.size() && is_plain(bytes[size])) ++size;
-        return size;
-    }
-
-    static char32_t from_windows_1252(char32_t byte) noexcept {
-        constexpr std::u16string_view from_0x80 =
-            u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
-            u"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
-        return byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
-    }
-
-    void put(char32_t character, std::string& text) {
-        // Files joined end to end leave their BOMs at the start of lines.
-        if (character == 0xFEFF && (text.empty() || text.back() == '\n')) return;
-        const bool ends_the_same_line = character == '\n' && after_return_;
-        after_return_ = character == '\r';
-        if (!ends_the_same_line) append_utf8(text, after_return_ ? U'\n' : character);
-    }
-
-    /// Both return how many bytes they used.
-    std::size_t decode_utf8(std::string_view bytes, bool last, std::string& text) {
-        std::size_t at = 0;
-        while (at < bytes.size()) {
-            if (!after_return_ && is_plain(bytes[at])) {
-                const std::size_t plain = plain_prefix(bytes.substr(at));
-                text += bytes.substr(at, plain);
-                at += plain;
-                continue;
-            }
-            const code_point next = first_code_point(bytes.substr(at));
-            if (!next.valid && !last && bytes.size() - at < 4) break;
-            put(next.valid ? next.value : from_windows_1252(next.value), text);
-            at += next.size;
-        }
-        return at;
-    }
-
-    /// Appends the UTF-16 at the start of `bytes` that is plain ASCII, and returns how many bytes that was.
-    static std::size_t copy_plain_units(std::string_view bytes, std::size_t high, std::string& text) {
-        std::size_t count = 0;
-        while (2 * count + 2 <= bytes.size() && bytes[2 * count + high] == 0 && is_plain(bytes[2 * count + 1 - high]))
-            ++count;
-        text.resize(text.size() + count);
-        char* const copy = text.data() + text.size() - count;
-        for (std::size_t i = 0; i < count; ++i) copy[i] = bytes[2 * i + 1 - high];
-        return 2 * count;
-    }
-
-    std::size_t decode_utf16(std::string_view bytes, bool last, std::string& text) {
-        constexpr char32_t replacement_character = 0xFFFD;
-        const std::size_t high = encoding_ == text_encoding::utf16_little ? 1 : 0;
-        const auto unit = [&](std::size_t at) -> char32_t {
-            if (at + 2 > bytes.size()) return replacement_character;
-            return static_cast<unsigned char>(bytes[at + high]) * 256U +
-                   static_cast<unsigned char>(bytes[at + 1 - high]);
-        };
-        std::size_t at = 0;
-        for (; at < bytes.size() && (last || at + 4 <= bytes.size()); at += 2) {
-            const char32_t first = unit(at);
-            if (first < 0x80 && first != '\r' && !after_return_) {
-                at += copy_plain_units(bytes.substr(at), high, text) - 2;
-            } else if ((first & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
-                at += 2;
-                put(0x10000 + ((first & 0x3FFU) << 10U | (unit(at) & 0x3FFU)), text);
-            } else {
-                put((first & 0xF800U) == 0xD800 ? replacement_character : first, text);
-            }
-        }
-        return at < bytes.size() ? at : bytes.size();
-    }
-
-    std::optional<text_encoding> encoding_;
-    std::string waiting_;
-    bool after_return_ = false;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/files/same_file.hpp
-/// Whether two paths lead to one file, however they are spelled or linked.
-
-#include <filesystem>
-#include <optional>
-#include <system_error>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Where a chain of symbolic links ends, whether or not a file is there. Nothing if it goes in a circle.
-inline std::optional<std::filesystem::path> behind_links(std::filesystem::path path) {
-    constexpr int max_links = 40;
-    std::error_code not_a_link;
-    for (int i = 0; i < max_links; ++i) {
-        const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
-        if (not_a_link) return path;
-        path = path.parent_path() / next;
-    }
-    return std::nullopt;
-}
-
-/// Where a file that does not exist yet would be made.
-inline std::filesystem::path future_place(const std::filesystem::path& path) {
-    std::error_code problem;
-    const std::filesystem::path whole = std::filesystem::absolute(behind_links(path).value_or(path), problem);
-    const std::filesystem::path place = std::filesystem::weakly_canonical(whole, problem);
-    return problem ? path : place;
-}
-
-/// Also for a file that does not exist yet.
-inline bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-    std::error_code problem;
-    if (std::filesystem::exists(a, problem)) return std::filesystem::equivalent(a, b, problem);
-    return !std::filesystem::exists(b, problem) && future_place(a) == future_place(b);
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/files/temporary_file.hpp
-/// Files that last no longer than the work they serve. Where the system allows it they have no name, so that even a
-/// killed process leaves nothing behind.
-
-#include <csignal>
-#include <filesystem>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// While it lives, Ctrl-C and its like wait before they reach this thread.
-class interruptions_held {
-public:
-    interruptions_held(const interruptions_held&) = delete;
-    interruptions_held& operator=(const interruptions_held&) = delete;
-
-#if defined(_WIN32)
-    interruptions_held() noexcept {}
-#else
-    interruptions_held() noexcept {
-        sigset_t held;
-        sigemptyset(&held);
-        for (const int each : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&held, each);
-        ::pthread_sigmask(SIG_BLOCK, &held, &before_);
-    }
-    ~interruptions_held() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-private:
-    sigset_t before_{};
-#endif
-};
-
-class temporary_file {
-public:
-    /// Of its name, while it needs one.
-    static constexpr std::string_view name_start = ".assay-";
-    static constexpr std::string_view name_end = ".tmp";
-
-    /// For reading and writing, in the system's temporary folder.
-    temporary_file() : temporary_file(system_folder(), "the temporary folder " + path_text(system_folder())) {
-        std::error_code problem;
-        if (!can_reopen() || listed_.empty() || !std::filesystem::remove(listed_, problem)) return;
-        listed_.clear();
-    }
-
-    /// In a `folder` where it may be kept. Errors will call the file `name`.
-    temporary_file(std::filesystem::path folder, const std::string& name) : folder_(std::move(folder)) {
-#if defined(O_TMPFILE)
-        if (can_reopen()) file_ = file::try_open(folder_.empty() ? "." : folder_.c_str(), O_TMPFILE | O_RDWR, name);
-#endif
-        if (file_.is_open()) return;
-        claim_name(name, [&](const std::filesystem::path& candidate) {
-            file_ = file::try_open(candidate.c_str(), O_RDWR | O_CREAT | O_EXCL, name);
-            return file_.is_open();
-        });
-    }
-
-    temporary_file(const temporary_file&) = delete;
-    temporary_file& operator=(const temporary_file&) = delete;
-
-    ~temporary_file() {
-        file_ = {};
-        std::error_code ignored;
-        if (!listed_.empty()) std::filesystem::remove(listed_, ignored);
-    }
-
-    [[nodiscard]] const file& content() const noexcept { return file_; }
-
-    /// By which this process can open the file again.
-    [[nodiscard]] std::filesystem::path path() const {
-        return listed_.empty() ? std::filesystem::path("/proc/self/fd/" + std::to_string(file_.descriptor())) : listed_;
-    }
-
-    /// Closes the file and puts it in the place of `target`, which is in the same folder.
-    void keep_as(const std::filesystem::path& target) {
-        const interruptions_held until_renamed;
-        const std::string name = file_.name();
-#if defined(O_TMPFILE)
-        if (listed_.empty()) {
-            claim_name(name, [unlisted = path()](const std::filesystem::path& candidate) {
-                return ::linkat(AT_FDCWD, unlisted.c_str(), AT_FDCWD, candidate.c_str(), AT_SYMLINK_FOLLOW) == 0;
-            });
-        }
-#endif
-        file_.close();
-        std::error_code problem;
-        std::filesystem::rename(listed_, target, problem);
-        if (problem) throw error({name}, "cannot write: " + problem.message());
-        listed_.clear();
-    }
-
-private:
-    static std::filesystem::path system_folder() {
-        std::error_code problem;
-        std::filesystem::path folder = std::filesystem::temp_directory_path(problem);
-        if (problem) throw error("cannot use the temporary folder (TMPDIR): " + problem.message());
-        return folder;
-    }
-
-    /// Whether a file without a name can be opened again, or be given one.
-    static bool can_reopen() {
-        std::error_code absent;
-        return std::filesystem::exists("/proc/self/fd", absent);
-    }
-
-    static std::string process_number() {
-#if defined(_WIN32)
-        return "0";
-#else
-        return std::to_string(::getpid());
-#endif
-    }
-
-    template <class Create>
-    void claim_name(const std::string& name, Create create) {
-        const std::string start = std::string(name_start) + process_number() + "-";
-        for (unsigned attempt = 0;; ++attempt) {
-            std::filesystem::path candidate = folder_ / (start + std::to_string(attempt)).append(name_end);
-            if (create(candidate)) {
-                listed_ = std::move(candidate);
-                return;
-            }
-            if (errno != EEXIST) throw_system_failure(name, "write");
-        }
-    }
-
-    std::filesystem::path folder_;
-    std::filesystem::path listed_;  // Empty while the file has no name.
-    file file_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/files/replacement.hpp
-/// A new file that takes the place of an old one all at once, or not at all.
-
-#include <filesystem>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class replacement {
-public:
-    /// A link is followed, so that it stays a link. A file that is protected against writing is refused.
-    explicit replacement(const std::filesystem::path& path)
-        : target_(real_place(path)), fresh_(target_.parent_path(), path_text(path)) {
-#if !defined(_WIN32)
-        if (::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0 &&
-            (errno == EACCES || errno == ENAMETOOLONG)) {
-            throw_system_failure(content().name(), "write");
-        }
-#endif
-    }
-
-    [[nodiscard]] const file& content() const noexcept { return fresh_.content(); }
-
-    void commit() {
-        take_over_rights();
-        fresh_.keep_as(target_);
-    }
-
-    /// For what cannot be made again: it returns only once a power cut would not undo it.
-    void commit_to_disk() {
-        content().sync();
-        commit();
-#if !defined(_WIN32)
-        // The file is in place, so a folder that cannot be synchronised is no reason to report a failure.
-        const file folder = file::try_open((target_.parent_path() / ".").c_str(), O_RDONLY, {});
-        if (folder.is_open()) ::fsync(folder.descriptor());
-#endif
-    }
-
-private:
-    static std::filesystem::path real_place(const std::filesystem::path& path) {
-        if (const auto place = behind_links(path)) return *place;
-        throw_system_failure(path_text(path), "write", ELOOP);
-    }
-
-    /// As far as this user may: a history that a team shares must stay writable for the team.
-    void take_over_rights() const noexcept {
-#if !defined(_WIN32)
-        struct ::stat old {};
-        if (::stat(target_.c_str(), &old) != 0) return;
-        const int descriptor = content().descriptor();
-        [[maybe_unused]] const bool same_group = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
-                                                 ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
-        ::fchmod(descriptor, old.st_mode & 0777U);
-#endif
-    }
-
-    std::filesystem::path target_;
-    temporary_file fresh_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/files/output_sink.hpp
-/// The workings of assay::output, with what our own writers need to continue a file and to correct what they wrote.
-
-#if !defined(_WIN32)
-#include <sys/file.h>
-#endif
-
-#include <cerrno>
-#include <cstdint>
-#include <filesystem>
-#include <memory>
-#include <ostream>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class output_sink {
-public:
-    explicit output_sink(std::ostream& stream) noexcept : stream_(&stream) {}
-
-    static output_sink atomic_file(const std::filesystem::path& path, bool append) {
-        output_sink made;
-        std::error_code missing;
-        const std::filesystem::file_status existing = std::filesystem::status(path, missing);
-        if (missing || std::filesystem::is_regular_file(existing)) {
-            made.replacement_ = std::make_unique<replacement>(path);
-            made.seekable_ = true;
-            if (append && !missing) made.copy_earlier(path);
-        } else {
-            made.file_ = file::open(path, O_WRONLY);
-        }
-        return made;
-    }
-
-    static output_sink live_file(const std::filesystem::path& path, bool append, std::size_t rows_per_batch) {
-        output_sink made;
-        made.file_ = file::open(path, O_CREAT | (append ? O_RDWR : O_WRONLY));
-        made.seekable_ = made.file_.status().regular;
-        if (made.seekable_) made.claim_file(append);
-        made.rows_per_batch_ = rows_per_batch != 0 ? rows_per_batch : 1;
-        return made;
-    }
-
-    void write(std::string_view bytes) {
-        pending_ += bytes;
-        if (pending_.size() >= buffer_size && !is_live() && !holding_) send({});
-    }
-
-    [[nodiscard]] bool is_live() const noexcept { return rows_per_batch_ != 0; }
-
-    [[nodiscard]] const std::string& name() const noexcept { return target().name(); }
-
-    /// How many bytes a file that is being appended to held when it was opened.
-    [[nodiscard]] std::uint64_t earlier_size() const noexcept { return earlier_size_; }
-
-    /// Up to `size` of those bytes. Call it before the first write().
-    [[nodiscard]] std::string read_earlier(std::uint64_t offset, std::size_t size) const {
-        std::string bytes(size, '\0');
-        bytes.resize(offset < earlier_size_ ? file_.read_at(offset, bytes.data(), size) : 0);
-        return bytes;
-    }
-
-    /// Makes the first write() go over `trailer`. False, with no effect, unless the earlier bytes end with it.
-    [[nodiscard]] bool resume_before(std::string_view trailer) {
-        if (sent_ < trailer.size() || read_earlier(sent_ - trailer.size(), trailer.size()) != trailer) return false;
-        sent_ -= trailer.size();
-        trailer_ = trailer;
-        return true;
-    }
-
-    /// How many bytes precede the next write().
-    [[nodiscard]] std::uint64_t position() const noexcept { return sent_ + pending_.size(); }
-
-    /// Announces patch(). A stream cannot go back, so it then gets nothing before close().
-    void expect_patches() noexcept { holding_ = !seekable_; }
-
-    /// Overwrites bytes that an earlier write() gave.
-    void patch(std::uint64_t offset, std::string_view bytes) {
-        if (offset < sent_) return target().write_at(offset, bytes);
-        pending_.replace(static_cast<std::size_t>(offset - sent_), bytes.size(), bytes);
-    }
-
-    bool checkpoint(std::string_view trailer = {}) {
-        if (!is_live() || holding_ || checkpoints_++ % rows_per_batch_ != 0) return false;
-        send(seekable_ ? trailer : std::string_view());
-        return true;
-    }
-
-    void flush() {
-        send({});
-        if (stream_ != nullptr) use_stream([&] { stream_->flush(); });
-    }
-
-    void close() {
-        flush();
-        file_.close();
-        if (replacement_) std::exchange(replacement_, nullptr)->commit();
-    }
-
-private:
-    static constexpr std::size_t buffer_size = std::size_t{1} << 16;
-
-    output_sink() = default;
-
-    [[nodiscard]] const file& target() const noexcept { return replacement_ ? replacement_->content() : file_; }
-
-    void copy_earlier(const std::filesystem::path& path) {
-        file_ = file::open(path);
-        earlier_size_ = file_.status().size;
-        while (!(pending_ = read_earlier(sent_, buffer_size)).empty()) send({});
-    }
-
-    void claim_file(bool append) {
-#if !defined(_WIN32)
-        // Any other failure means a file system without locks, which is no reason to lose a report.
-        if (::flock(file_.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            throw error({name()}, "cannot write: another report is being written to this file");
-        }
-#endif
-        const std::uint64_t size = file_.status().size;
-        if (append) sent_ = earlier_size_ = size;
-        if (!append && size != 0 && !file_.resize(0)) throw_system_failure(name(), "write");
-    }
-
-    /// A stream does not say why it failed, but one that writes to the system leaves the cause in errno.
-    template <class Action>
-    void use_stream(Action action) {
-        errno = 0;
-        action();
-        if (*stream_) return;
-        if (errno != 0) throw_system_failure({}, "write");
-        throw error("cannot write: the stream has failed");
-    }
-
-    void send(std::string_view trailer) {
-        if (stream_ != nullptr) {
-            use_stream([&] { stream_->write(pending_.data(), static_cast<std::streamsize>(pending_.size())); });
-        } else if (seekable_) {
-            send_over_trailer(trailer);
-        } else {
-            target().write(pending_);
-        }
-        sent_ += pending_.size();
-        pending_.clear();
-    }
-
-    void send_over_trailer(std::string_view trailer) {
-        const std::size_t size = pending_.size();
-        pending_ += trailer;
-        try {
-            target().write_at(sent_, pending_);
-        } catch (const error&) {
-            // A full disk may have taken part of a row: go back to the last whole document.
-            pending_.resize(size);
-            if (target().resize(sent_ + trailer_.size())) target().write_at(sent_, trailer_);
-            throw;
-        }
-        if (pending_.size() < trailer_.size() && !target().resize(sent_ + pending_.size())) {
-            throw_system_failure(target().name(), "write");
-        }
-        pending_.resize(size);
-        trailer_ = trailer;
-    }
-
-    std::ostream* stream_ = nullptr;
-    file file_;
-    std::unique_ptr<replacement> replacement_;
-    std::string pending_;
-    std::string trailer_;  // What follows the first `sent_` bytes in a live file.
-    std::uint64_t sent_ = 0;
-    std::uint64_t earlier_size_ = 0;
-    std::size_t rows_per_batch_ = 0;  // 0 unless the file is live.
-    std::size_t checkpoints_ = 0;
-    bool seekable_ = false;
-    bool holding_ = false;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/output.hpp
-/// Where a writer's bytes go: a stream, a file replaced atomically, or a file that is valid after every row.
-///
-///     assay::csv_writer to_screen(std::cout);
-///     assay::csv_writer to_file(assay::output::atomic_file("report.csv"));
-
-#include <cstddef>
-#include <filesystem>
-#include <ostream>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI {
-
-namespace detail {
-struct output_access;
-}
-
-struct atomic_file_options {
-    bool append = false;  ///< Start from a copy of what the file holds now.
-};
-
-struct live_file_options {
-    bool append = false;             ///< Keep what the file holds, and write after it.
-    std::size_t rows_per_batch = 1;  ///< More is faster, and a killed process loses the batch in hand.
-};
-
-class output {
-public:
-    /// The stream must outlive the output.
-    output(std::ostream& stream) noexcept : sink_(stream) {}
-
-    /// The file appears, whole, on close(); until then an older one stays. A device or a pipe is written directly.
-    static output atomic_file(const std::filesystem::path& path, const atomic_file_options& options = {}) {
-        return output(detail::output_sink::atomic_file(path, options.append));
-    }
-
-    /// The file is a whole document after each checkpoint(), so a process that dies leaves its finished rows.
-    /// A second live output to the same file is refused: each would write over the other's rows.
-    static output live_file(const std::filesystem::path& path, const live_file_options& options = {}) {
-        return output(detail::output_sink::live_file(path, options.append, options.rows_per_batch));
-    }
-
-    /// The file's path; empty for a stream.
-    [[nodiscard]] const std::string& name() const noexcept { return sink_.name(); }
-    [[nodiscard]] bool is_live() const noexcept { return sink_.is_live(); }
-
-    void write(std::string_view bytes) { sink_.write(bytes); }
-
-    /// Marks the end of a row: what was written, followed by `trailer`, is a whole document.
-    /// True when a live file now holds that. Later writes go over the trailer.
-    bool checkpoint(std::string_view trailer = {}) { return sink_.checkpoint(trailer); }
-
-    /// Passes on what was written so far, as for someone who watches a terminal.
-    void flush() { sink_.flush(); }
-
-    /// Finishes the output; throws if any of it could not be written. An atomic file that is never closed is dropped.
-    void close() { sink_.close(); }
-
-private:
-    friend struct detail::output_access;
-
-    explicit output(detail::output_sink sink) noexcept : sink_(std::move(sink)) {}
-
-    detail::output_sink sink_;
-};
-
-struct detail::output_access {
-    static output_sink& sink_of(output& destination) noexcept { return destination.sink_; }
-};
-
-}  // namespace assay::inline ASSAY_ABI
 
 // ---- assay/write/detail/text/csv_start.hpp
 /// The first line of a CSV file that may hold earlier rows.
@@ -8334,234 +8356,6 @@ template <comparable_tensor Actual, comparable_tensor Expected>
 
 }  // namespace assay::inline ASSAY_ABI
 
-// ---- assay/tensor/detail/measure/offenders.hpp
-/// Finds the elements that are out of a tolerance, or too many units in the last place apart.
-
-#include <cmath>
-#include <cstdint>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Counts the finite pairs that a `Test` finds wanting, and keeps the first of the worst.
-/// A test has `excess(a, e)`, above zero for an offender, and a quicker `surely_fine(a, e)` that may say false in vain.
-template <class Test>
-struct offender_metric {
-    Test test;
-    std::uint64_t count = 0;
-    double worst_excess = 0;
-    element_pair worst{};
-
-    template <class Work>
-    void add(const tensor_block<Work>& next) noexcept {
-        constexpr std::size_t stride = 32;
-        for (std::size_t first = 0; first < next.size(); first += stride) {
-            if constexpr (!std::same_as<Work, element>) {
-                if (first + stride <= next.size() && all_fine<stride>(&next.actual[first], &next.expected[first]))
-                    continue;
-            }
-            for (std::size_t i = first; i < smaller(first + stride, next.size()); ++i) {
-                if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) continue;
-                const double excess = test.excess(next.actual[i], next.expected[i]);
-                if (excess > 0) merge({test, 1, excess, next.pair_at(i)});
-            }
-        }
-    }
-
-    void merge(const offender_metric& later) noexcept {
-        count += later.count;
-        if (later.worst_excess <= worst_excess) return;
-        worst_excess = later.worst_excess;
-        worst = later.worst;
-    }
-
-private:
-    template <std::size_t Count, class Real>
-    bool all_fine(const Real* actual, const Real* expected) const noexcept {
-        unsigned doubtful = 0;  // Without an early exit this loop vectorises.
-        for (std::size_t i = 0; i < Count; ++i) doubtful |= test.surely_fine(actual[i], expected[i]) ? 0U : 1U;
-        return doubtful == 0;
-    }
-};
-
-struct tolerance_test {
-    double rtol = 0;
-    double atol = 0;
-
-    [[nodiscard]] double allowed(double size) const noexcept { return atol + rtol * size; }
-
-    template <class Real>
-    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
-        constexpr double margin = 0.999;  // Covers the rounding of this sum in float.
-        return std::abs(a - e) <= static_cast<Real>(margin * atol) + static_cast<Real>(margin * rtol) * std::abs(e);
-    }
-
-    template <class Work>
-    [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
-        return distance(a, e) - allowed(magnitude(e));
-    }
-};
-
-/// Where `number`, rounded to `type`, stands among that type's values, counted from zero.
-inline std::int64_t ordinal_in(dtype type, double number) noexcept {
-    const dtype_facts& format = facts(type);
-    const double least_normal = format.tiny * static_cast<double>(1ULL << (format.digits - 1));
-    std::uint64_t steps = 0;
-    if (std::abs(number) < least_normal) {
-        steps = static_cast<std::uint64_t>(std::nearbyint(std::abs(number) / format.tiny));
-    } else {
-        const int dropped = 53 - format.digits;
-        steps = magnitude_bits(number) - bits_of(least_normal) + (std::uint64_t{1} << 52);
-        if (dropped != 0) steps = (steps + (std::uint64_t{1} << (dropped - 1)) - 1 + (steps >> dropped & 1)) >> dropped;
-    }
-    return number < 0 ? -static_cast<std::int64_t>(steps) : static_cast<std::int64_t>(steps);
-}
-
-struct ulp_test {
-    dtype type = dtype::f32;
-    double ulps = 0;
-
-    template <class Real>
-    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
-        // One unit in the last place is at least a unit roundoff of the value; half of that is safe across binades.
-        return std::abs(a - e) <=
-               static_cast<Real>((ulps > 1 ? ulps - 1 : 0) * smaller(unit_roundoff(type), 0.5 / ulps) / 2) *
-                   std::abs(e);
-    }
-
-    template <class Work>
-    [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
-        if (is_exact(type)) return distance(a, e) - ulps;
-        const element x = as_element(a);
-        const element y = as_element(e);
-        return larger(steps_between(x.real, y.real), x.imag == y.imag ? 0 : steps_between(x.imag, y.imag)) - ulps;
-    }
-
-private:
-    [[nodiscard]] double steps_between(double a, double b) const noexcept {
-        const std::int64_t x = ordinal_in(type, a);
-        const std::int64_t y = ordinal_in(type, b);
-        return static_cast<double>(static_cast<std::uint64_t>(larger(x, y)) -
-                                   static_cast<std::uint64_t>(smaller(x, y)));
-    }
-};
-
-/// PyTorch's defaults.
-constexpr tolerance_test default_tolerance(dtype precision) noexcept {
-    switch (facts(precision).digits) {
-        case 53: return {1e-7, 1e-7};
-        case 24: return {1.3e-6, 1e-5};
-        case 11: return {1e-3, 1e-5};
-        case 8: return {1.6e-2, 1e-5};
-        default: return {0, 0};
-    }
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/elementwise_rules.hpp
-/// Rules that test each element: within a tolerance, within some units in the last place, or equal.
-
-#include <cstdint>
-#include <optional>
-#include <string>
-
-namespace assay::inline ASSAY_ABI {
-
-/// NumPy's test, |a − e| ≤ atol + rtol·|e|. A tolerance left out is PyTorch's default for the coarser type.
-struct elementwise_rule {
-    std::optional<double> rtol{};
-    std::optional<double> atol{};
-
-    /// Throws if a tolerance is negative or not finite.
-    [[nodiscard]] detail::offender_metric<detail::tolerance_test> metric(const pair_context& pair) const {
-        const detail::tolerance_test defaults = detail::default_tolerance(pair.precision());
-        const detail::tolerance_test test{rtol.value_or(defaults.rtol), atol.value_or(defaults.atol)};
-        for (const double tolerance : {test.rtol, test.atol}) {
-            if (!detail::is_finite(tolerance) || tolerance < 0) {
-                throw error("a tolerance must be finite and not negative, not " + detail::exact_text(tolerance));
-            }
-        }
-        return {test};
-    }
-
-    [[nodiscard]] judgement judge(const tensor_statistics& measured, const pair_context& pair,
-                                  const detail::offender_metric<detail::tolerance_test>& offenders) const {
-        judgement made{offenders.count == 0};
-        made.limit_source =
-            "rtol " + detail::exact_text(offenders.test.rtol) + ", atol " + detail::exact_text(offenders.test.atol);
-        if (!rtol || !atol)
-            made.limit_source.append(" (with defaults for ").append(to_string(pair.precision())).append(")");
-        const element_pair& worst = made.passed ? measured.worst : made.offender.emplace(offenders.worst);
-        made.max_abs_limit = offenders.test.allowed(detail::magnitude(worst.expected));
-        if (made.passed) return made;
-        made.reason =
-            detail::share_text(offenders.count, measured.size) + " out of tolerance; at the worst, " +
-            detail::over_limit_text("error", detail::distance(worst.actual, worst.expected), *made.max_abs_limit);
-        return made;
-    }
-};
-
-/// At most `ulps` values of the coarser type lie between the sides, once both are rounded to it. For integers, ones.
-struct ulp_rule {
-    std::uint64_t ulps = 4;
-
-    [[nodiscard]] detail::offender_metric<detail::ulp_test> metric(const pair_context& pair) const noexcept {
-        return {{pair.precision(), static_cast<double>(ulps)}};
-    }
-
-    [[nodiscard]] judgement judge(const tensor_statistics& measured, const pair_context& pair,
-                                  const detail::offender_metric<detail::ulp_test>& offenders) const {
-        judgement made{offenders.count == 0};
-        made.limit_source = detail::counted(ulps, "ULP").append(" of ").append(to_string(pair.precision()));
-        if (made.passed) return made;
-        made.offender = offenders.worst;
-        made.reason = detail::share_text(offenders.count, measured.size) + " out of tolerance; the worst is " +
-                      detail::shortest_text(offenders.worst_excess + offenders.test.ulps) +
-                      " ULPs off, over its limit " + std::to_string(ulps);
-        return made;
-    }
-};
-
-/// Equal values, whatever the types. 0 equals -0, and NaN equals NaN.
-struct exact_rule {
-    [[nodiscard]] static detail::offender_metric<detail::tolerance_test> metric(const pair_context&) noexcept {
-        return {};
-    }
-
-    [[nodiscard]] static judgement judge(const tensor_statistics& measured, const pair_context&,
-                                         const detail::offender_metric<detail::tolerance_test>& offenders) {
-        judgement made{.passed = offenders.count == 0, .rel_l2_limit = 0, .max_abs_limit = 0, .limit_source = "exact"};
-        if (!made.passed) made.reason = detail::share_text(offenders.count, measured.size) + " not equal";
-        return made;
-    }
-};
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/tensor/msprobe_rule.hpp
-/// The thresholds of msprobe, which ignore type and scale.
-
-namespace assay::inline ASSAY_ABI {
-
-/// Fails when the largest error is over 1, the cosine is under 0.9, or it is under 0.99 with an error over 0.001.
-struct msprobe_rule {
-    [[nodiscard]] static judgement judge(const tensor_statistics& measured, const pair_context&) {
-        const bool has_cosine = measured.count != 0 && !detail::is_nan(measured.cosine);
-        const bool doubtful = has_cosine && measured.cosine < 0.99;
-        judgement made{.max_abs_limit = doubtful ? 0.001 : 1, .limit_source = "msprobe's thresholds"};
-        if (has_cosine && measured.cosine < 0.9) {
-            made.reason = "cosine " + detail::rounded_text(measured.cosine, 6) + " is under its limit 0.9";
-        } else if (measured.max_abs_err > *made.max_abs_limit) {
-            made.reason = detail::over_limit_text("max_abs_err", measured.max_abs_err, *made.max_abs_limit);
-            if (doubtful) made.reason += ", with cosine " + detail::rounded_text(measured.cosine, 6) + " under 0.99";
-        }
-        made.passed = made.reason.empty();
-        return made;
-    }
-};
-
-}  // namespace assay::inline ASSAY_ABI
-
 // ---- assay/tensor/detail/formats/npy_header.hpp
 /// The header of an npy file: a magic string, a version, and a Python dict of descr, fortran_order and shape.
 
@@ -8938,39 +8732,6 @@ inline tensor open_npy(file source, const npy_options& options) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/formats/npy_saving.hpp
-/// Writes a tensor as an npy file, a piece at a time.
-
-#include <algorithm>
-#include <filesystem>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline void save_npy(const tensor& values, const std::filesystem::path& path) {
-    const tensor_data& data = data_of(values);
-    const bool as_doubles = data.format->converts;
-    output out = output::atomic_file(path);
-    out.write(npy_header_for(as_doubles ? dtype::f64 : values.type(), values.shape()));
-    constexpr std::uint64_t step = 1 << 16;
-    chunk_storage storage;
-    std::vector<double> doubles;
-    for (std::uint64_t done = 0; done < values.size(); done += step) {
-        const auto count = static_cast<std::size_t>((std::min)(step, values.size() - done));
-        if (as_doubles) {
-            doubles.resize(count);
-            values.read(done, doubles);
-            out.write({reinterpret_cast<const char*>(doubles.data()), count * sizeof(double)});
-        } else {
-            out.write({reinterpret_cast<const char*>(data.bytes(done, count, storage)), count * data.format->size});
-        }
-    }
-    data.chunks->confirm();
-    out.close();
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/tensor/npy.hpp
 /// Reads and writes NumPy's npy files: every version, both byte orders, Fortran order. Standard library only.
 ///
@@ -8981,16 +8742,246 @@ inline void save_npy(const tensor& values, const std::filesystem::path& path) {
 
 namespace assay::inline ASSAY_ABI {
 
+namespace detail {
+ASSAY_API void save_npy(const tensor& values, const std::filesystem::path& path);
+}  // namespace detail
+
 /// Reads the header, and the data when it is needed. Throws on anything but a sound array of numbers.
-inline tensor read_npy(const std::filesystem::path& path, const npy_options& options = {}) {
-    return detail::open_npy(detail::file::open(path), options);
-}
+ASSAY_API tensor read_npy(const std::filesystem::path& path, const npy_options& options = {});
 
 /// Replaces the file atomically. A user's type that converts itself is saved as float64.
 template <comparable_tensor Tensor>
 void write_npy(const Tensor& values, const std::filesystem::path& path) {
     detail::save_npy(detail::as_tensor(values), path);
 }
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/tensor/detail/measure/offenders.hpp
+/// Finds the elements that are out of a tolerance, or too many units in the last place apart.
+
+#include <cmath>
+#include <cstdint>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Counts the finite pairs that a `Test` finds wanting, and keeps the first of the worst.
+/// A test has `excess(a, e)`, above zero for an offender, and a quicker `surely_fine(a, e)` that may say false in vain.
+template <class Test>
+struct offender_metric {
+    Test test;
+    std::uint64_t count = 0;
+    double worst_excess = 0;
+    element_pair worst{};
+
+    template <class Work>
+    void add(const tensor_block<Work>& next) noexcept {
+        constexpr std::size_t stride = 32;
+        for (std::size_t first = 0; first < next.size(); first += stride) {
+            if constexpr (!std::same_as<Work, element>) {
+                if (first + stride <= next.size() && all_fine<stride>(&next.actual[first], &next.expected[first]))
+                    continue;
+            }
+            for (std::size_t i = first; i < smaller(first + stride, next.size()); ++i) {
+                if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) continue;
+                const double excess = test.excess(next.actual[i], next.expected[i]);
+                if (excess > 0) merge({test, 1, excess, next.pair_at(i)});
+            }
+        }
+    }
+
+    void merge(const offender_metric& later) noexcept {
+        count += later.count;
+        if (later.worst_excess <= worst_excess) return;
+        worst_excess = later.worst_excess;
+        worst = later.worst;
+    }
+
+private:
+    template <std::size_t Count, class Real>
+    bool all_fine(const Real* actual, const Real* expected) const noexcept {
+        unsigned doubtful = 0;  // Without an early exit this loop vectorises.
+        for (std::size_t i = 0; i < Count; ++i) doubtful |= test.surely_fine(actual[i], expected[i]) ? 0U : 1U;
+        return doubtful == 0;
+    }
+};
+
+struct tolerance_test {
+    double rtol = 0;
+    double atol = 0;
+
+    [[nodiscard]] double allowed(double size) const noexcept { return atol + rtol * size; }
+
+    template <class Real>
+    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
+        constexpr double margin = 0.999;  // Covers the rounding of this sum in float.
+        return std::abs(a - e) <= static_cast<Real>(margin * atol) + static_cast<Real>(margin * rtol) * std::abs(e);
+    }
+
+    template <class Work>
+    [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
+        return distance(a, e) - allowed(magnitude(e));
+    }
+};
+
+/// Where `number`, rounded to `type`, stands among that type's values, counted from zero.
+inline std::int64_t ordinal_in(dtype type, double number) noexcept {
+    const dtype_facts& format = facts(type);
+    const double least_normal = format.tiny * static_cast<double>(1ULL << (format.digits - 1));
+    std::uint64_t steps = 0;
+    if (std::abs(number) < least_normal) {
+        steps = static_cast<std::uint64_t>(std::nearbyint(std::abs(number) / format.tiny));
+    } else {
+        const int dropped = 53 - format.digits;
+        steps = magnitude_bits(number) - bits_of(least_normal) + (std::uint64_t{1} << 52);
+        if (dropped != 0) steps = (steps + (std::uint64_t{1} << (dropped - 1)) - 1 + (steps >> dropped & 1)) >> dropped;
+    }
+    return number < 0 ? -static_cast<std::int64_t>(steps) : static_cast<std::int64_t>(steps);
+}
+
+struct ulp_test {
+    dtype type = dtype::f32;
+    double ulps = 0;
+
+    template <class Real>
+    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
+        // One unit in the last place is at least a unit roundoff of the value; half of that is safe across binades.
+        return std::abs(a - e) <=
+               static_cast<Real>((ulps > 1 ? ulps - 1 : 0) * smaller(unit_roundoff(type), 0.5 / ulps) / 2) *
+                   std::abs(e);
+    }
+
+    template <class Work>
+    [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
+        if (is_exact(type)) return distance(a, e) - ulps;
+        const element x = as_element(a);
+        const element y = as_element(e);
+        return larger(steps_between(x.real, y.real), x.imag == y.imag ? 0 : steps_between(x.imag, y.imag)) - ulps;
+    }
+
+private:
+    [[nodiscard]] double steps_between(double a, double b) const noexcept {
+        const std::int64_t x = ordinal_in(type, a);
+        const std::int64_t y = ordinal_in(type, b);
+        return static_cast<double>(static_cast<std::uint64_t>(larger(x, y)) -
+                                   static_cast<std::uint64_t>(smaller(x, y)));
+    }
+};
+
+/// PyTorch's defaults.
+constexpr tolerance_test default_tolerance(dtype precision) noexcept {
+    switch (facts(precision).digits) {
+        case 53: return {1e-7, 1e-7};
+        case 24: return {1.3e-6, 1e-5};
+        case 11: return {1e-3, 1e-5};
+        case 8: return {1.6e-2, 1e-5};
+        default: return {0, 0};
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/elementwise_rules.hpp
+/// Rules that test each element: within a tolerance, within some units in the last place, or equal.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace assay::inline ASSAY_ABI {
+
+/// NumPy's test, |a − e| ≤ atol + rtol·|e|. A tolerance left out is PyTorch's default for the coarser type.
+struct elementwise_rule {
+    std::optional<double> rtol{};
+    std::optional<double> atol{};
+
+    /// Throws if a tolerance is negative or not finite.
+    [[nodiscard]] detail::offender_metric<detail::tolerance_test> metric(const pair_context& pair) const {
+        const detail::tolerance_test defaults = detail::default_tolerance(pair.precision());
+        const detail::tolerance_test test{rtol.value_or(defaults.rtol), atol.value_or(defaults.atol)};
+        for (const double tolerance : {test.rtol, test.atol}) {
+            if (!detail::is_finite(tolerance) || tolerance < 0) {
+                throw error("a tolerance must be finite and not negative, not " + detail::exact_text(tolerance));
+            }
+        }
+        return {test};
+    }
+
+    [[nodiscard]] judgement judge(const tensor_statistics& measured, const pair_context& pair,
+                                  const detail::offender_metric<detail::tolerance_test>& offenders) const {
+        judgement made{offenders.count == 0};
+        made.limit_source =
+            "rtol " + detail::exact_text(offenders.test.rtol) + ", atol " + detail::exact_text(offenders.test.atol);
+        if (!rtol || !atol)
+            made.limit_source.append(" (with defaults for ").append(to_string(pair.precision())).append(")");
+        const element_pair& worst = made.passed ? measured.worst : made.offender.emplace(offenders.worst);
+        made.max_abs_limit = offenders.test.allowed(detail::magnitude(worst.expected));
+        if (made.passed) return made;
+        made.reason =
+            detail::share_text(offenders.count, measured.size) + " out of tolerance; at the worst, " +
+            detail::over_limit_text("error", detail::distance(worst.actual, worst.expected), *made.max_abs_limit);
+        return made;
+    }
+};
+
+/// At most `ulps` values of the coarser type lie between the sides, once both are rounded to it. For integers, ones.
+struct ulp_rule {
+    std::uint64_t ulps = 4;
+
+    [[nodiscard]] detail::offender_metric<detail::ulp_test> metric(const pair_context& pair) const noexcept {
+        return {{pair.precision(), static_cast<double>(ulps)}};
+    }
+
+    [[nodiscard]] judgement judge(const tensor_statistics& measured, const pair_context& pair,
+                                  const detail::offender_metric<detail::ulp_test>& offenders) const {
+        judgement made{offenders.count == 0};
+        made.limit_source = detail::counted(ulps, "ULP").append(" of ").append(to_string(pair.precision()));
+        if (made.passed) return made;
+        made.offender = offenders.worst;
+        made.reason = detail::share_text(offenders.count, measured.size) + " out of tolerance; the worst is " +
+                      detail::shortest_text(offenders.worst_excess + offenders.test.ulps) +
+                      " ULPs off, over its limit " + std::to_string(ulps);
+        return made;
+    }
+};
+
+/// Equal values, whatever the types. 0 equals -0, and NaN equals NaN.
+struct exact_rule {
+    [[nodiscard]] static detail::offender_metric<detail::tolerance_test> metric(const pair_context&) noexcept {
+        return {};
+    }
+
+    [[nodiscard]] static judgement judge(const tensor_statistics& measured, const pair_context&,
+                                         const detail::offender_metric<detail::tolerance_test>& offenders) {
+        judgement made{.passed = offenders.count == 0, .rel_l2_limit = 0, .max_abs_limit = 0, .limit_source = "exact"};
+        if (!made.passed) made.reason = detail::share_text(offenders.count, measured.size) + " not equal";
+        return made;
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/tensor/msprobe_rule.hpp
+/// The thresholds of msprobe, which ignore type and scale.
+
+namespace assay::inline ASSAY_ABI {
+
+/// Fails when the largest error is over 1, the cosine is under 0.9, or it is under 0.99 with an error over 0.001.
+struct msprobe_rule {
+    [[nodiscard]] static judgement judge(const tensor_statistics& measured, const pair_context&) {
+        const bool has_cosine = measured.count != 0 && !detail::is_nan(measured.cosine);
+        const bool doubtful = has_cosine && measured.cosine < 0.99;
+        judgement made{.max_abs_limit = doubtful ? 0.001 : 1, .limit_source = "msprobe's thresholds"};
+        if (has_cosine && measured.cosine < 0.9) {
+            made.reason = "cosine " + detail::rounded_text(measured.cosine, 6) + " is under its limit 0.9";
+        } else if (measured.max_abs_err > *made.max_abs_limit) {
+            made.reason = detail::over_limit_text("max_abs_err", measured.max_abs_err, *made.max_abs_limit);
+            if (doubtful) made.reason += ", with cosine " + detail::rounded_text(measured.cosine, 6) + " under 0.99";
+        }
+        made.passed = made.reason.empty();
+        return made;
+    }
+};
 
 }  // namespace assay::inline ASSAY_ABI
 
@@ -9243,6 +9234,85 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI
 
+// ---- assay/write/detail/text/brief_table.hpp
+/// The columns of a short table, as text: what the pretty and Markdown reports both show.
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct brief_column {
+    std::string heading{};
+    bool numeric = false;
+    bool key = false;
+    std::vector<std::string> cells{};
+    bool gathered = false;  ///< Each cell lists several results by name.
+};
+
+inline std::string first_sparkline(const row& described) {
+    constexpr std::size_t width = 20;
+    for (const attachment& attached : described.attachments) {
+        if (const auto* line = std::get_if<series>(&attached.content)) return sparkline(line->values, width);
+    }
+    return {};
+}
+
+/// Where rows have results of different names, a column for each would be mostly blank. Those become one column.
+inline void gather_sparse_results(std::vector<brief_column>& table) {
+    constexpr std::ptrdiff_t fewest_gathered = 4;
+    const auto is_result = [](const brief_column& each) { return each.numeric && !each.key; };
+    const std::size_t rows = table.front().cells.size();
+    std::ptrdiff_t rows_with_results = 0;
+    for (std::size_t i = 0; i < rows; ++i) {
+        const auto has_result = [&](const brief_column& each) { return is_result(each) && !each.cells[i].empty(); };
+        if (std::any_of(table.begin(), table.end(), has_result)) ++rows_with_results;
+    }
+    const auto is_sparse = [&](const brief_column& each) {
+        const auto filled = std::ssize(each.cells) - std::count(each.cells.begin(), each.cells.end(), "");
+        return is_result(each) && 2 * filled <= rows_with_results;
+    };
+    if (std::count_if(table.begin(), table.end(), is_sparse) < fewest_gathered) return;
+
+    brief_column results{.heading = "results", .cells = std::vector<std::string>(rows), .gathered = true};
+    for (const brief_column& each : table) {
+        if (!is_sparse(each)) continue;
+        for (std::size_t i = 0; i < rows; ++i) {
+            std::string& list = results.cells[i];
+            if (!each.cells[i].empty()) list += (list.empty() ? "" : ", ") + each.heading + "=" + each.cells[i];
+        }
+    }
+    std::erase_if(table, is_sparse);
+    table.push_back(std::move(results));
+}
+
+/// The name, the key and headline columns that say something, and a sparkline where rows carry a series.
+inline std::vector<brief_column> brief_table(const std::vector<column>& columns, const std::vector<const row*>& rows) {
+    std::vector<brief_column> table;
+    const auto add = [&](brief_column added, auto text_of) {
+        bool says_something = table.empty();
+        for (const row* each : rows) says_something |= !added.cells.emplace_back(text_of(*each)).empty();
+        if (says_something) table.push_back(std::move(added));
+    };
+    add({"name"}, [](const row& each) { return each.name; });
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        const column& described = columns[i];
+        const auto like_the_first = [&](const row* each) { return each->cell(i) == rows.front()->cell(i); };
+        if (described.role == column_role::detail) continue;
+        if (described.role == column_role::key && std::all_of(rows.begin(), rows.end(), like_the_first)) continue;
+        add({brief_heading(described), is_numeric(described), described.role == column_role::key},
+            [&](const row& each) { return brief_text(each.cell(i), described); });
+    }
+    gather_sparse_results(table);
+    add({"history"}, first_sparkline);
+    return table;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/write/detail/text/json_text.hpp
 /// Plain values as JSON text. Numbers read back exactly; non-finite ones are the strings "nan", "inf" and "-inf".
 
@@ -9379,149 +9449,6 @@ inline void append_json_summary(std::string& out, const summary& totals, const s
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/write/json.hpp
-/// A report as JSON, one row a line. It holds all that is needed to write any other format later. Streams.
-///
-///     assay::json_writer writer(assay::output::atomic_file("report.json"));
-
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI {
-
-class json_writer {
-public:
-    explicit json_writer(output destination) : out_(std::move(destination)) {}
-
-    void begin(const report_header& header) {
-        columns_ = header.columns;
-        detail::json_object document(text_);
-        document.add("schema", std::int64_t{detail::report_schema}).add("job", header.job);
-        detail::json_object tags(document.key("tags"));
-        for (const tag& each : header.tags) tags.add(each.name, each.value);
-        tags.close();
-        detail::json_object(document.key("settings")).add(header.settings).close();
-        if (const auto& part = header.shard) {
-            detail::json_object(document.key("shard")).add("index", part->index).add("count", part->count).close();
-        }
-        if (const axis& along = header.axis; along != axis{}) {
-            detail::json_object(document.key("axis")).add("name", along.name).add("labels", along.labels).close();
-        }
-        detail::append_json_array(text_ += ",\n \"columns\": ", columns_, detail::append_json_column);
-        send(text_ += ",\n \"rows\": [");
-    }
-
-    void write(const row& next) {
-        detail::append_json_row(text_ = so_far_.total() == 0 ? "\n  " : ",\n  ", next, columns_);
-        so_far_.count(next.verdict);
-        send(text_);
-    }
-
-    void end(const summary& totals) {
-        out_.write(ending(totals));
-        out_.close();
-    }
-
-private:
-    void send(std::string_view text) {
-        out_.write(text);
-        if (out_.is_live()) out_.checkpoint(ending(so_far_));
-    }
-
-    [[nodiscard]] std::string ending(const summary& totals) const {
-        std::string text = "\n ],\n \"summary\": ";
-        detail::append_json_summary(text, totals, columns_);
-        return text + "}\n";
-    }
-
-    output out_;
-    std::vector<column> columns_;
-    summary so_far_;
-    std::string text_;
-};
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/write/detail/text/brief_table.hpp
-/// The columns of a short table, as text: what the pretty and Markdown reports both show.
-
-#include <algorithm>
-#include <cstddef>
-#include <iterator>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-struct brief_column {
-    std::string heading{};
-    bool numeric = false;
-    bool key = false;
-    std::vector<std::string> cells{};
-    bool gathered = false;  ///< Each cell lists several results by name.
-};
-
-inline std::string first_sparkline(const row& described) {
-    constexpr std::size_t width = 20;
-    for (const attachment& attached : described.attachments) {
-        if (const auto* line = std::get_if<series>(&attached.content)) return sparkline(line->values, width);
-    }
-    return {};
-}
-
-/// Where rows have results of different names, a column for each would be mostly blank. Those become one column.
-inline void gather_sparse_results(std::vector<brief_column>& table) {
-    constexpr std::ptrdiff_t fewest_gathered = 4;
-    const auto is_result = [](const brief_column& each) { return each.numeric && !each.key; };
-    const std::size_t rows = table.front().cells.size();
-    std::ptrdiff_t rows_with_results = 0;
-    for (std::size_t i = 0; i < rows; ++i) {
-        const auto has_result = [&](const brief_column& each) { return is_result(each) && !each.cells[i].empty(); };
-        if (std::any_of(table.begin(), table.end(), has_result)) ++rows_with_results;
-    }
-    const auto is_sparse = [&](const brief_column& each) {
-        const auto filled = std::ssize(each.cells) - std::count(each.cells.begin(), each.cells.end(), "");
-        return is_result(each) && 2 * filled <= rows_with_results;
-    };
-    if (std::count_if(table.begin(), table.end(), is_sparse) < fewest_gathered) return;
-
-    brief_column results{.heading = "results", .cells = std::vector<std::string>(rows), .gathered = true};
-    for (const brief_column& each : table) {
-        if (!is_sparse(each)) continue;
-        for (std::size_t i = 0; i < rows; ++i) {
-            std::string& list = results.cells[i];
-            if (!each.cells[i].empty()) list += (list.empty() ? "" : ", ") + each.heading + "=" + each.cells[i];
-        }
-    }
-    std::erase_if(table, is_sparse);
-    table.push_back(std::move(results));
-}
-
-/// The name, the key and headline columns that say something, and a sparkline where rows carry a series.
-inline std::vector<brief_column> brief_table(const std::vector<column>& columns, const std::vector<const row*>& rows) {
-    std::vector<brief_column> table;
-    const auto add = [&](brief_column added, auto text_of) {
-        bool says_something = table.empty();
-        for (const row* each : rows) says_something |= !added.cells.emplace_back(text_of(*each)).empty();
-        if (says_something) table.push_back(std::move(added));
-    };
-    add({"name"}, [](const row& each) { return each.name; });
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-        const column& described = columns[i];
-        const auto like_the_first = [&](const row* each) { return each->cell(i) == rows.front()->cell(i); };
-        if (described.role == column_role::detail) continue;
-        if (described.role == column_role::key && std::all_of(rows.begin(), rows.end(), like_the_first)) continue;
-        add({brief_heading(described), is_numeric(described), described.role == column_role::key},
-            [&](const row& each) { return brief_text(each.cell(i), described); });
-    }
-    gather_sparse_results(table);
-    add({"history"}, first_sparkline);
-    return table;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/write/detail/text/markdown_text.hpp
 /// Users' text in GitHub's Markdown, where it must stay text.
 
@@ -9636,6 +9563,187 @@ private:
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/write/detail/text/text_table.hpp
+/// Lays rows out as a table of aligned text.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class text_table {
+public:
+    /// With a `width`, names are cut and columns dropped, keys before results, until the table fits.
+    text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
+        std::array<std::size_t, 2> taken{};  // Results, then keys.
+        for (const brief_column& each : columns) {
+            if (width && ++taken[each.key ? 1 : 0] > most_fitted) continue;
+            table_column& added = columns_.emplace_back(
+                table_column{{printable(each.heading)}, 0, each.numeric, each.key, each.gathered});
+            for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
+            for (const std::string& cell : added.cells) added.width = (std::max)(added.width, display_width(cell));
+        }
+        if (width) fit(*width);
+    }
+
+    [[nodiscard]] std::size_t width() const noexcept {
+        std::size_t total = 0;
+        for (const table_column& each : columns_) total += each.width + gap.size();
+        return total;
+    }
+
+    [[nodiscard]] std::string heading() const { return line(0); }
+    [[nodiscard]] std::string row_line(std::size_t index) const { return line(index + 1); }
+
+private:
+    static constexpr std::string_view gap = "  ";
+    static constexpr std::size_t most_fitted = 64;  // Of either kind: no screen shows more, and fitting is quadratic.
+
+    struct table_column {
+        std::vector<std::string> cells;  // The heading comes first.
+        std::size_t width = 0;
+        bool to_the_right = false;
+        bool key = false;
+        bool gathered = false;
+    };
+
+    /// A long start that every name shares, up to a `separator`, tells the rows apart least.
+    static void drop_common_start(table_column& names, char separator) {
+        if (names.cells.size() < 2) return;
+        std::string_view common = names.cells[1];
+        for (std::size_t i = 2; i < names.cells.size(); ++i) {
+            const std::string& name = names.cells[i];
+            common = {common.begin(), std::mismatch(common.begin(), common.end(), name.begin(), name.end()).first};
+        }
+        const std::size_t size = common.rfind(separator);
+        if (size == std::string_view::npos || size < 12) return;
+        names.width = names.width + 3 - display_width(common.substr(0, size));
+        for (std::size_t i = 1; i < names.cells.size(); ++i) names.cells[i].replace(0, size, "...");
+    }
+
+    /// How many different rows the name and the keys among the first `count` columns make.
+    [[nodiscard]] std::size_t rows_told_apart(std::size_t count) const {
+        std::vector<std::string> rows = columns_.front().cells;
+        for (std::size_t i = 1; i < count; ++i) {
+            for (std::size_t k = 0; k < rows.size() && columns_[i].key; ++k) rows[k] += '\n' + columns_[i].cells[k];
+        }
+        std::sort(rows.begin(), rows.end());
+        return static_cast<std::size_t>(std::unique(rows.begin(), rows.end()) - rows.begin());
+    }
+
+    /// From the last, and never the first two. Unless `any`, only keys that tell no further rows apart.
+    void drop_keys(std::size_t room, bool any) {
+        for (auto at = columns_.end(); width() > room && --at != columns_.begin();) {
+            const auto index = static_cast<std::size_t>(at - columns_.begin());
+            if (!at->key || std::count_if(columns_.begin(), at, [](const table_column& each) { return each.key; }) < 2)
+                continue;
+            if (any || rows_told_apart(index) == rows_told_apart(index + 1)) at = columns_.erase(at);
+        }
+    }
+
+    void fit(std::size_t room) {
+        constexpr std::size_t narrowest_text = 24;
+        drop_keys(room, false);
+        if (width() > room) drop_common_start(columns_.front(), '/');
+        if (width() > room) drop_common_start(columns_.front(), '_');
+        const std::size_t whole_name = columns_.front().width;
+        const std::size_t whole_last = columns_.back().width;
+        for (table_column& each : columns_) {
+            const std::size_t narrowest = &each == columns_.data() ? room * 9 / 20 : narrowest_text;
+            if (width() > room) each.width = (std::min)(each.width, narrowest);
+        }
+        drop_keys(room, true);
+        while (width() > room && columns_.size() > 1) columns_.pop_back();
+        const auto widen = [&](table_column& each, std::size_t whole) {
+            each.width = (std::min)(whole, each.width + room - (std::min)(room, width()));
+        };
+        if (columns_.back().gathered) widen(columns_.back(), whole_last);
+        widen(columns_.front(), whole_name);
+    }
+
+    [[nodiscard]] std::string line(std::size_t index) const {
+        std::string text;
+        for (const table_column& each : columns_) {
+            // A cut in the middle of a list would put one result's name before another's value.
+            const std::string& cell = each.cells[index];
+            const std::string shown = each.gathered ? cut_end(cell, each.width) : cut_middle(cell, each.width);
+            text.append(padded(shown, each.width, each.to_the_right)).append(gap);
+        }
+        return text;
+    }
+
+    std::vector<table_column> columns_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/write/json.hpp
+/// A report as JSON, one row a line. It holds all that is needed to write any other format later. Streams.
+///
+///     assay::json_writer writer(assay::output::atomic_file("report.json"));
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+class json_writer {
+public:
+    explicit json_writer(output destination) : out_(std::move(destination)) {}
+
+    void begin(const report_header& header) {
+        columns_ = header.columns;
+        detail::json_object document(text_);
+        document.add("schema", std::int64_t{detail::report_schema}).add("job", header.job);
+        detail::json_object tags(document.key("tags"));
+        for (const tag& each : header.tags) tags.add(each.name, each.value);
+        tags.close();
+        detail::json_object(document.key("settings")).add(header.settings).close();
+        if (const auto& part = header.shard) {
+            detail::json_object(document.key("shard")).add("index", part->index).add("count", part->count).close();
+        }
+        if (const axis& along = header.axis; along != axis{}) {
+            detail::json_object(document.key("axis")).add("name", along.name).add("labels", along.labels).close();
+        }
+        detail::append_json_array(text_ += ",\n \"columns\": ", columns_, detail::append_json_column);
+        send(text_ += ",\n \"rows\": [");
+    }
+
+    void write(const row& next) {
+        detail::append_json_row(text_ = so_far_.total() == 0 ? "\n  " : ",\n  ", next, columns_);
+        so_far_.count(next.verdict);
+        send(text_);
+    }
+
+    void end(const summary& totals) {
+        out_.write(ending(totals));
+        out_.close();
+    }
+
+private:
+    void send(std::string_view text) {
+        out_.write(text);
+        if (out_.is_live()) out_.checkpoint(ending(so_far_));
+    }
+
+    [[nodiscard]] std::string ending(const summary& totals) const {
+        std::string text = "\n ],\n \"summary\": ";
+        detail::append_json_summary(text, totals, columns_);
+        return text + "}\n";
+    }
+
+    output out_;
+    std::vector<column> columns_;
+    summary so_far_;
+    std::string text_;
+};
+
+}  // namespace assay::inline ASSAY_ABI
 
 // ---- assay/write/markdown.hpp
 /// A report as a pull-request comment: the verdict, the row to read first, then a short table with failures first in
@@ -9780,123 +9888,6 @@ private:
 };
 
 }  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/write/detail/text/text_table.hpp
-/// Lays rows out as a table of aligned text.
-
-#include <algorithm>
-#include <array>
-#include <optional>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class text_table {
-public:
-    /// With a `width`, names are cut and columns dropped, keys before results, until the table fits.
-    text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
-        std::array<std::size_t, 2> taken{};  // Results, then keys.
-        for (const brief_column& each : columns) {
-            if (width && ++taken[each.key ? 1 : 0] > most_fitted) continue;
-            table_column& added = columns_.emplace_back(
-                table_column{{printable(each.heading)}, 0, each.numeric, each.key, each.gathered});
-            for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
-            for (const std::string& cell : added.cells) added.width = (std::max)(added.width, display_width(cell));
-        }
-        if (width) fit(*width);
-    }
-
-    [[nodiscard]] std::size_t width() const noexcept {
-        std::size_t total = 0;
-        for (const table_column& each : columns_) total += each.width + gap.size();
-        return total;
-    }
-
-    [[nodiscard]] std::string heading() const { return line(0); }
-    [[nodiscard]] std::string row_line(std::size_t index) const { return line(index + 1); }
-
-private:
-    static constexpr std::string_view gap = "  ";
-    static constexpr std::size_t most_fitted = 64;  // Of either kind: no screen shows more, and fitting is quadratic.
-
-    struct table_column {
-        std::vector<std::string> cells;  // The heading comes first.
-        std::size_t width = 0;
-        bool to_the_right = false;
-        bool key = false;
-        bool gathered = false;
-    };
-
-    /// A long start that every name shares, up to a `separator`, tells the rows apart least.
-    static void drop_common_start(table_column& names, char separator) {
-        if (names.cells.size() < 2) return;
-        std::string_view common = names.cells[1];
-        for (std::size_t i = 2; i < names.cells.size(); ++i) {
-            const std::string& name = names.cells[i];
-            common = {common.begin(), std::mismatch(common.begin(), common.end(), name.begin(), name.end()).first};
-        }
-        const std::size_t size = common.rfind(separator);
-        if (size == std::string_view::npos || size < 12) return;
-        names.width = names.width + 3 - display_width(common.substr(0, size));
-        for (std::size_t i = 1; i < names.cells.size(); ++i) names.cells[i].replace(0, size, "...");
-    }
-
-    /// How many different rows the name and the keys among the first `count` columns make.
-    [[nodiscard]] std::size_t rows_told_apart(std::size_t count) const {
-        std::vector<std::string> rows = columns_.front().cells;
-        for (std::size_t i = 1; i < count; ++i) {
-            for (std::size_t k = 0; k < rows.size() && columns_[i].key; ++k) rows[k] += '\n' + columns_[i].cells[k];
-        }
-        std::sort(rows.begin(), rows.end());
-        return static_cast<std::size_t>(std::unique(rows.begin(), rows.end()) - rows.begin());
-    }
-
-    /// From the last, and never the first two. Unless `any`, only keys that tell no further rows apart.
-    void drop_keys(std::size_t room, bool any) {
-        for (auto at = columns_.end(); width() > room && --at != columns_.begin();) {
-            const auto index = static_cast<std::size_t>(at - columns_.begin());
-            if (!at->key || std::count_if(columns_.begin(), at, [](const table_column& each) { return each.key; }) < 2)
-                continue;
-            if (any || rows_told_apart(index) == rows_told_apart(index + 1)) at = columns_.erase(at);
-        }
-    }
-
-    void fit(std::size_t room) {
-        constexpr std::size_t narrowest_text = 24;
-        drop_keys(room, false);
-        if (width() > room) drop_common_start(columns_.front(), '/');
-        if (width() > room) drop_common_start(columns_.front(), '_');
-        const std::size_t whole_name = columns_.front().width;
-        const std::size_t whole_last = columns_.back().width;
-        for (table_column& each : columns_) {
-            const std::size_t narrowest = &each == columns_.data() ? room * 9 / 20 : narrowest_text;
-            if (width() > room) each.width = (std::min)(each.width, narrowest);
-        }
-        drop_keys(room, true);
-        while (width() > room && columns_.size() > 1) columns_.pop_back();
-        const auto widen = [&](table_column& each, std::size_t whole) {
-            each.width = (std::min)(whole, each.width + room - (std::min)(room, width()));
-        };
-        if (columns_.back().gathered) widen(columns_.back(), whole_last);
-        widen(columns_.front(), whole_name);
-    }
-
-    [[nodiscard]] std::string line(std::size_t index) const {
-        std::string text;
-        for (const table_column& each : columns_) {
-            // A cut in the middle of a list would put one result's name before another's value.
-            const std::string& cell = each.cells[index];
-            const std::string shown = each.gathered ? cut_end(cell, each.width) : cut_middle(cell, each.width);
-            text.append(padded(shown, each.width, each.to_the_right)).append(gap);
-        }
-        return text;
-    }
-
-    std::vector<table_column> columns_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
 
 // ---- assay/write/pretty.hpp
 /// A report for a terminal, on one screen however many rows there are: the counts, the row to read first, then a short
@@ -10115,6 +10106,47 @@ private:
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+
+// ---- assay/tensor/detail/impl/npy.hpp
+/// The bodies of tensor/npy.hpp.
+
+#include <algorithm>
+#include <filesystem>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+ASSAY_API tensor read_npy(const std::filesystem::path& path, const npy_options& options) {
+    return detail::open_npy(detail::file::open(path), options);
+}
+
+ASSAY_API void detail::save_npy(const tensor& values, const std::filesystem::path& path) {
+    const tensor_data& data = data_of(values);
+    const bool as_doubles = data.format->converts;
+    output out = output::atomic_file(path);
+    out.write(npy_header_for(as_doubles ? dtype::f64 : values.type(), values.shape()));
+    constexpr std::uint64_t step = 1 << 16;
+    chunk_storage storage;
+    std::vector<double> doubles;
+    for (std::uint64_t done = 0; done < values.size(); done += step) {
+        const auto count = static_cast<std::size_t>((std::min)(step, values.size() - done));
+        if (as_doubles) {
+            doubles.resize(count);
+            values.read(done, doubles);
+            out.write({reinterpret_cast<const char*>(doubles.data()), count * sizeof(double)});
+        } else {
+            out.write({reinterpret_cast<const char*>(data.bytes(done, count, storage)), count * data.format->size});
+        }
+    }
+    data.chunks->confirm();
+    out.close();
+}
+
+}  // namespace assay::inline ASSAY_ABI
+
+#endif
 
 #endif  // ASSAY_DETAIL_0_1_0_HAS_CORE
 

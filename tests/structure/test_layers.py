@@ -2,6 +2,7 @@
 import re
 import subprocess
 import unittest
+from pathlib import Path
 
 import amalgamate
 from headers import LINKED_COMPONENTS, ROOT, SYSTEM_HEADER, Library, component_of
@@ -59,6 +60,28 @@ def place_faults(header):
         yield "has nothing public, so belongs in detail/" if header.is_public else "is detail, yet has public names"
 
 
+def linkage_faults(library, header):
+    if header.bodies and header.bodies != f"{header.name.split('/')[0]}/detail/impl/{Path(header.name).name}":
+        yield f"has its bodies in {header.bodies}, not in a file of its own name in detail/impl/"
+    if any(library.headers[included].holds_bodies for included in header.includes):
+        yield "includes bodies other than last, under ASSAY_DEFINE_BODIES"
+    if header.holds_bodies and not any(each.bodies == header.name for each in library.headers.values()):
+        yield "holds bodies that no header includes"
+
+
+def compiled_bodies():
+    """Each header that the sources of assay::compiled include, with the components that it is included for."""
+    found = {}
+    for source in (ROOT / "include/assay/compiled").glob("*.cpp"):
+        components = set()
+        for line in source.read_text("utf-8").splitlines():
+            if line.startswith(("#if", "#endif")):
+                components = {name.lower().replace("jobs", "assay") for name in re.findall(r"ASSAY_WITH_(\w+)", line)}
+            elif included := re.match(r"#include <assay/(.*)>", line):
+                found[included[1]] = components
+    return found
+
+
 def documented_names():
     names = {}
     for section in (ROOT / "docs/headers.md").read_text("utf-8").split("\n## `assay/")[1:]:
@@ -70,7 +93,7 @@ def documented_names():
 def faults(library):
     return [f"{header.name} {fault}" for header in library.headers.values()
             for fault in (*layer_faults(header), *tier_faults(library, header), *text_faults(header),
-                          *place_faults(header))]
+                          *place_faults(header), *linkage_faults(library, header))]
 
 
 def header_text(*includes, opening="A header.", body=""):
@@ -87,6 +110,11 @@ class TheLibrary(unittest.TestCase):
     def test_has_just_the_public_names_that_the_manual_promises(self):
         self.assertEqual({name: header.public_names for name, header in Library.load().headers.items()
                           if header.is_public}, documented_names())
+
+    def test_compiles_all_bodies_once_where_their_components_are_present(self):
+        library = Library.load()
+        self.assertEqual(compiled_bodies(), {name: library.components(name) for name, header in library.headers.items()
+                                             if header.holds_bodies})
 
     def test_has_one_version(self):
         library = Library.load()
@@ -130,6 +158,7 @@ class TheCheck(unittest.TestCase):
             ("io/b.hpp", header_text().replace("#pragma once", ""), "#pragma once"),
             ("io/detail/b.hpp", header_text(), "yet has public names"),
             ("io/b.hpp", header_text().replace("ASSAY_ABI", "ASSAY_ABI::detail"), "belongs in detail/"),
+            ("io/detail/impl/b.hpp", header_text(), "that no header includes"),
         ]:
             with self.subTest(name=name, fault=fault):
                 found = faults(Library({**self.SOUND, name: text}))

@@ -4,7 +4,7 @@ import argparse
 import re
 import sys
 
-from headers import LINKED_COMPONENTS, ROOT, Library
+from headers import BODIES, LINKED_COMPONENTS, ROOT, Library
 
 FOLDER = ROOT / "single_include/assay"
 
@@ -45,17 +45,26 @@ def guard(library: Library, part: str) -> str:
     return f"ASSAY_DETAIL_{library.version.replace('.', '_')}_HAS_{part.upper()}"
 
 
+def inlined(library: Library, name: str) -> str:
+    return f"\n// ---- assay/{name}\n" + INLINED_LINES.sub("", BODIES.sub("", library.headers[name].text))
+
+
 def section(library: Library, part: str, linked: tuple[str, ...], names: list[str]) -> str:
     """Each section has its own guard, so the two files can meet, and a later #include can opt in to more."""
     conditions = [f"defined(ASSAY_WITH_{each.upper()})" for each in linked] + [f"!defined({guard(library, part)})"]
     text = f"\n#if {' && '.join(conditions)}\n#define {guard(library, part)}\n"
-    for name in names:
-        text += f"\n// ---- assay/{name}\n" + INLINED_LINES.sub("", library.headers[name].text)
+    # What only bodies need is left out with them.
+    declared = set(library.in_include_order(name for name, header in library.headers.items() if header.is_public))
+    for_bodies = [name for name in names if name not in declared]
+    text += "".join(inlined(library, name) for name in names if name in declared)
+    if for_bodies:
+        text += f"\n#if ASSAY_DEFINE_BODIES\n{''.join(inlined(library, name) for name in for_bodies)}\n#endif\n"
     return text + f"\n#endif  // {guard(library, part)}\n"
 
 
 def single_headers(library: Library) -> dict[str, str]:
-    core = library.in_include_order(name for name, header in library.headers.items() if header.in_core_tier)
+    core = library.in_include_order(reached for name, header in library.headers.items() if header.in_core_tier
+                                    for reached in library.closures[name])
     by_needs: dict[tuple[str, ...], list[str]] = {}
     for name in library.in_include_order(library.headers):
         if name not in core:

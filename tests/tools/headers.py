@@ -10,10 +10,13 @@ ROOT = Path(__file__).resolve().parents[2]
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)[>"].*\n', re.M)
 
+# How a header ends whose functions can be compiled once.
+BODIES = re.compile(r"\n#if ASSAY_DEFINE_BODIES\n#include <assay/(.*)>\n#endif\n\Z")
+
 DETAIL_BLOCK = re.compile(r"^namespace ([^{\n]*detail\S*) {\n(?:[^\n]*\n}$|.*?^}  // namespace \1$)", re.S | re.M)
 DECLARATION = re.compile(r"""^(?:(?:struct|class|enum\ class)\ (\w+)\ [{:]
                                  |(?:concept|using)\ (\w+)\ =
-                                 |\#define\ (ASSAY_(?!DETAIL)\w+)
+                                 |\#define\ (ASSAY_(?!DETAIL|API|DEFINE_BODIES)\w+)
                                  |(?!static_assert|requires|template)[\w[][^(\n=]*\ (\w+)\()""", re.M | re.X)
 
 # The component that brings each library, by the start of its headers' names. "assay" needs include paths only.
@@ -41,7 +44,18 @@ class Header:
 
     @cached_property
     def includes(self) -> list[str]:
-        return [name.removeprefix("assay/") for name in INCLUDE.findall(self.text) if name.startswith("assay/")]
+        """What it includes in either way of compiling, so not its bodies."""
+        return [name.removeprefix("assay/") for name in INCLUDE.findall(BODIES.sub("", self.text))
+                if name.startswith("assay/")]
+
+    @cached_property
+    def bodies(self) -> str | None:
+        """The header in detail/impl/ that defines what this one declares as ASSAY_API."""
+        return found[1] if (found := BODIES.search(self.text)) else None
+
+    @property
+    def holds_bodies(self) -> bool:
+        return "/detail/impl/" in self.name
 
     @cached_property
     def externals(self) -> list[str]:
@@ -54,6 +68,8 @@ class Header:
     @cached_property
     def public_names(self) -> list[str]:
         """The types, concepts, functions and macros that it declares outside `detail`. It counts on clang-format."""
+        if self.holds_bodies:
+            return []
         declared = DECLARATION.findall(DETAIL_BLOCK.sub("", self.text))
         return list(dict.fromkeys(name for groups in declared if (name := "".join(groups))))
 
@@ -73,11 +89,17 @@ class Library:
 
     @cached_property
     def closures(self) -> dict[str, set[str]]:
-        """Each header with all that it includes, however indirectly. Raises CycleError for a cycle."""
+        """Each header with all that it includes when header-only, however indirectly.
+
+        Raises CycleError for a cycle, other than that between a header and its own bodies.
+        """
+        owners = {header.bodies: name for name, header in self.headers.items() if header.bodies}
+        graph = {name: [*(each for each in header.includes if each != owners.get(name)), *filter(None, [header.bodies])]
+                 for name, header in self.headers.items()}
         found: dict[str, set[str]] = {}
-        for name in TopologicalSorter({name: each.includes for name, each in self.headers.items()}).static_order():
-            found[name] = {name}.union(*(found[included] for included in self.headers[name].includes))
-        return found
+        for name in TopologicalSorter(graph).static_order():
+            found[name] = {name}.union(*(found[included] for included in graph[name]))
+        return found | {bodies: found[owner] for bodies, owner in owners.items()}
 
     def externals(self, name: str) -> set[str]:
         return {external for reached in self.closures[name] for external in self.headers[reached].externals}
@@ -87,7 +109,7 @@ class Library:
         return {component for external in self.externals(name) if (component := component_of(external))}
 
     def in_include_order(self, names: Iterable[str]) -> list[str]:
-        """These headers and all that they include, each after those it includes and otherwise by name."""
+        """These headers and all that they include but bodies, each after those it includes and otherwise by name."""
         ordered: dict[str, None] = {}
 
         def visit(name: str) -> None:

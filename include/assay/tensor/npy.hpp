@@ -4,17 +4,20 @@
 ///     assay::compare(assay::read_npy("output.npy"), assay::read_npy("reference.npy"));
 #pragma once
 
-#include <assay/tensor/detail/formats/npy_data.hpp>
-#include <assay/tensor/detail/formats/npy_saving.hpp>
+#include <assay/core/detail/linkage.hpp>
+#include <assay/tensor/npy_options.hpp>
+#include <assay/tensor/tensor.hpp>
 
 #include <filesystem>
 
 namespace assay::inline ASSAY_ABI {
 
+namespace detail {
+ASSAY_API void save_npy(const tensor& values, const std::filesystem::path& path);
+}  // namespace detail
+
 /// Reads the header, and the data when it is needed. Throws on anything but a sound array of numbers.
-inline tensor read_npy(const std::filesystem::path& path, const npy_options& options = {}) {
-    return detail::open_npy(detail::file::open(path), options);
-}
+ASSAY_API tensor read_npy(const std::filesystem::path& path, const npy_options& options = {});
 
 /// Replaces the file atomically. A user's type that converts itself is saved as float64.
 template <comparable_tensor Tensor>
@@ -23,3 +26,7 @@ void write_npy(const Tensor& values, const std::filesystem::path& path) {
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/tensor/detail/impl/npy.hpp>
+#endif

@@ -1,17 +1,22 @@
-/// Writes a tensor as an npy file, a piece at a time.
+/// The bodies of tensor/npy.hpp.
 #pragma once
 
 #include <assay/io/output.hpp>
+#include <assay/tensor/detail/formats/npy_data.hpp>
 #include <assay/tensor/detail/formats/npy_header.hpp>
-#include <assay/tensor/tensor.hpp>
+#include <assay/tensor/npy.hpp>
 
 #include <algorithm>
 #include <filesystem>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI::detail {
+namespace assay::inline ASSAY_ABI {
 
-inline void save_npy(const tensor& values, const std::filesystem::path& path) {
+ASSAY_API tensor read_npy(const std::filesystem::path& path, const npy_options& options) {
+    return detail::open_npy(detail::file::open(path), options);
+}
+
+ASSAY_API void detail::save_npy(const tensor& values, const std::filesystem::path& path) {
     const tensor_data& data = data_of(values);
     const bool as_doubles = data.format->converts;
     output out = output::atomic_file(path);
@@ -33,4 +38,4 @@ inline void save_npy(const tensor& values, const std::filesystem::path& path) {
     out.close();
 }
 
-}  // namespace assay::inline ASSAY_ABI::detail
+}  // namespace assay::inline ASSAY_ABI

@@ -1,0 +1,1 @@
+// The bodies of assay/baseline/, as the target assay::compiled builds them.

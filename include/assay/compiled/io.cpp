@@ -1,0 +1,1 @@
+// The bodies of assay/io/, as the target assay::compiled builds them.

@@ -1,0 +1,1 @@
+// The bodies of assay/profile/, as the target assay::compiled builds them.

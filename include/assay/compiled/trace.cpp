@@ -1,0 +1,1 @@
+// The bodies of assay/trace/, as the target assay::compiled builds them.

@@ -1,0 +1,1 @@
+// The bodies of assay/trend/, as the target assay::compiled builds them.
