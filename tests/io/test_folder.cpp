@@ -1,4 +1,4 @@
-#include <assay/io/detail/files/folder.hpp>
+#include <assay/io/detail/files/tree_walk.hpp>
 
 #include "support/support.hpp"
 
@@ -16,7 +16,7 @@ TEST_CASE("a folder's entries are told apart by what they lead to") {
     assay::detail::for_each_entry(folder.path(),
                                   [&](auto name, auto kind) { return kinds.emplace(name, kind).second; });
     CHECK(kinds == decltype(kinds){{"log", entry_kind::file},
-                                   {"broken", entry_kind::file},
+                                   {"broken", entry_kind::dead_link},
                                    {"step9", entry_kind::folder},
                                    {"step10", entry_kind::folder},
                                    {"latest", entry_kind::linked_folder},
@@ -27,4 +27,26 @@ TEST_CASE("a folder's entries are told apart by what they lead to") {
     assay::detail::for_each_entry(folder.path(), [&](auto, auto) { return ++visits < 2; });
     CHECK(visits == 2);
     CHECK_CONTAINS(support::error_of([&] { assay::detail::read_folder(folder / "absent"); }), "absent: cannot read");
+}
+
+TEST_CASE("a walk follows links to folders never, once or in every way, and none in a circle") {
+    using assay::detail::folder_links;
+    const support::scratch_folder folder;
+    for (const char* name : {"tree/step10/a", "tree/step9/deep/a", "outside/a"}) folder.write(name, "");
+    std::filesystem::create_symlink("step9", folder / "tree/latest");
+    std::filesystem::create_symlink("../outside", folder / "tree/more");
+    std::filesystem::create_symlink("..", folder / "tree/step9/up");
+
+    const auto visited = [&](folder_links links) {
+        std::string prefixes;
+        for (assay::detail::tree_walk walk(folder / "tree", links); const auto each = walk.next();) {
+            CHECK_FALSE(each->problem);
+            prefixes += each->prefix + std::to_string(each->entries.size()) + ' ';
+        }
+        return prefixes;
+    };
+    CHECK(visited(folder_links::skip) == "4 step9/2 step9/deep/1 step10/1 ");
+    CHECK(visited(folder_links::once) == "4 step9/2 step9/deep/1 step10/1 more/1 ");
+    CHECK(visited(folder_links::every_way) == "4 latest/2 latest/deep/1 more/1 step9/2 step9/deep/1 step10/1 ");
+    CHECK(assay::detail::tree_walk(folder / "absent", folder_links::once).next()->problem);
 }

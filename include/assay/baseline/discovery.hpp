@@ -5,8 +5,9 @@
 /// Tests may nest. Links are followed, and a folder that several paths lead to is listed once.
 #pragma once
 
-#include <assay/baseline/detail/folder_walk.hpp>
+#include <assay/baseline/detail/error_cause.hpp>
 #include <assay/baseline/naming.hpp>
+#include <assay/io/detail/files/tree_walk.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -42,14 +43,20 @@ log_listing find_logs(const std::filesystem::path& root, const Naming& naming = 
         return {root.parent_path(), naming.axis_names(), {{name, ".", naming.parse(name).value_or(platform{})}}};
     }
     log_listing found{root, naming.axis_names()};
-    const auto add_logs = [&](const std::string& folder, const std::vector<std::string>& files) {
-        if (std::none_of(files.begin(), files.end(), [&](const auto& path) { return naming.marks_test(path); })) return;
-        for (const std::string& path : files) {
-            if (auto served = naming.parse(path)) found.logs.push_back({path, folder, std::move(*served)});
+    for (detail::tree_walk walk(detail::path_text(root), detail::folder_links::once);
+         const auto folder = walk.next();) {
+        const std::string test = folder->prefix.empty() ? "." : folder->prefix.substr(0, folder->prefix.size() - 1);
+        if (folder->problem && test == ".") throw error(*folder->problem);
+        if (folder->problem) found.unreadable.push_back({test, detail::baseline::cause_of(*folder->problem)});
+        std::vector<std::string> files;
+        for (const auto& [name, kind] : folder->entries) {
+            if (is_file(kind)) files.push_back(folder->prefix + name);
         }
-    };
-    for (const auto& [path, problem] : detail::baseline::folder_walk(root).run(add_logs)) {
-        found.unreadable.push_back({path, problem});
+        if (std::none_of(files.begin(), files.end(), [&](const auto& path) { return naming.marks_test(path); }))
+            continue;
+        for (const std::string& path : files) {
+            if (auto served = naming.parse(path)) found.logs.push_back({path, test, std::move(*served)});
+        }
     }
     std::sort(found.logs.begin(), found.logs.end(), [](const found_log& a, const found_log& b) {
         return std::tie(a.test, a.path) < std::tie(b.test, b.path);

@@ -21,7 +21,7 @@ class safetensors_layout {
 public:
     [[nodiscard]] static bool recognizes(const std::filesystem::path& root) {
         const std::string path = detail::path_text(root);
-        return detail::entry_kind_of(root) == detail::entry_kind::file && (is_archive(path) || is_index(path));
+        return is_file(detail::entry_kind_of(root)) && (is_archive(path) || is_index(path));
     }
 
     [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {

@@ -37,7 +37,7 @@ inline std::vector<std::filesystem::path> logs_at(const std::filesystem::path& s
     std::vector<std::filesystem::path> logs;
     for_each_entry(path_text(source), [&](std::string_view name, entry_kind kind) {
         const std::filesystem::path file = source / path_from_text(name);
-        if (kind == entry_kind::file && is_log(file)) logs.push_back(file);
+        if (is_file(kind) && is_log(file)) logs.push_back(file);
         return true;
     });
     if (logs.empty()) throw error({path_text(source)}, "the folder holds no log");

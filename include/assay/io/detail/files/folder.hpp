@@ -19,11 +19,15 @@
 namespace assay::inline ASSAY_ABI::detail {
 
 enum class entry_kind {
-    file,  ///< Or a link to one, or a broken link, so that reading it reports it.
+    file,  ///< Or a link to one, or what cannot be examined, so that reading it says why.
+    dead_link,
     folder,
     linked_folder,
     special,  ///< A pipe, socket or device: reading it could wait for ever.
 };
+
+/// A dead link counts, so that reading it reports it.
+constexpr bool is_file(entry_kind kind) noexcept { return kind == entry_kind::file || kind == entry_kind::dead_link; }
 
 constexpr bool is_folder(entry_kind kind) noexcept {
     return kind == entry_kind::folder || kind == entry_kind::linked_folder;
@@ -39,8 +43,10 @@ inline std::string path_in(std::string_view folder, std::string_view name) {
 inline entry_kind entry_kind_of(const std::filesystem::path& path) {
     std::error_code broken;
     const std::filesystem::file_status target = std::filesystem::status(path, broken);
-    if (!is_directory(target)) return is_other(target) ? entry_kind::special : entry_kind::file;
-    return std::filesystem::is_symlink(path, broken) ? entry_kind::linked_folder : entry_kind::folder;
+    if (exists(target) && !is_directory(target)) return is_other(target) ? entry_kind::special : entry_kind::file;
+    const bool linked = std::filesystem::is_symlink(path, broken);
+    if (is_directory(target)) return linked ? entry_kind::linked_folder : entry_kind::folder;
+    return linked ? entry_kind::dead_link : entry_kind::file;
 }
 
 /// Calls `visit(name, kind)` for the things in `folder`, in no order, while it returns true.
