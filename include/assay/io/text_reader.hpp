@@ -128,7 +128,7 @@ private:
         text_.resize(kept + piece_size);
         const std::size_t size = file_.read(text_.data() + kept, piece_size);
         text_.resize(kept + size);
-        require_unchanged();
+        file_.require_unchanged(when_opened_);
         const std::string_view piece = std::string_view(text_).substr(kept);
         if (!std::exchange(started_, true)) {
             detail::require_text(piece, name_);
@@ -143,15 +143,6 @@ private:
         }
         if (!is_archive_) decoder_.require_one_encoding(unchanged ? piece : undecoded_, last, name_);
         if (last) file_ = {};
-    }
-
-    void require_unchanged() const {
-        if (!when_opened_.regular) return;
-        const detail::file_status now = file_.status();
-        if (now == when_opened_) return;
-        throw error({name_}, now.size < when_opened_.size
-                                 ? "the file was cut short while it was being read"
-                                 : "the file changed while it was being read; wait for its writer, or read a copy");
     }
 
     detail::file file_;

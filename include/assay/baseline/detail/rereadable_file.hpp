@@ -33,7 +33,7 @@ public:
     void copy_to(const file& destination) const {
         const file source = file::open(path_);
         copy_bytes(source, destination);
-        if (!copy_ && source.status() != status_) throw error({name_}, "it changed while it was being read");
+        source.require_unchanged(status_);
     }
 
 private:

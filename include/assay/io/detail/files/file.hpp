@@ -47,6 +47,10 @@ inline std::filesystem::path path_from_text(std::string_view text) {
     throw error({name}, "cannot " + std::string(action) + ": " + std::generic_category().message(code));
 }
 
+[[noreturn]] inline void throw_cut_short(const std::string& name) {
+    throw error({name}, "the file was cut short while it was being read");
+}
+
 struct file_status {
     std::uint64_t size = 0;
     bool regular = false;
@@ -115,6 +119,14 @@ public:
         const std::int64_t modified = found.st_mtime;
 #endif
         return {static_cast<std::uint64_t>(found.st_size), (found.st_mode & S_IFMT) == S_IFREG, modified};
+    }
+
+    /// Throws unless a regular file is as it was `before`. One that was saved anew may have its old size again.
+    void require_unchanged(const file_status& before) const {
+        const file_status now = before.regular ? status() : before;
+        if (now.size < before.size) throw_cut_short(name_);
+        if (now != before)
+            throw error({name_}, "the file changed while it was being read; wait for its writer, or read a copy");
     }
 
     /// Reads on from the current position. Fewer than `size` bytes means the end of the file.

@@ -32,15 +32,13 @@ public:
         }
 #endif
         std::byte* const copy = storage.room_for(size);
-        if (file_.read_at(start_ + offset, copy, size) != size) reject("was cut short");
+        if (file_.read_at(start_ + offset, copy, size) != size) throw_cut_short(file_.name());
         return copy;
     }
 
-    /// A file that is saved anew during the read may be whole again by now, so the size alone would not tell.
     void confirm() const override {
-        const file_status now = file_.status();
-        if (now != expected_) reject(now.size < expected_.size ? "was cut short" : "changed");
-        if (lost_) reject("became unreadable");
+        file_.require_unchanged(expected_);
+        if (lost_) throw error({file_.name()}, "the file became unreadable while it was being read");
     }
 
 #if defined(_WIN32)
@@ -48,10 +46,6 @@ public:
 #endif
 
 private:
-    [[noreturn]] void reject(const std::string& what) const {
-        throw error({file_.name()}, "the file " + what + " while it was being read");
-    }
-
     file file_;
     std::uint64_t start_;
     file_status expected_;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
+#include <assay/io/detail/files/temporary_file.hpp>
 #include <assay/io/detail/files/zip.hpp>
 #include <assay/tensor/detail/source/file_chunks.hpp>
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -87,8 +87,8 @@ private:
     std::uint64_t position_ = 0;
 };
 
-/// A member from `start` on. One that is read back and forth, as Fortran order asks, is inflated once into a nameless
-/// temporary file where the system has those, so that time stays linear.
+/// A member from `start` on. One that is read back and forth, as Fortran order asks, is inflated once into a
+/// temporary file, so that time stays linear.
 class zip_chunks final : public chunk_source {
 public:
     zip_chunks(zip_cursor cursor, std::uint64_t start) noexcept : cursor_(std::move(cursor)), start_(start) {}
@@ -107,26 +107,26 @@ public:
 
 private:
     void inflate_to_file() const {
-#if defined(O_TMPFILE)
-        std::error_code absent;
-        const std::filesystem::path folder = std::filesystem::temp_directory_path(absent);
-        file copy = file::try_open(folder.c_str(), O_TMPFILE | O_RDWR, "a temporary file in " + path_text(folder));
-        if (!copy.is_open()) return;
+        try {
+            copy_.emplace();
+        } catch (const error&) {
+            return;  // Without a temporary folder, reading is only slower.
+        }
         constexpr std::uint64_t longest_piece = 1 << 20;
         std::string piece;
         for (std::uint64_t at = start_; at < cursor_.size(); at += piece.size()) {
             piece.resize(static_cast<std::size_t>((std::min)(cursor_.size() - at, longest_piece)));
             cursor_.read(at, piece.data(), piece.size());
-            copy.write(piece);
+            copy_->content().write(piece);
         }
-        inflated_.emplace(std::move(copy), 0);
-#endif
+        inflated_.emplace(file::open(copy_->path()), 0);
     }
 
     mutable std::mutex mutex_;
     mutable zip_cursor cursor_;
     std::uint64_t start_;
     mutable std::size_t rewinds_ = 0;
+    mutable std::optional<temporary_file> copy_;
     mutable std::optional<file_chunks> inflated_;
 };
 
