@@ -5,17 +5,13 @@
 #pragma once
 
 #include <assay/baseline/detail/log_number.hpp>
+#include <assay/io/detail/text/date_text.hpp>
 
 #include <algorithm>
 #include <array>
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail::baseline {
-
-inline bool is_month(std::string_view word) noexcept {
-    return is_one_of_ignoring_case(
-        word, {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"});
-}
 
 /// "UTC", "PST", "CEST"
 inline std::size_t zone_name_size(std::string_view text) noexcept {
@@ -35,7 +31,7 @@ inline std::size_t shape_size(std::string_view text, std::string_view shape) noe
         } else if (wanted == '~') {
             at += zone_name_size(text.substr(at));
         } else if (wanted == '@') {
-            if (is_month(text.substr(at, 3))) at += 3;
+            if (number_among(month_names, text.substr(at, 3)) != 0) at += 3;
         } else if (wanted == '#' ? is_digit(char_at(text, at)) : char_at(text, at) == wanted) {
             ++at;
         }
@@ -88,8 +84,7 @@ inline std::size_t worded_timestamp_size(std::string_view text) noexcept {
         return size == 0 ? 0 : size + 1;
     }
     if (skip_word(text, 0) != 3) return 0;
-    const bool weekday = is_one_of_ignoring_case(text.substr(0, 3), {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"});
-    const std::size_t start = weekday ? skip_blanks(text, char_at(text, 3) == ',' ? 4 : 3) : 0;
+    const std::size_t start = starts_with_weekday(text) ? skip_blanks(text, char_at(text, 3) == ',' ? 4 : 3) : 0;
     const std::size_t date = any_shape_size(text.substr(start), {"@_* ##:##:## 20##", "@_* ##:##:## ~ 20##",
                                                                  "@_* ##:##:##", "@_*, 20##", "@_* 20##", "* @ 20##"});
     return date == 0 ? 0 : start + date;

@@ -14,9 +14,6 @@
 
 namespace assay::inline ASSAY_ABI::detail::trend {
 
-inline constexpr std::array<std::string_view, 7> weekday_names{"Sunday",   "Monday", "Tuesday", "Wednesday",
-                                                               "Thursday", "Friday", "Saturday"};
-
 struct date_style {
     enum class month_form { two_digits, number, short_name, name };
 
@@ -61,24 +58,17 @@ private:
     }
 
     [[nodiscard]] std::string_view spell_month(std::string_view digits) const {
-        constexpr std::array<std::string_view, 12> names{"January",   "February", "March",    "April",
-                                                         "May",       "June",     "July",     "August",
-                                                         "September", "October",  "November", "December"};
         const std::size_t index = parse_integer<std::size_t>(digits).value_or(0) - 1;
-        if (month == month_form::two_digits || index >= names.size()) return digits;
+        if (month == month_form::two_digits || index >= month_names.size()) return digits;
         if (month == month_form::number) return unpadded(digits);
-        return month == month_form::name ? names[index] : names[index].substr(0, 3);
+        return month == month_form::name ? month_names[index] : month_names[index].substr(0, 3);
     }
 };
 
 /// Every style with the punctuation of `label`, the more usual ones first.
 inline std::vector<date_style> styles_like(std::string_view label) {
     const auto in_part = [](char c) { return is_digit(c) || is_letter(c); };
-    const auto starts_label = [&](std::string_view day) {
-        return equal_ignoring_case(label.substr(0, 3), day.substr(0, 3));
-    };
-    const bool has_weekday = std::any_of(weekday_names.begin(), weekday_names.end(), starts_label);
-    const std::string_view weekday = has_weekday ? take_while(label, is_letter) : "";
+    const std::string_view weekday = starts_with_weekday(label) ? take_while(label, is_letter) : "";
     const std::string_view weekday_mark = take_while(label, std::not_fn(in_part));
     std::array<std::string_view, 3> marks;
     for (std::string_view& mark : marks) {

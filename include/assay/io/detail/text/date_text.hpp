@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,24 @@
 namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::size_t iso_date_size = 10;
+
+inline constexpr std::array<std::string_view, 12> month_names{"January",   "February", "March",    "April",
+                                                              "May",       "June",     "July",     "August",
+                                                              "September", "October",  "November", "December"};
+inline constexpr std::array<std::string_view, 7> weekday_names{"Sunday",   "Monday", "Tuesday", "Wednesday",
+                                                               "Thursday", "Friday", "Saturday"};
+
+/// The place, from 1, of the name that `word` spells or shortens to three letters or more; 0 if there is none.
+constexpr unsigned number_among(std::span<const std::string_view> names, std::string_view word) noexcept {
+    for (unsigned i = 0; word.size() >= 3 && i < names.size(); ++i) {
+        if (equal_ignoring_case(word, names[i].substr(0, word.size()))) return i + 1;
+    }
+    return 0;
+}
+
+constexpr bool starts_with_weekday(std::string_view text) noexcept {
+    return number_among(weekday_names, text.substr(0, 3)) != 0;
+}
 
 inline std::string two_digits(std::int64_t number) { return (number < 10 ? "0" : "") + std::to_string(number); }
 
@@ -107,7 +126,7 @@ private:
     }
 
     static std::string_view without_weekday(std::string_view text) noexcept {
-        if (!is_one_of_ignoring_case(text.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"})) return text;
+        if (!starts_with_weekday(text)) return text;
         take_while(text, is_letter);
         take(text, ",");
         return trim(text);
@@ -150,13 +169,7 @@ private:
     }
 
     static unsigned month_number(std::string_view text) noexcept {
-        constexpr std::array<std::string_view, 12> names{"january",   "february", "march",    "april",
-                                                         "may",       "june",     "july",     "august",
-                                                         "september", "october",  "november", "december"};
-        for (unsigned i = 0; i < names.size(); ++i) {
-            if (text.size() >= 3 && equal_ignoring_case(text, names[i].substr(0, text.size()))) return i + 1;
-        }
-        return text.size() <= 2 ? parse_integer<unsigned>(text).value_or(0) : 0;
+        return text.size() <= 2 ? parse_integer<unsigned>(text).value_or(0) : number_among(month_names, text);
     }
 
     [[nodiscard]] std::optional<std::string> spelled(std::string_view year, std::string_view month,
