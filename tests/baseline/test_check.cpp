@@ -273,5 +273,5 @@ TEST_CASE("a log that changes after it was looked at cannot be copied to the bas
     const assay::detail::baseline::rereadable_file log(folder.write("log", "the whole run\n"));
     folder.write("log", "the");
     CHECK_CONTAINS(support::error_of([&] { log.copy_to(assay::detail::replacement(baseline).content()); }),
-                   "it changed");
+                   "while it was being read");
 }

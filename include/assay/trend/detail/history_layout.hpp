@@ -53,11 +53,11 @@ private:
         csv_history_reader reader(std::move(text), std::nullopt);
         const csv_reader& csv = reader.csv();
         delimiter = csv.delimiter();
-        decimal_comma = delimiter == ';';
+        decimal_marks marks(csv.where().file, ';');  // Of the values alone: a label may be a version.
         std::size_t count = 0;
         for (; const auto kind = reader.next_record(); ++count) {
             if (*kind == row_kind::heading) records.clear();
-            if (*kind == row_kind::run) look_at_values(csv, reader.table().label_column());
+            if (*kind == row_kind::run) look_at_values(csv, reader.table().label_column(), marks);
             if (*kind != row_kind::total) {
                 newest = records.size();
                 newest_cells.assign(csv.cells().begin(), csv.cells().end());
@@ -67,6 +67,10 @@ private:
                 records.back().last_line += static_cast<std::size_t>(std::count(cell.begin(), cell.end(), '\n'));
             }
         }
+        has_fractions = marks.newest() != 0;
+        decimal_comma = has_fractions ? marks.newest() == ',' : delimiter == ';';
+        mixed_marks = marks.are_mixed();
+        marks_in_doubt = has_fractions && !marks.is_settled();
         if (count == 1 && reader.table().headings().empty()) {
             headings = {std::string(without_formula_guard(trim(newest_cells.front())))};  // No series yet.
         } else {
@@ -78,19 +82,11 @@ private:
         for (const record& each : records) headings.resize((std::max)(headings.size(), each.width));
     }
 
-    /// The newest fraction shows the decimal mark.
-    void look_at_values(const csv_reader& csv, std::size_t after_column) {
+    void look_at_values(const csv_reader& csv, std::size_t after_column, decimal_marks& marks) {
         for (std::size_t column = after_column + 1; column < csv.cells().size(); ++column) {
             const std::string_view cell = trim(csv.cells()[column]);
             if (cell.empty()) continue;
-            const bool number = csv.number(cell).has_value();
-            (number ? holds_numbers_ : holds_words_) = true;
-            if (const std::size_t mark = cell.find_last_of(".,"); number && mark != std::string_view::npos) {
-                mixed_marks = mixed_marks || (has_fractions && decimal_comma != (cell[mark] == ','));
-                marks_in_doubt = (marks_in_doubt || !has_fractions) && could_group_thousands(cell, cell[mark]);
-                has_fractions = true;
-                decimal_comma = cell[mark] == ',';
-            }
+            (csv.number(cell) && marks.read(cell, csv.line_number()) ? holds_numbers_ : holds_words_) = true;
         }
     }
 

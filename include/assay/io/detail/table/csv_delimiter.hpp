@@ -2,9 +2,11 @@
 #pragma once
 
 #include <assay/core/detail/strings.hpp>
+#include <assay/io/text_reader.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -50,6 +52,20 @@ inline char guess_delimiter(std::string_view sample) {
         best_score = (std::max)(best_score, score);
     }
     return best;
+}
+
+/// That of a `sep=` line, which it takes off the text; else the one that is `given`; else a guess.
+inline char take_delimiter(text_reader& text, std::optional<char> given) {
+    const std::string_view sample = text.peek(std::size_t{1} << 16);
+    if (sample.starts_with(zip_signature)) {
+        throw error({text.name()}, "this is a workbook or a zip archive; save the table as CSV");
+    }
+    if (sample.size() <= 5 || !equal_ignoring_case(sample.substr(0, 4), "sep=") || sample[5] != '\n') {
+        return given ? *given : guess_delimiter(sample);
+    }
+    const std::string_view named = text.next_line()->substr(4);
+    if (!named.empty() && contains(",;\t|:^~ ", named)) return named.front();
+    throw error(text.where(), in_quotes(named) + " cannot part cells; save the table with commas, semicolons or tabs");
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -4,8 +4,8 @@
 
 #include <assay/core/detail/number_text.hpp>
 #include <assay/io/detail/table/csv_delimiter.hpp>
+#include <assay/io/detail/table/decimal_marks.hpp>
 #include <assay/io/detail/table/heading.hpp>
-#include <assay/io/detail/text/saved_number.hpp>
 #include <assay/io/text_reader.hpp>
 
 #include <algorithm>
@@ -27,24 +27,8 @@ public:
     static constexpr std::size_t longest_multiline_record = std::size_t{16} << 20;
 
     /// Without a `delimiter`, it takes the one that splits the first lines most evenly.
-    explicit csv_reader(text_reader text, std::optional<char> delimiter = {}) : text_(std::move(text)) {
-        constexpr std::size_t sample_size = std::size_t{1} << 16;
-        const std::string_view sample = text_.peek(sample_size);
-        if (sample.starts_with(zip_signature)) {
-            throw error({text_.name()}, "this is a workbook or a zip archive; save the table as CSV");
-        }
-        if (sample.size() > 5 && equal_ignoring_case(sample.substr(0, 4), "sep=") && sample[5] == '\n') {
-            delimiter_ = sample[4];
-            if (!contains(",;\t|:^~ ", sample.substr(4, 1))) {
-                throw error({text_.name(), 1},
-                            in_quotes(sample.substr(4, 1)) +
-                                " cannot part cells; save the table with commas, semicolons or tabs");
-            }
-            text_.next_line();
-        } else {
-            delimiter_ = delimiter ? *delimiter : guess_delimiter(sample);
-        }
-    }
+    explicit csv_reader(text_reader text, std::optional<char> delimiter = {})
+        : text_(std::move(text)), delimiter_(take_delimiter(text_, delimiter)), marks_(text_.name(), delimiter_) {}
 
     /// Moves to the next record that is not empty; false at the end. Throws on a quote that never closes.
     bool next() {
@@ -54,8 +38,7 @@ public:
             if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !trim(cell).empty(); })) return true;
         }
         cells_.clear();
-        const mark_use grouped = std::exchange(beside_hundreds_, {});
-        if (grouped.seen && !points_.certain && !commas_.certain) reject_doubtful(grouped);
+        marks_.finish();
         return false;
     }
 
@@ -79,70 +62,18 @@ public:
     [[nodiscard]] bool line_was_ended() const noexcept { return text_.line_was_ended(); }
     [[nodiscard]] char delimiter() const noexcept { return delimiter_; }
 
-    /// A cell as a number, with a decimal point or a decimal comma. Throws where that mark could as well group
-    /// thousands: if the file has numbers with the other mark, or if nothing speaks for decimal commas.
-    /// With semicolons, a column of only the likes of 980 and 1.250 makes next() throw at the end.
+    /// A cell as a number, with a decimal point or a decimal comma. Where that mark could as well group thousands,
+    /// this throws, or next() does at the end of the file.
     [[nodiscard]] std::optional<double> number(std::string_view cell) const {
-        if (delimiter_ == ';' && !points_.certain && !commas_.certain) watch_for_grouping(cell);
-        if (const auto plain = parse_real(cell)) {
-            const bool is_news =
-                points_.seen ? points_.doubtful.empty() && could_group_thousands(cell, '.') : contains(cell, ".");
-            if (is_news) note_mark('.', cell);
-            return plain;
-        }
-        const std::optional<saved_number> saved = parse_saved_number(cell);
-        if (!saved) return std::nullopt;
-        if (saved->decimal_mark != 0) note_mark(saved->decimal_mark, cell);
-        return saved->value;
+        if (marks_.may_be_grouped()) marks_.watch_column(column_of(cell), trim(cell), line_number_);
+        return marks_.read(trim(cell), line_number_);
     }
 
 private:
-    /// What number() has met of one decimal mark.
-    struct mark_use {
-        bool seen = false;
-        std::string doubtful;  // The first cell in which it could group thousands.
-        std::size_t line = 0;
-        bool certain = false;  // Some cell shows that it is a decimal mark. Only watch_for_grouping() sets it.
-    };
-
-    void watch_for_grouping(std::string_view cell) const {
-        enum : unsigned char { hundreds = 1, doubtful = 2 };
-        cell = trim(cell);
-        const std::size_t at = cell.find_last_of(".,");
-        if (at == std::string_view::npos && !is_in_hundreds(cell)) return;
-        if (at != std::string_view::npos && !could_group_thousands(cell, cell[at])) {
-            (cell[at] == ',' ? commas_ : points_).certain = parse_saved_number(cell).has_value();
-            return;
-        }
-        const auto after = std::partition_point(cells_.begin(), cells_.end(), [&](std::string_view each) {
-            return !std::less<>()(cell.data(), each.data());
-        });
-        const auto column = static_cast<std::size_t>(after - cells_.begin());
-        if (column >= spellings_.size()) spellings_.resize(column + 1);
-        spellings_[column] |= at == std::string_view::npos ? hundreds : doubtful;
-        if (at != std::string_view::npos && !beside_hundreds_.seen)
-            beside_hundreds_ = {false, std::string(cell), line_number_};
-        if (spellings_[column] == (hundreds | doubtful)) beside_hundreds_.seen = true;
-    }
-
-    void note_mark(char mark, std::string_view cell) const {
-        mark_use& used = mark == ',' ? commas_ : points_;
-        if (used.doubtful.empty() && could_group_thousands(cell, mark)) {
-            if (mark == ',' && delimiter_ != ';' && !used.seen)
-                reject_doubtful({true, std::string(cell), line_number_});
-            used = {true, std::string(cell), line_number_};
-        }
-        used.seen = true;
-        const mark_use& other = mark == ',' ? points_ : commas_;
-        if (!used.doubtful.empty() && other.seen) reject_doubtful(used);
-        if (!other.doubtful.empty()) reject_doubtful(other);
-    }
-
-    [[noreturn]] void reject_doubtful(const mark_use& used) const {
-        throw error({text_.name(), used.line},
-                    concat({in_quotes(trim(used.doubtful)), " may hold a decimal ",
-                            contains(used.doubtful, ",") ? "comma" : "point",
-                            " or a thousands separator; save numbers with a decimal point and no grouping"}));
+    /// From 1, for a part of the current record.
+    [[nodiscard]] std::size_t column_of(std::string_view cell) const {
+        const auto starts_by = [&](std::string_view each) { return !std::less<>()(cell.data(), each.data()); };
+        return static_cast<std::size_t>(std::partition_point(cells_.begin(), cells_.end(), starts_by) - cells_.begin());
     }
 
     /// Splits the usual line without copying it. False if a cell has blanks before it, or more than plain quotes.
@@ -213,16 +144,13 @@ private:
     }
 
     text_reader text_;
-    char delimiter_ = ',';
+    char delimiter_;
     bool one_line_records_ = false;
     std::size_t line_number_ = 0;
     std::string unquoted_;
     std::vector<std::size_t> ends_;
     record cells_;
-    mutable mark_use points_;
-    mutable mark_use commas_;
-    mutable mark_use beside_hundreds_;
-    mutable std::vector<unsigned char> spellings_;  // What watch_for_grouping() has met in each column.
+    mutable decimal_marks marks_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
