@@ -147,9 +147,9 @@ TEST_CASE("leaping to keywords finds the lines that reading every line finds") {
         log += line + '\n';
     }
     const support::scratch_folder folder;
-    assay::detail::baseline::log_scanner lines(folder.write("log", log), {"abc", "hhhh"});
+    assay::detail::log_scanner lines(folder.write("log", log), {"abc", "hhhh"});
     decltype(expected) found;
-    while (const auto line = lines.next_line_of_interest()) found.emplace_back(lines.line_number(), *line);
+    while (const auto line = lines.next_line_of_interest()) found.emplace_back(lines.text().line_number(), *line);
     CHECK(found.size() > 100);
     CHECK((found == expected));
 }

@@ -52,8 +52,9 @@ void check_cell(std::string_view cell) {
 
 void fuzz_csv(std::string_view bytes) {
     check_decoding(bytes);
-    for (auto text = text_of(bytes); !next_block_of(text).empty();) {
-    }
+    auto text = text_of(bytes);
+    text.drop_terminal_codes();
+    while (const auto line = text.next_line()) require(!contains(*line, "\x1B"), "no terminal code is left");
     csv_reader table(text_of(bytes));
     if (bytes.size() % 4 == 0) table.keep_records_to_one_line();
     table.find_header([](const auto& cells) { return cells.size() > 1 || find_heading(cells, "Op Name"); });
@@ -124,7 +125,7 @@ void check_pattern(std::string_view bytes) {
     lines.resize(3);
     const std::string_view text = lines[1].substr(0, 40);  // A longer one only makes runaway patterns slow to stop.
     const assay::pattern compiled(lines[0]);
-    const std::string needed = pattern_translator(lines[0]).translate().required_text;
+    const std::string needed = required_text(lines[0]);
     const auto found = compiled.search(text);
     if (!found) return;
     require(contains(text, needed), "a text that matches holds the pattern's required text");

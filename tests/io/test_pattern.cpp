@@ -78,9 +78,7 @@ TEST_CASE("a broken or exploding pattern is an error that says where it was writ
 }
 
 TEST_CASE("every match holds the text that is said to be required") {
-    const auto required = [](std::string_view source) {
-        return assay::detail::pattern_translator(source).translate().required_text;
-    };
+    const auto required = [](std::string_view source) { return assay::detail::required_text(source); };
     CHECK(required(R"(\d+ val\.loss=(\S+)s?)") == " val.loss=");
     CHECK(required("3 µ?s") == "3 ");
 

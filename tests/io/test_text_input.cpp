@@ -56,15 +56,15 @@ TEST_CASE("characters and line ends that straddle a read stay whole") {
     }
 }
 
-TEST_CASE("blocks are whole lines, and add up to the file") {
+TEST_CASE("terminal codes are dropped, also where one piece of a file ends within them") {
     const support::scratch_folder folder;
-    std::string whole;
-    for (int i = 0; i < 30'000; ++i) whole += "line " + std::to_string(i) + "\n";
-    assay::text_reader reader(folder.write("t", whole));
-    std::string joined;
-    for (std::string_view block; !(block = assay::detail::next_block_of(reader)).empty(); joined += block)
-        CHECK(block.back() == '\n');
-    CHECK(joined == whole);
+    const std::string codes = "\x1B[1;31ma\x1B]0;title\ab\x1B]8;;link\x1B\\c\x1B(Bd\x1B[3\ne";
+    for (std::size_t lead = 65'536 - codes.size(); lead <= 65'536; ++lead) {
+        assay::text_reader reader(folder.write("t", std::string(lead, 'x') + codes));
+        if (lead % 2 == 0) reader.peek(1);
+        reader.drop_terminal_codes();
+        CHECK(lines_in(std::move(reader)) == std::vector<std::string>{std::string(lead, 'x') + "abcd", "e"});
+    }
 }
 
 TEST_CASE("a last line without its end is told from one with it, in UTF-16 too") {

@@ -8,8 +8,8 @@
 ///     assay::extract_log("run.log", warning_counter{});
 #pragma once
 
-#include <assay/baseline/detail/log_scanner.hpp>
 #include <assay/core/report.hpp>
+#include <assay/io/detail/text/log_scanner.hpp>
 
 #include <concepts>
 #include <filesystem>
@@ -94,13 +94,13 @@ private:
 /// What `extractor` makes of one log. Its errors gain the log's name and line.
 template <log_extractor Extractor>
 extraction extract_log(const std::filesystem::path& log, Extractor extractor) {
-    detail::baseline::log_scanner lines(log, detail::baseline::keywords_of(extractor));
-    while (const auto line =
-               detail::baseline::wants_next_line(extractor) ? lines.next_line() : lines.next_line_of_interest()) {
+    detail::log_scanner lines(log, detail::baseline::keywords_of(extractor));
+    while (const auto line = detail::baseline::wants_next_line(extractor) ? lines.text().next_line()
+                                                                          : lines.next_line_of_interest()) {
         try {
-            extractor.read(*line, lines.line_number());
+            extractor.read(*line, lines.text().line_number());
         } catch (const error& problem) {
-            throw error(lines.where(), problem.what());
+            throw error(lines.text().where(), problem.what());
         }
     }
     try {

@@ -5,13 +5,14 @@
 /// What a later release adds under the same schema is passed over.
 #pragma once
 
+#include <assay/core/detail/linkage.hpp>
 #include <assay/core/writer.hpp>
 #include <assay/io/detail/json/json_reader.hpp>
-#include <assay/io/detail/json/report_parts.hpp>
 
 #include <filesystem>
+#include <map>
 #include <optional>
-#include <utility>
+#include <string>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -20,44 +21,23 @@ class report_reader {
 public:
     explicit report_reader(const std::filesystem::path& path) : report_reader(text_reader(path)) {}
 
-    explicit report_reader(text_reader text) : stream_(std::move(text), "rows") {
-        // Our own files give the header first. One whose keys were sorted since must be read to its end.
-        stream_.read_to_first();
-        if (!detail::stored_report::has_header(stream_.document())) stream_.read_to_end();
-        header_ = detail::stored_report::header_from(stream_.document());
-        columns_ = detail::stored_report::index_of(header_);
-    }
+    ASSAY_API explicit report_reader(text_reader text);
 
     [[nodiscard]] const report_header& header() const noexcept { return header_; }
 
-    std::optional<row> next() {
-        const auto element = stream_.next();
-        return element ? std::optional(detail::stored_report::row_from(*element, header_, columns_)) : std::nullopt;
-    }
+    ASSAY_API std::optional<row> next();
 
     /// Passes over any rows that are left. Only now is the file known to be whole.
-    summary finish() {
-        while (stream_.next()) {
-        }
-        return detail::stored_report::summary_from(stream_.document(), header_, columns_);
-    }
+    ASSAY_API summary finish();
 
 private:
     detail::json_stream stream_;
     report_header header_;
-    detail::stored_report::column_index columns_;
+    std::map<std::string, std::size_t> columns_;
 };
 
 namespace detail {
-
-inline summary copy_report(report_reader& reader, writer_ref writer) {
-    writer.begin(reader.header());
-    while (const auto next = reader.next()) writer.write(*next);
-    summary totals = reader.finish();
-    writer.end(totals);
-    return totals;
-}
-
+ASSAY_API summary copy_report(report_reader& reader, writer_ref writer);
 }  // namespace detail
 
 inline summary read_report(const std::filesystem::path& path, writer_ref writer) {
@@ -66,3 +46,7 @@ inline summary read_report(const std::filesystem::path& path, writer_ref writer)
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/io/detail/impl/report_reader.hpp>
+#endif

@@ -3,8 +3,8 @@
 
 #include <assay/baseline/check_rules.hpp>
 #include <assay/baseline/detail/case_findings.hpp>
-#include <assay/baseline/detail/log_scanner.hpp>
 #include <assay/baseline/detail/rereadable_file.hpp>
+#include <assay/io/detail/text/log_scanner.hpp>
 
 #include <algorithm>
 #include <string>
@@ -16,24 +16,18 @@ namespace assay::inline ASSAY_ABI::detail::baseline {
 class case_selection {
 public:
     case_selection(const rereadable_file& log, const check_case& selecting, log_comma comma)
-        : log_(log), patterns_(selecting.patterns), comma_(comma), lines_(log.path(), {longest_literal(selecting)}) {}
+        : patterns_(selecting.patterns), comma_(comma), lines_(log.path(), {longest_literal(selecting)}, log.name()) {}
 
     bool advance() {
-        try {
-            while (const auto next = lines_.next_line_of_interest()) {
-                line_ = *next;
-                if (selects(line_)) return true;
-            }
-        } catch (const error& problem) {
-            // The scanner knows a piped log only by the name of its copy.
-            if (problem.where().file == lines_.where().file)
-                throw error({log_.name(), problem.where().line}, cause_of(problem));
-            throw error({log_.name(), lines_.line_number()}, problem.what());
+        while (const auto next = lines_.next_line_of_interest()) {
+            if (selects(line_ = *next)) return true;
         }
         return false;
     }
 
-    [[nodiscard]] numbered_line line() const noexcept { return {line_, lines_.line_number(), lines_.line_is_open()}; }
+    [[nodiscard]] numbered_line line() const noexcept {
+        return {line_, lines_.text().line_number(), !lines_.text().line_was_ended()};
+    }
 
     /// What all the placeholders of all the patterns hold, in order.
     [[nodiscard]] const std::vector<std::string_view>& numbers() const noexcept { return numbers_; }
@@ -51,12 +45,15 @@ private:
 
     bool selects(std::string_view text) {
         numbers_.clear();
-        return std::all_of(patterns_.begin(), patterns_.end(), [&](const line_pattern& each) {
-            return line_pattern_access::matcher(each).match(text, comma_, numbers_);
-        });
+        try {
+            return std::all_of(patterns_.begin(), patterns_.end(), [&](const line_pattern& each) {
+                return line_pattern_access::matcher(each).match(text, comma_, numbers_);
+            });
+        } catch (const error& problem) {
+            throw error(lines_.text().where(), problem.what());
+        }
     }
 
-    const rereadable_file& log_;
     const std::vector<line_pattern>& patterns_;
     log_comma comma_;
     log_scanner lines_;

@@ -15,7 +15,7 @@ struct field_search {
     field_search(const log_field& wanted, log_comma comma)
         : name(wanted.name),
           regex(wanted.pattern, wanted.origin),
-          keyword(pattern_translator(wanted.pattern).translate().required_text),
+          keyword(required_text(wanted.pattern)),
           required(wanted.required) {
         const std::vector<std::string>& groups = regex.group_names();
         if (groups.empty()) reducers.emplace_back(name, wanted, comma);

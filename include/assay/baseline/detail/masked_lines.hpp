@@ -2,8 +2,8 @@
 #pragma once
 
 #include <assay/baseline/detail/case_findings.hpp>
-#include <assay/baseline/detail/log_scanner.hpp>
 #include <assay/io/pattern.hpp>
+#include <assay/io/text_reader.hpp>
 
 #include <deque>
 #include <filesystem>
@@ -27,7 +27,10 @@ struct masked_line {
 class masked_lines {
 public:
     masked_lines(const std::filesystem::path& log, const std::vector<pattern>& ignored)
-        : lines_(log), ignored_(ignored), has_current_(read(current_)) {}
+        : lines_(log), ignored_(ignored) {
+        lines_.drop_terminal_codes();
+        advance();
+    }
 
     /// The line so many after the current one. Null past the end, or further than it will look.
     const masked_line* peek(std::size_t distance = 0) {
@@ -61,7 +64,7 @@ private:
             bytes_read_ += next->size() + 1;
             line.text = *next;
             line.number = lines_.line_number();
-            line.open = lines_.line_is_open();
+            line.open = !lines_.line_was_ended();
             blank_ignored(line);
             if (!trim(line.compared()).empty()) return true;
         }
@@ -82,11 +85,11 @@ private:
         }
     }
 
-    log_scanner lines_;
+    text_reader lines_;
     const std::vector<pattern>& ignored_;
     std::size_t bytes_read_ = 0;
     masked_line current_;
-    bool has_current_;
+    bool has_current_ = false;
     std::deque<masked_line> ahead_;
     std::size_t bytes_ahead_ = 0;
 };

@@ -10,11 +10,11 @@
 #include <assay/trace/ir_reader.hpp>
 
 #include <algorithm>
-#include <forward_list>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::trace {
@@ -69,69 +69,46 @@ struct mindspore_record {
 class mindspore_scan {
 public:
     ir_mentions run(text_reader& ir) {
-        for (std::string_view block; !(block = next_block_of(ir)).empty();) {
-            if (found_.files.empty()) follow_graphs(block);
-            std::size_t tail = 0;
-            for (std::size_t at = 0; (at = block.find(mindspore_marker, tail)) != nowhere;) {
-                at += mindspore_marker.size();
-                const std::string_view text = block.substr(at, block.find('\n', at) - at);
-                tail = at + text.size();
-                if (has_graphs_ && tail == block.size()) break;  // Its line number may have lost digits.
-                if (!is_quoted_in_last_file(text)) read_record(text);
+        while (const auto line = ir.next_line()) {
+            if (const std::size_t at = line->find(mindspore_marker); at != nowhere) {
+                in_graph_ = true;
+                // The number on a last line without an end may have lost digits.
+                if (ir.line_was_ended() || !has_graphs_) read_record(line->substr(at + mindspore_marker.size()));
+            } else if (opens_mindspore_graph(*line)) {
+                has_graphs_ = in_graph_ = true;
+            } else if (line->starts_with('}')) {
+                in_graph_ = false;
             }
-            if (tail != 0) in_graph_ = true;
-            follow_graphs(block.substr(tail));
         }
         found_.cut_short = has_graphs_ && in_graph_;
         return std::move(found_);
     }
 
 private:
-    struct known_file {
-        std::string path;
-        std::vector<bool> quoted;  // By line.
-    };
-
-    /// Only the start of the dump and the lines after a block's last record come here, which keeps the scan fast.
-    void follow_graphs(std::string_view lines) {
-        for (const std::string_view line : split(lines, '\n')) {
-            if (opens_mindspore_graph(line)) has_graphs_ = in_graph_ = true;
-            if (line.starts_with('}')) in_graph_ = false;
-        }
-    }
-
-    [[nodiscard]] bool is_quoted(std::size_t line) const { return line < last_->quoted.size() && last_->quoted[line]; }
-
-    [[nodiscard]] bool is_quoted_in_last_file(std::string_view text) const {
-        if (last_ == nullptr || !take(text, last_->path) || !(take(text, ":") || take(text, "("))) return false;
-        return is_quoted(take_number(text).value_or(0));
-    }
+    /// Whether the text of that line is known, in the file that the last record named.
+    [[nodiscard]] bool is_quoted(std::size_t line) const { return line < last_->second.size() && last_->second[line]; }
 
     void read_record(std::string_view text) {
+        std::string_view rest = text;
+        const bool same_file = last_ != nullptr && take(rest, last_->first) && (take(rest, ":") || take(rest, "("));
+        if (same_file && is_quoted(take_number(rest).value_or(0))) return;
         const auto record = mindspore_record::parse(trim(text));
         if (!record) return;
-        last_ = &file_at(record->path);
+        const auto known = quoted_.find(record->path);
+        last_ = &*(known != quoted_.end() ? known : quoted_.try_emplace(std::string(record->path)).first);
         if (is_quoted(record->line)) return;
         const std::string_view quote = record->quote();
         found_.add(record->path, record->line, quote);
-        const std::size_t growth = record->line + 1 - (std::min)(record->line + 1, last_->quoted.size());
+        std::vector<bool>& flags = last_->second;
+        const std::size_t growth = record->line + 1 - (std::min)(record->line + 1, flags.size());
         if (quote.empty() || record->line == 0 || growth > spare_flags_) return;
         spare_flags_ -= growth;
-        last_->quoted.resize(last_->quoted.size() + growth);
-        last_->quoted[record->line] = true;
+        flags.resize(flags.size() + growth);
+        flags[record->line] = true;
     }
 
-    known_file& file_at(std::string_view path) {
-        if (const auto known = by_path_.find(path); known != by_path_.end()) return *known->second;
-        known_file& added = files_.emplace_front();
-        added.path = path;
-        by_path_.emplace(added.path, &added);
-        return added;
-    }
-
-    std::forward_list<known_file> files_;
-    std::unordered_map<std::string_view, known_file*> by_path_;
-    known_file* last_ = nullptr;
+    std::map<std::string, std::vector<bool>, std::less<>> quoted_;  // By path and line.
+    decltype(quoted_)::value_type* last_ = nullptr;
     std::size_t spare_flags_ = std::size_t{1} << 26;  // So that wild line numbers cost time, not memory.
     bool has_graphs_ = false;                         // An error message has records alone.
     bool in_graph_ = false;
