@@ -1,7 +1,7 @@
 // The fuzz target for histories, and for all that is recorded into them.
 #include <assay/io/detail/json/json_reader.hpp>
-#include <assay/trend/detail/history_append.hpp>
-#include <assay/trend/detail/mindspore_summary.hpp>
+#include <assay/trend/detail/logs/mindspore_summary.hpp>
+#include <assay/trend/detail/record/history_append.hpp>
 #include <assay/trend/excerpt.hpp>
 #include <assay/trend/judge.hpp>
 #include <assay/trend/measure_reports.hpp>
@@ -112,7 +112,9 @@ void fuzz_history(std::string_view bytes) {
         any = fuzz::accepted([&] { part(bytes); }) || any;
     }
     const std::vector<std::string> keys(bytes.size() % 4 == 0 ? 1 : 0, "m");
-    any = fuzz::accepted([&] { fuzzed::measure_report(fuzzed_text(bytes), {.keys = keys}); }) || any;
+    any = assay::measure_reports({fuzz::file("report", bytes)}, {.keys = keys}).front().verdict !=
+              assay::verdict::error ||
+          any;
     if (!any) throw assay::error("no parser takes it");
 }
 

@@ -1,4 +1,5 @@
 #include <assay/stats/change_points.hpp>
+#include <assay/stats/detail/staircase.hpp>
 
 #include "support/sample_series.hpp"
 

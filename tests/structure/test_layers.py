@@ -7,8 +7,8 @@ from pathlib import Path
 import amalgamate
 from headers import LINKED_COMPONENTS, ROOT, SYSTEM_HEADER, Library, component_of
 
-LAYERS = [{"core"}, {"io"}, {"stats"}, {"write"}, {"tensor"}, {"dump", "baseline", "profile", "trend", "trace"},
-          {"testing"}]
+LAYERS = [{"core"}, {"io"}, {"stats"}, {"write"}, {"tensor", "results"},
+          {"dump", "baseline", "profile", "trend", "trace"}, {"testing"}]
 DEPTH = {folder: depth for depth, folders in enumerate(LAYERS) for folder in folders}
 
 NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?\*/|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])+'""", re.S)

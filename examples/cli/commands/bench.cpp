@@ -50,11 +50,11 @@ public:
 
 private:
     static assay::bench_change change_named(const std::string& word) {
-        const auto& names = assay::detail::profile::change_names;
-        const auto* const found = std::find(names.begin(), names.end(), word);
-        if (found != names.end()) return static_cast<assay::bench_change>(found - names.begin());
-        throw assay::error("--fail-on: expected none or some of " + assay::detail::join(names, ", ") + "; found " +
-                           assay::detail::in_quotes(word));
+        try {
+            return assay::parse_bench_change(word);
+        } catch (const assay::error& problem) {
+            throw assay::error(std::string("--fail-on: ") + problem.what());
+        }
     }
 
     std::filesystem::path old_file_;

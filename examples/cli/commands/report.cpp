@@ -45,13 +45,13 @@ private:
     /// As in CUTLASS, -o out.csv stands for out.gemm.csv and its like.
     static void use_cutlass_layout(invocation& call) {
         assay::cutlass_files named;
+        const auto open = [&call](const std::filesystem::path& path) {
+            call.writes(path);
+            return assay::output::atomic_file(path);
+        };
         for (const std::filesystem::path& path : std::exchange(call.flags.outputs, {})) {
-            if (assay::detail::ends_with_ignoring_case(path.native(), ".csv")) {
-                named.output = path;
-                call.add_writer(file_per_kind<assay::cutlass_csv_writer>(named.csv_path(), call));
-            } else if (assay::detail::ends_with_ignoring_case(path.native(), ".xml")) {
-                named.junit_output = path;
-                call.add_writer(file_per_kind<assay::cutlass_junit_writer>(named.junit_path(), call));
+            if (auto writer = named.add(path, open)) {
+                call.add_writer(std::move(*writer));
             } else {
                 call.flags.outputs.push_back(path);
             }
@@ -62,15 +62,6 @@ private:
                              return assay::fan_out(assay::cutlass_block_writer(std::move(to), {color}),
                                                    assay::cutlass_closing_writer(std::cout, named));
                          }});
-    }
-
-    template <class Writer>
-    static assay::any_writer file_per_kind(const std::filesystem::path& path, invocation& call) {
-        return assay::detail::profile::by_kind([path, &call](const std::string& kind) {
-            const std::filesystem::path own = assay::detail::profile::path_for_kind(path, kind);
-            call.writes(own);
-            return Writer(assay::output::atomic_file(own));
-        });
     }
 
     std::vector<std::filesystem::path> files_;

@@ -40,7 +40,7 @@ public:
 
     assay::summary run(invocation& call) override {
         for (const std::string& argument : arguments_) call.reads(argument);
-        for (const std::string& text : accepted_) options_.accepted.push_back(parse_accepted(text));
+        for (const std::string& text : accepted_) options_.accepted.push_back(assay::parse_accepted_change(text));
         if (threshold_) options_.threshold = threshold_->share;
         options_.threads = call.flags.threads;
         if (call.flags.compat) return run_as_process_data(call);
@@ -51,23 +51,13 @@ public:
     }
 
 private:
-    static assay::accepted_change parse_accepted(const std::string& text) {
-        const std::size_t sign = text.rfind('@');
-        if (sign == 0 || sign == std::string::npos || sign + 1 == text.size()) {
-            throw assay::error("--accept: expected SERIES@DATE, found " + assay::detail::in_quotes(text));
-        }
-        return {text.substr(0, sign), text.substr(sign + 1)};
-    }
-
     assay::summary run_as_process_data(invocation& call) {
-        const auto days =
-            arguments_.size() == 4 ? assay::detail::parse_integer<std::size_t>(arguments_[3]) : std::nullopt;
-        if (!days) {
+        if (arguments_.size() != 4 || arguments_[3].find_first_not_of("0123456789") != std::string::npos) {
             throw assay::error(
                 "usage: assay trend --compat LOG_DIR JSON WORKBOOK N_DAYS, where N_DAYS counts rows and 0 keeps all");
         }
         assay::mindspore_report_options chosen{options_, reading_, excerpt_};
-        chosen.trend.last = *days;
+        parse(arguments_[3], chosen.trend.last);
         if (!phases_.empty())
             chosen.phases = phases_ == "sum" ? assay::log_reduction::sum : assay::log_reduction::first;
         call.add_format({"pretty", "", [](assay::output out) { return assay::process_data_writer(std::move(out)); }});

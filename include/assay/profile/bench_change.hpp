@@ -1,7 +1,8 @@
 /// What became of a benchmark between two runs.
 #pragma once
 
-#include <assay/core/version.hpp>
+#include <assay/core/detail/strings.hpp>
+#include <assay/core/error.hpp>
 
 #include <array>
 #include <cstddef>
@@ -26,6 +27,15 @@ inline constexpr std::array<std::string_view, 7> change_names{"same",  "faster",
 
 constexpr std::string_view to_string(bench_change change) noexcept {
     return detail::profile::change_names[static_cast<std::size_t>(change)];
+}
+
+/// The reverse of to_string(). Throws for any other text.
+inline bench_change parse_bench_change(std::string_view text) {
+    const auto& names = detail::profile::change_names;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (names[i] == text) return static_cast<bench_change>(i);
+    }
+    throw error("expected some of " + detail::join(names, ", ") + "; found " + detail::in_quotes(text));
 }
 
 }  // namespace assay::inline ASSAY_ABI

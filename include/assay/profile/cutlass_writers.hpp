@@ -7,40 +7,36 @@
 /// verifiers, samples and extra columns are left out of it.
 #pragma once
 
-#include <assay/profile/detail/by_kind.hpp>
-#include <assay/profile/detail/cutlass_text.hpp>
-#include <assay/write/detail/text/csv_start.hpp>
+#include <assay/core/detail/linkage.hpp>
+#include <assay/write/compose.hpp>
 #include <assay/write/junit.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI {
 
+namespace detail::profile {
+class cutlass_text;
+class cutlass_text_by_kind;
+}  // namespace detail::profile
+
 class cutlass_csv_writer {
 public:
     explicit cutlass_csv_writer(output destination) : out_(std::move(destination)) {}
 
-    void begin(const report_header& header) {
-        text_.emplace(std::make_shared<const report_header>(header));
-        detail::start_csv(out_, text_->csv_header(), "\n");
-    }
-
-    void write(const row& next) {
-        if (!text_->is_result(next)) return;
-        out_.write(text_->csv_row(next, line_));
-        out_.checkpoint();
-    }
-
+    ASSAY_API void begin(const report_header& header);
+    ASSAY_API void write(const row& next);
     void end(const summary&) { out_.close(); }
 
 private:
     output out_;
-    std::optional<detail::profile::cutlass_text> text_;
-    detail::csv_line line_;
+    std::shared_ptr<detail::profile::cutlass_text> text_;
 };
 
 /// Valid JUnit, under the suite name that CUTLASS's has.
@@ -70,21 +66,14 @@ public:
     explicit cutlass_block_writer(output destination, cutlass_block_options options = {})
         : out_(std::move(destination)), options_(options) {}
 
-    void begin(const report_header& header) { texts_.emplace(header); }
-
-    void write(const row& next) {
-        const detail::profile::cutlass_text& text = texts_->for_row(next);
-        if (!text.is_result(next)) return;
-        out_.write("\n\n\n" + text.block(next, options_.color));
-        out_.flush();
-    }
-
+    ASSAY_API void begin(const report_header& header);
+    ASSAY_API void write(const row& next);
     void end(const summary&) { out_.close(); }
 
 private:
     output out_;
     cutlass_block_options options_;
-    std::optional<detail::profile::cutlass_text_by_kind> texts_;
+    std::shared_ptr<detail::profile::cutlass_text_by_kind> texts_;
 };
 
 /// The paths that a user gave. The files' own names also hold the kind: see csv_path() and junit_path().
@@ -93,20 +82,16 @@ struct cutlass_files {
     std::filesystem::path junit_output{};
 
     /// out and out.csv give out.gemm.csv.
-    [[nodiscard]] std::filesystem::path csv_path(std::string_view kind = {}) const {
-        return detail::profile::path_for_kind(without(output, ".csv") += ".csv", kind);
-    }
+    [[nodiscard]] ASSAY_API std::filesystem::path csv_path(std::string_view kind = {}) const;
 
     /// out, out.xml and out.junit.xml give out.gemm.junit.xml.
-    [[nodiscard]] std::filesystem::path junit_path(std::string_view kind = {}) const {
-        return detail::profile::path_for_kind(without(without(junit_output, ".xml"), ".junit") += ".junit.xml", kind);
-    }
+    [[nodiscard]] ASSAY_API std::filesystem::path junit_path(std::string_view kind = {}) const;
 
-private:
-    static std::filesystem::path without(std::filesystem::path path, std::string_view ending) {
-        if (detail::equal_ignoring_case(detail::path_text(path.extension()), ending)) path.replace_extension();
-        return path;
-    }
+    using opener = std::function<assay::output(const std::filesystem::path&)>;
+
+    /// Takes a path that ends in .csv or .xml as `output` or `junit_output`, and returns a writer that opens a file
+    /// for each kind. Nothing for any other ending.
+    ASSAY_API std::optional<any_writer> add(const std::filesystem::path& path, const opener& open);
 };
 
 /// For each kind: where its results went or, without a CSV file, the table under "CSV Results:".
@@ -115,35 +100,19 @@ public:
     explicit cutlass_closing_writer(output destination, cutlass_files files = {})
         : out_(std::move(destination)), files_(std::move(files)) {}
 
-    void begin(const report_header& header) { texts_.emplace(header); }
-
-    void write(const row& next) {
-        const detail::profile::cutlass_text& text = texts_->for_row(next);
-        if (text.is_result(next) && files_.output.empty()) tables_[&text] += text.csv_row(next, line_);
-    }
-
-    void end(const summary&) {
-        for (const auto& [kind, text] : texts_->all()) {
-            if (const auto table = tables_.find(&text); table != tables_.end()) {
-                out_.write(std::string("\n\n").append(detail::profile::cutlass_rule) + "\n\nCSV Results:\n\n");
-                out_.write(text.csv_header() + "\n" + table->second);
-            }
-            if (!files_.output.empty()) announce("results", files_.csv_path(kind));
-            if (!files_.junit_output.empty()) announce("jUnit results", files_.junit_path(kind));
-        }
-        out_.close();
-    }
+    ASSAY_API void begin(const report_header& header);
+    ASSAY_API void write(const row& next);
+    ASSAY_API void end(const summary&);
 
 private:
-    void announce(const std::string& what, const std::filesystem::path& path) {
-        out_.write("\nWrote " + what + " to '" + detail::printable(detail::path_text(path)) + "'\n");
-    }
-
     output out_;
     cutlass_files files_;
-    std::optional<detail::profile::cutlass_text_by_kind> texts_;
+    std::shared_ptr<detail::profile::cutlass_text_by_kind> texts_;
     std::map<const detail::profile::cutlass_text*, std::string> tables_;
-    detail::csv_line line_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/profile/detail/impl/cutlass_writers.hpp>
+#endif

@@ -17,21 +17,6 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail::profile {
-
-inline bool is_measured(double time) noexcept { return is_finite(time) && time > 0; }
-
-/// Nothing unless there are times, and every one was measured.
-inline std::optional<double> mean_time(const std::vector<double>& times) noexcept {
-    double sum = 0;
-    for (const double time : times) {
-        if (!is_measured(time)) return std::nullopt;
-        sum += time;
-    }
-    return is_measured(sum) ? std::optional(sum / static_cast<double>(times.size())) : std::nullopt;
-}
-
-}  // namespace detail::profile
 
 /// True when two results agree, with a `message` for when they do not. assay::comparison is one.
 template <class Outcome>
@@ -90,9 +75,16 @@ struct profile_result {
 
     /// The runtime, if it is finite and positive. Without it there are no rates.
     [[nodiscard]] std::optional<double> measured_ms() const noexcept {
-        if (detail::profile::is_measured(runtime_ms)) return runtime_ms;
+        const auto is_measured = [](double time) { return detail::is_finite(time) && time > 0; };
+        if (is_measured(runtime_ms)) return runtime_ms;
         if (detail::magnitude_bits(runtime_ms) != 0) return std::nullopt;
-        return detail::profile::mean_time(device_runtimes_ms.empty() ? samples_ms : device_runtimes_ms);
+        const std::vector<double>& times = device_runtimes_ms.empty() ? samples_ms : device_runtimes_ms;
+        double sum = 0;
+        for (const double time : times) {
+            if (!is_measured(time)) return std::nullopt;
+            sum += time;
+        }
+        return is_measured(sum) ? std::optional(sum / static_cast<double>(times.size())) : std::nullopt;
     }
 
     [[nodiscard]] std::optional<double> flops_per_byte() const noexcept {

@@ -5,9 +5,8 @@
 /// Standard library only.
 #pragma once
 
-#include <assay/core/detail/float_bits.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/core/error.hpp>
-#include <assay/stats/detail/staircase.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -26,14 +25,13 @@ concept change_point_detector = requires(const Detector detect, std::span<const 
 /// The default detector. It ignores spikes, allows for correlated noise, needs no tuning to a series' scale, and takes
 /// O(n log n) time. It sees a large step on its third value; in 200 values it finds one as small as the noise.
 struct step_detector {
-    [[nodiscard]] std::vector<std::size_t> operator()(std::span<const double> values) const {
-        for (const double each : values) {
-            if (!detail::is_finite(each)) throw error("change points need finite values; leave out the gaps");
-        }
-        return detail::find_steps(values);
-    }
+    [[nodiscard]] ASSAY_API std::vector<std::size_t> operator()(std::span<const double> values) const;
 };
 
 static_assert(change_point_detector<step_detector>);
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/stats/detail/impl/change_points.hpp>
+#endif

@@ -3,7 +3,6 @@
 ///     assay::history nights{"date", {"2024-03-06", "2024-03-07"}, {{"bert", {120.4, 121.1}}}};
 #pragma once
 
-#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
 
 #include <string>
@@ -28,14 +27,4 @@ struct history_options {
     std::string sheet{};                ///< Of a workbook. Empty: the first with a table.
 };
 
-namespace detail::trend {
-
-inline void require_a_value_for_each_label(const history& runs) {
-    for (const history_series& each : runs.series) {
-        if (each.values.size() == runs.labels.size()) continue;
-        throw error({runs.source}, "the series " + in_quotes(each.name) + " needs one value for each label");
-    }
-}
-
-}  // namespace detail::trend
 }  // namespace assay::inline ASSAY_ABI

@@ -3,8 +3,9 @@
 ///     const auto tonight = assay::measure_logs({"logs"}, assay::mindspore_measurer{});
 #pragma once
 
+#include <assay/core/detail/function_ref.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/io/text_reader.hpp>
-#include <assay/trend/detail/log_files.hpp>
 #include <assay/trend/measurement.hpp>
 
 #include <concepts>
@@ -13,6 +14,15 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
+
+namespace detail::trend {
+ASSAY_API bool has_log_ending(const std::filesystem::path& file);
+/// A log's name without its ending and its repeat: `bert2.log` gives bert, `gpt2_1_0.log` gives gpt2.
+ASSAY_API std::string series_of_log(const std::filesystem::path& log);
+ASSAY_API std::vector<measurement> measure_each_log(const std::vector<std::filesystem::path>& sources,
+                                                    function_ref<bool(const std::filesystem::path&)> is_log,
+                                                    function_ref<std::vector<measurement>(text_reader&)> measure);
+}  // namespace detail::trend
 
 /// What counts when a log gives its result more than once, as when it compiles several graphs.
 enum class log_reduction { first, sum };
@@ -28,29 +38,13 @@ concept log_measurer = requires(const Measurer measurer, const std::filesystem::
 /// `sources` are logs, or folders of them. One that cannot be read or measured gives a measurement that says so.
 template <log_measurer Measurer>
 std::vector<measurement> measure_logs(const std::vector<std::filesystem::path>& sources, const Measurer& measurer) {
-    std::vector<measurement> all;
-    const auto is_log = [&](const std::filesystem::path& file) { return measurer.recognizes(file); };
-    const auto attempt = [&](const std::filesystem::path& path, const auto& action) {
-        try {
-            action();
-        } catch (const error& problem) {
-            all.push_back(detail::trend::unreadable(detail::path_text(path), problem));
-        }
-    };
-    for (const std::filesystem::path& source : sources) {
-        std::vector<std::filesystem::path> logs;
-        attempt(source, [&] { logs = detail::trend::logs_at(source, is_log); });
-        for (const std::filesystem::path& path : logs) {
-            attempt(path, [&] {
-                text_reader log(path);
-                for (measurement& found : measurer.measure(log)) {
-                    found.source = log.name();
-                    all.push_back(std::move(found));
-                }
-            });
-        }
-    }
-    return all;
+    return detail::trend::measure_each_log(
+        sources, [&](const std::filesystem::path& file) { return measurer.recognizes(file); },
+        [&](text_reader& log) { return measurer.measure(log); });
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trend/detail/impl/measure_logs.hpp>
+#endif

@@ -6,12 +6,11 @@
 /// seconds. Of a report without one, every column of results is taken, and the name ends in `:COLUMN`.
 #pragma once
 
-#include <assay/trend/detail/report_measurer.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/trend/measurement.hpp>
 
 #include <filesystem>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -22,20 +21,11 @@ struct measure_options {
 };
 
 /// Rows that did not pass, and files that cannot be read, give measurements that say so.
-inline std::vector<measurement> measure_reports(const std::vector<std::filesystem::path>& reports,
-                                                const measure_options& options = {}) {
-    std::vector<measurement> all;
-    for (const std::filesystem::path& path : reports) {
-        try {
-            for (measurement& found :
-                 detail::trend::measure_report(text_reader(path), {options.columns, options.keys})) {
-                all.push_back(std::move(found));
-            }
-        } catch (const error& problem) {
-            all.push_back(detail::trend::unreadable(detail::path_text(path), problem));
-        }
-    }
-    return all;
-}
+ASSAY_API std::vector<measurement> measure_reports(const std::vector<std::filesystem::path>& reports,
+                                                   const measure_options& options = {});
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trend/detail/impl/measure_reports.hpp>
+#endif

@@ -32,11 +32,4 @@ inline measurement parse_measurement(std::string_view text) {
     return {std::string(text.substr(0, sign)), *number};
 }
 
-namespace detail::trend {
-
-inline measurement unreadable(const std::string& source, const error& problem) {
-    return {source, quiet_nan, source, verdict::error, problem.what()};
-}
-
-}  // namespace detail::trend
 }  // namespace assay::inline ASSAY_ABI

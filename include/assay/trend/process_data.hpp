@@ -5,13 +5,15 @@
 ///                                    assay::process_data_writer(std::cout), {.trend = {.last = 7}});
 #pragma once
 
-#include <assay/trend/detail/process_data_files.hpp>
+#include <assay/core/detail/linkage.hpp>
+#include <assay/io/output.hpp>
+#include <assay/trend/excerpt.hpp>
+#include <assay/trend/judge.hpp>
+#include <assay/trend/measure_logs.hpp>
 
 #include <filesystem>
 #include <optional>
-#include <string>
 #include <utility>
-#include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -28,10 +30,7 @@ public:
     explicit process_data_writer(output destination) : out_(std::move(destination)) {}
 
     void begin(const report_header&) {}
-    void write(const row& next) {
-        if (next.verdict != verdict::pass) return;
-        out_.write(detail::printable("Generating " + to_string(next.cell(0)) + " to: " + next.name) + '\n');
-    }
+    ASSAY_API void write(const row& next);
     void end(const summary&) { out_.close(); }
 
 private:
@@ -39,25 +38,13 @@ private:
 };
 
 /// Writes into `log_folder`/reports. The report has a row for each file: as the original, it judges no series.
-inline summary write_mindspore_reports(const std::filesystem::path& log_folder,
-                                       const std::filesystem::path& summary_json,
-                                       const std::filesystem::path& history_file, writer_ref writer,
-                                       const mindspore_report_options& options = {}) {
-    std::error_code absent;
-    if (!std::filesystem::is_directory(log_folder, absent)) {
-        throw error({detail::path_text(log_folder)}, "not a folder");
-    }
-    const detail::json_value document = detail::read_json(text_reader(summary_json));
-    const std::vector<detail::json_value>& networks = document.as_object();
-    detail::trend::partial_history read = detail::trend::read_mindspore_history(history_file, options.history);
-
-    detail::trend::process_data_files files(log_folder, writer);
-    files.draw(std::move(read), options.trend);
-    for (const detail::json_value& network : networks) {
-        files.excerpt(network, options.excerpt);
-        if (options.phases) files.list_phases(network, *options.phases);
-    }
-    return files.finish();
-}
+ASSAY_API summary write_mindspore_reports(const std::filesystem::path& log_folder,
+                                          const std::filesystem::path& summary_json,
+                                          const std::filesystem::path& history_file, writer_ref writer,
+                                          const mindspore_report_options& options = {});
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trend/detail/impl/process_data.hpp>
+#endif

@@ -3,20 +3,17 @@
 ///     const std::vector<assay::measurement> tonight{{"bert", 120.9}, {"resnet", 9.4}};
 ///     assay::record_measurements("times.csv", "2024-03-07", tonight, assay::pretty_writer(std::cout));
 ///
-/// Any number of processes may do so at once, and one that is killed leaves the history whole. POSIX only; needs the
-/// headers of range-v3.
+/// Any number of processes may do so at once, and one that is killed leaves the history whole. POSIX only.
 #pragma once
 
+#include <assay/core/detail/linkage.hpp>
 #include <assay/core/writer.hpp>
-#include <assay/trend/detail/pending_run.hpp>
-#include <assay/trend/detail/record_report.hpp>
 #include <assay/trend/measurement.hpp>
 
 #include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -31,29 +28,12 @@ struct record_options {
 
 /// Creates the file if need be, and adds a column for each new series. The report has a row for each series recorded
 /// and one for each measurement left out. Whenever it throws, also from `writer`, the history is as it was.
-inline summary record_measurements(const std::filesystem::path& history_file, std::string_view label,
-                                   std::span<const measurement> measurements, writer_ref writer,
-                                   const record_options& options = {}) {
-    namespace trend = detail::trend;
-    const std::vector<trend::repeats> groups = trend::group_repeats(measurements);
-    if (groups.empty()) trend::throw_nothing_to_record(measurements);
-    const trend::best_measurements best(groups, options.higher_is_better);
-    const bool mean = options.keep == repeat_reduction::mean;
-    trend::new_run run{std::string(label), {}};
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-        run.numbers.push_back({groups[i].series(), mean ? groups[i].mean() : best.by_group[i]->value});
-    }
-
-    trend::pending_run pending(history_file, std::move(run));
-    const trend::record_report told{
-        detail::path_text(history_file), mean ? "mean" : "best", measurements, groups, best, pending.run()};
-    try {
-        summary totals = told.write(writer);
-        pending.commit();
-        return totals;
-    } catch (const error& problem) {
-        throw trend::with_nothing_recorded(problem);
-    }
-}
+ASSAY_API summary record_measurements(const std::filesystem::path& history_file, std::string_view label,
+                                      std::span<const measurement> measurements, writer_ref writer,
+                                      const record_options& options = {});
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trend/detail/impl/record.hpp>
+#endif

@@ -4,12 +4,12 @@
 ///                       assay::pretty_writer(std::cout), {.keep = assay::repeat_reduction::mean});
 #pragma once
 
+#include <assay/core/detail/linkage.hpp>
 #include <assay/trend/evidence.hpp>
 #include <assay/trend/measure_reports.hpp>
 #include <assay/trend/pattern_measurer.hpp>
 #include <assay/trend/record.hpp>
 
-#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -30,46 +30,12 @@ struct run_results {
     excerpt_options excerpt{};
 };
 
-namespace detail::trend {
-
-inline std::vector<measurement> measure_sources(const run_results& run) {
-    if (run.mindspore && !run.patterns.empty()) throw error("give --preset or --extract, not both");
-    const bool from_logs = run.mindspore || !run.patterns.empty();
-    if (from_logs ? run.sources.empty() : !run.summary_file.empty() || !run.evidence_folder.empty()) {
-        throw error("logs need both --from and one of --extract and --preset");
-    }
-    if (from_logs && !(run.reports.columns.empty() && run.reports.keys.empty())) {
-        throw error("--value and --key are for reports, not logs");
-    }
-    if (!from_logs) return measure_reports(run.sources, run.reports);
-    if (run.mindspore) return measure_logs(run.sources, mindspore_measurer{run.blocks});
-    return measure_logs(run.sources, pattern_measurer(run.patterns, run.blocks));
-}
-
-}  // namespace detail::trend
-
 /// The history is written last: whenever this throws, it is as it was.
-inline summary record_run(const std::filesystem::path& history_file, std::string_view label, const run_results& run,
-                          writer_ref writer, const record_options& options = {}) {
-    namespace trend = detail::trend;
-    for (const std::filesystem::path& source : run.sources) {
-        if (!run.evidence_folder.empty()) trend::require_no_evidence_file(source, run.evidence_folder);
-    }
-    std::vector<measurement> found = trend::measure_sources(run);
-    if (!run.summary_file.empty() && std::any_of(found.begin(), found.end(), trend::is_usable)) {
-        trend::require_other_file(run.summary_file, history_file);
-        for (const measurement& each : found)
-            trend::require_other_file(run.summary_file, detail::path_from_text(each.source));
-        write_mindspore_summary(found, output::atomic_file(run.summary_file));
-    }
-    if (!run.evidence_folder.empty()) {
-        trend::require_no_evidence_file(history_file, run.evidence_folder);
-        const evidence_options kept{run.excerpt, run.mindspore ? std::optional(run.blocks) : std::nullopt,
-                                    options.higher_is_better};
-        for (const measurement& failure : write_evidence(found, run.evidence_folder, kept)) found.push_back(failure);
-    }
-    found.insert(found.begin(), run.values.begin(), run.values.end());
-    return record_measurements(history_file, label, found, writer, options);
-}
+ASSAY_API summary record_run(const std::filesystem::path& history_file, std::string_view label, const run_results& run,
+                             writer_ref writer, const record_options& options = {});
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trend/detail/impl/record_run.hpp>
+#endif

@@ -3,6 +3,8 @@
 ///     const assay::trend_options options{.threshold = 0.03, .higher_is_better = {"tokens"}, .last = 90};
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
+#include <assay/core/error.hpp>
 #include <assay/core/progress.hpp>
 
 #include <cstddef>
@@ -16,6 +18,15 @@ struct accepted_change {
     std::string series{};
     std::string label{};
 };
+
+/// From `SERIES@LABEL`. The name may itself hold `@`.
+inline accepted_change parse_accepted_change(std::string_view text) {
+    const std::size_t sign = text.rfind('@');
+    if (sign == 0 || sign == std::string_view::npos || sign + 1 == text.size()) {
+        throw error("--accept: expected SERIES@DATE, found " + detail::in_quotes(text));
+    }
+    return {std::string(text.substr(0, sign)), std::string(text.substr(sign + 1))};
+}
 
 struct trend_options {
     double threshold = 0.05;  ///< How much worse than an earlier settled level a series may be, as a share of it.

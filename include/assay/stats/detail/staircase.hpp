@@ -107,29 +107,4 @@ private:
     std::vector<std::size_t> edges_;
 };
 
-/// Where each level but the first starts. All values are finite.
-inline std::vector<std::size_t> find_steps(std::span<const double> values) {
-    if (values.size() < 2 * shortest_level) return {};
-    std::vector<double> calm = without_outliers(values);
-    const int exponent = normalise(calm);
-    staircase fit(calm);
-    // The bar rises slowly, so that a step has moved into place before it is judged in earnest.
-    for (const double least_strength : {0.1, 0.25, 0.5, 0.75, 1.0, 1.0, 1.0}) {
-        fit.settle_steps();
-        fit.drop_steps_below(least_strength);
-    }
-
-    // The filter may have taken a value beside a step for a spike, so the originals decide the place.
-    std::vector<std::size_t> edges = fit.edges();
-    move_steps(edges, [&](std::size_t from, std::size_t count) {
-        const auto around = std::span(calm).subspan(from, count);
-        const auto [lowest, highest] = std::minmax_element(around.begin(), around.end());
-        std::vector<double> bounded(count);
-        for (std::size_t i = 0; i < count; ++i)
-            bounded[i] = std::clamp(std::ldexp(values[from + i], -exponent), *lowest, *highest);
-        return likeliest_split(bounded);
-    });
-    return {edges.begin() + 1, edges.end() - 1};
-}
-
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -14,7 +14,7 @@ namespace assay::inline ASSAY_ABI::detail {
 /// Fewer values than this are no level.
 inline constexpr std::size_t shortest_level = 3;
 
-/// A likelihood-ratio test of two levels against one, under noise in which each value recalls the one before (AR(1)).
+/// A likelihood-ratio test of two levels against one, under noise that is correlated between neighbours (AR(1)).
 class step_test {
 public:
     /// `correlation` is that of neighbouring residuals in the whole series, which has `length` values.
@@ -22,32 +22,34 @@ public:
         : length_(length),
           most_correlation_((std::min)(1.0, correlation + 0.1)),
           // Real noise that is correlated at all has a longer memory than the model's.
-          caution_(1 + 2 * (std::max)(0.0, correlation - 1 / std::sqrt(length))) {}
+          correlation_penalty_(1 + 2 * (std::max)(0.0, correlation - 1 / std::sqrt(length))) {}
 
     /// The evidence as a share of what is required: from 1 up, the step is real.
     [[nodiscard]] double strength(const stretch& before, const stretch& after) const noexcept {
         const stretch both = before.followed_by(after);
         const stretch& shorter = before.count < after.count ? before : after;
         const double rise = after.mean - before.mean;
-        // Scraps go first, each to the neighbour that is nearer in level.
+        // A stretch too short to be a level is merged first, into the neighbour that is nearer in height.
         if (shorter.count < shortest_level) return -1 / (1 + std::abs(rise));
 
         const double rounding = both.count * both.least_variance();
         const double scatter = before.scatter + after.scatter;
         const double roughness = before.roughness + after.roughness + squared(after.first - before.last - rise);
-        const double evidence = (both.count - 3) * std::log((surprise(both.scatter, both.roughness) + rounding) /
-                                                            (surprise(scatter, roughness) + rounding));
+        const double evidence =
+            (both.count - 3) * std::log((unpredicted_scatter(both.scatter, both.roughness) + rounding) /
+                                        (unpredicted_scatter(scatter, roughness) + rounding));
         const bool faint = squared(rise) < 4 * scatter / both.count;
 
         // A burst of spikes moves the mean too, but does not stand clear of its own scatter.
         constexpr double least_t_squared = 14;
         const double t_squared = squared(rise) * shorter.count * (shorter.count - 1) / (shorter.scatter + rounding);
-        return (std::min)(evidence / required(shorter.count, faint), t_squared / least_t_squared) / caution_;
+        return (std::min)(evidence / required(shorter.count, faint), t_squared / least_t_squared) /
+               correlation_penalty_;
     }
 
 private:
     /// What is left of `scatter` once each residual is predicted from the one before.
-    [[nodiscard]] double surprise(double scatter, double roughness) const noexcept {
+    [[nodiscard]] double unpredicted_scatter(double scatter, double roughness) const noexcept {
         const double correlation = std::clamp(neighbour_correlation(scatter, roughness), 0.0, most_correlation_);
         return squared(1 - correlation) * scatter + correlation * roughness;
     }
@@ -61,7 +63,7 @@ private:
 
     double length_;
     double most_correlation_;
-    double caution_;
+    double correlation_penalty_;
 };
 
 /// Element i is the scatter that a step just after values[i] explains. There are at least two values.

@@ -1,0 +1,137 @@
+/// Judges one series: whether it is worse now than it once was, and whether its newest value or its silence is suspect.
+#pragma once
+
+#include <assay/core/detail/float_bits.hpp>
+#include <assay/trend/detail/judge/levels.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail::trend {
+
+/// A series without its gaps.
+struct observations {
+    std::vector<double> values;
+    std::vector<std::size_t> rows;  ///< Where in the history each value stands.
+
+    observations(std::span<const double> column, std::size_t first_row, std::size_t end_row) {
+        for (std::size_t row = first_row; row < end_row; ++row) {
+            if (!is_finite(column[row])) continue;
+            values.push_back(column[row]);
+            rows.push_back(row);
+        }
+    }
+};
+
+struct criterion {
+    double threshold = 0;
+    bool higher_is_better = false;
+
+    [[nodiscard]] double worsening(double from, double to) const noexcept {
+        return higher_is_better ? from - to : to - from;
+    }
+
+    /// A change of exactly the threshold passes, whichever way it was rounded.
+    [[nodiscard]] bool is_exceeded(double from, double to) const noexcept {
+        return worsening(from, to) > (threshold + 1e-9) * std::abs(from);
+    }
+};
+
+/// How a series came to its present level. Positions count values, not rows.
+struct course {
+    level present{};
+    level reference{};  ///< The best level on the way.
+    bool regressed = false;
+    bool drifted = false;              ///< Much of the way from the reference was gradual.
+    std::vector<std::size_t> steps{};  ///< Those for the worse since the reference that have not been undone.
+    std::size_t largest_step = 0;
+};
+
+/// Divides the change through `levels` among steps and drift. A gain undoes the latest losses first.
+inline void attribute_change(std::span<const level> levels, const criterion& limit, course& found) {
+    struct loss {
+        std::optional<std::size_t> step;
+        double whole;
+        double left;
+    };
+    std::vector<loss> losses;
+    for (std::size_t i = 1; i < levels.size(); ++i) {
+        double worsening = limit.worsening(levels[i - 1].height, levels[i].height);
+        const bool stepped = levels[i].entered != levels[i - 1].entered;
+        if (worsening > 0)
+            losses.push_back({stepped ? std::optional(levels[i].entered) : std::nullopt, worsening, worsening});
+        while (worsening < 0 && !losses.empty()) {
+            worsening = losses.back().left += worsening;
+            if (worsening <= 0) losses.pop_back();
+        }
+    }
+    double drift = 0;
+    double largest = 0;
+    for (const loss& each : losses) {
+        if (!each.step) drift += each.left;
+        if (!each.step || each.left < each.whole / 4) continue;
+        found.steps.push_back(*each.step);
+        if (each.left > largest) found.largest_step = *each.step;
+        largest = (std::max)(largest, each.left);
+    }
+    found.drifted = found.steps.empty() || drift > limit.worsening(levels.front().height, levels.back().height) / 4;
+}
+
+inline course find_course(std::span<const double> values, std::span<const std::size_t> change_points,
+                          const criterion& limit) {
+    const std::vector<level> levels = settled_levels(values, change_points);
+    const level& present = levels.back();
+    const auto better = [&](const level& a, const level& b) { return limit.worsening(a.height, b.height) > 0; };
+    const level best = *std::min_element(levels.begin(), levels.end(), better);
+    if (!limit.is_exceeded(best.height, present.height)) return {present, best};
+
+    // After a recovery the series is as good as at its best, so the reference is taken from there.
+    const criterion as_good{limit.threshold / 5, limit.higher_is_better};
+    std::size_t start = 0;
+    for (std::size_t i = 1; i < levels.size(); ++i) {
+        const bool recovered = better(levels[i], levels[i - 1]) && !as_good.is_exceeded(best.height, levels[i].height);
+        if (recovered && limit.is_exceeded(levels[i].height, present.height)) start = i;
+    }
+    course found{present, levels[start], true};
+    attribute_change(std::span(levels).subspan(start), limit, found);
+    return found;
+}
+
+/// The newest value needs this many before it to be judged.
+inline constexpr std::size_t fewest_earlier_values = 3;
+
+/// What the newest value should have been, if it is worse than that by more than the threshold and far more than the
+/// noise.
+inline std::optional<double> expected_if_suspect(std::span<const double> values, const level& present,
+                                                 const criterion& limit) {
+    constexpr std::size_t values_for_level = 9;
+    constexpr std::size_t values_for_noise = 60;
+    if (values.size() <= fewest_earlier_values) return std::nullopt;
+    const auto earlier = values.first(values.size() - 1);
+    const auto recent = earlier.last(std::clamp<std::size_t>(earlier.size() - present.entered, 1, values_for_level));
+    double expected = median({recent.begin(), recent.end()});
+    // The median lags behind a drift. The present level does not, but among few values the newest sways it.
+    if (earlier.size() >= values_for_level && limit.worsening(expected, present.height) > 0) expected = present.height;
+    const auto sample = earlier.last((std::min)(earlier.size(), values_for_noise));
+    const double deviations = 4.5 + 16 / static_cast<double>(sample.size());
+    const bool beyond_noise = limit.worsening(expected, values.back()) > deviations * noise_deviation(sample);
+    return beyond_noise && limit.is_exceeded(expected, values.back()) ? std::optional(expected) : std::nullopt;
+}
+
+/// How many runs the series has missed, if that is unusual for it; else 0. `run_of_row` numbers the rows so
+/// that neighbours with one label count once.
+inline std::size_t runs_missed(std::span<const std::size_t> rows, std::span<const std::size_t> run_of_row) {
+    const std::size_t missed = run_of_row.back() - run_of_row[rows.back()];
+    if (missed == 0) return 0;
+    std::size_t as_long_before = 0;
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+        if (run_of_row[rows[i]] - run_of_row[rows[i - 1]] > missed) ++as_long_before;
+    }
+    return 10 * as_long_before < rows.size() ? missed : 0;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::trend
