@@ -53,7 +53,7 @@ warnings = meson.is_subproject() ? [] : ['-Wconversion', '-Wshadow']
 
 # The heavy functions of the core and of each component that was found. Only a target that depends on it builds it.
 compiled_sources = []
-foreach layer : ['io', 'stats', 'write', 'results', 'tensor', 'dump', 'baseline', 'profile', 'trend', 'trace']
+foreach layer : ['io', 'stats', 'write', 'results', 'tensor', 'dump', 'baseline', 'profile', 'trend', 'trace', 'testing']
   compiled_sources += f'include/assay/compiled/@layer@.cpp'
 endforeach
 assay_compiled_dep = declare_dependency(

@@ -1,5 +1,6 @@
 #include <assay/dump/all_layouts.hpp>
 #include <assay/dump/compare.hpp>
+#include <assay/dump/detail/layouts/statistic_csv.hpp>
 #include <assay/io/mapped_reads.hpp>
 #include <assay/tensor/npy.hpp>
 

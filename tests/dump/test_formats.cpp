@@ -1,4 +1,6 @@
 #include <assay/dump/compare.hpp>
+#include <assay/dump/detail/layouts/mindspore_name.hpp>
+#include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/dump/npz_layout.hpp>
 #include <assay/tensor/npy.hpp>
 #include <assay/tensor/npz.hpp>

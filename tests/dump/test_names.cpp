@@ -1,3 +1,4 @@
+#include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/dump/name_choice.hpp>
 #include <assay/dump/tolerance_choice.hpp>
 

@@ -241,7 +241,7 @@ TEST_CASE("a user's rule, metric and diagnosis join the run") {
     CHECK_CONTAINS(support::error_of([&] { return dumps.compare(); }), "there is such a column already");
 }
 
-TEST_CASE("20,000 tensors on many failing ranks fit one screen") {
+TEST_CASE("20,000 tensors on many failing ranks fit one probe") {
     support::memory_dumps dumps;
     for (dumps.rank = 0; dumps.rank < 20; ++dumps.rank) {
         for (int op = 0; op < 500; ++op) {
@@ -249,9 +249,9 @@ TEST_CASE("20,000 tensors on many failing ranks fit one screen") {
             dumps.pair("op" + std::to_string(op) + ".output.0", op == dumps.rank + 3 ? 1 : 0);
         }
     }
-    std::ostringstream screen;
-    CHECK(dumps.compare(assay::pretty_writer(screen)).total() == 20000);
-    const std::string text = screen.str();
+    std::ostringstream probe;
+    CHECK(dumps.compare(assay::pretty_writer(probe)).total() == 20000);
+    const std::string text = probe.str();
     INFO(text);
     CHECK(std::count(text.begin(), text.end(), '\n') <= 24);
     CHECK_CONTAINS(text, "First divergence: op3.output.0");

@@ -1,12 +1,16 @@
 // Fuzz targets for what describes a dump: its CSV and JSON files, its file names, and the reports of shards.
 #include <assay/dump/api_layout.hpp>
+#include <assay/dump/detail/layouts/mindspore_name.hpp>
 #include <assay/dump/detail/pairing/name_pairing.hpp>
+#include <assay/dump/detail/recorded/recorded_judge.hpp>
+#include <assay/dump/detail/run/policy_access.hpp>
 #include <assay/dump/merge.hpp>
 #include <assay/dump/mindspore_layout.hpp>
 #include <assay/dump/msprobe_input.hpp>
 #include <assay/dump/name_choice.hpp>
 #include <assay/dump/safetensors_layout.hpp>
 #include <assay/dump/tolerance_choice.hpp>
+#include <assay/io/detail/json/json_reader.hpp>
 
 #include <fuzz/target.hpp>
 
@@ -39,9 +43,9 @@ void judge_against_neighbours(const std::vector<assay::dump_entry>& entries) {
         if (record == nullptr) continue;
         const assay::dtype type = record->type.value_or(assay::dtype::f32);
         const assay::pair_context pair{entry.name, type, type};
-        assay::detail::recorded_judge judge;
-        fuzz::require(judge.judge({record, record}, pair, {}).passed, "a record equals itself");
-        if (before != nullptr) judge.judge({before, record}, pair, {});
+        assay::detail::noise_model noise;
+        fuzz::require(judge_records({record, record}, pair, {}, noise).passed, "a record equals itself");
+        if (before != nullptr) judge_records({before, record}, pair, {}, noise);
         before = record;
     }
 }
@@ -92,8 +96,9 @@ void fuzz_dump_json(std::string_view bytes) {
     fuzz::accepted([&] { fuzzed_entries(assay::safetensors_layout(), path); });
     fuzz::accepted([&] { assay::read_msprobe_input(path); });
     fuzz::accepted([&] {
-        const assay::detail::rule_by_name rule(path, assay::auto_rule());
-        static_cast<void>(rule.tolerance({"layer0.softmax", assay::dtype::f32, assay::dtype::f32}));
+        assay::dump_options options;
+        assay::tolerance_choice{path}.apply_to(options);
+        assay::detail::policy_access::tolerance(options.rule, {"layer0.softmax", assay::dtype::f32, assay::dtype::f32});
     });
     fuzz::accepted([&] { merge_as_shards(path, std::string(bytes)); });
 }

@@ -1,3 +1,4 @@
+#include <assay/tensor/detail/source/reordered_source.hpp>
 #include <assay/tensor/npy.hpp>
 
 #include "support/support.hpp"
@@ -91,9 +92,9 @@ TEST_CASE("any axis order reads back in row-major order, however small the slab"
         }
         std::vector<double> offsets(element_count(shape));
         std::iota(offsets.begin(), offsets.end(), 0);
-        const auto reordered = std::make_shared<reordered_chunks>(std::make_shared<memory_chunks>(offsets.data()), 8,
+        const auto reordered = std::make_shared<reordered_source>(std::make_shared<memory_source>(offsets.data(), 8), 8,
                                                                   shape, strides, 8 * (1 + random() % 40));
-        const std::vector<double> read = all_values(make_tensor({&codec_for(assay::dtype::f64), reordered}, shape));
+        const std::vector<double> read = all_values(make_tensor({assay::dtype::f64, reordered}, shape));
         std::vector<double> expected;
         for (std::size_t i = 0; i < offsets.size(); ++i)
             expected.push_back(static_cast<double>(offset_of(index_at(i, shape), strides)));

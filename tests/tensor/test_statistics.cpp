@@ -1,4 +1,6 @@
 #include <assay/tensor/compare.hpp>
+#include <assay/tensor/detail/measure/pass.hpp>
+#include <assay/tensor/detail/measure/statistics_metric.hpp>
 
 #include "fixtures.hpp"
 #include "support/support.hpp"
@@ -8,15 +10,23 @@
 
 namespace {
 
-using assay::detail::instruction_set;
+using assay::detail::kernel_set;
+
+/// Those that the processor runs, and one of 16 lanes, which the compiler builds from whatever instructions it has.
+std::vector<const kernel_set*> all_kernels() {
+    static constexpr kernel_set wide = assay::detail::portable_kernels<64>(16);
+    std::vector<const kernel_set*> all{&wide};
+    for (const kernel_set& usable : assay::detail::usable_kernels()) all.push_back(&usable);
+    return all;
+}
 
 template <class Actual, class Expected>
 assay::tensor_statistics measured(const Actual& actual, const Expected& expected,
                                   assay::detail::pass_settings settings = {}) {
-    return assay::detail::measure(assay::tensor(assay::tensor_view(actual)),
-                                  assay::tensor(assay::tensor_view(expected)), assay::detail::statistics_metric(),
-                                  settings)
-        .value();
+    using namespace assay::detail;
+    std::vector metrics{erased_metric::of(statistics_metric())};
+    run_pass(as_tensor(actual), as_tensor(expected), metrics, settings);
+    return metrics[0].as<statistics_metric>().value();
 }
 
 bool close_to(double figure, long double reference, long double scale, long double tolerance = 1e-12L) {
@@ -49,10 +59,10 @@ struct plain_figures {
 
 template <class Real>
 void check_against_definitions(const std::vector<Real>& actual, const std::vector<Real>& expected,
-                               instruction_set instructions) {
+                               const kernel_set* kernels) {
     plain_figures plain;
     for (std::size_t i = 0; i < actual.size(); ++i) plain.add(actual[i], expected[i], i);
-    const assay::tensor_statistics got = measured(actual, expected, {1, instructions});
+    const assay::tensor_statistics got = measured(actual, expected, {1, kernels});
     const long double actual_norm = std::sqrt(plain.actual_squares);
     const long double expected_norm = std::sqrt(plain.expected_squares);
     const long double euclidean = std::sqrt(plain.error_squares);
@@ -85,8 +95,7 @@ void check_random_pairs(std::initializer_list<double> scales) {
                 actual[size / 2] = expected[size / 2] = 0;
                 if (seed % 4 < 2) actual[size / 3] = fixtures::nan, expected[size - 1] = fixtures::inf;
             }
-            check_against_definitions(actual, expected, instruction_set::portable);
-            check_against_definitions(actual, expected, assay::detail::best_instruction_set());
+            for (const kernel_set* kernels : all_kernels()) check_against_definitions(actual, expected, kernels);
         }
     }
 }
@@ -135,14 +144,14 @@ TEST_CASE("of equal errors the first is the worst, and errors that float rounds 
     CHECK(measured(actual, expected).worst.position == 2000);
 }
 
-TEST_CASE("every float16 and bfloat16 widens alike on both paths") {
+TEST_CASE("every float16 and bfloat16 widens alike on every path") {
     const auto check_all = []<assay::dtype Type>() {
         std::vector<assay::raw_bits<Type>> all(65536);
         for (std::size_t i = 0; i < all.size(); ++i) all[i].bits = static_cast<std::uint16_t>(i);
         std::vector<double> one_by_one(all.size());
         assay::tensor(assay::tensor_view(all)).read(0, one_by_one);
         const std::vector<float> reference(one_by_one.begin(), one_by_one.end());
-        for (const instruction_set path : {instruction_set::portable, assay::detail::best_instruction_set()}) {
+        for (const kernel_set* path : all_kernels()) {
             const auto got = measured(all, reference, {1, path});
             CHECK(got.max_abs_err == 0);
             CHECK(got.nonfinite.mismatched == 0);

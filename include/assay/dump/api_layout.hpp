@@ -4,178 +4,21 @@
 ///     assay::compare_dumps("npu_dump", "gpu_dump", writer, {.layouts = {assay::api_layout()}});
 #pragma once
 
-#include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/layout.hpp>
-#include <assay/io/detail/json/json_reader.hpp>
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
-#include <memory>
-#include <string>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail {
-
-class api_lister {
-public:
-    explicit api_lister(std::string path) : path_(std::move(path)), data_folder_(find_data_folder(path_)) {}
-
-    /// A file that was cut short, as by a crash of the run, still gives the calls before the cut.
-    dump_listing list() && {
-        try {
-            json_stream calls(text_reader(regular_path(path_)), "data");
-            while (const auto call = calls.next()) add_call(*call);
-            static_cast<void>(calls.document().at("data").as_object());
-        } catch (const error& problem) {
-            found_.problems.push_back({problem});
-        }
-        return std::move(found_);
-    }
-
-private:
-    /// Each tensor repeats the keys above it, so long ones would let a small file fill the memory.
-    static constexpr std::size_t longest_name = 1024;
-
-    void add_call(const json_value& call) {
-        for (const json_value& group : call.children) {
-            const bool is_input = group.key == "input_args" || group.key == "input_kwargs";
-            add_item(group, concat({call.key, ".", is_input ? "input" : std::string_view(group.key)}));
-        }
-    }
-
-    /// Lists and objects nest to any depth that the JSON reader allows.
-    void add_item(const json_value& item, const std::string& name) {
-        if (name.size() > longest_name) {
-            throw error(item.where(), "the name " + in_quotes(name) + " is longer than the limit of " +
-                                          counted(longest_name, "byte"));
-        }
-        const json_value* type = item.find("type");
-        if ((type != nullptr && type->is(json_kind::string)) || is_tensor(item)) return add_leaf(item, name);
-        for (std::size_t i = 0; i < item.children.size(); ++i) {
-            const json_value& child = item.children[i];
-            add_item(child, name + "." + (item.is(json_kind::array) ? std::to_string(i) : child.key));
-        }
-    }
-
-    static bool is_tensor(const json_value& item) noexcept {
-        const json_value* type = item.find("dtype");
-        return type != nullptr && type->is(json_kind::string) && item.find("shape") != nullptr;
-    }
-
-    /// Tensors and plain numbers count; texts, slices and the like do not.
-    void add_leaf(const json_value& item, const std::string& name) {
-        const json_value* plain = item.find("value");
-        const bool is_number = plain != nullptr && (plain->is(json_kind::number) || plain->is(json_kind::boolean));
-        if (!is_tensor(item) && !is_number) return;
-        dump_entry entry{.name = name};
-        try {
-            const recorded_statistics recorded = is_tensor(item) ? tensor_record(item) : number_record(*plain);
-            entry.file = data_file(item);
-            entry.computed_as = recorded.type;
-            entry.statistics = std::make_shared<const recorded_statistics>(recorded);
-        } catch (const error& problem) {
-            spoil_entry(entry, problem);
-        }
-        found_.entries.push_back(std::move(entry));
-    }
-
-    static double figure_of(const json_value& given) {
-        return given.is(json_kind::boolean) ? (given.as_boolean() ? 1 : 0) : given.as_real();
-    }
-
-    static recorded_statistics tensor_record(const json_value& item) {
-        recorded_statistics made{parse_dtype(item.at("dtype").as_string())};
-        for (const json_value& extent : item.at("shape").as_array()) made.shape.push_back(extent.as_integer());
-        constexpr std::array keys{"Max", "Min", "Mean", "Norm"};
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-            // A complex tensor's figures are a pair, or Python's text for one.
-            const json_value* given = made.type && is_complex(*made.type) ? nullptr : item.find(keys[i]);
-            if (given != nullptr) made.figures.set(main_statistics[i], figure_of(*given));
-        }
-        const json_value* checksum = item.find("md5");
-        if (checksum != nullptr && !checksum->as_string().empty()) made.checksums = {lower_case(checksum->text)};
-        return made;
-    }
-
-    static recorded_statistics number_record(const json_value& number) {
-        recorded_statistics made{number.is(json_kind::boolean) ? dtype::boolean
-                                 : parse_integer(number.text)  ? dtype::i64
-                                                               : dtype::f64};
-        const double figure = figure_of(number);
-        for (const dump_statistic which : main_statistics)
-            made.figures.set(which, which == dump_statistic::l2norm ? std::abs(figure) : figure);
-        return made;
-    }
-
-    /// Empty where there is none to read: PyTorch's .pt files are pickles, so their statistics stand in for them.
-    /// "dump_data_dir" is ignored, since it is a path on the machine that made the dump.
-    [[nodiscard]] std::string data_file(const json_value& item) const {
-        const json_value* name = item.find("data_name");
-        if (name == nullptr || !name->text.ends_with(npy_ending)) return {};
-        if (!stays_inside(name->text)) name->reject("a file inside the dump");
-        return path_in(data_folder_, name->text);
-    }
-
-    static std::string find_data_folder(const std::string& path) {
-        const std::string usual = dump_folder_of(path) + "dump_tensor_data";
-        return may_exist(usual) ? usual : dump_folder_of(path);
-    }
-
-    std::string path_;
-    std::string data_folder_;
-    dump_listing found_;
-};
-
-}  // namespace detail
-
 /// Names are `{call}.input.{i}`, `{call}.output.{i}` and `{call}.parameters.{name}`, in the order of recording.
 class api_layout {
 public:
     [[nodiscard]] static bool recognizes(const std::filesystem::path& root) { return !parts(root).empty(); }
-
-    [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
-        const std::string top = detail::path_text(root);
-        std::vector<dump_part> found;
-        if (detail::is_folder(detail::entry_kind_of(root))) {
-            add_folder(found, top, {});
-        } else if (detail::ends_with_ignoring_case(top, ".json") &&
-                   !detail::ends_with_ignoring_case(top, ".index.json")) {
-            add(found, top, {}, {});
-        }
-        return found;
-    }
-
-private:
-    using number = std::optional<std::int64_t>;
-
-    static void add(std::vector<dump_part>& found, const std::string& path, number rank, number step) {
-        found.push_back({rank, step, [path] { return detail::api_lister(path).list(); }, true});
-    }
-
-    /// A run on one device has a plain "rank", which is rank 0.
-    static void add_folder(std::vector<dump_part>& found, const std::string& folder, number step) {
-        const detail::folder_listing content = detail::read_folder(folder);
-        if (!step && std::count(content.files.begin(), content.files.end(), detail::api_file_name) != 0)
-            return add(found, detail::path_in(folder, detail::api_file_name), {}, {});
-        for (const std::string& name : content.folders) {
-            const std::string inner = detail::path_in(folder, name);
-            const std::string path = detail::path_in(inner, detail::api_file_name);
-            const number rank = name == "rank" ? 0 : detail::number_after("rank", name);
-            if (rank && detail::may_exist(path)) add(found, path, rank, step);
-            if (const number inner_step = detail::number_after("step", name); inner_step && !step)
-                add_step(found, inner, inner_step);
-        }
-    }
-
-    static void add_step(std::vector<dump_part>& found, const std::string& folder, number step) {
-        try {
-            add_folder(found, folder, step);
-        } catch (const error& problem) {
-            found.push_back(detail::unreadable_part({}, step, problem));
-        }
-    }
+    [[nodiscard]] ASSAY_API static std::vector<dump_part> parts(const std::filesystem::path& root);
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/dump/detail/impl/api_layout.hpp>
+#endif

@@ -6,6 +6,7 @@
 #include <assay/core/progress.hpp>
 #include <assay/core/report.hpp>
 #include <assay/dump/layout.hpp>
+#include <assay/dump/pairing.hpp>
 #include <assay/dump/policies.hpp>
 #include <assay/tensor/auto_rule.hpp>
 #include <assay/tensor/diagnosis.hpp>
@@ -50,6 +51,7 @@ struct dump_options {
     std::vector<field> settings{};           ///< Recorded in the report, to say which rule and limits these are.
     std::size_t threads = 0;                 ///< 0 is one a core.
     progress_callback progress{};
+    any_pairing pairing{};  ///< Empty to pair by name, as `names` says.
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -1,8 +1,12 @@
-/// The layout concept: how a path on disk becomes named tensors.
+/// The layout concepts: how a path on disk becomes named tensors. One is for a whole dump, and one for a kind of file.
 ///
 ///     struct my_layout {
 ///         bool recognizes(const std::filesystem::path& root) const { return exists(root / "manifest.txt"); }
 ///         std::vector<assay::dump_part> parts(const std::filesystem::path& root) const;
+///     };
+///     struct my_format {
+///         std::vector<std::string> endings() const { return {".mat"}; }
+///         assay::dump_listing list(const std::filesystem::path& file) const;
 ///     };
 #pragma once
 
@@ -60,26 +64,49 @@ concept dump_layout = std::copyable<Layout> && requires(const Layout layout, con
     { layout.parts(root) } -> std::same_as<std::vector<dump_part>>;
 };
 
-/// Any layout.
+/// Reads the files that have one of its endings, in any letter case, alone or anywhere in a tree. A file is like a
+/// folder of its entries; one entry without a name is named like an npy file. Files that the entries name, as an index
+/// names its shards, are not read again on their own.
+template <class Layout>
+concept file_layout = std::copyable<Layout> && requires(const Layout layout, const std::filesystem::path& file) {
+    { layout.endings() } -> std::convertible_to<std::vector<std::string>>;
+    { layout.list(file) } -> std::same_as<dump_listing>;
+};
+
+/// Any layout, of either kind.
 class any_layout {
 public:
     template <class Layout>
-        requires(!std::same_as<Layout, any_layout> && dump_layout<Layout>)
-    any_layout(Layout layout)
-        : recognizes_([layout](const std::filesystem::path& root) { return layout.recognizes(root); }),
-          parts_([layout](const std::filesystem::path& root) { return layout.parts(root); }) {}
+        requires(!std::same_as<Layout, any_layout> && (dump_layout<Layout> || file_layout<Layout>))
+    any_layout(Layout layout) {
+        if constexpr (file_layout<Layout>) endings_ = layout.endings();
+        if constexpr (dump_layout<Layout>) {
+            recognizes_ = [layout](const std::filesystem::path& root) { return layout.recognizes(root); };
+            parts_ = [layout](const std::filesystem::path& root) { return layout.parts(root); };
+        } else {
+            parts_ = [layout](const std::filesystem::path& file) {
+                return std::vector<dump_part>{{.list = [layout, file] { return layout.list(file); }}};
+            };
+        }
+    }
 
     /// Only for the error message: g++ does not say why a conversion is not viable.
     template <class Other>
-        requires(!std::same_as<Other, any_layout> && !dump_layout<Other>)
-    any_layout(const Other&) = delete;  // The type does not satisfy the concept dump_layout.
+        requires(!std::same_as<Other, any_layout> && !dump_layout<Other> && !file_layout<Other>)
+    any_layout(const Other&) = delete;  // The type satisfies neither of the concepts dump_layout and file_layout.
 
-    [[nodiscard]] bool recognizes(const std::filesystem::path& root) const { return recognizes_(root); }
+    [[nodiscard]] ASSAY_API bool recognizes(const std::filesystem::path& root) const;
     [[nodiscard]] std::vector<dump_part> parts(const std::filesystem::path& root) const { return parts_(root); }
+    [[nodiscard]] const std::vector<std::string>& endings() const noexcept { return endings_; }
 
 private:
+    std::vector<std::string> endings_;
     std::function<bool(const std::filesystem::path&)> recognizes_;
     std::function<std::vector<dump_part>(const std::filesystem::path&)> parts_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/dump/detail/impl/layout.hpp>
+#endif

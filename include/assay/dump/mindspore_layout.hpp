@@ -8,157 +8,20 @@
 /// compare_dumps() tries it unasked.
 #pragma once
 
-#include <assay/dump/detail/layouts/mindspore_step.hpp>
+#include <assay/dump/layout.hpp>
 
-#include <algorithm>
 #include <filesystem>
-#include <map>
-#include <set>
-#include <string>
-#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail {
-
-/// Finds the step folders under a root, without listing their files where it can.
-class mindspore_walk {
-public:
-    explicit mindspore_walk(const std::filesystem::path& root) {
-        const std::string top = path_text(root);
-        const std::vector<std::string> folders = read_folder(top).folders;
-        for (const std::string& name : folders) {
-            constexpr std::size_t shortest_time = 8;
-            if (const auto rank = number_after("rank_", name)) {
-                guarded(rank, [&] { add_rank(path_in(top, name), rank); });
-            } else if (all_digits(name) && name.size() >= shortest_time) {
-                guarded({}, [&] { add_vendor_run(path_in(top, name)); });
-            }
-        }
-        if (is_lookalike(root)) folders_.clear();
-        if (!folders_.empty()) return;
-        const auto is_hidden = [](const std::string& name) { return name.starts_with('.'); };
-        if (std::all_of(folders.begin(), folders.end(), is_hidden) && looks_like_a_step(top)) {
-            folders_[{}].push_back(top);
-        } else if (number_after("rank_", path_text((root / "").parent_path().filename()))) {
-            guarded({}, [&] { add_rank(top, {}); });
-            if (is_lookalike(root)) folders_.clear();
-        }
-    }
-
-    std::vector<dump_part> parts() && {
-        for (const auto& [key, folders] : folders_) {
-            parts_.push_back({key.first, key.second, [listed = folders] { return list_mindspore_step(listed); },
-                              std::any_of(folders.begin(), folders.end(), has_statistics)});
-        }
-        return std::move(parts_);
-    }
-
-private:
-    using number = std::optional<std::int64_t>;
-
-    static bool has_statistics(const std::string& folder) { return may_exist(path_in(folder, statistic_file_name)); }
-
-    /// Goes by the first few files, since a folder of plain tensors may have very many.
-    static bool looks_like_a_step(const std::string& folder) {
-        bool has_dump_names = false;
-        bool has_archives = false;
-        int left = 32;
-        for_each_entry(folder, [&](std::string_view name, entry_kind) {
-            has_dump_names = parse_mindspore_name(name) || unconverted_op_name(name);
-            has_archives = has_archives || is_archive_name(name);
-            return !has_dump_names && --left != 0;
-        });
-        return has_dump_names ||
-               (!has_archives && (has_statistics(folder) || may_exist(path_in(folder, mapping_file_name))));
-    }
-
-    /// Whether only the folders' names are like MindSpore's, and reading the tree so would pass over tensors.
-    [[nodiscard]] bool is_lookalike(const std::filesystem::path& root) const {
-        std::set<std::filesystem::path> steps;
-        for (const auto& [key, folders] : folders_) {
-            for (const std::string& folder : folders) {
-                if (has_statistics(folder) || looks_like_a_step(folder)) return false;
-                steps.insert(path_from_text(folder));
-            }
-        }
-        if (steps.empty()) return false;
-        std::error_code problem;
-        std::filesystem::recursive_directory_iterator at(
-            root, std::filesystem::directory_options::skip_permission_denied, problem);
-        for (; !problem && at != end(at); at.increment(problem)) {
-            const std::string name = path_text(at->path().filename());
-            if (name.starts_with("._")) continue;  // The metadata of macOS.
-            const bool is_plain_npy = ends_with_ignoring_case(name, npy_ending) && !parse_mindspore_name(name);
-            if (is_archive_name(name) || (is_plain_npy && !steps.contains(at->path().parent_path()))) return true;
-        }
-        return false;
-    }
-
-    /// A rank that cannot be read must not cost the others their comparison.
-    template <class Add>
-    void guarded(number rank, Add add) {
-        try {
-            add();
-        } catch (const error& problem) {
-            parts_.push_back(unreadable_part(rank, {}, problem));
-        }
-    }
-
-    template <class Visit>
-    static void for_each_numbered(const std::string& folder, Visit visit) {
-        for (const std::string& name : read_folder(folder).folders) {
-            if (const number found = number_after("", name)) visit(path_in(folder, name), found);
-        }
-    }
-
-    /// Settings, graphs, execution orders and constants have no numbered folders at these depths.
-    void add_rank(const std::string& rank_folder, number rank) {
-        const auto add_step = [&](const std::string& folder, number step) { folders_[{rank, step}].push_back(folder); };
-        for (const std::string& net : read_folder(rank_folder).folders) {
-            const std::string net_folder = path_in(rank_folder, net);
-            for (const std::string& name : read_folder(net_folder).folders) {
-                if (const number step = number_after("step_", name)) add_step(path_in(net_folder, name), step);
-                if (all_digits(name)) for_each_numbered(path_in(net_folder, name), add_step);
-            }
-        }
-    }
-
-    void add_vendor_run(const std::string& time_folder) {
-        for_each_numbered(time_folder, [&](const std::string& device_folder, number device) {
-            // Plain tensors may lie in numbered folders too, so the files must bear the guess out.
-            const auto add_step = [&](const std::string& folder, number step) {
-                const bool is_step = looks_like_a_step(folder);
-                if (is_step) folders_[{device, step}].push_back(folder);
-                return is_step;
-            };
-            for (const std::string& model : read_folder(device_folder).folders) {
-                for_each_numbered(path_in(device_folder, model), [&](const std::string& folder, number step) {
-                    if (!add_step(folder, step)) for_each_numbered(folder, add_step);
-                });
-            }
-        });
-    }
-
-    std::map<std::pair<number, number>, std::vector<std::string>> folders_;  // By rank and step.
-    std::vector<dump_part> parts_;
-};
-
-}  // namespace detail
-
 struct mindspore_layout {
     [[nodiscard]] static bool recognizes(const std::filesystem::path& root) { return !parts(root).empty(); }
 
-    [[nodiscard]] static std::vector<dump_part> parts(const std::filesystem::path& root) {
-        if (detail::is_folder(detail::entry_kind_of(root))) return detail::mindspore_walk(root).parts();
-        if (!detail::ends_with_ignoring_case(detail::path_text(root), ".csv")) return {};
-        const auto list = [path = detail::path_text(root)] {
-            detail::timed_listing found;
-            found.add_guarded([&] { detail::statistic_csv(path).add_to(found); });
-            return std::move(found).in_run_order();
-        };
-        return {{.list = list, .has_statistics = true}};
-    }
+    [[nodiscard]] ASSAY_API static std::vector<dump_part> parts(const std::filesystem::path& root);
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/dump/detail/impl/mindspore_layout.hpp>
+#endif

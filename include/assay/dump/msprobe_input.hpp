@@ -3,11 +3,11 @@
 ///     const assay::msprobe_input asked = assay::read_msprobe_input("compare.json");
 #pragma once
 
-#include <assay/io/detail/json/json_reader.hpp>
+#include <assay/core/detail/linkage.hpp>
+#include <assay/core/error.hpp>
 
 #include <cstdint>
 #include <filesystem>
-#include <string_view>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -19,21 +19,10 @@ struct msprobe_input {
     std::vector<std::int64_t> steps{};
 };
 
-inline msprobe_input read_msprobe_input(const std::filesystem::path& path) {
-    const detail::json_value root = detail::read_json(text_reader(path));
-    const auto dump_at = [&](std::string_view key) {
-        const detail::json_value& given = root.at(key);
-        if (given.as_string().empty() || given.text.find('\0') != std::string::npos) given.reject("the path of a dump");
-        return detail::path_from_text(given.text);
-    };
-    const auto numbers_at = [&](std::string_view key) {
-        std::vector<std::int64_t> numbers;
-        const detail::json_value* given = root.find(key);
-        if (given == nullptr) return numbers;
-        for (const detail::json_value& each : given->as_array()) numbers.push_back(each.as_integer<std::uint32_t>());
-        return numbers;
-    };
-    return {dump_at("npu_path"), dump_at("bench_path"), numbers_at("rank_id"), numbers_at("step_id")};
-}
+ASSAY_API msprobe_input read_msprobe_input(const std::filesystem::path& path);
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/dump/detail/impl/msprobe_input.hpp>
+#endif

@@ -4,13 +4,19 @@
 ///     options.metrics.emplace_back("sign_flips", sign_flips());
 #pragma once
 
-#include <assay/dump/detail/run/erased.hpp>
+#include <assay/dump/detail/recorded/rule_tolerance.hpp>
+#include <assay/tensor/detail/judge/erased_rule.hpp>
 
 #include <concepts>
+#include <functional>
 #include <string>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI {
+
+namespace detail {
+struct policy_access;
+}  // namespace detail
 
 /// A metric whose result is a column of the report.
 template <class Metric>
@@ -23,13 +29,16 @@ class metric_column {
 public:
     template <reported_metric Metric>
     metric_column(std::string name, Metric fresh)
-        : held_{std::move(name), detail::erased_metric::of(std::move(fresh)),
-                [](const detail::erased_metric& done) { return static_cast<double>(done.as<Metric>().value()); }} {}
+        : name_(std::move(name)),
+          fresh_(detail::erased_metric::of(std::move(fresh))),
+          value_of_([](const detail::erased_metric& done) { return static_cast<double>(done.as<Metric>().value()); }) {}
 
 private:
-    friend struct detail::dump_policy_access;
+    friend struct detail::policy_access;
 
-    detail::erased_column held_;
+    std::string name_;
+    detail::erased_metric fresh_;
+    double (*value_of_)(const detail::erased_metric& done);
 };
 
 /// Any verdict rule.
@@ -37,7 +46,9 @@ class any_rule {
 public:
     template <class Rule>
         requires(!std::same_as<Rule, any_rule> && verdict_rule<Rule>)
-    any_rule(Rule rule) : held_(detail::erased_rule::of(std::move(rule))) {}
+    any_rule(Rule rule)
+        : tolerance_([rule](const pair_context& pair) { return detail::tolerance_of(rule, pair); }),
+          rule_(detail::erased_rule::of(std::move(rule))) {}
 
     /// Only for the error message: g++ does not say why a conversion is not viable.
     template <class Other>
@@ -45,9 +56,10 @@ public:
     any_rule(const Other&) = delete;  // The type does not satisfy the concept verdict_rule.
 
 private:
-    friend struct detail::dump_policy_access;
+    friend struct detail::policy_access;
 
-    detail::erased_rule held_;
+    std::function<statistic_tolerance(const pair_context&)> tolerance_;
+    detail::erased_rule rule_;
 };
 
 }  // namespace assay::inline ASSAY_ABI

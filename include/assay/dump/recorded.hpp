@@ -12,7 +12,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -31,23 +30,6 @@ enum class dump_statistic {
     positive_inf_count,
 };
 
-namespace detail {
-
-/// In the order of the enumeration, as reports and messages spell them.
-inline constexpr std::array<std::string_view, 11> statistic_names{
-    "max",        "min",   "mean",      "l2norm",     "negative count", "positive count",
-    "zero count", "count", "NaN count", "-inf count", "+inf count"};
-
-constexpr std::string_view name_of(dump_statistic which) noexcept {
-    return statistic_names[static_cast<std::size_t>(which)];
-}
-
-/// Those that reports have columns for.
-inline constexpr std::array main_statistics{dump_statistic::largest, dump_statistic::smallest, dump_statistic::mean,
-                                            dump_statistic::l2norm};
-
-}  // namespace detail
-
 /// A figure for each statistic that is known. NaN is a figure like any other.
 class recorded_figures {
 public:
@@ -56,7 +38,7 @@ public:
         if (index < main_.size()) {
             main_[index] = figure;
         } else {
-            counts_.resize(detail::statistic_names.size() - main_.size());
+            counts_.resize(static_cast<std::size_t>(dump_statistic::positive_inf_count) + 1 - main_.size());
             counts_[index - main_.size()] = figure;
         }
         known_ |= 1U << index;
@@ -69,8 +51,8 @@ public:
     }
 
 private:
-    std::array<double, detail::main_statistics.size()> main_{};
-    std::vector<double> counts_;  // Apart, since most dumps have none and a million records add up.
+    std::array<double, 4> main_{};  // Up to l2norm.
+    std::vector<double> counts_;    // Apart, since most dumps have none and a million records add up.
     unsigned known_ = 0;
 };
 

@@ -1,7 +1,7 @@
 /// The default rule: is the error more than rounding explains? docs/verdicts.md derives the figures.
 #pragma once
 
-#include <assay/tensor/detail/judge/rounding.hpp>
+#include <assay/tensor/detail/judge/noise_model.hpp>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -14,7 +14,7 @@ public:
     }
 
 private:
-    detail::rounding_model model_;
+    detail::noise_model model_;
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -7,10 +7,12 @@
 
 #include <assay/tensor/auto_rule.hpp>
 #include <assay/tensor/comparison.hpp>
-#include <assay/tensor/detail/compare_steps.hpp>
+#include <assay/tensor/detail/judge/erased_rule.hpp>
 #include <assay/tensor/diagnose.hpp>
 
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -21,38 +23,32 @@ struct compare_options {
     std::vector<any_diagnosis> diagnoses{};  ///< Tried before the built-in ones.
 };
 
+namespace detail {
+/// A null `rule` is auto_rule. The `metrics` hold their results afterwards.
+ASSAY_API comparison compare_tensors(const tensor& actual, const tensor& expected, const erased_rule* rule,
+                                     const compare_options& options, std::span<erased_metric> metrics);
+}  // namespace detail
+
 /// Any further `metrics`, which should be fresh, join the same pass and hold their results afterwards.
 template <comparable_tensor Actual, comparable_tensor Expected, verdict_rule Rule, tensor_metric... Metrics>
 [[nodiscard]] comparison compare(const Actual& actual, const Expected& expected, Rule rule,
                                  const compare_options& options = {}, Metrics&... metrics) {
-    using work = detail::common_work<decltype(detail::work_value<Actual>()), decltype(detail::work_value<Expected>())>;
-    const tensor a = detail::as_tensor(actual);
-    const tensor e = detail::as_tensor(expected);
-    const pair_context pair{{}, a.type(), e.type(), options.precision};
-    comparison result;
-    if (a.shape() == e.shape()) {
-        const auto fresh =
-            detail::joined_metrics(detail::statistics_metric(), detail::metric_of(rule, pair), metrics...);
-        const auto measured = detail::measure<work>(a, e, fresh, {options.threads});
-        detail::hand_back(measured.second.second, metrics...);
-        result.statistics = measured.first.value();
-        result.judgement = detail::apply_rule(rule, result.statistics, pair, measured.second.first);
-    } else {
-        result.judgement = detail::shapes_differ(a.shape(), e.shape());
-    }
-    if (!result.judgement.passed) {
-        const failed_pair failed{a, e, result.statistics, pair, detail::budget_of(pair.precision()).rel_l2};
-        diagnosis found = detail::find_cause(failed, options.diagnoses).value_or(detail::unexplained(nullptr));
-        result.cause = std::move(found.cause);
-        result.evidence = std::move(found.evidence);
-    }
-    detail::describe(result, a, e);
+    const auto erased = detail::erased_rule::of(std::move(rule));
+    std::array<detail::erased_metric, sizeof...(Metrics)> all{detail::erased_metric::of(metrics)...};
+    comparison result =
+        detail::compare_tensors(detail::as_tensor(actual), detail::as_tensor(expected), &erased, options, all);
+    [[maybe_unused]] const detail::erased_metric* done = all.data();
+    ((metrics = (done++)->as<Metrics>()), ...);
     return result;
 }
 
 template <comparable_tensor Actual, comparable_tensor Expected>
 [[nodiscard]] comparison compare(const Actual& actual, const Expected& expected, const compare_options& options = {}) {
-    return compare(actual, expected, auto_rule(), options);
+    return detail::compare_tensors(detail::as_tensor(actual), detail::as_tensor(expected), nullptr, options, {});
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/tensor/detail/impl/compare.hpp>
+#endif

@@ -39,13 +39,4 @@ concept diagnosis_policy = requires(const Policy policy, const failed_pair& pair
 /// Any diagnosis policy.
 using any_diagnosis = std::function<std::optional<diagnosis>(const failed_pair&)>;
 
-namespace detail {
-
-/// For a pair that no policy explains.
-inline diagnosis unexplained(const std::string* earlier_failure) {
-    if (earlier_failure == nullptr) return {"unknown", "no known pattern explains the error"};
-    return {"upstream", "no pattern of its own, and " + *earlier_failure + " had already failed"};
-}
-
-}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI

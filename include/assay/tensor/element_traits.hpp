@@ -9,13 +9,10 @@
 ///     };
 #pragma once
 
-#include <assay/tensor/dtype.hpp>
+#include <assay/tensor/detail/source/number_types.hpp>
 
-#include <array>
-#include <bit>
 #include <concepts>
 #include <type_traits>
-#include <utility>
 
 // CUDA's types, admitted without its headers.
 struct __half;
@@ -31,30 +28,6 @@ template <dtype Type>
 struct raw_bits {
     std::conditional_t<detail::facts(Type).size == 1, unsigned char, unsigned short> bits;
 };
-
-namespace detail {
-
-template <dtype Type>
-struct has_bits_of {
-    static constexpr dtype type = Type;
-};
-
-template <std::integral Integer>
-constexpr dtype integer_dtype() noexcept {
-    constexpr std::array signed_types{dtype::i8, dtype::i16, dtype::i32, dtype::i64};
-    constexpr std::array unsigned_types{dtype::u8, dtype::u16, dtype::u32, dtype::u64};
-    if (std::same_as<Integer, bool>) return dtype::boolean;
-    return (std::is_signed_v<Integer> ? signed_types : unsigned_types).at(std::countr_zero(sizeof(Integer)));
-}
-
-/// std::complex and its look-alikes, recognized without the cost of <complex>.
-template <class Number, class Part>
-concept complex_of = sizeof(Number) == 2 * sizeof(Part) && requires(const Number number) {
-    { number.real() } -> std::same_as<Part>;
-    { number.imag() } -> std::same_as<Part>;
-};
-
-}  // namespace detail
 
 template <class Number>
 struct element_traits {};
@@ -77,12 +50,10 @@ __extension__ template <> struct element_traits<_Float16> : detail::has_bits_of<
 // clang-format on
 
 namespace detail {
-
 template <class Number>
 concept converts_itself = requires(const Number& number) {
     { element_traits<Number>::to_double(number) } -> std::convertible_to<double>;
 };
-
 }  // namespace detail
 
 template <class Number>

@@ -9,47 +9,26 @@
 ///     };
 #pragma once
 
-#include <assay/tensor/detail/measure/simd.hpp>
+#include <assay/tensor/detail/measure/block_hints.hpp>
 #include <assay/tensor/element.hpp>
 
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 namespace assay::inline ASSAY_ABI {
-namespace detail {
-
-/// Both sides of a block, and a widened copy of each, stay in the first-level cache.
-inline constexpr std::size_t block_size = 1024;
-
-/// Bytes that will be needed next, for a kernel to fetch while it computes.
-struct upcoming_bytes {
-    const std::byte* start = nullptr;
-    std::size_t per_element = 0;
-};
-
-struct kernel_hints {
-    instruction_set instructions = instruction_set::portable;
-    bool complex = false;
-    upcoming_bytes actual{};
-    upcoming_bytes expected{};
-};
-
-}  // namespace detail
-
 /// Consecutive elements of both tensors, non-finite ones included. `Work` is float, double or element.
 template <class Work>
 struct tensor_block {
     std::span<const Work> actual;
     std::span<const Work> expected;
     std::uint64_t offset = 0;  ///< The row-major position of the first.
-    detail::kernel_hints hints{};
+    detail::block_hints hints{};
 
     [[nodiscard]] std::size_t size() const noexcept { return actual.size(); }
     [[nodiscard]] element_pair pair_at(std::size_t i) const noexcept {
-        return {offset + i, detail::as_element(actual[i]), detail::as_element(expected[i])};
+        return {offset + i, element{actual[i]}, element{expected[i]}};
     }
 };
 
@@ -65,32 +44,4 @@ concept tensor_metric =
         metric.merge(later);
     };
 
-namespace detail {
-
-template <class Work, tensor_metric Metric>
-void feed(Metric& metric, const tensor_block<Work>& next) {
-    if constexpr (requires { metric.add(next); }) {
-        metric.add(next);
-    } else {
-        std::array<double, block_size> actual;
-        std::array<double, block_size> expected;
-        const auto add_part = [&](double element::*part) {
-            for (std::size_t i = 0; i < next.size(); ++i) {
-                actual[i] = as_element(next.actual[i]).*part;
-                expected[i] = as_element(next.expected[i]).*part;
-            }
-            metric.add(tensor_block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
-        };
-        add_part(&element::real);
-        if (next.hints.complex) add_part(&element::imag);
-    }
-}
-
-struct no_metric {
-    template <class Work>
-    void add(const tensor_block<Work>&) noexcept {}
-    void merge(const no_metric&) noexcept {}
-};
-
-}  // namespace detail
 }  // namespace assay::inline ASSAY_ABI

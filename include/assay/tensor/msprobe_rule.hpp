@@ -1,7 +1,7 @@
 /// The thresholds of msprobe, which ignore type and scale.
 #pragma once
 
-#include <assay/tensor/detail/judge/judging.hpp>
+#include <assay/tensor/detail/judge/wording.hpp>
 
 namespace assay::inline ASSAY_ABI {
 

@@ -4,7 +4,6 @@
 ///     assay::compare(outputs.read("logits"), assay::read_npy("logits.npy"));
 #pragma once
 
-#include <assay/tensor/detail/formats/npz_archive.hpp>
 #include <assay/tensor/npy.hpp>
 
 #include <filesystem>
@@ -15,20 +14,27 @@
 
 namespace assay::inline ASSAY_ABI {
 
+namespace detail {
+class npz_archive;
+}  // namespace detail
+
 /// Any thread may read from it, and its tensors outlive it.
 class npz_file {
 public:
     /// Reads the archive's directory.
-    explicit npz_file(const std::filesystem::path& path, const npy_options& options = {})
-        : archive_(path, options, std::make_shared<detail::zip_pool>()) {}
+    ASSAY_API explicit npz_file(const std::filesystem::path& path, const npy_options& options = {});
 
-    [[nodiscard]] std::vector<std::string> names() const { return archive_.names(); }
+    [[nodiscard]] ASSAY_API std::vector<std::string> names() const;
 
     /// Throws on anything but a sound array of numbers. A large member's CRC is checked when its end is read.
-    [[nodiscard]] tensor read(std::string_view name) const { return archive_.read(name); }
+    [[nodiscard]] ASSAY_API tensor read(std::string_view name) const;
 
 private:
-    detail::npz_archive archive_;
+    std::shared_ptr<const detail::npz_archive> archive_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/tensor/detail/impl/npz.hpp>
+#endif

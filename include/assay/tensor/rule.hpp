@@ -26,6 +26,7 @@ struct pair_context {
     dtype actual = dtype::f32;  ///< As computed: bf16, if a dump says that it widened that to float32.
     dtype expected = dtype::f32;
     std::optional<dtype> compute{};  ///< The precision that the user named, if any.
+    std::optional<double> noise{};   ///< The rel_l2 that healthy runs show in this tensor, if it was measured.
 
     /// The coarsest of the three. Integers on both sides stay exact.
     [[nodiscard]] constexpr dtype precision() const noexcept {

@@ -4,8 +4,9 @@
 ///     const assay::tensor owning(std::move(values), {rows, columns});
 #pragma once
 
-#include <assay/tensor/detail/source/chunk_source.hpp>
-#include <assay/tensor/detail/source/codec.hpp>
+#include <assay/tensor/detail/source/adapters.hpp>
+#include <assay/tensor/element.hpp>
+#include <assay/tensor/source.hpp>
 #include <assay/tensor/view.hpp>
 
 #include <memory>
@@ -18,20 +19,8 @@ namespace assay::inline ASSAY_ABI {
 class tensor;
 
 namespace detail {
-
-/// `chunks` gives the elements in row-major order, in this machine's byte order.
-struct tensor_data {
-    const codec* format;
-    shared_chunks chunks;
-
-    const std::byte* bytes(std::uint64_t position, std::size_t count, chunk_storage& storage) const {
-        return chunks->read(position * format->size, count * format->size, storage);
-    }
-};
-
 inline tensor make_tensor(tensor_data data, extents shape);
 inline const tensor_data& data_of(const tensor& source) noexcept;
-
 }  // namespace detail
 
 /// Cheap to copy: copies share the data, which is read on demand.
@@ -39,41 +28,41 @@ class tensor {
 public:
     /// The memory that `view` shows must outlive the tensor.
     template <class Number>
-    explicit tensor(const tensor_view<Number>& view)
-        : tensor({&detail::codec_of<detail::format_of<Number>>, nullptr}, view.shape()) {
-        data_.chunks.reset(detail::is_row_major(shape_, view.strides())
-                               ? static_cast<detail::chunk_source*>(new detail::memory_chunks(view.origin()))
-                               : new detail::strided_chunks(view.origin(), sizeof(Number), shape_, view.strides()));
-    }
+    explicit tensor(const tensor_view<Number>& view) : tensor(data_in(view, {}), view.shape()) {}
 
     /// Keeps `values`, which are in row-major order. Throws unless they fill the shape.
     template <tensor_element Number>
     tensor(std::vector<Number> values, detail::extents_argument shape) : tensor(tensor_view(values, std::move(shape))) {
         const auto kept = std::make_shared<const std::vector<Number>>(std::move(values));
-        data_.chunks = std::make_shared<detail::memory_chunks>(kept->data(), kept);
+        data_ = data_in(tensor_view(*kept, shape_), kept);
     }
 
-    [[nodiscard]] dtype type() const noexcept { return data_.format->type; }
+    /// Keeps `source`.
+    template <tensor_source Source>
+    explicit tensor(Source source)
+        : tensor({element_traits<typename Source::value_type>::type, nullptr}, source.shape()) {
+        data_ = detail::data_from<typename Source::value_type>(
+            std::make_shared<detail::user_source<Source>>(std::move(source)));
+    }
+
+    [[nodiscard]] dtype type() const noexcept { return data_.type; }
     [[nodiscard]] const extents& shape() const noexcept { return shape_; }
     [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
 
     /// Fills `values` from `position` on, in row-major order. Of complex elements it gives the real parts.
-    void read(std::uint64_t position, std::span<double> values) const {
-        if (position > size_ || values.size() > size_ - position) throw error("cannot read past the end of a tensor");
-        if (values.empty()) return;
-        detail::chunk_storage storage;
-        const double* widened =
-            data_.format->to_double(data_.bytes(position, values.size(), storage), values.size(), values.data(), {});
-        if (widened != values.data()) std::memcpy(values.data(), widened, values.size_bytes());
-        data_.chunks->confirm();
-    }
+    ASSAY_API void read(std::uint64_t position, std::span<double> values) const;
 
 private:
     friend tensor detail::make_tensor(detail::tensor_data, extents);
     friend const detail::tensor_data& detail::data_of(const tensor&) noexcept;
 
-    tensor(detail::tensor_data data, extents shape)
-        : data_(std::move(data)), shape_(std::move(shape)), size_(detail::element_count(shape_)) {}
+    ASSAY_API tensor(detail::tensor_data data, extents shape);
+
+    template <class Number>
+    static detail::tensor_data data_in(const tensor_view<Number>& view, const std::shared_ptr<const void>& owner) {
+        return detail::data_from<Number>(
+            detail::source_in_memory(view.origin(), sizeof(Number), view.shape(), view.strides(), owner));
+    }
 
     detail::tensor_data data_;
     extents shape_;
@@ -83,17 +72,19 @@ private:
 inline tensor detail::make_tensor(tensor_data data, extents shape) { return {std::move(data), std::move(shape)}; }
 inline const detail::tensor_data& detail::data_of(const tensor& source) noexcept { return source.data_; }
 
-/// A contiguous range, a tensor_view, or a tensor read from a file.
+/// A contiguous range, a tensor_view, a tensor_source, or a tensor read from a file.
 template <class Tensor>
-concept comparable_tensor = std::same_as<Tensor, tensor> || detail::element_range<Tensor> ||
+concept comparable_tensor = std::same_as<Tensor, tensor> || tensor_source<Tensor> || detail::element_range<Tensor> ||
                             std::same_as<Tensor, tensor_view<typename Tensor::value_type>>;
 
 namespace detail {
 
+/// `given` must outlive the tensor.
 template <comparable_tensor Tensor>
 tensor as_tensor(const Tensor& given) {
-    if constexpr (std::same_as<Tensor, tensor>) {
-        return given;
+    if constexpr (tensor_source<Tensor>) {
+        return make_tensor(data_from<typename Tensor::value_type>(std::make_shared<user_source<const Tensor&>>(given)),
+                           given.shape());
     } else if constexpr (element_range<Tensor>) {
         return tensor(tensor_view<range_element<Tensor>>(given));
     } else {
@@ -102,4 +93,9 @@ tensor as_tensor(const Tensor& given) {
 }
 
 }  // namespace detail
+
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/tensor/detail/impl/tensor.hpp>
+#endif

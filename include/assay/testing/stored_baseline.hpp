@@ -8,14 +8,13 @@
 #pragma once
 
 #include <assay/baseline/naming.hpp>
+#include <assay/core/detail/function_ref.hpp>
 #include <assay/tensor/compare.hpp>
 #include <assay/tensor/npy.hpp>
 
-#include <cstdlib>
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI {
@@ -54,45 +53,10 @@ private:
 };
 
 namespace detail {
-
-inline bool baseline_updates_wanted() noexcept {
-    const char* setting = std::getenv("ASSAY_UPDATE_BASELINES");
-    return setting != nullptr && std::string_view(setting) == "1";
-}
-
-inline std::string full_path_text(const std::filesystem::path& path) {
-    return path_text(std::filesystem::absolute(path));
-}
-
 /// `compare_to(expected)` compares the test's tensor with another.
-template <class CompareTo>
-comparison compare_with_file(const std::optional<std::filesystem::path>& file, CompareTo compare_to) {
-    if (!file) return {.message = "there is no baseline"};
-    try {
-        comparison result = compare_to(read_npy(*file));
-        result.message.append("\n  baseline: ").append(full_path_text(*file));
-        return result;
-    } catch (const error& problem) {
-        return {.message = std::string("the baseline cannot be used: ") + problem.what()};
-    }
-}
-
-template <class CompareTo>
-comparison update_baseline(const std::filesystem::path& file, const tensor& actual, CompareTo compare_to) {
-    // The default rule refuses all NaN, which the test's own rule may let pass.
-    comparison result = assay::compare(actual, actual);
-    if (result) result = compare_to(actual);
-    if (!result) {
-        result.message = "no baseline was written, since this tensor would fail against itself: " + result.message;
-        return result;
-    }
-    std::error_code left_to_the_write;
-    std::filesystem::create_directories(file.parent_path(), left_to_the_write);
-    write_npy(actual, file);
-    result.message = "wrote the baseline " + full_path_text(file);
-    return result;
-}
-
+ASSAY_API comparison compare_with_baseline(const tensor& actual, const std::optional<std::filesystem::path>& found,
+                                           const std::filesystem::path& own_path,
+                                           function_ref<comparison(const tensor&)> compare_to);
 }  // namespace detail
 
 /// A baseline that is missing or unreadable is a failure. Throws if an update cannot be written.
@@ -100,14 +64,7 @@ template <comparable_tensor Actual, class Naming, verdict_rule Rule>
 [[nodiscard]] comparison compare(const Actual& actual, const stored_baseline<Naming>& baseline, const Rule& rule,
                                  const compare_options& options = {}) {
     const auto compare_to = [&](const tensor& expected) { return assay::compare(actual, expected, rule, options); };
-    comparison result = detail::compare_with_file(baseline.find(), compare_to);
-    if (result) return result;
-    if (detail::baseline_updates_wanted()) {
-        return detail::update_baseline(baseline.own_path(), detail::as_tensor(actual), compare_to);
-    }
-    result.message.append("\n  to accept this result, run the test with ASSAY_UPDATE_BASELINES=1, which writes ")
-        .append(detail::full_path_text(baseline.own_path()));
-    return result;
+    return detail::compare_with_baseline(detail::as_tensor(actual), baseline.find(), baseline.own_path(), compare_to);
 }
 
 template <comparable_tensor Actual, class Naming>
@@ -117,3 +74,7 @@ template <comparable_tensor Actual, class Naming>
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/testing/detail/impl/stored_baseline.hpp>
+#endif

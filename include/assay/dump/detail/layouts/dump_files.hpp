@@ -6,6 +6,7 @@
 #include <assay/io/detail/files/folder.hpp>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -20,6 +21,7 @@ inline constexpr std::string_view npy_ending = ".npy";
 inline constexpr std::string_view npz_ending = ".npz";
 inline constexpr std::string_view safetensors_ending = ".safetensors";
 inline constexpr std::string_view shard_index_ending = ".safetensors.index.json";
+inline constexpr std::array archive_endings{npz_ending, safetensors_ending, shard_index_ending};
 
 /// More lines than this that name no tensor, and the rest of a CSV file is given up.
 inline constexpr std::size_t most_damaged_lines = 1000;
@@ -68,7 +70,7 @@ inline bool stays_inside(std::string_view name) {
 }
 
 /// Makes it an entry whose row is that error.
-inline void spoil_entry(dump_entry& entry, const error& problem) {
+inline void mark_unreadable(dump_entry& entry, const error& problem) {
     entry.statistics.reset();
     entry.read = [problem]() -> tensor { throw error(problem); };
 }

@@ -19,15 +19,15 @@ namespace assay::inline ASSAY_ABI::detail {
 inline tensor open_raw_dump(const std::string& path, dtype type) {
     file source = file::open_named(path);
     const file_status status = source.status();
-    const codec& format = codec_for(type);
+    const std::size_t size = facts(type).size;
     if (!status.regular) throw error({path}, "not a regular file");
     if (status.size == 0) throw error({path}, "the file is empty");
-    if (status.size % format.size != 0) {
+    if (status.size % size != 0) {
         throw error({path}, "the file is cut short: it has " + counted(status.size, "byte") + ", and a " +
-                                std::string(to_string(type)) + " takes " + count_text(format.size));
+                                std::string(to_string(type)) + " takes " + count_text(size));
     }
-    const auto count = static_cast<std::int64_t>(status.size / format.size);
-    return make_tensor({&format, std::make_shared<file_chunks>(std::move(source), 0, status)}, {count});
+    const auto count = static_cast<std::int64_t>(status.size / size);
+    return make_tensor({type, std::make_shared<file_source>(std::move(source), 0, size, status)}, {count});
 }
 
 class mindspore_folder {

@@ -120,7 +120,7 @@ private:
             entry.statistics = {block_, &record};
             check_ending();
         } catch (const error& problem) {
-            spoil_entry(entry, problem);
+            mark_unreadable(entry, problem);
         }
     }
 

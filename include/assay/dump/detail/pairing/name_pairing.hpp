@@ -2,8 +2,8 @@
 #pragma once
 
 #include <assay/core/detail/strings.hpp>
+#include <assay/dump/detail/pairing/entry_pair.hpp>
 #include <assay/dump/detail/pairing/op_port.hpp>
-#include <assay/dump/detail/pairing/pairing.hpp>
 #include <assay/dump/dump_options.hpp>
 
 #include <algorithm>
@@ -27,7 +27,7 @@ inline std::string without_op_numbers(std::string_view name) {
     return kept.append(name);
 }
 
-inline pairing_side keyed_side(const std::vector<dump_entry>& entries, const name_matching& names, bool renamed) {
+inline pairing_side keyed_side(std::span<const dump_entry> entries, const name_matching& names, bool renamed) {
     pairing_side side{entries};
     if (!renamed && !names.ignore_op_numbers) return side;
     side.keys.reserve(entries.size());
@@ -39,9 +39,9 @@ inline pairing_side keyed_side(const std::vector<dump_entry>& entries, const nam
 }
 
 /// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
-inline bool scopes_meet_file_names(const std::vector<dump_entry>& actual, const std::vector<dump_entry>& expected) {
+inline bool scopes_meet_file_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected) {
     if (actual.empty() || expected.empty() || actual[0].file.empty() == expected[0].file.empty()) return false;
-    const std::vector<dump_entry>& fileless = actual[0].file.empty() ? actual : expected;
+    std::span<const dump_entry> fileless = actual[0].file.empty() ? actual : expected;
     return std::any_of(fileless.begin(), fileless.end(),
                        [](const dump_entry& entry) { return contains(entry.name, "/") && op_port_of(entry.name); });
 }
@@ -54,19 +54,16 @@ inline void spell_as_file_names(pairing_side& side) {
             key.begin(), key.end(), [](char c) { return c == '/' || c == '\\' || c == '.' || c == ' '; }, '_');
 }
 
-inline std::vector<entry_pair> pair_by_name(const std::vector<dump_entry>& actual,
-                                            const std::vector<dump_entry>& expected, const name_matching& names) {
+/// The default pairing policy.
+inline std::vector<entry_match> match_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
+                                            const name_matching& names) {
     pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
     pairing_side in_expected = keyed_side(expected, names, false);
     if (scopes_meet_file_names(actual, expected)) {
         spell_as_file_names(in_actual);
         spell_as_file_names(in_expected);
     }
-    std::vector<entry_pair> pairs = pair_entries(in_actual, in_expected);
-    // A row's occurrence tells it from rows of the same name, whatever it was paired by.
-    if (!in_actual.keys.empty())
-        count_occurrences(pairs, [&](std::size_t i) { return std::string_view(pairs[i].either().name); });
-    return pairs;
+    return match_keys(in_actual, in_expected);
 }
 
 /// As EXPECTED has it, or would.
@@ -87,7 +84,7 @@ inline void drop_explained(std::vector<entry_pair>& pairs, const dump_entry* ent
     for (const dump_problem& problem : problems)
         starts.insert(starts.end(), problem.may_hold.begin(), problem.may_hold.end());
     if (starts.empty()) return;
-    // Once none is the start of another, only the last that precedes a name can be its start.
+    // Drop each prefix that begins with another. A name's prefix is then the last one that sorts before it.
     std::sort(starts.begin(), starts.end());
     std::vector<std::string_view> shortest;
     for (const std::string_view start : starts) {

@@ -17,7 +17,7 @@ statistic_tolerance tolerance_of([[maybe_unused]] const Rule& rule, [[maybe_unus
 }
 
 inline statistic_tolerance tolerance_of(const elementwise_rule& rule, const pair_context& pair) {
-    const tolerance_test test = rule.metric(pair).test;
+    const offender_metric test = rule.metric(pair);
     return {.rtol = test.rtol, .atol = test.atol, .rounding = false};
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/float_bits.hpp>
-#include <assay/dump/recorded.hpp>
+#include <assay/dump/detail/recorded/statistic_names.hpp>
 #include <assay/tensor/tensor.hpp>
 
 #include <algorithm>
@@ -45,7 +45,7 @@ public:
     }
 
     /// What a main statistic becomes if NaN and infinities flow into it; nothing if they leave it alone.
-    [[nodiscard]] std::optional<double> flooded(dump_statistic which) const noexcept {
+    [[nodiscard]] std::optional<double> with_nonfinite(dump_statistic which) const noexcept {
         const bool above = positive_inf_ != 0 && which != dump_statistic::smallest;
         const bool below = negative_inf_ != 0 && which != dump_statistic::largest;
         if (nan_ != 0 || (which == dump_statistic::mean && above && below)) return quiet_nan;
@@ -89,7 +89,8 @@ inline recorded_statistics summarise(const tensor& values, const recorded_figure
     made.figures = census.figures();
     for (const dump_statistic which : main_statistics) {
         const bool counted_apart = partner[dump_statistic::nan_count] && is_finite(partner[which].value_or(0));
-        if (const auto flooded = census.flooded(which); flooded && !counted_apart) made.figures.set(which, *flooded);
+        if (const auto figure = census.with_nonfinite(which); figure && !counted_apart)
+            made.figures.set(which, *figure);
     }
     return made;
 }

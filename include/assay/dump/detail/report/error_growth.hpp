@@ -2,8 +2,9 @@
 #pragma once
 
 #include <assay/dump/detail/pairing/op_port.hpp>
-#include <assay/dump/detail/report/rows.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
+#include <assay/dump/detail/run/pair_result.hpp>
+#include <assay/tensor/detail/measure/masks.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -36,32 +37,61 @@ inline double recorded_error(const recorded_statistics& actual, const recorded_s
     return worst;
 }
 
-/// A pair's relative error; nothing if it has none to measure.
-inline std::optional<double> relative_error(const pair_outcome& outcome) noexcept {
-    if (outcome.state == pair_state::recorded)
-        return recorded_error(*outcome.records.actual, *outcome.records.expected);
-    if (outcome.state != pair_state::measured) return std::nullopt;
-    const double rel_l2 = telling_part(outcome.statistics).rel_l2;
-    return outcome.statistics.nonfinite.mismatched == 0 && is_finite(rel_l2) ? rel_l2 : infinity;
+struct relative_error {
+    double error = 0;
+    double one_rounding = 0;  ///< What rounding to the pair's type leaves, or to the six digits of printed statistics.
+};
+
+/// Nothing if the pair has no error to measure.
+inline std::optional<relative_error> relative_error_of(const pair_result& result) noexcept {
+    if (const measured_records* recorded = result.records()) {
+        return relative_error{recorded_error(*recorded->records.actual, *recorded->records.expected),
+                              larger(unit_roundoff(recorded->context.precision()), 1e-5)};
+    }
+    const measured_values* values = result.values();
+    if (values == nullptr || !values->shapes_agree()) return std::nullopt;
+    const double rel_l2 = beside_mask(values->statistics).rel_l2;
+    return relative_error{values->statistics.nonfinite.mismatched == 0 && is_finite(rel_l2) ? rel_l2 : infinity,
+                          larger(unit_roundoff(values->context.precision()), unit_roundoff(dtype::f64))};
 }
 
-/// The relative error that one rounding leaves: to the pair's type, or to the six digits of printed statistics.
-inline double one_rounding(const pair_outcome& outcome) noexcept {
-    const double finest = outcome.state == pair_state::recorded ? 1e-5 : unit_roundoff(dtype::f64);
-    return larger(unit_roundoff(outcome.context.precision()), finest);
-}
+struct op_growth {
+    std::string op{};
+    double factor = 0;
+    double input = 0;
+    double output = 0;
+    part_number rank{};
+    part_number step{};
+
+    /// A total order, so that the ranking depends neither on hashing nor on shards.
+    [[nodiscard]] bool precedes(const op_growth& other) const {
+        return std::tie(other.factor, step, rank, op, input, output) <
+               std::tie(factor, other.step, other.rank, other.op, other.input, other.output);
+    }
+
+    /// The lists in which a summary keeps these.
+    template <class Visit>
+    static void for_each_list(Visit visit) {
+        visit("error_growth.op", &op_growth::op);
+        visit("error_growth.factor", &op_growth::factor);
+        visit("error_growth.input_error", &op_growth::input);
+        visit("error_growth.output_error", &op_growth::output);
+        visit("error_growth.rank", &op_growth::rank);
+        visit("error_growth.step", &op_growth::step);
+    }
+};
 
 class error_growth {
 public:
-    void add(const pair_outcome& outcome) {
-        const std::optional<op_port> port = op_port_of(outcome.pair->either().name);
+    void add(const pair_result& result) {
+        const std::optional<op_port> port = op_port_of(result.pair.either().name);
         if (!port) return;
-        const call_key key{port->op, outcome.pair->occurrence};
-        const std::optional<double> seen = relative_error(outcome);
+        const call_key key{port->op, result.pair.occurrence};
+        const std::optional<relative_error> seen = relative_error_of(result);
         if (port->is_input) {
-            inputs_.emplace_back(key, seen.value_or(infinity));  // An unknown input may explain anything.
-        } else if (const double rounding = one_rounding(outcome); seen > rounding) {
-            outputs_.push_back({key, *seen, rounding});
+            inputs_.emplace_back(key, seen ? seen->error : infinity);  // An unknown input may explain anything.
+        } else if (seen && seen->error > seen->one_rounding) {
+            outputs_.push_back({key, seen->error, seen->one_rounding});
         }
     }
 
@@ -72,14 +102,23 @@ public:
         outputs_.clear();
     }
 
-    void absorb(const saved_fields& shard) {
-        std::vector<op_growth> ops;
-        for_each_list([&](const char* name, auto member) { shard.read_list(name, ops, member); });
-        for (op_growth& each : ops) offer(std::move(each));
+    /// An op is listed once, at its worst, or one op on many ranks would fill the list.
+    void offer(op_growth next) {
+        const auto namesake =
+            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return old.op == next.op; });
+        if (namesake != leaders_.end()) {
+            if (!next.precedes(*namesake)) return;
+            leaders_.erase(namesake);
+        }
+        const auto place =
+            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return next.precedes(old); });
+        leaders_.insert(place, std::move(next));
+        if (leaders_.size() > most_ops) leaders_.pop_back();
     }
 
     void describe(summary& totals) const {
-        for_each_list([&](const char* name, auto member) { add_list_field(totals, name, leaders_, member); });
+        op_growth::for_each_list(
+            [&](const char* name, auto member) { add_list_field(totals, name, leaders_, member); });
         std::vector<annotated_line> lines;
         lines.reserve(leaders_.size());
         for (const op_growth& each : leaders_) {
@@ -108,31 +147,6 @@ private:
         double rounding = 0;
     };
 
-    struct op_growth {
-        std::string op{};
-        double factor = 0;
-        double input = 0;
-        double output = 0;
-        part_number rank{};
-        part_number step{};
-
-        /// A total order, so that the ranking depends neither on hashing nor on shards.
-        [[nodiscard]] bool precedes(const op_growth& other) const {
-            return std::tie(other.factor, step, rank, op, input, output) <
-                   std::tie(factor, other.step, other.rank, other.op, other.input, other.output);
-        }
-    };
-
-    template <class Visit>
-    static void for_each_list(Visit visit) {
-        visit("error_growth.op", &op_growth::op);
-        visit("error_growth.factor", &op_growth::factor);
-        visit("error_growth.input_error", &op_growth::input);
-        visit("error_growth.output_error", &op_growth::output);
-        visit("error_growth.rank", &op_growth::rank);
-        visit("error_growth.step", &op_growth::step);
-    }
-
     void rank_calls(const part_key& part) {
         std::unordered_map<call_key, std::optional<double>, call_hash> worst_input(outputs_.size());
         for (const output_error& output : outputs_) worst_input.try_emplace(output.call);
@@ -148,20 +162,6 @@ private:
             if (leaders_.size() == most_ops && factor < leaders_.back().factor) continue;
             offer({std::string(output.call.first), factor, *input, output.error, part.rank, part.step});
         }
-    }
-
-    /// An op is listed once, at its worst, or one op on many ranks would fill the list.
-    void offer(op_growth next) {
-        const auto namesake =
-            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return old.op == next.op; });
-        if (namesake != leaders_.end()) {
-            if (!next.precedes(*namesake)) return;
-            leaders_.erase(namesake);
-        }
-        const auto place =
-            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return next.precedes(old); });
-        leaders_.insert(place, std::move(next));
-        if (leaders_.size() > most_ops) leaders_.pop_back();
     }
 
     std::deque<std::pair<call_key, double>> inputs_;

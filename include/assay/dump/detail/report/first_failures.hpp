@@ -12,9 +12,9 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// The lesser came first. Clocks are never compared across ranks: only the place within a rank counts.
+/// They sort with the earliest first. Clocks are never compared across ranks: only the place within a rank counts.
 struct failure_place {
-    bool unpaired = false;  ///< A tensor without a partner yields to any pair that failed.
+    bool unpaired = false;  ///< A tensor without a partner comes after any pair that failed.
     part_number step{};
     std::int64_t order = 0;
     part_number rank{};

@@ -1,5 +1,5 @@
-/// What the pieces of a comparison's summary share. Each piece keeps all that it knows in the summary's fields, or
-/// in the failed rows, since a shard may have kept no others.
+/// What the pieces of a comparison's summary share. A merge rebuilds each piece from the shards, which may have kept
+/// only their failed rows. So a piece must put all that it knows into the summary's fields, or into those rows.
 #pragma once
 
 #include <assay/core/detail/strings.hpp>
@@ -15,6 +15,13 @@ namespace assay::inline ASSAY_ABI::detail {
 
 /// A rank or a step. A dump may have none.
 using part_number = std::optional<std::int64_t>;
+
+/// Where a row belongs.
+struct part_key {
+    part_number step;
+    part_number rank;
+    friend auto operator<=>(const part_key&, const part_key&) = default;
+};
 
 /// "rank 3", "ranks 0-36, 38-63", "no ranks"
 inline std::string numbers_text(const std::string& noun, const std::set<std::int64_t>& numbers) {
@@ -36,7 +43,7 @@ inline std::string place_text(part_number rank, part_number step) {
     return known.empty() ? "" : " (" + join(known, ", ") + ")";
 }
 
-/// Attaches as many lines as a screen can spare, and all of them for the formats that have room.
+/// Attaches as many lines as a probe can spare, and all of them for the formats that have room.
 inline void attach_lines(summary& totals, const std::string& title, const std::vector<annotated_line>& lines) {
     constexpr std::ptrdiff_t few = 3;
     if (lines.empty()) return;
@@ -65,64 +72,5 @@ void add_list_field(summary& totals, std::string name, const std::vector<Record>
     }
     if (!list.empty() && list.size() == records.size()) totals.fields.push_back({std::move(name), std::move(list)});
 }
-
-/// The fields of a shard's summary. JSON does not say whether [1, 2] are reals or ["inf"] is text, so this asks.
-class saved_fields {
-public:
-    saved_fields(const std::vector<field>& fields, std::string file) : fields_(fields), file_(std::move(file)) {}
-
-    [[nodiscard]] std::string text(std::string_view name) const { return to_string(find_field(fields_, name)); }
-
-    [[nodiscard]] std::size_t count(std::string_view name) const {
-        if (const auto number = parse_integer<std::size_t>(text(name))) return *number;
-        reject(name);
-    }
-
-    /// An absent list is empty.
-    [[nodiscard]] std::vector<std::string> texts(std::string_view name) const {
-        std::vector<std::string> items;
-        find_field(fields_, name).visit([&]<class Held>(const Held& held) {
-            if constexpr (requires { held.front(); } && !std::same_as<Held, std::string>) {
-                for (const auto& item : held) items.push_back(to_string(value(item)));
-            }
-        });
-        return items;
-    }
-
-    /// The reverse of add_list_field(). The first list sets the number of records.
-    template <class Record, class Member>
-    void read_list(std::string_view name, std::vector<Record>& records, Member Record::*member) const {
-        const std::vector<std::string> items = texts(name);
-        if (items.empty() && std::same_as<Member, part_number>) return;
-        if (records.empty()) records.resize(items.size());
-        if (records.size() != items.size()) reject(name);
-        for (std::size_t i = 0; i < items.size(); ++i) {
-            if (!parse(items[i], records[i].*member)) reject(name);
-        }
-    }
-
-    [[noreturn]] void reject(std::string_view name) const {
-        throw error({file_}, "the summary's " + in_quotes(name) + " is missing or damaged; did the shard finish?");
-    }
-
-private:
-    static bool parse(const std::string& item, std::string& target) {
-        target = item;
-        return true;
-    }
-
-    static bool parse(const std::string& item, part_number& target) {
-        return (target = parse_integer(item)).has_value();
-    }
-
-    static bool parse(const std::string& item, double& target) {
-        const std::optional<double> number = parse_real(item);
-        target = number.value_or(0);
-        return number.has_value();
-    }
-
-    const std::vector<field>& fields_;
-    std::string file_;
-};
 
 }  // namespace assay::inline ASSAY_ABI::detail

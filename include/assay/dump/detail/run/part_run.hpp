@@ -2,116 +2,111 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
-#include <assay/dump/detail/recorded/pair_records.hpp>
-#include <assay/dump/detail/run/pair_values.hpp>
-#include <assay/dump/detail/run/part_judge.hpp>
+#include <assay/dump/detail/run/pair_stages.hpp>
 
 #include <algorithm>
+#include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
+/// All are called on the calling thread, in run order.
+struct part_callbacks {
+    function_ref<bool(const pair_result&)> deserves_pictures;  ///< Asked about each pair that diverged.
+    function_ref<void(const pair_result&)> finished;
+    function_ref<void(double)> progress;  ///< Told the share done.
+};
+
 class part_run {
 public:
-    /// All on the calling thread and in run order: `deserves_pictures` is asked about each pair that diverged,
-    /// `finished` gets every outcome, and `progress` the share done.
-    part_run(const dump_options& options, function_ref<bool(const pair_outcome&)> deserves_pictures,
-             function_ref<void(const pair_outcome&)> finished, function_ref<void(double)> progress)
-        : options_(options),
+    part_run(const std::vector<entry_pair>& pairs, const dump_options& options, const part_callbacks& callbacks)
+        : pairs_(pairs),
+          options_(options),
           threads_(thread_count(options.threads)),
+          measurer_(options),
           judge_(options),
-          deserves_pictures_(deserves_pictures),
-          finished_(finished),
-          progress_(progress) {}
+          callbacks_(callbacks) {}
 
-    void run(const std::vector<entry_pair>& pairs) {
-        const std::size_t batch = batch_size(pairs.size());
-        // With fewer pairs than threads, even a middling pair is worth splitting.
-        const std::uint64_t largest = threads_ == 1 || pairs.size() >= threads_ ? 16 * chunk_size : chunk_size;
-        const auto measure_batch = [&](std::size_t index) {
-            std::vector<pair_outcome> outcomes((std::min)(batch, pairs.size() - index * batch));
-            for (std::size_t i = 0; i < outcomes.size(); ++i) {
-                outcomes[i].order = index * batch + i;
-                outcomes[i].pair = &pairs[outcomes[i].order];
-                needs_records(*outcomes[i].pair) ? take_records(outcomes[i], options_)
-                                                 : measure_values(outcomes[i], options_, {}, largest);
-            }
-            return outcomes;
-        };
+    void run() {
+        // A large pair waits for its turn and then gets all threads. With few pairs, a middling one is worth that too.
+        const std::uint64_t most_elements = threads_ == 1 || pairs_.size() >= threads_ ? 1 << 24 : 1 << 20;
         // Statistics leave nothing to measure, so other threads would only add the cost of handing over.
-        const bool reads_values = std::any_of(pairs.begin(), pairs.end(), has_any_values);
-        parallel_in_order((pairs.size() + batch - 1) / batch, reads_values ? threads_ : 1, measure_batch,
-                          [&](std::size_t, std::vector<pair_outcome> outcomes) {
-                              for (pair_outcome& outcome : outcomes) take(outcome, pairs.size());
-                          });
+        const bool reads_values = std::any_of(pairs_.begin(), pairs_.end(), has_any_values);
+        in_batches(
+            pairs_.size(), reads_values ? threads_ : 1,
+            [&](std::size_t order) { return measurer_.measure(pairs_[order], {}, most_elements); },
+            [&](std::size_t order, std::optional<pair_measurement>& measured) { judge(order, measured); });
         diagnose_waiting();
     }
 
 private:
+    struct waiting_pair {
+        pair_result result;
+        bool with_pictures = false;
+    };
+
     static bool has_any_values(const entry_pair& pair) noexcept {
         return has_values(pair.either()) || (pair.actual != nullptr && has_values(*pair.actual));
     }
 
-    /// Handing out tiny pairs one by one would cost more than measuring them.
-    [[nodiscard]] std::size_t batch_size(std::size_t count) const noexcept {
-        return std::clamp<std::size_t>(count / (threads_ * 32), 1, 32);
+    /// As parallel_in_order(). Handing out tiny pairs one by one would cost more than measuring them.
+    template <class Produce, class Consume>
+    static void in_batches(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
+        using batch = std::vector<decltype(produce(0))>;
+        const std::size_t size = std::clamp<std::size_t>(count / (threads * 32), 1, 32);
+        const auto produce_batch = [&](std::size_t index) {
+            batch made;
+            made.reserve(size);
+            for (std::size_t i = index * size; i < count && made.size() < size; ++i) made.push_back(produce(i));
+            return made;
+        };
+        parallel_in_order((count + size - 1) / size, threads, produce_batch, [&](std::size_t index, batch made) {
+            for (std::size_t i = 0; i < made.size(); ++i) consume(index * size + i, made[i]);
+        });
     }
 
-    void take(pair_outcome& outcome, std::size_t pair_count) {
+    void judge(std::size_t order, std::optional<pair_measurement>& measured) {
         const auto report_progress = [&](double share_of_pair) {
-            progress_((static_cast<double>(outcome.order) + share_of_pair) / static_cast<double>(pair_count));
+            callbacks_.progress((static_cast<double>(order) + share_of_pair) / static_cast<double>(pairs_.size()));
         };
-        if (outcome.state == pair_state::deferred) {
-            measure_values(outcome, options_, {.threads = threads_, .progress = report_progress}, ~std::uint64_t{0});
-        }
-        judge_.judge(outcome);
+        if (!measured)
+            measured = measurer_.measure(pairs_[order], {threads_, report_progress},
+                                         (std::numeric_limits<std::uint64_t>::max)());
+        pair_verdict judged = judge_.judge(pairs_[order], *measured);
+        pair_result result{pairs_[order], order, std::move(*measured), std::move(judged)};
         report_progress(1);
-        const bool diverged = outcome.diverged();
-        if (!diverged && waiting_.empty()) return finished_(outcome);
-
-        outcome.pictured = diverged && deserves_pictures_(outcome);
-        waiting_.push_back(std::move(outcome));
+        if (!result.diverged() && waiting_.empty()) return callbacks_.finished(result);
+        const bool with_pictures = result.diverged() && callbacks_.deserves_pictures(result);
+        waiting_.push_back({std::move(result), with_pictures});
         constexpr std::size_t most_waiting = 1024;
         if (waiting_.size() == most_waiting) diagnose_waiting();
     }
 
     void diagnose_waiting() {
-        const std::size_t batch = batch_size(waiting_.size());
-        const auto diagnose_batch = [&](std::size_t index) {
-            const std::size_t end = (std::min)(waiting_.size(), (index + 1) * batch);
-            for (std::size_t i = index * batch; i < end; ++i) find_why(waiting_[i]);
-            return end;
+        const auto explain = [&](std::size_t i) {
+            const waiting_pair& next = waiting_[i];
+            return next.result.diverged() ? diagnose_pair(next.result, options_, next.with_pictures) : explanation{};
         };
-        parallel_in_order((waiting_.size() + batch - 1) / batch, threads_, diagnose_batch,
-                          [&](std::size_t index, std::size_t end) {
-                              for (std::size_t i = index * batch; i < end; ++i) finish(waiting_[i]);
-                          });
+        in_batches(waiting_.size(), threads_, explain, [&](std::size_t i, explanation& found) {
+            pair_result& result = waiting_[i].result;
+            if (result.diverged() && !found.diagnosis) found.diagnosis = unexplained(first_failure_);
+            if (result.diverged() && first_failure_ == nullptr) first_failure_ = &result.pair.expected->name;
+            result.explained = std::move(found);
+            callbacks_.finished(result);
+        });
         waiting_.clear();
     }
 
-    void find_why(pair_outcome& outcome) const {
-        if (!outcome.diverged()) return;
-        outcome.state == pair_state::recorded ? diagnose_records(outcome) : diagnose_values(outcome, options_);
-    }
-
-    void finish(pair_outcome& outcome) {
-        if (outcome.diverged()) {
-            if (!outcome.diagnosis)
-                outcome.diagnosis = unexplained(first_failure_ != nullptr ? &first_failure_->name : nullptr);
-            if (first_failure_ == nullptr) first_failure_ = outcome.pair->expected;
-        }
-        finished_(outcome);
-    }
-
+    const std::vector<entry_pair>& pairs_;
     const dump_options& options_;
     std::size_t threads_;
-    part_judge judge_;
-    function_ref<bool(const pair_outcome&)> deserves_pictures_;
-    function_ref<void(const pair_outcome&)> finished_;
-    function_ref<void(double)> progress_;
-    std::vector<pair_outcome> waiting_;  // From the first failure that has no cause yet.
-    const dump_entry* first_failure_ = nullptr;
+    dump_measurer measurer_;
+    dump_judge judge_;
+    part_callbacks callbacks_;
+    std::vector<waiting_pair> waiting_;  // From the first failure that has no cause yet.
+    const std::string* first_failure_ = nullptr;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,14 +1,15 @@
 /// Which ranks and steps a run compares, and the settings that say so in its report.
 #pragma once
 
-#include <assay/dump/detail/report/rows.hpp>
+#include <assay/dump/detail/report/run_facts.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
+#include <assay/dump/detail/run/shard_limits.hpp>
+#include <assay/dump/dump_options.hpp>
 #include <assay/dump/mindspore_layout.hpp>
 #include <assay/dump/plain_layout.hpp>
-#include <assay/dump/shard.hpp>
+#include <assay/io/detail/files/file.hpp>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -28,18 +29,22 @@ inline std::vector<dump_part> parts_of(const std::filesystem::path& root, const 
     return found.empty() ? plain_layout{options.layouts}.parts(root) : found;
 }
 
+/// A comparison is of a list of runs. These are the places of the two that it always has.
+inline constexpr std::size_t actual_run = 0;
+inline constexpr std::size_t expected_run = 1;
+
 class dump_plan {
 public:
-    using both_sides = std::array<std::vector<dump_part>, 2>;  ///< Actual, then expected.
+    using parts_by_run = std::vector<std::vector<dump_part>>;
 
-    dump_plan(const std::array<std::filesystem::path, 2>& roots, const dump_options& options)
-        : settings_(options.settings) {
+    dump_plan(const std::vector<std::filesystem::path>& roots, const dump_options& options)
+        : settings_(options.settings), facts_{options.allow_missing, options.min_paired} {
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
-        for (std::size_t side = 0; side < 2; ++side) {
-            for (dump_part& part : parts_of(roots[side], options)) {
+        for (std::size_t run = 0; run < roots.size(); ++run) {
+            for (dump_part& part : parts_of(roots[run], options)) {
                 has_statistics_ = has_statistics_ || part.has_statistics;
-                parts_[{part.step, part.rank}][side].push_back(std::move(part));
+                parts_.try_emplace({part.step, part.rank}, roots.size()).first->second[run].push_back(std::move(part));
             }
         }
         record_choices(roots, options);
@@ -49,10 +54,12 @@ public:
     }
 
     /// In the report's order: by step, then rank.
-    [[nodiscard]] const std::map<part_key, both_sides>& parts() const noexcept { return parts_; }
+    [[nodiscard]] const std::map<part_key, parts_by_run>& parts() const noexcept { return parts_; }
 
     /// The same in every shard of one run.
     [[nodiscard]] const std::vector<field>& settings() const noexcept { return settings_; }
+
+    [[nodiscard]] const run_facts& facts() const noexcept { return facts_; }
 
     /// Of all parts, chosen or not, so that every shard has the same columns.
     [[nodiscard]] bool has_statistics() const noexcept { return has_statistics_; }
@@ -61,35 +68,37 @@ private:
     using numbers = std::set<std::int64_t>;
     using coordinate = std::optional<std::int64_t> part_key::*;
 
-    /// Of one side, or of either.
-    [[nodiscard]] numbers numbers_of(coordinate which, std::optional<std::size_t> side = {}) const {
+    /// Of one run, or of any.
+    [[nodiscard]] numbers numbers_of(coordinate which, std::optional<std::size_t> run = {}) const {
         numbers found;
-        for (const auto& [key, sides] : parts_) {
-            if (const auto number = key.*which; number && (!side || !sides[*side].empty())) found.insert(*number);
+        for (const auto& [key, runs] : parts_) {
+            if (const auto number = key.*which; number && (!run || !runs[*run].empty())) found.insert(*number);
         }
         return found;
     }
 
-    [[nodiscard]] std::string contents(std::optional<std::size_t> side = {}) const {
-        return numbers_text("rank", numbers_of(&part_key::rank, side)) + " and " +
-               numbers_text("step", numbers_of(&part_key::step, side));
+    [[nodiscard]] std::string contents(std::optional<std::size_t> run = {}) const {
+        return numbers_text("rank", numbers_of(&part_key::rank, run)) + " and " +
+               numbers_text("step", numbers_of(&part_key::step, run));
     }
 
-    void record_choices(const std::array<std::filesystem::path, 2>& roots, const dump_options& options) {
+    void record_choices(const std::vector<std::filesystem::path>& roots, const dump_options& options) {
         const auto tidy = [](const std::filesystem::path& root) {
             const std::filesystem::path normal = root.lexically_normal();
             return path_text(normal.has_filename() ? normal : normal.parent_path());
         };
         const auto type_name = [](std::optional<dtype> type) { return type ? value(to_string(*type)) : value(); };
-        settings_.insert(settings_.end(), {{"actual", tidy(roots[0])},
-                                           {"expected", tidy(roots[1])},
+        settings_.insert(settings_.end(), {{"actual", tidy(roots[actual_run])},
+                                           {"expected", tidy(roots[expected_run])},
                                            {"precision", type_name(options.precision)},
                                            {"byte_type", type_name(options.npy.byte_type)},
                                            {"allow_missing", options.allow_missing},
                                            {"min_paired", options.min_paired},
                                            {"ignore_op_numbers", options.names.ignore_op_numbers}});
         std::error_code unresolved;
-        if (std::filesystem::equivalent(roots[0], roots[1], unresolved)) settings_.push_back({"same_path", true});
+        if (!std::filesystem::equivalent(roots[actual_run], roots[expected_run], unresolved)) return;
+        facts_.same_path = tidy(roots[expected_run]);
+        settings_.push_back({"same_path", true});
     }
 
     void keep_chosen(const dump_options& options) {
@@ -104,14 +113,14 @@ private:
         };
         note("rank", &part_key::rank, options.ranks);
         note("step", &part_key::step, options.steps);
-        if (!not_found.empty()) settings_.push_back({"not_found", join(not_found, " or ")});
+        facts_.not_found = join(not_found, " or ");
+        if (!not_found.empty()) settings_.push_back({"not_found", facts_.not_found});
 
         keep_listed(&part_key::rank, options.ranks);
         keep_listed(&part_key::step, options.steps);
         if (!parts_.empty()) return;
         throw error("nothing to compare: neither side has " +
-                    (not_found.empty() ? "those steps on those ranks" : join(not_found, " or ")) + "; they have " +
-                    available);
+                    (not_found.empty() ? "those steps on those ranks" : facts_.not_found) + "; they have " + available);
     }
 
     /// Among numbered parts, one without a number stays: it may be a rank whose steps could not be read.
@@ -125,14 +134,19 @@ private:
         });
     }
 
-    /// Shards that saw a dump at different stages of being written would overlap or leave gaps. These tell.
+    /// Shards that saw a dump at different stages of being written would overlap or leave gaps. A merge finds that out
+    /// by comparing these settings.
     void record_parts() {
-        const auto on_both_sides = [](const auto& part) { return !part.second[0].empty() && !part.second[1].empty(); };
-        settings_.insert(settings_.end(), {{"actual_parts", contents(0)},
-                                           {"expected_parts", contents(1)},
+        facts_.actual_parts = contents(actual_run);
+        facts_.expected_parts = contents(expected_run);
+        for (const auto& [key, runs] : parts_)
+            facts_.shared_parts += runs[actual_run].empty() || runs[expected_run].empty() ? 0U : 1U;
+        facts_.rank_count = numbers_of(&part_key::rank).size();
+        settings_.insert(settings_.end(), {{"actual_parts", facts_.actual_parts},
+                                           {"expected_parts", facts_.expected_parts},
                                            {"parts", parts_.size()},
-                                           {"shared_parts", std::count_if(parts_.begin(), parts_.end(), on_both_sides)},
-                                           {"rank_count", numbers_of(&part_key::rank).size()}});
+                                           {"shared_parts", facts_.shared_parts},
+                                           {"rank_count", facts_.rank_count}});
     }
 
     /// Shares are consecutive, so that merging reads one report at a time however many there are.
@@ -144,8 +158,9 @@ private:
             part = index * share.count / total == share.index ? std::next(part) : parts_.erase(part);
     }
 
-    std::map<part_key, both_sides> parts_;
+    std::map<part_key, parts_by_run> parts_;
     std::vector<field> settings_;
+    run_facts facts_;
     bool has_statistics_ = false;
 };
 

@@ -27,13 +27,13 @@ struct region_sample {
     std::optional<double> only_value;  ///< The census's, unless the region has others.
     double visible_share = 0;          ///< Of all elements, those large enough for a fault to show in them.
 
-    region_sample(const inquiry& about, const census& found, std::span<const index_set> axes,
+    region_sample(const sampled_pair& pair, const census& found, std::span<const index_set> axes,
                   std::uint64_t restricted_axes)
         : only_value(found.only_value) {
-        residual outside(about);
+        residual outside(pair);
         bool holds_values = false;
         double visible = 1;
-        for (const sampled& each : about.sample) {
+        for (const sampled& each : pair.sample) {
             bool inside = true;
             std::uint64_t rest = each.position;
             for (std::size_t axis = axes.size(); axis-- > 0; rest /= axes[axis].extent()) {
@@ -44,16 +44,16 @@ struct region_sample {
             if (inside && only_value != each.actual) only_value.reset();
             if (inside) continue;
             outside.add(each.actual, each.expected);
-            holds_values = holds_values || (each.expected != 0 && about.is_plain(each.actual, each.expected));
+            holds_values = holds_values || (each.expected != 0 && pair.is_plain(each.actual, each.expected));
         }
-        right_outside = outside.is_noise() && (holds_values || about.largest == 0);
-        visible_share = visible / static_cast<double>(about.sample.size() + 1);
+        right_outside = outside.is_noise() && (holds_values || pair.largest == 0);
+        visible_share = visible / static_cast<double>(pair.sample.size() + 1);
     }
 };
 
 /// A region that is a choice of indexes along each of `axes`.
-inline std::optional<diagnosis> box(const inquiry& about, const census& found, std::span<index_set> axes) {
-    const auto size = static_cast<double>(about.pair.expected.size());
+inline std::optional<diagnosis> box(const sampled_pair& pair, const census& found, std::span<index_set> axes) {
+    const auto size = static_cast<double>(pair.failed.expected.size());
     const auto wrong = static_cast<double>(found.wrong);
     std::array<double, most_axes> evidence{};
     double volume = 1;
@@ -76,7 +76,7 @@ inline std::optional<diagnosis> box(const inquiry& about, const census& found, s
         where = where.empty() ? part : concat({part, " in ", where});
     }
     if (restricted_axes == 0) return std::nullopt;
-    const region_sample seen(about, found, axes, restricted_axes);
+    const region_sample seen(pair, found, axes, restricted_axes);
     // Many faults spare a row or two, so most of a tensor is a region only if it was never written.
     constexpr double widest_share = 0.8;
     constexpr double least_density = 0.15;
@@ -89,17 +89,17 @@ inline std::optional<diagnosis> box(const inquiry& about, const census& found, s
                                        filler_text(seen.only_value)})};
 }
 
-inline std::optional<diagnosis> region(const inquiry& about, census& found) {
+inline std::optional<diagnosis> region(const sampled_pair& pair, census& found) {
     if (found.wrong == 0) return std::nullopt;
-    if (auto along_axes = box(about, found, found.axes)) return along_axes;
-    return found.axes.size() > 1 ? box(about, found, {&found.positions, 1}) : std::nullopt;
+    if (auto along_axes = box(pair, found, found.axes)) return along_axes;
+    return found.axes.size() > 1 ? box(pair, found, {&found.positions, 1}) : std::nullopt;
 }
 
 /// A mask that was left out, is out of place, or has another value.
-inline std::optional<diagnosis> wrong_mask(const inquiry& about, const census& found) {
-    const tensor_statistics& measured = about.pair.statistics;
+inline std::optional<diagnosis> wrong_mask(const sampled_pair& pair, const census& found) {
+    const tensor_statistics& measured = pair.failed.statistics;
     if (!measured.unmasked || found.wrong_masks != found.wrong || found.wrong < many_elements ||
-        measured.unmasked->rel_l2 > about.pair.noise) {
+        measured.unmasked->rel_l2 > pair.failed.noise) {
         return std::nullopt;
     }
     return diagnosis{"region",
@@ -107,43 +107,44 @@ inline std::optional<diagnosis> wrong_mask(const inquiry& about, const census& f
                              count_text(measured.count - measured.unmasked->count), filler_text(found.only_value)})};
 }
 
-inline std::optional<diagnosis> outliers(const inquiry& about, const census& found) {
-    const error_statistics& telling = telling_part(about.pair.statistics);
-    const std::uint64_t size = about.pair.expected.size();
+inline std::optional<diagnosis> outliers(const sampled_pair& pair, const census& found) {
+    const error_statistics& unmasked = beside_mask(pair.failed.statistics);
+    const std::uint64_t size = pair.failed.expected.size();
     const bool few = found.wrong <= size / 20 || (found.wrong == 1 && (size >= 8 || found.right_worst == 0));
     // A sparse tensor can be wrong throughout in few elements.
     const std::uint64_t spoilt = found.wrong - found.stray - found.wrong_masks;
-    if (spoilt > larger<std::uint64_t>(1, (telling.count - telling.expected_zeros) / 4)) return std::nullopt;
+    if (spoilt > larger<std::uint64_t>(1, (unmasked.count - unmasked.expected_zeros) / 4)) return std::nullopt;
     // Plain noise also has a tail, but not one that stands apart from the rest.
-    const double whole = telling.euclidean * about.unit;
+    const double whole = unmasked.euclidean * pair.unit;
     const double typical = std::sqrt((whole * whole - found.right_squares) / static_cast<double>(found.wrong));
-    const bool apart = typical >= 3 * found.right_worst * about.unit || about.pair.statistics.unmasked;
-    if (!few || !apart || std::sqrt(found.right_squares) > about.pair.noise * telling.expected.l2norm * about.unit)
+    const bool apart = typical >= 3 * found.right_worst * pair.unit || pair.failed.statistics.unmasked;
+    if (!few || !apart || std::sqrt(found.right_squares) > pair.failed.noise * unmasked.expected.l2norm * pair.unit)
         return std::nullopt;
     std::string text = concat({counted(found.wrong, "element"), " of ", count_text(size),
                                found.wrong == 1 ? " is wrong, at " : " are wrong, at "});
     for (std::size_t i = 0; i < smaller<std::uint64_t>(found.wrong, found.first_wrong.size()); ++i) {
-        text += concat({i == 0 ? "" : ", ", extents_text(index_at(found.first_wrong[i], about.pair.expected.shape()))});
+        text +=
+            concat({i == 0 ? "" : ", ", extents_text(index_at(found.first_wrong[i], pair.failed.expected.shape()))});
     }
     if (found.wrong > found.first_wrong.size()) text += ", ...";
     if (found.wrong > 1 && found.lost + found.stray == found.wrong) text += "; each is zero on one side";
     return diagnosis{"outliers", std::move(text)};
 }
 
-inline std::optional<diagnosis> region_or_outliers(const inquiry& about) {
-    const auto threshold = about.pair.expected.size() < 2 ? std::nullopt : threshold_of_wrong(about);
+inline std::optional<diagnosis> region_or_outliers(const sampled_pair& pair) {
+    const auto threshold = pair.failed.expected.size() < 2 ? std::nullopt : threshold_of_wrong(pair);
     if (!threshold) return std::nullopt;
-    census gross(about, threshold->flat());
-    if (auto found = region(about, gross)) return found;
+    census gross(pair, threshold->flat());
+    if (auto found = region(pair, gross)) return found;
     // Under heavy tails most of a region is far smaller than the largest value, and only a closer look shows it.
     constexpr double gaussian_peak = 6;
-    if (about.largest > gaussian_peak * expected_rms(about) && threshold->least < threshold->most) {
-        census fine(about, *threshold);
-        if (auto found = region(about, fine)) return found;
+    if (pair.largest > gaussian_peak * expected_rms(pair) && threshold->least < threshold->most) {
+        census fine(pair, *threshold);
+        if (auto found = region(pair, fine)) return found;
     }
-    if (gross.wrong == 0 || about.pair.statistics.nonfinite.mismatched != 0) return std::nullopt;
-    if (auto found = wrong_mask(about, gross)) return found;
-    return outliers(about, gross);
+    if (gross.wrong == 0 || pair.failed.statistics.nonfinite.mismatched != 0) return std::nullopt;
+    if (auto found = wrong_mask(pair, gross)) return found;
+    return outliers(pair, gross);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes

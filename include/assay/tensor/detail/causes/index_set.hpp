@@ -1,7 +1,8 @@
 /// The indexes along one axis at which there are wrong elements, and the simplest way to put them.
 #pragma once
 
-#include <assay/tensor/detail/measure/totals.hpp>
+#include <assay/core/detail/number_text.hpp>
+#include <assay/tensor/detail/measure/element_math.hpp>
 
 #include <cmath>
 #include <cstdint>

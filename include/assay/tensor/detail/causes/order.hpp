@@ -9,36 +9,54 @@
 
 namespace assay::inline ASSAY_ABI::detail::causes {
 
-inline std::optional<diagnosis> moved_values(const inquiry& about) {
-    move_screen screen(about);
-    if (auto found = layout(about, screen)) return found;
-    return about.pair.actual.shape() == about.pair.expected.shape() ? shift(about, screen) : std::nullopt;
+inline std::optional<diagnosis> moved_values(const sampled_pair& pair) {
+    origin_probe probe(pair);
+    if (auto found = layout(pair, probe)) return found;
+    return pair.failed.actual.shape() == pair.failed.expected.shape() ? shift(pair, probe) : std::nullopt;
 }
 
-inline std::optional<diagnosis> of_real_pair(const failed_pair& pair) {
-    const inquiry about(pair);
-    if (pair.actual.shape() != pair.expected.shape()) return moved_values(about);
-    if (const nonfinite_statistics& odd = pair.statistics.nonfinite; odd.mismatched != 0) {
+inline std::optional<diagnosis> of_real_pair(const failed_pair& failed) {
+    const sampled_pair pair(failed);
+    if (failed.actual.shape() != failed.expected.shape()) return moved_values(pair);
+    if (const nonfinite_statistics& odd = failed.statistics.nonfinite; odd.mismatched != 0) {
         // A mask of -inf moves with the other values, or is left out with them.
-        auto found = odd.expected != 0 ? moved_values(about) : std::nullopt;
-        const bool others_wrong = telling_part(pair.statistics).max_abs_err > about.tolerance;
-        return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(about) : found;
+        auto found = odd.expected != 0 ? moved_values(pair) : std::nullopt;
+        const bool others_wrong = beside_mask(failed.statistics).max_abs_err > pair.tolerance;
+        return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(pair) : found;
     }
-    if (auto found = scale_or_offset(about)) return found;
-    if (auto found = precision(about)) return found;
-    if (auto found = moved_values(about)) return found;
-    return region_or_outliers(about);
+    if (auto found = scale_or_offset(pair)) return found;
+    if (auto found = precision(pair)) return found;
+    if (auto found = moved_values(pair)) return found;
+    return region_or_outliers(pair);
 }
+
+/// Gives each complex element as two real ones.
+class parts_source final : public element_source {
+public:
+    explicit parts_source(tensor_data complex) noexcept : complex_(std::move(complex)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        const std::size_t skipped = position % 2;
+        return complex_.source->read(position / 2, (skipped + count + 1) / 2, buffer) +
+               skipped * complex_.element_size() / 2;
+    }
+
+    [[nodiscard]] bool is_sequential() const noexcept override { return complex_.source->is_sequential(); }
+
+private:
+    tensor_data complex_;
+};
 
 /// Complex data as real data with a last axis of two.
 inline tensor as_parts(const tensor& complex) {
     extents shape = complex.shape();
     shape.push_back(2);
-    return make_tensor({data_of(complex).format->part, data_of(complex).chunks}, std::move(shape));
+    const dtype part = complex.type() == dtype::c64 ? dtype::f32 : dtype::f64;
+    return make_tensor({part, std::make_shared<parts_source>(data_of(complex))}, std::move(shape));
 }
 
 inline std::optional<diagnosis> of_complex_pair(const failed_pair& pair) {
-    if (data_of(pair.actual).format->part == nullptr || data_of(pair.expected).format->part == nullptr ||
+    if (!is_complex(data_of(pair.actual).stored) || !is_complex(data_of(pair.expected).stored) ||
         pair.expected.shape().size() == most_axes)
         return std::nullopt;
     const tensor actual = as_parts(pair.actual);

@@ -1,7 +1,7 @@
 /// Causes that change values in place: nonfinite, scale, offset and precision.
 #pragma once
 
-#include <assay/tensor/detail/causes/inquiry.hpp>
+#include <assay/tensor/detail/causes/sampled_pair.hpp>
 
 #include <optional>
 #include <string>
@@ -10,7 +10,7 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 
 inline diagnosis nonfinite(const failed_pair& pair) {
     const nonfinite_statistics& found = pair.statistics.nonfinite;
-    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing about either"};
+    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing pair either"};
     const element_pair& first = found.first_mismatch;
     std::string text =
         concat({"actual has ", count_text(found.actual), " NaN or inf and expected has ", count_text(found.expected),
@@ -54,15 +54,15 @@ struct linear_fits {
     double factor = 1;
     double offset = 0;
     double count = 0;
-    double expected_norm = 0;  // In the inquiry's unit.
+    double expected_norm = 0;  // In the pair's unit.
 
-    explicit linear_fits(const inquiry& about) noexcept {
+    explicit linear_fits(const sampled_pair& pair) noexcept {
         double products = 0;
         double squares = 0;
-        for (const sampled& each : about.sample) {
-            if (!about.is_plain(each.actual, each.expected)) continue;
-            const double expected = each.expected * about.unit;
-            const double actual = each.actual * about.unit;
+        for (const sampled& each : pair.sample) {
+            if (!pair.is_plain(each.actual, each.expected)) continue;
+            const double expected = each.expected * pair.unit;
+            const double actual = each.actual * pair.unit;
             products += actual * expected;
             squares += expected * expected;
             offset += actual - expected;
@@ -70,41 +70,41 @@ struct linear_fits {
         }
         expected_norm = std::sqrt(squares);
         if (squares != 0) factor = products / squares;
-        if (count != 0) offset = offset / count / about.unit;
+        if (count != 0) offset = offset / count / pair.unit;
     }
 };
 
-inline residual residual_of_sample(const inquiry& about, double factor, double offset) noexcept {
-    residual left(about, factor, offset);
-    for (const sampled& each : about.sample) {
+inline residual residual_of_sample(const sampled_pair& pair, double factor, double offset) noexcept {
+    residual left(pair, factor, offset);
+    for (const sampled& each : pair.sample) {
         if (!left.add(each.actual, each.expected)) break;
     }
     return left;
 }
 
-inline std::optional<diagnosis> scale_or_offset(const inquiry& about) {
+inline std::optional<diagnosis> scale_or_offset(const sampled_pair& pair) {
     constexpr double fewest_elements = 4;  // Fewer fit a line by chance.
-    const linear_fits fit(about);
+    const linear_fits fit(pair);
     if (fit.count < fewest_elements) return std::nullopt;
-    const residual scaled = residual_of_sample(about, fit.factor, 0);
-    const residual moved = residual_of_sample(about, 1, fit.offset);
+    const residual scaled = residual_of_sample(pair, fit.factor, 0);
+    const residual moved = residual_of_sample(pair, 1, fit.offset);
     constexpr double sampling_slack = 2;
     const bool is_scale =
         scaled.is_noise(sampling_slack) && (!moved.is_noise(sampling_slack) || scaled.norm() <= moved.norm());
     if (!is_scale && !moved.is_noise(sampling_slack)) return std::nullopt;
 
-    residual left(about, is_scale ? fit.factor : 1, is_scale ? 0 : fit.offset);
-    scan(about.pair.actual, about.pair.expected, 0, [&](const tensor_block<double>& next) { return left.add(next); });
-    if (!explains(about, left)) return std::nullopt;
+    residual left(pair, is_scale ? fit.factor : 1, is_scale ? 0 : fit.offset);
+    scan(pair.failed.actual, pair.failed.expected, 0, [&](const tensor_block<double>& next) { return left.add(next); });
+    if (!explains(pair, left)) return std::nullopt;
     // Rounding errors are not independent, so a fit is not trusted beyond a fraction of their size.
     const double doubt = larger(3 / std::sqrt(fit.count), 0.2);
     if (is_scale && fit.factor == 0) return diagnosis{"scale", "actual is all zeros: 0 x expected"};
     if (is_scale) {
         const double uncertainty = doubt * scaled.norm() / fit.expected_norm +
-                                   unit_roundoff(about.pair.context.precision()) / 4 * std::abs(fit.factor);
+                                   unit_roundoff(pair.failed.context.precision()) / 4 * std::abs(fit.factor);
         return diagnosis{"scale", concat({"actual is ", factor_text(fit.factor, uncertainty), " x expected"})};
     }
-    const double uncertainty = doubt * moved.norm() / std::sqrt(fit.count) / about.unit;
+    const double uncertainty = doubt * moved.norm() / std::sqrt(fit.count) / pair.unit;
     return diagnosis{"offset",
                      concat({"actual is expected ", fit.offset < 0 ? "- " : "+ ",
                              text_within(std::abs(fit.offset), larger(uncertainty, 1e-4 * std::abs(fit.offset)))})};
@@ -113,8 +113,8 @@ inline std::optional<diagnosis> scale_or_offset(const inquiry& about) {
 /// Tests whether values are those of another tensor after rounding, or truncation, to a type.
 class rounding_test {
 public:
-    rounding_test(const inquiry& about, dtype type) noexcept
-        : about_(about),
+    rounding_test(const sampled_pair& pair, dtype type) noexcept
+        : pair_(pair),
           format_(facts(type)),
           step_(2 * unit_roundoff(type)),
           least_normal_(format_.tiny / step_),
@@ -127,43 +127,43 @@ public:
                                        ? (bits_of(size) & dropped_bits_) == 0 && size <= format_.largest
                                        : size / format_.tiny == std::trunc(size / format_.tiny);
         // A mask may have been added afterwards.
-        if (!representable) return !about_.is_plain(rounded, original) && about_.agree(rounded, original);
+        if (!representable) return !pair_.is_plain(rounded, original) && pair_.agree(rounded, original);
         const double reach = size < std::abs(original) ? step_ * size : step_ / 2 * size;  // Truncation goes further.
-        return std::abs(rounded - original) <= reach + format_.tiny + about_.tolerance;
+        return std::abs(rounded - original) <= reach + format_.tiny + pair_.tolerance;
     }
 
 private:
-    const inquiry& about_;
+    const sampled_pair& pair_;
     const dtype_facts& format_;
     double step_;
     double least_normal_;
     std::uint64_t dropped_bits_;
 };
 
-inline bool holds_roundings(const inquiry& about, dtype type) {
-    const rounding_test is_rounding(about, type);
+inline bool holds_roundings(const sampled_pair& pair, dtype type) {
+    const rounding_test is_rounding(pair, type);
     std::size_t changed = 0;
     std::size_t nonzero = 0;
-    for (const sampled& each : about.sample) {
+    for (const sampled& each : pair.sample) {
         if (!is_rounding(each.actual, each.expected)) return false;
-        if (each.actual == 0 || !about.is_plain(each.actual, each.expected)) continue;
+        if (each.actual == 0 || !pair.is_plain(each.actual, each.expected)) continue;
         ++nonzero;
         changed += each.actual != each.expected ? 1U : 0U;
     }
     // Round numbers fit any type, so it takes many values that were not round before.
     constexpr std::size_t fewest_changed = 4;
     return changed >= larger(fewest_changed, nonzero / 4) &&
-           scan(about.pair.actual, about.pair.expected, 0, [&](const tensor_block<double>& next) {
+           scan(pair.failed.actual, pair.failed.expected, 0, [&](const tensor_block<double>& next) {
                bool all = true;
                for (std::size_t i = 0; i < next.size(); ++i) all = all && is_rounding(next.actual[i], next.expected[i]);
                return all;
            });
 }
 
-inline std::optional<diagnosis> precision(const inquiry& about) {
+inline std::optional<diagnosis> precision(const sampled_pair& pair) {
     // Coarsest first, since finer types hold the same values.
     for (const dtype type : {dtype::f8_e5m2, dtype::f8_e4m3, dtype::bf16, dtype::f16, dtype::tf32, dtype::f32}) {
-        if (facts(type).digits >= facts(about.pair.context.actual).digits || !holds_roundings(about, type)) continue;
+        if (facts(type).digits >= facts(pair.failed.context.actual).digits || !holds_roundings(pair, type)) continue;
         return diagnosis{"precision", concat({"the values are ", type == dtype::tf32 ? "TF32" : to_string(type),
                                               " roundings of the expected ones"})};
     }

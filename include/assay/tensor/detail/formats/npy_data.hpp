@@ -2,8 +2,8 @@
 #pragma once
 
 #include <assay/tensor/detail/formats/npy_header.hpp>
-#include <assay/tensor/detail/source/file_chunks.hpp>
-#include <assay/tensor/detail/source/reordered_chunks.hpp>
+#include <assay/tensor/detail/source/file_source.hpp>
+#include <assay/tensor/detail/source/reordered_source.hpp>
 #include <assay/tensor/npy_options.hpp>
 #include <assay/tensor/tensor.hpp>
 
@@ -14,30 +14,30 @@
 namespace assay::inline ASSAY_ABI::detail {
 
 /// `head` is the start of an npy file of `file_size` bytes, its header at least.
-/// `data_from(offset)` gives the file's bytes from that offset on.
-template <class DataFrom>
+/// `source_from(offset, element_size)` gives the elements that start at that byte of the file.
+template <class SourceFrom>
 tensor tensor_from_npy(std::string_view head, std::uint64_t file_size, const std::string& name,
-                       const npy_options& options, DataFrom data_from) {
+                       const npy_options& options, SourceFrom source_from) {
     const npy_preamble preamble(head, name);
     if (head.size() < preamble.data_start) throw error({name}, "the file is cut short in its header");
     npy_dict dict =
         npy_dict_parser(head.substr(preamble.dict_start, preamble.data_start - preamble.dict_start), name).parse();
     const npy_type stored_as = parse_descr(dict.descr, options.byte_type, name);
-    const codec& format = codec_for(stored_as.type);
-    const std::uint64_t needed = element_count(dict.shape, name) * format.size;
+    const std::size_t element_size = facts(stored_as.type).size;
+    const std::uint64_t needed = element_count(dict.shape, name) * element_size;
     if (const std::uint64_t held = file_size - preamble.data_start; held != needed) {
         throw error({name}, (held < needed ? "the file is cut short: " : "the file is longer than its header says: ") +
-                                std::string(to_string(format.type)) + " " + extents_text(dict.shape) + " needs " +
+                                std::string(to_string(stored_as.type)) + " " + extents_text(dict.shape) + " needs " +
                                 counted(needed, "byte") + " of data, and it has " + count_text(held));
     }
-    shared_chunks data = data_from(preamble.data_start);
-    if (stored_as.swapped && format.size > 1) {
-        data = std::make_shared<swapped_chunks>(data, is_complex(format.type) ? format.size / 2 : format.size);
+    shared_source data = source_from(preamble.data_start, element_size);
+    if (stored_as.swapped && element_size > 1) {
+        data = std::make_shared<swapped_source>(data, stored_as.type);
     }
     if (dict.fortran_order && needed != 0 && !is_row_major(dict.shape, column_major_strides(dict.shape))) {
-        data = std::make_shared<reordered_chunks>(data, format.size, dict.shape, column_major_strides(dict.shape));
+        data = std::make_shared<reordered_source>(data, element_size, dict.shape, column_major_strides(dict.shape));
     }
-    return make_tensor({&format, std::move(data)}, std::move(dict.shape));
+    return make_tensor({stored_as.type, std::move(data)}, std::move(dict.shape));
 }
 
 inline tensor open_npy(file source, const npy_options& options) {
@@ -55,10 +55,10 @@ inline tensor open_npy(file source, const npy_options& options) {
         head->resize(source.read_at(0, head->data(), header_size));
     }
     return tensor_from_npy(*head, (std::max<std::uint64_t>)(status.size, head->size()), name, options,
-                           [&](std::size_t start) -> shared_chunks {
+                           [&](std::size_t start, std::size_t size) -> shared_source {
                                if (head->size() >= status.size)
-                                   return std::make_shared<memory_chunks>(head->data() + start, head);
-                               return std::make_shared<file_chunks>(std::move(source), start, status);
+                                   return std::make_shared<memory_source>(head->data() + start, size, head);
+                               return std::make_shared<file_source>(std::move(source), start, size, status);
                            });
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <assay/core/error.hpp>
+#include <assay/tensor/detail/shape_math.hpp>
 #include <assay/tensor/dtype.hpp>
-#include <assay/tensor/shape.hpp>
 
 #include <algorithm>
 #include <bit>

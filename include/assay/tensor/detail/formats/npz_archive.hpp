@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/tensor/detail/formats/npy_data.hpp>
-#include <assay/tensor/detail/source/zip_chunks.hpp>
+#include <assay/tensor/detail/source/zip_source.hpp>
 
 #include <filesystem>
 #include <map>
@@ -56,10 +56,12 @@ public:
             throw unsupported_array({place}, "not an array");
         }
         read_up_to(npy_preamble(*head, place).data_start);
-        return tensor_from_npy(*head, member.size, place, options_, [&](std::size_t start) -> shared_chunks {
-            if (head->size() < member.size) return std::make_shared<zip_chunks>(std::move(cursor), start);
-            return std::make_shared<memory_chunks>(head->data() + start, head);
-        });
+        return tensor_from_npy(*head, member.size, place, options_,
+                               [&](std::size_t start, std::size_t size) -> shared_source {
+                                   if (head->size() < member.size)
+                                       return std::make_shared<zip_source>(std::move(cursor), start, size);
+                                   return std::make_shared<memory_source>(head->data() + start, size, head);
+                               });
     }
 
 private:

@@ -18,23 +18,15 @@ ASSAY_API tensor read_npy(const std::filesystem::path& path, const npy_options& 
 
 ASSAY_API void detail::save_npy(const tensor& values, const std::filesystem::path& path) {
     const tensor_data& data = data_of(values);
-    const bool as_doubles = data.format->converts;
     output out = output::atomic_file(path);
-    out.write(npy_header_for(as_doubles ? dtype::f64 : values.type(), values.shape()));
+    out.write(npy_header_for(data.stored, values.shape()));
     constexpr std::uint64_t step = 1 << 16;
-    chunk_storage storage;
-    std::vector<double> doubles;
+    read_buffer buffer;
     for (std::uint64_t done = 0; done < values.size(); done += step) {
         const auto count = static_cast<std::size_t>((std::min)(step, values.size() - done));
-        if (as_doubles) {
-            doubles.resize(count);
-            values.read(done, doubles);
-            out.write({reinterpret_cast<const char*>(doubles.data()), count * sizeof(double)});
-        } else {
-            out.write({reinterpret_cast<const char*>(data.bytes(done, count, storage)), count * data.format->size});
-        }
+        out.write({reinterpret_cast<const char*>(data.source->read(done, count, buffer)), count * data.element_size()});
     }
-    data.chunks->confirm();
+    data.source->confirm();
     out.close();
 }
 

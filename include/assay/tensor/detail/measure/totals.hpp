@@ -1,24 +1,16 @@
 /// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
 #pragma once
 
-#include <assay/tensor/detail/measure/kernel.hpp>
+#include <assay/tensor/detail/measure/element_math.hpp>
+#include <assay/tensor/detail/measure/kernel_set.hpp>
+#include <assay/tensor/statistics.hpp>
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-// Not std::max: a host may have made that a macro, and <algorithm> is slow to compile.
-template <class Number>
-constexpr Number larger(Number a, Number b) noexcept {
-    return a < b ? b : a;
-}
-
-template <class Number>
-constexpr Number smaller(Number a, Number b) noexcept {
-    return b < a ? b : a;
-}
 
 /// fraction · 2^exponent, so that the squares of 1e200 and of 1e-200 can be summed.
 struct scaled_real {
@@ -151,15 +143,13 @@ tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, s
             whole.hints};
 }
 
-#if ASSAY_DETAIL_VECTORS
-
 /// Finds the first largest error exactly. Only lanes that reached the kernel's rounded maximum can hold it.
 template <class Real>
-void locate_worst(const tensor_block<Real>& next, const kernel_result<Real>& quick, totals& found) noexcept {
+void locate_worst(const tensor_block<Real>& next, const kernel_totals& quick, totals& found) noexcept {
     std::size_t worst = 0;
     double worst_error = 0;
     for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
-        for (std::size_t i = lane; i < next.size() && quick.max_error[lane] == found.max_error; i += quick.lanes) {
+        for (std::size_t i = lane; i < next.size() && (quick.worst_lanes >> lane & 1U) != 0; i += quick.lanes) {
             const double error = distance(next.actual[i], next.expected[i]);
             if (error < worst_error || (error == worst_error && i > worst)) continue;
             worst = i;
@@ -173,8 +163,8 @@ void locate_worst(const tensor_block<Real>& next, const kernel_result<Real>& qui
 /// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
 /// The worst element is located only if its error can beat `to_beat`.
 template <class Real>
-std::optional<totals> kernel_totals(const tensor_block<Real>& next, double to_beat) noexcept {
-    const kernel_result<Real> quick = run_kernel(next);
+std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
+                                   double to_beat) noexcept {
     const kernel_sums& sums = quick.sums;
     totals found{next.size(),
                  {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
@@ -184,8 +174,8 @@ std::optional<totals> kernel_totals(const tensor_block<Real>& next, double to_be
                  quick.max_relative,
                  quick.beyond_1e_3,
                  quick.beyond_5e_3,
-                 quick.expected_zeros};
-    for (const Real error : quick.max_error) found.max_error = larger<double>(found.max_error, error);
+                 quick.expected_zeros,
+                 quick.max_error};
     const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
     if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
         !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
@@ -198,8 +188,6 @@ std::optional<totals> kernel_totals(const tensor_block<Real>& next, double to_be
     return found;
 }
 
-#endif
-
 template <class Work>
 bool all_finite(const tensor_block<Work>& next) noexcept {
     for (std::size_t i = 0; i < next.size(); ++i) {
@@ -210,14 +198,19 @@ bool all_finite(const tensor_block<Work>& next) noexcept {
 
 /// Nothing if the block holds a value that is not finite.
 template <class Work>
-std::optional<totals> block_totals(const tensor_block<Work>& next, [[maybe_unused]] double to_beat) noexcept {
+std::optional<totals> block_totals(const tensor_block<Work>& next, double to_beat) noexcept {
     std::optional<totals> found;
-#if ASSAY_DETAIL_VECTORS
     if constexpr (!std::same_as<Work, element>) {
-        const std::size_t grouped = next.size() - next.size() % kernel_group;
-        if (grouped != 0) found = kernel_totals(part_of(next, 0, grouped), to_beat);
+        const kernel_set& kernels = *next.hints.kernels;
+        const tensor_block<Work> groups = part_of(next, 0, kernels.in_whole_groups(next.size()));
+        if (groups.size() != 0 && kernels.float_totals != nullptr) {
+            if constexpr (std::same_as<Work, float>) {
+                found = quick_totals(groups, kernels.float_totals(groups), to_beat);
+            } else {
+                found = quick_totals(groups, kernels.double_totals(groups), to_beat);
+            }
+        }
     }
-#endif
     const auto done = static_cast<std::size_t>(found ? found->count : 0);
     if (found && done == next.size()) return found;
     const tensor_block<Work> left = part_of(next, done, next.size() - done);
@@ -225,6 +218,56 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, [[maybe_unuse
     if (!found) found.emplace();
     found->merge(careful_totals(left));
     return found;
+}
+
+/// The totals of the finite pairs whose expected value `wanted` accepts.
+template <class Work, class Predicate>
+totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
+    std::array<Work, block_size> actual;
+    std::array<Work, block_size> expected;
+    std::array<std::uint16_t, block_size> places;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        actual[kept] = next.actual[i];
+        expected[kept] = next.expected[i];
+        places[kept] = static_cast<std::uint16_t>(i);
+        kept += is_finite(actual[kept]) && is_finite(expected[kept]) && wanted(real_part(expected[kept])) ? 1U : 0U;
+    }
+    if (kept == 0) return {};
+    totals found =
+        *block_totals(tensor_block<Work>{{actual.data(), kept}, {expected.data(), kept}, 0, next.hints}, to_beat);
+    found.worst.position = next.offset + places[static_cast<std::size_t>(found.worst.position)];
+    return found;
+}
+
+inline error_statistics statistics_of(const totals& sums) noexcept {
+    if (sums.count == 0) return {};
+    const auto count = static_cast<double>(sums.count);
+    const auto side = [&](const side_totals& of) {
+        return side_statistics{of.max, of.min, of.sum.over({count}), of.squares.root().value()};
+    };
+    const scaled_real actual_norm = sums.actual.squares.root();
+    const scaled_real expected_norm = sums.expected.squares.root();
+    const scaled_real norms{actual_norm.fraction * expected_norm.fraction,
+                            actual_norm.exponent + expected_norm.exponent};
+    const scaled_real euclidean = sums.error_squares.root();
+    const bool equal = sums.max_error == 0;
+    return {sums.count,
+            side(sums.actual),
+            side(sums.expected),
+            equal                 ? 1
+            : norms.fraction == 0 ? quiet_nan
+                                  : larger(-1.0, smaller(1.0, sums.products.over(norms))),
+            euclidean.value(),
+            equal                         ? 0
+            : expected_norm.fraction == 0 ? infinity
+                                          : euclidean.over(expected_norm),
+            sums.max_error,
+            sums.max_relative,
+            static_cast<double>(sums.count - sums.beyond_1e_3) / count,
+            static_cast<double>(sums.count - sums.beyond_5e_3) / count,
+            sums.expected_zeros,
+            sums.worst};
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,0 +1,2 @@
+// The bodies of assay/testing/, as the target assay::compiled builds them.
+#include <assay/testing/detail/impl/stored_baseline.hpp>

@@ -1,0 +1,49 @@
+/// What the pairing stage gives: each tensor with its partner, in the order of the report's rows.
+#pragma once
+
+#include <assay/dump/detail/pairing/key_matching.hpp>
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline bool has_values(const dump_entry& entry) noexcept { return !entry.file.empty() || entry.read; }
+
+/// One side may be null.
+struct entry_pair {
+    const dump_entry* actual = nullptr;
+    const dump_entry* expected = nullptr;
+    std::size_t occurrence = 0;  ///< Among rows of the same name, from 0.
+
+    [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
+    [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }
+};
+
+/// In EXPECTED's run order, with those only in ACTUAL last. Throws on matches that a policy must not make.
+inline std::vector<entry_pair> pairs_of(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
+                                        const std::vector<entry_match>& matches) {
+    std::vector<entry_pair> pairs;
+    pairs.reserve(expected.size());
+    for (const dump_entry& entry : expected) pairs.push_back({nullptr, &entry});
+    std::vector<bool> matched(actual.size());
+    for (const entry_match& match : matches) {
+        if (match.actual >= actual.size() || match.expected >= expected.size() || matched[match.actual] ||
+            pairs[match.expected].is_whole()) {
+            throw error("the pairing policy matched an entry twice, or one that does not exist");
+        }
+        matched[match.actual] = true;
+        pairs[match.expected].actual = &actual[match.actual];
+    }
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        if (!matched[i]) pairs.push_back({&actual[i], nullptr});
+    }
+    const auto name_at = [&](std::size_t i) -> std::string_view { return pairs[i].either().name; };
+    const std::vector<std::uint32_t> firsts = first_namesakes(pairs.size(), name_at);
+    std::vector<std::uint32_t> seen(pairs.size());
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
+    return pairs;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

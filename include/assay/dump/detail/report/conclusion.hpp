@@ -1,0 +1,70 @@
+/// Ends a comparison's report: a last row about the whole run, if one is due, and the summary.
+#pragma once
+
+#include <assay/core/writer.hpp>
+#include <assay/dump/detail/report/findings.hpp>
+#include <assay/dump/detail/report/run_facts.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::string_view closing_row_name = "(all)";
+
+inline std::string why_nothing_was_compared(const dump_findings& found, const run_facts& run) {
+    if (found.totals.total() == 0)
+        return found.pairing.left_out != 0 ? "every tensor was left out by name" : "neither side holds a tensor";
+    if (run.shared_parts == 0)
+        return "no rank and step is on both sides: ACTUAL has " + run.actual_parts + "; EXPECTED has " +
+               run.expected_parts;
+    return found.pairing.paired == 0 ? "no name is on both sides" : "no tensor of numbers is on both sides";
+}
+
+inline std::optional<row> closing_row(const dump_findings& found, const run_facts& run) {
+    const std::string name(closing_row_name);
+    if (found.compared == 0 && found.totals.errors == 0) {
+        return row{name, verdict::error, "nothing was compared: " + why_nothing_was_compared(found, run)};
+    }
+    // Without allow_missing, the tensors that have no partner have failed the run already.
+    if (!run.allow_missing || found.pairing.share() >= run.min_paired) return std::nullopt;
+    return row{name, verdict::fail,
+               concat({"only ", percent_text(found.pairing.share()), " of the tensors paired, under the minimum of ",
+                       percent_text(run.min_paired)})};
+}
+
+inline void warn_of_unmatched(summary& totals, const std::vector<std::string>& patterns) {
+    constexpr std::size_t few = 5;
+    for (std::size_t i = 0; i < (std::min)(few, patterns.size()); ++i)
+        totals.warnings.push_back("no name matches " + patterns[i]);
+    if (patterns.size() > few)
+        totals.warnings.push_back("no name matches " + counted(patterns.size() - few, "more pattern"));
+}
+
+inline summary conclude(const dump_findings& found, const run_facts& run, bool is_shard, writer_ref writer) {
+    summary totals = found.totals;
+    // There may be more shards than ranks and steps.
+    if (const std::optional<row> last = is_shard && totals.total() == 0 ? std::nullopt : closing_row(found, run)) {
+        writer.write(*last);
+        totals.count(last->verdict);
+    }
+    const auto& first = totals.highlight;
+    totals.fields = {{"first_divergence", first ? value(first->row.name) : value()},
+                     {"first_divergence_row", first ? value(found.first_row) : value()},
+                     {"compared", found.compared}};
+    const bool poorly_paired = found.pairing.share() < run.min_paired || found.pairing.paired == 0;
+    found.pairing.describe(totals, poorly_paired);
+    found.failures.describe(totals, run.rank_count > 1 && !poorly_paired);
+    found.growth.describe(totals);
+    found.doubts.describe(totals);
+    if (!run.same_path.empty()) totals.warnings.push_back("both sides are the same path, " + run.same_path);
+    if (!run.not_found.empty()) totals.warnings.push_back("neither side has " + run.not_found);
+    if (!found.unmatched_patterns.empty()) totals.fields.push_back({"unmatched_patterns", found.unmatched_patterns});
+    if (!is_shard) warn_of_unmatched(totals, found.unmatched_patterns);  // Another shard may have the names.
+    totals.fields.push_back({"vector_path", found.vector_path});
+    writer.end(totals);
+    return totals;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

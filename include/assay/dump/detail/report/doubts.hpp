@@ -1,0 +1,60 @@
+/// The reasons to doubt a result that single tensors give. Each kind is counted, and warned of once.
+#pragma once
+
+#include <assay/dump/detail/report/summary_parts.hpp>
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+enum class doubt { zero_reference, lone_statistic };
+
+struct doubt_kind {
+    std::string_view count_field;  ///< In the summary; empty if it has none.
+    std::string_view first_field;
+    std::string (*warning)(std::size_t count, const std::string& first);
+};
+
+/// In the order of the enumeration.
+inline constexpr std::array doubt_kinds{
+    doubt_kind{"zero_references", "first_zero_reference",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"the reference is all zeros in ", counted(count, "tensor"), ", first in ", first});
+               }},
+    doubt_kind{"", "first_lone_statistic",
+               [](std::size_t, const std::string& first) {
+                   return "statistics that only one side has are not compared, first the " + first;
+               }},
+};
+
+class doubt_tally {
+public:
+    /// `where` names the tensor, or the first of `count`.
+    void add(doubt kind, std::string_view where, std::size_t count = 1) {
+        tally& of_kind = tallies_[static_cast<std::size_t>(kind)];
+        if (of_kind.count == 0) of_kind.first = where;
+        of_kind.count += count;
+    }
+
+    void describe(summary& totals) const {
+        for (std::size_t i = 0; i < doubt_kinds.size(); ++i) {
+            const doubt_kind& kind = doubt_kinds[i];
+            if (!kind.count_field.empty()) totals.fields.push_back({std::string(kind.count_field), tallies_[i].count});
+            if (tallies_[i].count == 0) continue;
+            totals.fields.push_back({std::string(kind.first_field), tallies_[i].first});
+            totals.warnings.push_back(kind.warning(tallies_[i].count, tallies_[i].first));
+        }
+    }
+
+private:
+    struct tally {
+        std::size_t count = 0;
+        std::string first;
+    };
+
+    std::array<tally, doubt_kinds.size()> tallies_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail

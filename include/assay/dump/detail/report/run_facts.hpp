@@ -1,0 +1,23 @@
+/// What the summary needs to know of a comparison as a whole. A report keeps it among its settings.
+#pragma once
+
+#include <assay/core/version.hpp>
+
+#include <cstddef>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// The same in every shard of one run.
+struct run_facts {
+    bool allow_missing = false;
+    double min_paired = 0;
+    std::string same_path{};     ///< Set if both sides are this one path.
+    std::string not_found{};     ///< The ranks and steps that were asked for, and that neither side has.
+    std::string actual_parts{};  ///< "ranks 0-3 and step 0"
+    std::string expected_parts{};
+    std::size_t shared_parts = 0;  ///< The ranks and steps that are on both sides.
+    std::size_t rank_count = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail

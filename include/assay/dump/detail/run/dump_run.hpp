@@ -1,0 +1,157 @@
+/// Takes a comparison from its paths to its report, one rank and step at a time.
+#pragma once
+
+#include <assay/dump/detail/layouts/dump_files.hpp>
+#include <assay/dump/detail/report/conclusion.hpp>
+#include <assay/dump/detail/report/rows.hpp>
+#include <assay/dump/detail/run/part_run.hpp>
+#include <assay/dump/detail/run/plan.hpp>
+#include <assay/tensor/detail/measure/kernel_table.hpp>
+
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class dump_run {
+public:
+    dump_run(std::vector<std::filesystem::path> roots, writer_ref writer, const dump_options& options)
+        : roots_(std::move(roots)),
+          writer_(writer),
+          options_(options),
+          plan_(roots_, options),
+          table_(options, plan_.has_statistics()) {
+        for (const watched_pattern& each : options.names.watched) unmatched_.push_back(&each);
+    }
+
+    summary run() {
+        writer_.begin(
+            {.job = "compare", .columns = table_.columns(), .settings = plan_.settings(), .shard = options_.shard});
+        for (const auto& [key, parts] : plan_.parts()) {
+            const std::vector<dump_listing> listings = list(parts);
+            compare_pairs(key, pair_up(key, listings));
+            found_.growth.end_part(key);
+            ++parts_done_;
+        }
+        for (const watched_pattern* each : unmatched_) found_.unmatched_patterns.push_back(each->description);
+        found_.vector_path = best_kernels().name;
+        return conclude(found_, plan_.facts(), options_.shard.has_value(), writer_);
+    }
+
+private:
+    static dump_listing list_run(const std::vector<dump_part>& parts) {
+        dump_listing all;
+        for (const dump_part& part : parts) {
+            try {
+                dump_listing more = part.list();
+                if (all.entries.empty()) all.entries.swap(more.entries);
+                std::move(more.entries.begin(), more.entries.end(), std::back_inserter(all.entries));
+                std::move(more.problems.begin(), more.problems.end(), std::back_inserter(all.problems));
+            } catch (const error& problem) {
+                all.problems.push_back({problem});
+            }
+        }
+        return all;
+    }
+
+    /// A listing for each run.
+    [[nodiscard]] std::vector<dump_listing> list(const dump_plan::parts_by_run& parts) const {
+        std::vector<dump_listing> listings;
+        parallel_in_order(
+            parts.size(), options_.threads, [&](std::size_t run) { return list_run(parts[run]); },
+            [&](std::size_t, dump_listing listed) { listings.push_back(std::move(listed)); });
+        name_lone_tensors(listings);
+        return listings;
+    }
+
+    /// Files of one bare tensor pair whatever they are called. Against anything else they go by their names.
+    void name_lone_tensors(std::vector<dump_listing>& listings) const {
+        const auto is_lone = [&](std::size_t run) {
+            const std::vector<dump_entry>& entries = listings[run].entries;
+            return entries.size() == 1 &&
+                   (entries[0].name.empty() || (!entries[0].read && entries[0].file == path_text(roots_[run])));
+        };
+        const bool expected_is_lone = is_lone(expected_run);
+        for (std::size_t run = 0; run < listings.size(); ++run) {
+            if (is_lone(run))
+                listings[run].entries[0].name = path_text(roots_[expected_is_lone ? expected_run : run].stem());
+        }
+    }
+
+    std::vector<entry_pair> pair_up(const part_key& key, const std::vector<dump_listing>& listings) {
+        const std::vector<dump_entry>& actual = listings[actual_run].entries;
+        const std::vector<dump_entry>& expected = listings[expected_run].entries;
+        std::vector<entry_pair> pairs = pairs_of(
+            actual, expected,
+            options_.pairing ? options_.pairing(actual, expected) : match_names(actual, expected, options_.names));
+        drop_matched_patterns(pairs);
+        found_.pairing.left_out += drop_unselected(pairs, options_.names);
+        report_unreadable(key, listings[actual_run], &entry_pair::actual, pairs);
+        report_unreadable(key, listings[expected_run], &entry_pair::expected, pairs);
+        return pairs;
+    }
+
+    void drop_matched_patterns(const std::vector<entry_pair>& pairs) {
+        for (auto pair = pairs.begin(); pair != pairs.end() && !unmatched_.empty(); ++pair) {
+            const std::string name = name_in_expected(*pair, options_.names);
+            std::erase_if(unmatched_, [&](const watched_pattern* each) {
+                return each->in_actual ? pair->actual != nullptr && each->matches(pair->actual->name)
+                                       : each->matches(name);
+            });
+        }
+    }
+
+    /// Writes a row for each file that could not be listed, in place of rows for the tensors that it may have held.
+    void report_unreadable(const part_key& key, const dump_listing& listing, const dump_entry* entry_pair::*side,
+                           std::vector<entry_pair>& pairs) {
+        for (const dump_problem& problem : listing.problems) {
+            writer_.write(
+                {row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
+            found_.totals.count(verdict::error);
+        }
+        drop_explained(pairs, side, listing.problems, options_.names);
+    }
+
+    /// "statistic.csv:12"
+    static std::string row_name(const location& where) {
+        const std::string_view name = dump_file_name(where.file);
+        return concat({name.empty() ? "(dump)" : name, where.line == 0 ? "" : ":" + std::to_string(where.line)});
+    }
+
+    void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs) {
+        bool part_has_diverged = false;
+        const auto deserves_pictures = [&](const pair_result& result) {
+            const bool first_of_part = !std::exchange(part_has_diverged, true);
+            return ++diagnosed_ <= most_pictured_rows ||
+                   (first_of_part && found_.failures.would_lead(place_of_failure(key, result)));
+        };
+        const auto write_row = [&](const pair_result& result) {
+            table_.fill(row_, key, result);
+            found_.add(row_, key, result);
+            if (result.diverged() && ++diverged_rows_ > most_pictured_rows) row_.attachments.clear();
+            writer_.write(row_);
+        };
+        const auto report_progress = [&](double share) {
+            constexpr std::size_t steps = 1000;
+            if (options_.progress)
+                options_.progress(parts_done_ * steps + static_cast<std::size_t>(share * steps),
+                                  plan_.parts().size() * steps);
+        };
+        part_run(pairs, options_, {deserves_pictures, write_row, report_progress}).run();
+    }
+
+    std::vector<std::filesystem::path> roots_;
+    writer_ref writer_;
+    const dump_options& options_;
+    dump_plan plan_;
+    compare_table table_;
+    dump_findings found_;
+    std::vector<const watched_pattern*> unmatched_;
+    std::size_t parts_done_ = 0;
+    std::size_t diagnosed_ = 0;
+    std::size_t diverged_rows_ = 0;
+    row row_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail

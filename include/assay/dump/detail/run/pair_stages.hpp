@@ -1,0 +1,143 @@
+/// Takes the pairs of a dump through the three stages of tensor/detail/stages.hpp, and those that have only statistics
+/// or only one side through their like.
+#pragma once
+
+#include <assay/dump/detail/pairing/name_pairing.hpp>
+#include <assay/dump/detail/recorded/recorded_judge.hpp>
+#include <assay/dump/detail/recorded/summarise.hpp>
+#include <assay/dump/detail/run/pair_reading.hpp>
+#include <assay/dump/detail/run/policy_access.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Any thread may use it.
+class dump_measurer {
+public:
+    explicit dump_measurer(const dump_options& options) : options_(options) {
+        for (const metric_column& each : options.metrics) user_metrics_.push_back(policy_access::fresh(each));
+    }
+
+    /// Nothing for a pair of more than `most_elements`.
+    [[nodiscard]] std::optional<pair_measurement> measure(const entry_pair& pair, const measure_settings& settings,
+                                                          std::uint64_t most_elements) const {
+        try {
+            if (!pair.is_whole()) return of_lone_tensor(pair);
+            if (has_only_statistics(*pair.actual) || has_only_statistics(*pair.expected)) return of_records(pair);
+            const opened_pair opened = open_pair(pair, options_);
+            if (opened.expected.size() > most_elements) return std::nullopt;
+            const pair_context context{pair.expected->name, pair.actual->computed_as.value_or(opened.actual.type()),
+                                       pair.expected->computed_as.value_or(opened.expected.type()), options_.precision};
+            return measure_values(opened.actual, opened.expected, context, policy_access::rule(options_.rule),
+                                  user_metrics_, settings);
+        } catch (const unsupported_array& cause) {
+            return unmeasured{false, cause.what()};
+        } catch (const error& cause) {
+            return unmeasured{true, cause.what()};
+        }
+    }
+
+private:
+    static bool has_only_statistics(const dump_entry& entry) noexcept { return entry.statistics && !has_values(entry); }
+
+    /// What the dump recorded, else the tensor's statistics, taken like `partner`'s and kept in `records`.
+    const recorded_statistics* record_of(const dump_entry& entry, const recorded_statistics& partner,
+                                         recorded_pair& records) const {
+        if (entry.statistics) return entry.statistics.get();
+        const tensor values = read_entry(entry, options_);
+        recorded_statistics made = summarise(values, partner.figures);
+        if (entry.computed_as) made.type = entry.computed_as;
+        if (entry.shapeless && element_count(partner.shape, entry.file) == values.size()) made.shape = partner.shape;
+        records.ours = std::make_shared<const recorded_statistics>(std::move(made));
+        return records.ours.get();
+    }
+
+    /// It shows what its dump recorded, and is an error if that was damaged. Its file is read only for a report that
+    /// shows sources.
+    [[nodiscard]] lone_tensor of_lone_tensor(const entry_pair& pair) const {
+        const dump_entry& entry = pair.either();
+        lone_tensor lone;
+        if (!entry.statistics && !entry.file.empty() && !options_.show_sources) return lone;
+        try {
+            (pair.actual != nullptr ? lone.records.actual : lone.records.expected) = record_of(entry, {}, lone.records);
+        } catch (const unsupported_array&) {
+            return lone;
+        } catch (const error&) {
+            if (entry.file.empty()) throw;
+        }
+        return lone;
+    }
+
+    [[nodiscard]] pair_measurement of_records(const entry_pair& pair) const {
+        const recorded_statistics& given = *(pair.actual->statistics ? pair.actual : pair.expected)->statistics;
+        recorded_pair records;
+        const recorded_statistics& actual = *(records.actual = record_of(*pair.actual, given, records));
+        const recorded_statistics& expected = *(records.expected = record_of(*pair.expected, given, records));
+        if (actual.shape == expected.shape && !have_common_ground(actual, expected)) {
+            return unmeasured{false, "no statistic or checksum is on both sides", std::move(records)};
+        }
+        // Statistics are floats, whatever unknown type they were taken from.
+        return measured_records{{pair.expected->name, actual.type.value_or(dtype::f32),
+                                 expected.type.value_or(dtype::f32), options_.precision},
+                                std::move(records)};
+    }
+
+    const dump_options& options_;
+    std::vector<erased_metric> user_metrics_;
+};
+
+/// Takes the pairs of one rank and step, in run order.
+class dump_judge {
+public:
+    explicit dump_judge(const dump_options& options) : options_(options), judge_(policy_access::rule(options.rule)) {}
+
+    pair_verdict judge(const entry_pair& pair, const pair_measurement& measured) {
+        if (const auto* values = std::get_if<measured_values>(&measured)) return verdict_of(judge_.judge(*values));
+        if (const auto* recorded = std::get_if<measured_records>(&measured)) {
+            const statistic_tolerance tolerance = policy_access::tolerance(options_.rule, recorded->context);
+            return verdict_of({judge_records(recorded->records, recorded->context, tolerance, judge_.noise())});
+        }
+        if (const auto* problem = std::get_if<unmeasured>(&measured)) {
+            return {problem->is_error ? verdict::error : verdict::skip, {{false, problem->reason}}};
+        }
+        return {options_.allow_missing ? verdict::skip : verdict::fail, {{false, absence_text(pair)}}};
+    }
+
+private:
+    static pair_verdict verdict_of(ruling ruled) {
+        return {ruled.judgement.passed ? verdict::pass : verdict::fail, std::move(ruled)};
+    }
+
+    [[nodiscard]] std::string absence_text(const entry_pair& pair) const {
+        if (pair.actual == nullptr) return "missing from ACTUAL";
+        const std::string sought = name_in_expected(pair, options_.names);
+        return sought == pair.actual->name ? "only in ACTUAL" : "only in ACTUAL, though renamed to " + sought;
+    }
+
+    const dump_options& options_;
+    pair_judge judge_;
+};
+
+/// Why a pair diverged. Any thread may call it.
+inline explanation diagnose_pair(const pair_result& failed, const dump_options& options, bool with_pictures) {
+    if (const measured_records* recorded = failed.records()) {
+        if (!nonfinite_differs(recorded->records)) return {};
+        return {diagnosis{"nonfinite", "NaN or inf differs in the statistics"}};
+    }
+    try {
+        const measured_values& measured = *failed.values();
+        const opened_pair opened = open_pair(failed.pair, options);
+        if (opened.actual.shape() != measured.actual_shape || opened.expected.shape() != measured.expected_shape)
+            return {};
+        return diagnose_values(opened.actual, opened.expected, measured, failed.judged.ruling, options.diagnoses,
+                               with_pictures);
+    } catch (const error& problem) {
+        return {diagnosis{"unknown", problem.what()}};
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

@@ -1,0 +1,109 @@
+/// The bodies of tensor/detail/judge/noise_model.hpp.
+#pragma once
+
+#include <assay/tensor/detail/judge/noise_model.hpp>
+#include <assay/tensor/detail/judge/rounding.hpp>
+#include <assay/tensor/detail/judge/wording.hpp>
+
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A pair's error, in the terms of a budget.
+inline error_budget error_of(const error_statistics& part) noexcept {
+    if (part.max_abs_err == 0) return {};
+    return {part.rel_l2, part.max_abs_err / largest_magnitude(part.expected), gain_error(part)};
+}
+
+inline std::string excess_text(const error_statistics& part, const error_limits& limits, dtype precision) {
+    if (is_exact(precision)) return "exact values differ by up to " + shortest_text(part.max_abs_err);
+    if (largest_magnitude(part.expected) == 0) return "expected is all zeros and actual is not";
+    if (part.rel_l2 > limits.rel_l2) return over_limit_text("rel_l2", part.rel_l2, limits.rel_l2);
+    if (part.max_abs_err > limits.max_abs) return over_limit_text("max_abs_err", part.max_abs_err, limits.max_abs);
+    return over_limit_text("the common factor's error", gain_error(part), limits.gain);
+}
+
+ASSAY_API error_budget noise_model::budget(const pair_context& pair, std::uint64_t count) const noexcept {
+    if (is_exact(pair.precision())) return {};
+    const error_budget own = budget_of(pair.precision(), count);
+    if (pair.noise) {
+        constexpr double margin = 4;
+        return {margin * larger(*pair.noise, unit_roundoff(pair.precision())), own.peak};
+    }
+    const error_budget& earlier = (count < many_elements ? for_few_ : for_many_).budget;
+    return {larger(own.rel_l2, earlier.rel_l2), larger(own.peak, earlier.peak), larger(own.gain, earlier.gain)};
+}
+
+ASSAY_API std::string noise_model::source(const pair_context& pair, std::uint64_t count) const {
+    const dtype precision = pair.precision();
+    if (is_exact(precision)) return concat({to_string(precision), " is exact"});
+    if (pair.noise) return "measured noise " + rounded_text(*pair.noise);
+    if (budget(pair, count).rel_l2 <= budget_of(precision, count).rel_l2)
+        return concat({to_string(precision), " rounding"});
+    return (count < many_elements ? for_few_ : for_many_).source;
+}
+
+ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const pair_context& pair) {
+    const error_budget allowed = budget(pair, measured.count);
+    const double underflow = underflow_step(pair);
+    const error_statistics& unmasked = beside_mask(measured);
+    const error_limits limits = limits_for(unmasked, allowed, underflow);
+    judgement made{
+        .rel_l2_limit = limits.rel_l2, .max_abs_limit = limits.max_abs, .limit_source = source(pair, measured.count)};
+    if (measured.size != 0 && measured.nonfinite.both_nan == measured.size) {
+        made.reason = "every element is NaN on both sides";
+    } else if (!limits.admit(unmasked)) {
+        made.reason = (measured.unmasked ? "beside the mask, " : "") + excess_text(unmasked, limits, pair.precision());
+        made.offender = unmasked.worst;
+    } else if (const auto whole = limits_for(measured, allowed, underflow); !whole.admit(measured)) {
+        made.reason = excess_text(measured, whole, pair.precision());
+        made.max_abs_limit = whole.max_abs;
+    }
+    made.passed = made.reason.empty();
+    if (made.passed && measured.nonfinite.mismatched == 0) pass_on(error_of(unmasked), unmasked.count, allowed, pair);
+    return made;
+}
+
+ASSAY_API void noise_model::observe(const tensor_statistics& measured, const pair_context& pair) {
+    const error_budget allowed = budget(pair, measured.count);
+    const error_statistics& unmasked = beside_mask(measured);
+    if (limits_for(unmasked, allowed, underflow_step(pair)).admit(unmasked))
+        pass_on(error_of(unmasked), unmasked.count, allowed, pair);
+}
+
+ASSAY_API void noise_model::observe_statistics(double difference, const pair_context& pair) {
+    if (is_exact(pair.precision())) return;
+    // Statistics show only part of a tensor's error, so twice the difference counts as seen. That is an estimate, so
+    // it may lift later budgets to this type's own, but no further.
+    const double error = smaller(2 * difference, budget_of(pair.precision()).rel_l2 / 8);
+    pass_on({error, error, error}, many_elements, budget(pair), pair);
+}
+
+/// Error may grow eightfold within the budget that it passed under, and threefold beyond it, up to a ceiling.
+ASSAY_API void noise_model::pass_on(const error_budget& seen, std::uint64_t count, const error_budget& allowed,
+                                    const pair_context& pair) {
+    if (seen.peak == 0) return;
+    const double own = budget_of(pair.precision()).rel_l2;
+    const double ceiling = larger(smaller(16 * own, 0.25), own);
+    // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.
+    ceiling_ = larger(ceiling_, smaller(ceiling, 1024 * seen.rel_l2));
+    const auto raise = [&](inheritance& heir, double growth) {
+        const auto grown = [&](double error, double budget) {
+            return larger(smaller(8 * error, budget), growth * error);
+        };
+        heir.budget.peak = larger(heir.budget.peak, smaller(grown(seen.peak, allowed.peak), larger(ceiling, ceiling_)));
+        // Noise may turn into a common factor of its own size, but only a factor grows as one.
+        const double gain =
+            larger(grown(seen.gain, allowed.gain), larger(smaller(8 * seen.rel_l2, allowed.gain), seen.rel_l2));
+        heir.budget.gain = larger(heir.budget.gain, smaller(gain, ceiling_));
+        const double rel_l2 = smaller(grown(seen.rel_l2, allowed.rel_l2), ceiling_);
+        if (rel_l2 <= heir.budget.rel_l2) return;
+        heir.budget.rel_l2 = rel_l2;
+        heir.source = concat({"error ", rounded_text(seen.rel_l2), " upstream in ", pair.name});
+    };
+    raise(for_few_, 3);
+    // One unlucky draw, such as a mean that cancels, is no sign that the run's error is growing.
+    raise(for_many_, count < many_elements ? 1 : 3);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

@@ -1,0 +1,86 @@
+/// Tests of one pair of finite elements. Each has `excess(a, e)`, above zero for an offender, and a quicker
+/// `surely_fine(a, e)`, which may say false of a pair that is fine.
+#pragma once
+
+#include <assay/tensor/detail/measure/element_math.hpp>
+#include <assay/tensor/dtype.hpp>
+
+#include <cmath>
+#include <cstdint>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct tolerance_test {
+    double rtol = 0;
+    double atol = 0;
+
+    [[nodiscard]] double allowed(double size) const noexcept { return atol + rtol * size; }
+
+    template <class Real>
+    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
+        constexpr double margin = 0.999;  // Covers the rounding of this sum in float.
+        return std::abs(a - e) <= static_cast<Real>(margin * atol) + static_cast<Real>(margin * rtol) * std::abs(e);
+    }
+
+    template <class Work>
+    [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
+        return distance(a, e) - allowed(magnitude(e));
+    }
+};
+
+/// Where `number`, rounded to `type`, stands among that type's values, counted from zero.
+inline std::int64_t ordinal_in(dtype type, double number) noexcept {
+    const dtype_facts& format = facts(type);
+    const double least_normal = format.tiny * static_cast<double>(1ULL << (format.digits - 1));
+    std::uint64_t steps = 0;
+    if (std::abs(number) < least_normal) {
+        steps = static_cast<std::uint64_t>(std::nearbyint(std::abs(number) / format.tiny));
+    } else {
+        const int dropped = 53 - format.digits;
+        steps = magnitude_bits(number) - bits_of(least_normal) + (std::uint64_t{1} << 52);
+        if (dropped != 0) steps = (steps + (std::uint64_t{1} << (dropped - 1)) - 1 + (steps >> dropped & 1)) >> dropped;
+    }
+    return number < 0 ? -static_cast<std::int64_t>(steps) : static_cast<std::int64_t>(steps);
+}
+
+struct ulp_test {
+    dtype type = dtype::f32;
+    double ulps = 0;
+
+    template <class Real>
+    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
+        // One unit in the last place is at least a unit roundoff of the value; half of that is safe across binades.
+        return std::abs(a - e) <=
+               static_cast<Real>((ulps > 1 ? ulps - 1 : 0) * smaller(unit_roundoff(type), 0.5 / ulps) / 2) *
+                   std::abs(e);
+    }
+
+    template <class Work>
+    [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
+        if (is_exact(type)) return distance(a, e) - ulps;
+        const element x = element{a};
+        const element y = element{e};
+        return larger(steps_between(x.real, y.real), x.imag == y.imag ? 0 : steps_between(x.imag, y.imag)) - ulps;
+    }
+
+private:
+    [[nodiscard]] double steps_between(double a, double b) const noexcept {
+        const std::int64_t x = ordinal_in(type, a);
+        const std::int64_t y = ordinal_in(type, b);
+        return static_cast<double>(static_cast<std::uint64_t>(larger(x, y)) -
+                                   static_cast<std::uint64_t>(smaller(x, y)));
+    }
+};
+
+/// PyTorch's defaults.
+constexpr tolerance_test default_tolerance(dtype precision) noexcept {
+    switch (facts(precision).digits) {
+        case 53: return {1e-7, 1e-7};
+        case 24: return {1.3e-6, 1e-5};
+        case 11: return {1e-3, 1e-5};
+        case 8: return {1.6e-2, 1e-5};
+        default: return {0, 0};
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail

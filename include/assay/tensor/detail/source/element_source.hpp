@@ -1,0 +1,49 @@
+/// Where a tensor's elements come from. Any range can be read, and read again, so no tensor has to fit in memory.
+#pragma once
+
+#include <assay/tensor/dtype.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Keeps what a read returned alive. Each reader has its own, reuses it, and keeps it on one thread.
+struct read_buffer {
+    std::vector<std::byte> copied;
+    std::shared_ptr<const void> mapped;
+
+    std::byte* room_for(std::size_t size) {
+        if (copied.size() < size) copied.resize(size);
+        return copied.data();
+    }
+};
+
+class element_source {
+public:
+    virtual ~element_source() = default;
+
+    /// `count` elements from `position` on, in row-major order and this machine's byte order. They last until `buffer`
+    /// is used again. Several threads may read at once.
+    virtual const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const = 0;
+
+    /// True when going back is slow, so that one thread should read it from start to end.
+    [[nodiscard]] virtual bool is_sequential() const noexcept { return false; }
+
+    /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
+    virtual void confirm() const {}
+};
+
+using shared_source = std::shared_ptr<const element_source>;
+
+struct tensor_data {
+    dtype type;
+    shared_source source;
+    dtype stored = type;  ///< What the source gives: float64 for a user's type that converts itself.
+
+    [[nodiscard]] std::size_t element_size() const noexcept { return facts(stored).size; }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
