@@ -1,0 +1,5 @@
+class Net:
+    def construct(self, x):
+        y = x + 1
+        y = -y
+        return y

@@ -1,0 +1,7 @@
+testCases:
+  finishes:
+    patterns:
+      - Done.
+  learns:
+    patterns:
+      - loss={{float,tolerance=1%}}
