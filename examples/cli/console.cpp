@@ -1,4 +1,4 @@
-#include <assay/core/detail/utf8.hpp>
+#include <assay/write/pretty.hpp>
 
 #include "console.hpp"
 
@@ -19,7 +19,7 @@ std::optional<screen_size> terminal_size(standard_stream stream) {
 }
 
 void print_diagnostic(std::string_view severity, std::string_view text) {
-    std::cerr << "assay: " + std::string(severity) + ": " + assay::detail::printable(text) + '\n';
+    std::cerr << assay::diagnostic_line(severity, text);
 }
 
 void progress_bar::update(std::size_t done, std::size_t total) {

@@ -1,22 +1,49 @@
-#include <assay/core/detail/number_text.hpp>
 #include <assay/core/error.hpp>
-#include <assay/write/detail/text/terminal.hpp>
 
 #include "flags.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <iostream>
 
 namespace cli {
-
-using assay::detail::in_quotes;
-
 namespace {
 
-/// To fit 100 columns beside the flags' names.
-std::string folded(const std::string& help) { return assay::detail::join(assay::detail::wrapped(help, 70), "\n"); }
+/// Breaks `help` at blanks, to fit 100 columns beside the flags' names.
+std::string folded(std::string help) {
+    constexpr std::size_t width = 70;
+    for (std::size_t start = 0; help.size() - start > width; ++start) {
+        const std::size_t blank = help.rfind(' ', start + width);
+        if (blank == std::string::npos || blank < start) break;
+        help[start = blank] = '\n';
+    }
+    return help;
+}
+
+std::string joined(const std::vector<std::string>& words, const std::string& separator) {
+    std::string text;
+    for (const std::string& word : words) text += (text.empty() ? "" : separator) + word;
+    return text;
+}
+
+/// Tools such as wc pad the numbers that scripts pass on.
+std::string unpadded(std::string text) {
+    constexpr const char* blanks = " \t\r\n";
+    return text.erase(text.find_last_not_of(blanks) + 1).erase(0, text.find_first_not_of(blanks));
+}
+
+/// Nothing unless all of `text` is a number. The program stays in the C locale, so the decimal mark is a point.
+std::optional<double> real_in(const std::string& text) {
+    const std::string digits = unpadded(text);
+    char* end = nullptr;
+    const double number = std::strtod(digits.c_str(), &end);
+    if (digits.empty() || *end != '\0' || std::isnan(number)) return std::nullopt;
+    return number;
+}
 
 std::string without_double_gaps(std::string text) {
     for (std::size_t at = 0; (at = text.find("\n\n\n", at)) != std::string::npos;) text.erase(at, 1);
@@ -34,28 +61,30 @@ void parse(const std::string& text, std::filesystem::path& target) {
 }
 
 void parse(const std::string& text, double& target) {
-    const auto number = assay::detail::parse_real(text);
-    if (!number || assay::detail::is_nan(*number)) throw assay::error("expected a number, found " + in_quotes(text));
+    const auto number = real_in(text);
+    if (!number) throw assay::error("expected a number, found " + in_quotes(text));
     target = *number;
 }
 
 void parse(const std::string& text, std::size_t& target) {
-    const auto number = assay::detail::parse_integer<std::size_t>(text);
-    if (!number) throw assay::error("expected a whole number from 0 up, found " + in_quotes(text));
-    target = *number;
+    const std::string digits = unpadded(text);
+    const char* const last = digits.data() + digits.size();
+    const auto [end, problem] = std::from_chars(digits.data() + (digits.starts_with('+') ? 1 : 0), last, target);
+    if (problem != std::errc{} || end != last) {
+        throw assay::error("expected a whole number from 0 up, found " + in_quotes(text));
+    }
 }
 
 void parse(const std::string& text, percentage& target) {
-    const auto number = assay::detail::parse_real(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
-    if (!number || assay::detail::is_nan(*number))
-        throw assay::error("expected a percentage, found " + in_quotes(text));
+    const auto number = real_in(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+    if (!number) throw assay::error("expected a percentage, found " + in_quotes(text));
     target.share = *number / 100;
 }
 
 void parse(const std::string& text, share& target) {
     const bool percent = text.ends_with('%');
-    const auto number = assay::detail::parse_real(text.substr(0, text.size() - (percent ? 1 : 0)));
-    if (!number || assay::detail::is_nan(*number) || *number < 0 || *number > (percent ? 100 : 1)) {
+    const auto number = real_in(text.substr(0, text.size() - (percent ? 1 : 0)));
+    if (!number || *number < 0 || *number > (percent ? 100 : 1)) {
         throw assay::error("expected a share such as 80% or 0.8, found " + in_quotes(text));
     }
     target.value = percent ? *number / 100 : *number;
@@ -67,9 +96,9 @@ void flag_set::toggle(const std::string& names, bool& target, const std::string&
 
 void flag_set::choice(const std::string& names, const std::vector<std::string>& choices, std::string& target,
                       const std::string& help) {
-    add(names, assay::detail::join(choices, "|"), help, arity::one, [choices, &target](const std::string& text) {
+    add(names, joined(choices, "|"), help, arity::one, [choices, &target](const std::string& text) {
         if (std::find(choices.begin(), choices.end(), text) == choices.end()) {
-            throw assay::error("expected one of " + assay::detail::join(choices, ", ") + "; found " + in_quotes(text));
+            throw assay::error("expected one of " + joined(choices, ", ") + "; found " + in_quotes(text));
         }
         target = text;
     });

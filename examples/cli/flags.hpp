@@ -24,6 +24,9 @@ struct share {
     double value = 0;  ///< 0.8
 };
 
+/// An argument as a message shows it.
+inline std::string in_quotes(const std::string& text) { return '"' + text + '"'; }
+
 /// Each throws assay::error when `text` is not of the target's type.
 void parse(const std::string& text, std::string& target);
 void parse(const std::string& text, std::filesystem::path& target);

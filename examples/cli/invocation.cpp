@@ -1,35 +1,11 @@
-#include <assay/core/detail/strings.hpp>
-
 #include "invocation.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <set>
 
 namespace cli {
 namespace {
-
-std::string choices(const std::vector<format>& formats, std::string format::*member) {
-    std::set<std::string> distinct;
-    for (const format& each : formats) distinct.insert(each.*member);
-    distinct.erase("");
-    return assay::detail::join(distinct, ", ");
-}
-
-const format& format_of_file(const std::vector<format>& formats, const std::filesystem::path& path) {
-    for (const format& each : formats) {
-        if (!each.ending.empty() && assay::detail::ends_with_ignoring_case(path.native(), each.ending)) return each;
-    }
-    throw assay::error({path}, "the ending picks the format, and must be one of " + choices(formats, &format::ending));
-}
-
-const format& format_called(const std::vector<format>& formats, const std::string& name) {
-    for (const format& each : formats) {
-        if (each.name == name) return each;
-    }
-    throw assay::error("--format: expected one of " + choices(formats, &format::name) + "; found " +
-                       assay::detail::in_quotes(name));
-}
 
 /// Takes the progress bar off the screen before the report is printed.
 struct bar_eraser {
@@ -45,7 +21,7 @@ struct bar_eraser {
 assay::tag split_assignment(const std::string& flag, const std::string& text) {
     const std::size_t sign = text.find('=');
     if (sign == 0 || sign == std::string::npos) {
-        throw assay::error(flag + ": expected NAME=VALUE, found " + assay::detail::in_quotes(text));
+        throw assay::error(flag + ": expected NAME=VALUE, found " + in_quotes(text));
     }
     return {text.substr(0, sign), text.substr(sign + 1)};
 }
@@ -67,28 +43,30 @@ void invocation::declare(flag_set& declared) {
     declared.choice("--color", {"auto", "always", "never"}, flags.color, "auto: on a terminal, unless NO_COLOR is set");
 }
 
-void invocation::add_format(format own) { own_formats_.push_back(std::move(own)); }
+void invocation::add_format(assay::report_format own) { own_formats_.push_back(std::move(own)); }
 
 void invocation::add_writer(assay::any_writer own) { destinations_.add("", std::move(own)); }
 
-std::vector<format> invocation::formats() const {
-    std::vector<format> all = own_formats_;
-    for (format& each : common_formats({flags.all, colored()})) all.push_back(std::move(each));
-    if (!draws_charts_) return all;
-    for (format& each : chart_formats()) all.push_back(std::move(each));
+assay::report_formats invocation::formats() const {
+    assay::pretty_options pretty{.all = flags.all, .color = colored(), .warnings = false};
+    if (const auto size = terminal_size(standard_stream::output)) {
+        pretty.width = size->columns;
+        pretty.height = std::max(size->rows, pretty.height);
+    }
+    assay::report_formats all({.pretty = pretty, .markdown = {.all = flags.all}, .charts = draws_charts_});
+    for (const assay::report_format& own : own_formats_) all.add(own);
     return all;
 }
 
 void invocation::open_destinations() {
-    const std::vector<format> known = formats();
-    const format& printed = format_called(known, flags.format.empty() ? "pretty" : flags.format);
+    const assay::report_formats known = formats();
+    assay::any_writer printed = known.open(flags.format.empty() ? "pretty" : flags.format, std::cout);
     for (const std::filesystem::path& path : flags.outputs) {
         guard_.writes_report(path);
-        const format& chosen = format_of_file(known, path);
-        destinations_.add(path, chosen.make(assay::output::atomic_file(path)));
+        destinations_.add(path, known.open(path));
     }
     if (flags.quiet && flags.format.empty()) return;
-    destinations_.add("standard output", assay::fan_out(bar_eraser{&bar_}, printed.make(std::cout)));
+    destinations_.add("standard output", assay::fan_out(bar_eraser{&bar_}, std::move(printed)));
 }
 
 assay::writer_ref invocation::writer() {

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <assay/core/progress.hpp>
-#include <assay/core/writer.hpp>
+#include <assay/io/path_guard.hpp>
+#include <assay/write/destinations.hpp>
+#include <assay/write/formats.hpp>
 
 #include "console.hpp"
-#include "destinations.hpp"
 #include "flags.hpp"
-#include "formats.hpp"
-#include "path_guard.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -47,7 +46,7 @@ public:
     void writes(const std::filesystem::path& output) { guard_.writes(output); }
 
     /// Adds a format of the job's own. It takes the place of a common one with its name or ending.
-    void add_format(format own);
+    void add_format(assay::report_format own);
 
     /// Adds a writer that no flag names, such as a replaced program's fixed file.
     void add_writer(assay::any_writer own);
@@ -62,13 +61,13 @@ public:
     void print_problems();
 
 private:
-    [[nodiscard]] std::vector<format> formats() const;
+    [[nodiscard]] assay::report_formats formats() const;
     void open_destinations();
 
     bool draws_charts_;
-    path_guard guard_;
-    std::vector<format> own_formats_;
-    destinations destinations_;
+    assay::path_guard guard_;
+    std::vector<assay::report_format> own_formats_;
+    assay::report_destinations destinations_;
     std::optional<assay::any_writer> writer_;
     progress_bar bar_;
 };

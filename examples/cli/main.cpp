@@ -1,5 +1,4 @@
 /// The assay executable: flags in, one library call, exit status out.
-#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
 #include <assay/io/mapped_reads.hpp>
 
@@ -79,7 +78,7 @@ exit_status run(const std::vector<std::string>& arguments) {
     } else if (first == "--help" || first == "-h" || first == "help") {
         print_overview(std::cout);
     } else {
-        throw assay::error("there is no command " + assay::detail::in_quotes(first) + "; see assay --help");
+        throw assay::error("there is no command " + in_quotes(first) + "; see assay --help");
     }
     return finish_printing();
 }

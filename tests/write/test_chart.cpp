@@ -1,3 +1,5 @@
+#include <assay/write/detail/chart/line_chart.hpp>
+#include <assay/write/detail/chart/svg.hpp>
 #include <assay/write/png.hpp>
 #include <assay/write/svg.hpp>
 
@@ -15,9 +17,10 @@ assay::row series_row(const std::string& name, assay::series line, assay::verdic
 }
 
 chart::drawing chart_of(const assay::report& source, const assay::chart_options& options = {}) {
-    chart::series_collector collector(options);
+    std::ostringstream unused;
+    chart::chart_encoder collector(unused, options, chart::svg_file);
     collector.begin(source.header);
-    for (const assay::row& each : source.rows) collector.add(each);
+    for (const assay::row& each : source.rows) collector.write(each);
     return collector.draw();
 }
 

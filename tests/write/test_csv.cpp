@@ -1,4 +1,5 @@
 #include <assay/write/csv.hpp>
+#include <assay/write/detail/text/csv_line.hpp>
 
 #include "written.hpp"
 

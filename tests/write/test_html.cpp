@@ -1,3 +1,5 @@
+#include <assay/write/detail/html/error_plot.hpp>
+#include <assay/write/detail/html/ratio_plot.hpp>
 #include <assay/write/html.hpp>
 
 #include "support/sample_report.hpp"

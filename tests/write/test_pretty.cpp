@@ -1,3 +1,6 @@
+#include <assay/write/detail/text/row_text.hpp>
+#include <assay/write/detail/text/short_list.hpp>
+#include <assay/write/detail/text/terminal.hpp>
 #include <assay/write/pretty.hpp>
 
 #include "support/sample_report.hpp"

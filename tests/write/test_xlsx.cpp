@@ -1,4 +1,5 @@
 #include <assay/io/detail/files/zip.hpp>
+#include <assay/write/detail/xlsx/workbook.hpp>
 #include <assay/write/xlsx.hpp>
 
 #include "support/file_size_limit.hpp"

@@ -49,12 +49,7 @@ public:
 
 private:
     static bool names_a_report(const std::filesystem::path& path) {
-        std::vector<format> formats = common_formats({});
-        for (format& chart : chart_formats()) formats.push_back(std::move(chart));
-        return !std::filesystem::is_directory(path) &&
-               std::any_of(formats.begin(), formats.end(), [&](const format& each) {
-                   return !each.ending.empty() && assay::detail::ends_with_ignoring_case(path.native(), each.ending);
-               });
+        return !std::filesystem::is_directory(path) && assay::report_formats().knows_ending(path);
     }
 
     /// The one output that has no report's ending; without one, msprobe's default.

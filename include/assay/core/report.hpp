@@ -2,9 +2,9 @@
 #pragma once
 
 #include <assay/core/attachment.hpp>
+#include <assay/core/detail/report_names.hpp>
 #include <assay/core/value.hpp>
 
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -24,26 +24,6 @@ enum class column_role {
     key,       ///< Tells rows of one name apart, as rank and step do.
     duration,  ///< A headline that is the row's running time, in the column's unit: s, ms, us or ns.
 };
-
-namespace detail {
-
-// Each enumeration's names in reports, in the order of its values.
-inline constexpr std::array<std::string_view, 4> verdict_names{"pass", "fail", "skip", "error"};
-inline constexpr std::array<std::string_view, 7> column_type_names{"boolean",  "integer", "real", "text",
-                                                                   "integers", "reals",   "texts"};
-inline constexpr std::array<std::string_view, 4> column_role_names{"detail", "headline", "key", "duration"};
-inline constexpr std::array<std::string_view, 4> line_mark_names{"none", "good", "bad", "muted"};
-
-/// The "schema" of JSON reports. It rises only when an older reader would misread a newer report.
-inline constexpr int report_schema = 1;
-
-/// What a column that the user named is called in a report, where some names belong to the row itself.
-inline std::string input_column_name(std::string_view name) {
-    const bool taken = name == "name" || name == "verdict" || name == "message" || name == "attachments";
-    return (taken ? "input." : "") + std::string(name);
-}
-
-}  // namespace detail
 
 constexpr std::string_view to_string(verdict outcome) noexcept {
     return detail::verdict_names[static_cast<std::size_t>(outcome)];

@@ -78,34 +78,21 @@ struct field {
     friend bool operator==(const field&, const field&) = default;
 };
 
-namespace detail {
-
-struct plain_text_appender {
-    std::string& text;
-
-    void operator()(std::monostate) const {}
-    void operator()(bool flag) const { text += flag ? "true" : "false"; }
-    void operator()(std::int64_t number) const { append_integer(text, number); }
-    void operator()(double number) const { append_real(text, number); }
-    void operator()(const std::string& content) const { text += content; }
-    template <class Item>
-    void operator()(const std::vector<Item>& list) const {
-        text += '[';
-        for (const Item& item : list) {
-            if (&item != list.data()) text += ", ";
-            (*this)(item);
-        }
-        text += ']';
-    }
-};
-
-}  // namespace detail
-
 /// Numbers in full; nothing for an unknown value.
 inline std::string to_string(const value& cell) {
-    std::string text;
-    cell.visit(detail::plain_text_appender{text});
-    return text;
+    const auto listed = [](const auto& items) {
+        std::string text = "[";
+        for (const auto& item : items) text.append(&item == items.data() ? "" : ", ") += to_string(value(item));
+        return text += ']';
+    };
+    if (const auto* text = cell.get_if<std::string>()) return *text;
+    if (const auto* flag = cell.get_if<bool>()) return *flag ? "true" : "false";
+    if (const auto* integer = cell.get_if<std::int64_t>()) return std::to_string(*integer);
+    if (const auto* real = cell.get_if<double>()) return detail::exact_text(*real);
+    if (const auto* integers = cell.get_if<std::vector<std::int64_t>>()) return listed(*integers);
+    if (const auto* reals = cell.get_if<std::vector<double>>()) return listed(*reals);
+    if (const auto* texts = cell.get_if<std::vector<std::string>>()) return listed(*texts);
+    return {};
 }
 
 /// The value of the field called `name`, or an unknown one.

@@ -6,7 +6,6 @@
 #include <assay/core/error.hpp>
 #include <assay/core/writer.hpp>
 
-#include <algorithm>
 #include <exception>
 #include <memory>
 #include <utility>
@@ -14,7 +13,7 @@
 
 namespace assay::inline ASSAY_ABI {
 
-/// Owns a writer whose type is chosen at run time.
+/// Owns a writer whose type is chosen at run time. The built-in writers derive from it, which hides their workings.
 class any_writer {
 public:
     template <report_writer Writer>

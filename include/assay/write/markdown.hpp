@@ -4,16 +4,11 @@
 ///     assay::markdown_writer writer(assay::output::atomic_file("comment.md"));
 #pragma once
 
-#include <assay/core/writer.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/io/output.hpp>
-#include <assay/write/detail/text/brief_table.hpp>
-#include <assay/write/detail/text/markdown_text.hpp>
-#include <assay/write/detail/text/short_list.hpp>
+#include <assay/write/compose.hpp>
 
-#include <algorithm>
-#include <string>
-#include <utility>
-#include <vector>
+#include <cstddef>
 
 namespace assay::inline ASSAY_ABI {
 
@@ -23,127 +18,13 @@ struct markdown_options {
     std::size_t max_bytes = 60'000;  ///< Rows are left out to stay below it. GitHub takes 65,536 characters.
 };
 
-class markdown_writer {
+class markdown_writer : public any_writer {
 public:
-    explicit markdown_writer(output destination, const markdown_options& options = {})
-        : out_(std::move(destination)), options_(options), rows_(options.all ? ~std::size_t{0} : options.max_rows) {}
-
-    void begin(const report_header& header) { header_ = header; }
-    void write(const row& next) { rows_.add(next); }
-
-    void end(const summary& totals) {
-        const std::string top = opening(totals);
-        std::size_t count = options_.all ? rows_.seen() : options_.max_rows;
-        const std::size_t failures = totals.failed + totals.errors;
-        if (!options_.all && failures != 0 && rows_.seen() > most_unfolded) count = (std::min)(count, failures);
-        std::string rest = table_and_evidence(count, totals);
-        while (!options_.all && count != 0 && top.size() + rest.size() > options_.max_bytes) {
-            rest = table_and_evidence(count = count * 3 / 4, totals);
-        }
-        out_.write(top + rest);
-        out_.close();
-    }
-
-private:
-    static constexpr std::size_t longest_text = 500;
-    static constexpr std::size_t most_lines = 12;
-    static constexpr std::size_t most_unfolded = 20;
-
-    [[nodiscard]] std::string cut(std::string_view text) const {
-        return options_.all ? std::string(text) : detail::cut_middle(text, longest_text);
-    }
-
-    [[nodiscard]] std::string escaped(std::string_view text) const { return detail::markdown_text(cut(text)); }
-
-    [[nodiscard]] std::size_t lines_shown(std::size_t count) const noexcept {
-        return options_.all ? count : (std::min)(count, most_lines);
-    }
-
-    [[nodiscard]] std::string opening(const summary& totals) const {
-        std::string text = "### " + std::string(detail::outcome_word(totals)) + " " + escaped(header_.job) + ": " +
-                           to_string(totals) + "\n";
-        if (!header_.tags.empty()) text += "\n" + escaped(detail::tag_text(header_.tags)) + "\n";
-        if (const auto& first = totals.highlight) {
-            text += "\n**" + escaped(first->title) + ":** " +
-                    escaped(detail::name_with_keys(first->row, header_.columns)) + "\n";
-            if (!first->row.message.empty()) text += "\n> " + escaped(first->row.message) + "\n";
-            text += evidence(first->row.attachments, "");
-        }
-        const std::string items = list(totals.notes, "") + list(totals.warnings, "**Warning:** ");
-        return text + (items.empty() ? "" : "\n") + items + evidence(totals.attachments, "");
-    }
-
-    [[nodiscard]] std::string list(const std::vector<std::string>& items, const std::string& lead) const {
-        const std::size_t shown = lines_shown(items.size());
-        std::string text;
-        for (std::size_t i = 0; i < shown; ++i) text += "- " + lead + escaped(items[i]) + "\n";
-        return shown == items.size() ? text : text + "- and " + detail::count_text(items.size() - shown) + " more\n";
-    }
-
-    [[nodiscard]] std::string evidence(const std::vector<attachment>& attachments, const std::string& owner) const {
-        std::string text;
-        for (const attachment& attached : attachments) {
-            const annotated_text* found = detail::as_evidence(attached);
-            if (found == nullptr || found->lines.empty()) continue;
-            const std::string title = owner + (owner.empty() || attached.title.empty() ? "" : ": ") + attached.title;
-            if (!title.empty()) text += "\n" + escaped(title) + "\n";
-            text += "\n" + detail::markdown_code_block(marked_lines(found->lines), "diff");
-        }
-        return text;
-    }
-
-    /// As a diff, which is the one way to colour lines in a comment.
-    [[nodiscard]] std::string marked_lines(const std::vector<annotated_line>& lines) const {
-        const std::size_t shown = lines_shown(lines.size());
-        const std::size_t margin = detail::label_margin(lines, shown);
-        std::string text;
-        for (std::size_t i = 0; i < shown; ++i) {
-            text += lines[i].mark == line_mark::bad ? "- " : lines[i].mark == line_mark::good ? "+ " : "  ";
-            text += detail::padded(detail::printable(cut(lines[i].label)), margin);
-            text += detail::printable(cut(lines[i].text), "\t") + "\n";
-        }
-        return shown == lines.size() ? text : text + "  " + detail::counted(lines.size() - shown, "more line") + "\n";
-    }
-
-    [[nodiscard]] std::string table_and_evidence(std::size_t count, const summary& totals) const {
-        const std::vector<const row*> chosen = rows_.choose(count);
-        std::string text = chosen.empty() ? "" : table(chosen);
-        if (chosen.size() < rows_.seen()) {
-            text += "\n" + detail::counted(rows_.seen() - chosen.size(), "more row") + " not shown.\n";
-        }
-        const std::string above =
-            totals.highlight ? detail::name_with_keys(totals.highlight->row, header_.columns) : "";
-        for (const row* each : chosen) {
-            const std::string name = detail::name_with_keys(*each, header_.columns);
-            if (is_failure(each->verdict) && name != above) text += evidence(each->attachments, name);
-        }
-        if (chosen.size() <= most_unfolded) return text;
-        return "\n<details><summary>" + detail::counted(chosen.size(), "row") + "</summary>\n" + text +
-               "\n</details>\n";
-    }
-
-    [[nodiscard]] std::string table(const std::vector<const row*>& chosen) const {
-        std::vector<detail::brief_column> columns = detail::brief_table(header_.columns, chosen);
-        if (std::any_of(chosen.begin(), chosen.end(), [](const row* each) { return !each->message.empty(); })) {
-            columns.push_back({"message"});
-            for (const row* each : chosen) columns.back().cells.push_back(each->message);
-        }
-        std::string text = "\n| verdict |";
-        for (const auto& each : columns) text += " " + escaped(each.heading) + " |";
-        text += "\n|---|";
-        for (const auto& each : columns) text += each.numeric ? "--:|" : "---|";
-        for (std::size_t i = 0; i < chosen.size(); ++i) {
-            const std::string_view stress = is_failure(chosen[i]->verdict) ? "**" : "";
-            text.append("\n| ").append(stress).append(to_string(chosen[i]->verdict)).append(stress).append(" |");
-            for (const auto& each : columns) text += " " + escaped(each.cells[i]) + " |";
-        }
-        return text + "\n";
-    }
-
-    output out_;
-    markdown_options options_;
-    report_header header_;
-    detail::short_list rows_;
+    ASSAY_API explicit markdown_writer(output destination, const markdown_options& options = {});
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/write/detail/impl/markdown.hpp>
+#endif

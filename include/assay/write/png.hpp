@@ -6,32 +6,20 @@
 /// It needs no system font. The built-in one covers Latin-1 and shows other characters as boxes; SVG shows them all.
 #pragma once
 
-#include <assay/core/writer.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/io/output.hpp>
 #include <assay/write/chart_options.hpp>
-#include <assay/write/detail/chart/line_chart.hpp>
-#include <assay/write/detail/chart/raster.hpp>
-
-#include <utility>
+#include <assay/write/compose.hpp>
 
 namespace assay::inline ASSAY_ABI {
 
-class png_writer {
+class png_writer : public any_writer {
 public:
-    explicit png_writer(output destination, const chart_options& options = {})
-        : out_(std::move(destination)), series_(options) {}
-
-    void begin(const report_header& header) { series_.begin(header); }
-    void write(const row& next) { series_.add(next); }
-
-    void end(const summary&) {
-        out_.write(detail::chart::raster(series_.draw()).png());
-        out_.close();
-    }
-
-private:
-    output out_;
-    detail::chart::series_collector series_;
+    ASSAY_API explicit png_writer(output destination, const chart_options& options = {});
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/write/detail/impl/png.hpp>
+#endif

@@ -3,6 +3,7 @@
 
 #include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
+#include <assay/io/output.hpp>
 #include <assay/write/chart_options.hpp>
 #include <assay/write/detail/chart/panel.hpp>
 
@@ -33,7 +34,7 @@ struct band {
         dense = sorted.size() > 150;
     }
 
-    /// In one panel, neither would flatten or hide the other.
+    /// Whether the two series can share a panel without one flattening or hiding the other.
     [[nodiscard]] bool goes_with(const band& other, double spread) const noexcept {
         const bool alike =
             std::abs(median) <= spread * std::abs(other.median) && std::abs(other.median) <= spread * std::abs(median);
@@ -99,7 +100,7 @@ struct page {
     }
 };
 
-/// `lines` are some, at least one, of `total` series.
+/// Draws `lines`, which must not be empty. If they are fewer than the report's `total`, a footnote says so.
 inline drawing line_chart(const std::vector<named_series>& lines, std::size_t total, const axis& along,
                           const chart_options& options) {
     std::size_t count = along.labels.size();
@@ -134,10 +135,13 @@ inline drawing line_chart(const std::vector<named_series>& lines, std::size_t to
     return std::move(picture);
 }
 
-/// Keeps, of a report's rows, only the series that a chart can show.
-class series_collector {
+/// The writer of SVG and PNG charts. Of a report's rows it keeps only the series that a chart can show.
+class chart_encoder {
 public:
-    explicit series_collector(chart_options options) : options_(std::move(options)) {
+    using renderer = std::string (*)(const drawing& picture, std::string_view title);
+
+    chart_encoder(output destination, chart_options options, renderer render)
+        : out_(std::move(destination)), options_(std::move(options)), render_(render) {
         const auto allowed = [](std::size_t size) { return size >= 240 && size <= page::most_pixels; };
         if (!allowed(options_.width) || (options_.height != 0 && !allowed(options_.height))) {
             throw error("a chart's width and height must be from 240 to " + counted(page::most_pixels, "pixel"));
@@ -147,7 +151,7 @@ public:
 
     void begin(const report_header& header) { axis_ = header.axis; }
 
-    void add(const row& next) {
+    void write(const row& next) {
         for (const attachment& attached : next.attachments) {
             const auto* line = std::get_if<series>(&attached.content);
             if (line == nullptr) continue;
@@ -156,6 +160,11 @@ public:
             if (kept.size() == options_.max_series) continue;
             kept.push_back({total_, attached.title.empty() ? next.name : attached.title, *line});
         }
+    }
+
+    void end(const summary&) {
+        out_.write(render_(draw(), options_.title));
+        out_.close();
     }
 
     [[nodiscard]] drawing draw() const {
@@ -182,7 +191,9 @@ private:
         series content;
     };
 
+    output out_;
     chart_options options_;
+    renderer render_;
     axis axis_;
     std::vector<kept_series> failed_;
     std::vector<kept_series> others_;

@@ -175,4 +175,6 @@ private:
     std::vector<std::uint8_t> pixels_;
 };
 
+inline std::string png_file(const drawing& picture, std::string_view /*title*/) { return raster(picture).png(); }
+
 }  // namespace assay::inline ASSAY_ABI::detail::chart

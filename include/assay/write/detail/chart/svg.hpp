@@ -82,4 +82,10 @@ private:
     bool themed_;
 };
 
+inline std::string svg_file(const drawing& picture, std::string_view title) {
+    std::string text;
+    svg_markup(text, false).append(picture, title.empty() ? "Line chart" : title);
+    return text;
+}
+
 }  // namespace assay::inline ASSAY_ABI::detail::chart

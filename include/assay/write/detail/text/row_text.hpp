@@ -52,6 +52,18 @@ inline std::string brief_heading(const column& described) {
                : described.name + " (" + described.unit + ")";
 }
 
+/// The headings of CSV and xlsx: the tags, name, verdict and message, then the job's columns.
+inline std::vector<std::string> flat_headings(const report_header& header) {
+    std::vector<std::string> headings;
+    for (const tag& each : header.tags) {
+        const bool taken = header.find_column(each.name) || input_column_name(each.name) != each.name;
+        headings.push_back((taken ? "tag." : "") + each.name);
+    }
+    headings.insert(headings.end(), {"name", "verdict", "message"});
+    for (const column& each : header.columns) headings.push_back(each.name);
+    return headings;
+}
+
 /// A cell in a short table.
 inline std::string brief_text(const value& cell, const column& described) {
     const auto scale = seconds_per(described.unit);

@@ -1,13 +1,15 @@
-/// The columns, rows and summary of a report as JSON text.
+/// The bodies of write/json.hpp.
 #pragma once
 
-#include <assay/core/report.hpp>
 #include <assay/write/detail/text/json_text.hpp>
+#include <assay/write/json.hpp>
 
 #include <string>
+#include <utility>
 #include <vector>
 
-namespace assay::inline ASSAY_ABI::detail {
+namespace assay::inline ASSAY_ABI {
+namespace detail {
 
 inline void append_json_line(std::string& out, const annotated_line& line) {
     const std::string_view mark = line_mark_names[static_cast<std::size_t>(line.mark)];
@@ -66,4 +68,59 @@ inline void append_json_summary(std::string& out, const summary& totals, const s
     object.close();
 }
 
-}  // namespace assay::inline ASSAY_ABI::detail
+class json_encoder {
+public:
+    explicit json_encoder(output destination) : out_(std::move(destination)) {}
+
+    void begin(const report_header& header) {
+        columns_ = header.columns;
+        json_object document(text_);
+        document.add("schema", std::int64_t{report_schema}).add("job", header.job);
+        json_object tags(document.key("tags"));
+        for (const tag& each : header.tags) tags.add(each.name, each.value);
+        tags.close();
+        json_object(document.key("settings")).add(header.settings).close();
+        if (const auto& part = header.shard) {
+            json_object(document.key("shard")).add("index", part->index).add("count", part->count).close();
+        }
+        if (const axis& along = header.axis; along != axis{}) {
+            json_object(document.key("axis")).add("name", along.name).add("labels", along.labels).close();
+        }
+        append_json_array(text_ += ",\n \"columns\": ", columns_, append_json_column);
+        send(text_ += ",\n \"rows\": [");
+    }
+
+    void write(const row& next) {
+        append_json_row(text_ = so_far_.total() == 0 ? "\n  " : ",\n  ", next, columns_);
+        so_far_.count(next.verdict);
+        send(text_);
+    }
+
+    void end(const summary& totals) {
+        out_.write(ending(totals));
+        out_.close();
+    }
+
+private:
+    void send(std::string_view text) {
+        out_.write(text);
+        if (out_.is_live()) out_.checkpoint(ending(so_far_));
+    }
+
+    [[nodiscard]] std::string ending(const summary& totals) const {
+        std::string text = "\n ],\n \"summary\": ";
+        append_json_summary(text, totals, columns_);
+        return text + "}\n";
+    }
+
+    output out_;
+    std::vector<column> columns_;
+    summary so_far_;
+    std::string text_;
+};
+
+}  // namespace detail
+
+ASSAY_API json_writer::json_writer(output destination) : any_writer(detail::json_encoder(std::move(destination))) {}
+
+}  // namespace assay::inline ASSAY_ABI
