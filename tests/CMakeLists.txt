@@ -27,6 +27,12 @@ foreach(suite IN LISTS suites)
   add_test(NAME unit.${suite} COMMAND test_${suite})
 endforeach()
 
+# Until the standard library has mdspan, the tests take CUDA's, where that is installed.
+find_path(ASSAY_CCCL_INCLUDE_DIR cuda/std/mdspan HINTS /usr/local/cuda/include PATH_SUFFIXES cccl)
+if(ASSAY_CCCL_INCLUDE_DIR)
+  target_include_directories(test_arrays SYSTEM PRIVATE "${ASSAY_CCCL_INCLUDE_DIR}")
+endif()
+
 # Each file FOLDER/test_NAME.py is the test FOLDER.NAME.
 file(GLOB scripts RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */test_*.py)
 foreach(script IN LISTS scripts)

@@ -51,7 +51,7 @@ def text_faults(header):
         if not name.startswith(("ASSAY_", "STB")):
             yield f"defines {name} without the prefix ASSAY_"
     outside = NOT_CODE.sub("", NAMESPACE.sub("", header.text)).replace("\\\n", "")
-    if stray := re.search(r"^(?!#|struct \w+;|\s*$).*", outside, re.M):
+    if stray := re.search(r"^(?!#|struct \w+;|namespace Eigen {$|}\s*$|\s*$).*", outside, re.M):
         yield f"has code outside the versioned namespace: {stray[0]}"
 
 

@@ -25,7 +25,7 @@ assay::tensor_statistics measured(const Actual& actual, const Expected& expected
                                   assay::detail::pass_settings settings = {}) {
     using namespace assay::detail;
     std::vector metrics{erased_metric::of(statistics_metric())};
-    run_pass(as_tensor(actual), as_tensor(expected), metrics, settings);
+    run_pass(assay::tensor_of(actual), assay::tensor_of(expected), metrics, settings);
     return metrics[0].as<statistics_metric>().value();
 }
 

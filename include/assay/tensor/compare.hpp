@@ -25,7 +25,7 @@ struct compare_options {
 
 namespace detail {
 /// A null `rule` is auto_rule. The `metrics` hold their results afterwards.
-ASSAY_API comparison compare_tensors(const tensor& actual, const tensor& expected, const erased_rule* rule,
+ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& given_expected, const erased_rule* rule,
                                      const compare_options& options, std::span<erased_metric> metrics);
 }  // namespace detail
 
@@ -35,8 +35,7 @@ template <comparable_tensor Actual, comparable_tensor Expected, verdict_rule Rul
                                  const compare_options& options = {}, Metrics&... metrics) {
     const auto erased = detail::erased_rule::of(std::move(rule));
     std::array<detail::erased_metric, sizeof...(Metrics)> all{detail::erased_metric::of(metrics)...};
-    comparison result =
-        detail::compare_tensors(detail::as_tensor(actual), detail::as_tensor(expected), &erased, options, all);
+    comparison result = detail::compare_tensors(tensor_of(actual), tensor_of(expected), &erased, options, all);
     [[maybe_unused]] const detail::erased_metric* done = all.data();
     ((metrics = (done++)->as<Metrics>()), ...);
     return result;
@@ -44,8 +43,14 @@ template <comparable_tensor Actual, comparable_tensor Expected, verdict_rule Rul
 
 template <comparable_tensor Actual, comparable_tensor Expected>
 [[nodiscard]] comparison compare(const Actual& actual, const Expected& expected, const compare_options& options = {}) {
-    return detail::compare_tensors(detail::as_tensor(actual), detail::as_tensor(expected), nullptr, options, {});
+    return detail::compare_tensors(tensor_of(actual), tensor_of(expected), nullptr, options, {});
 }
+
+/// Only for the error message, which would otherwise list every type that the argument is not.
+template <class Actual, class Expected, class... Others>
+    requires((detail::hints_at_layout<Actual> && !comparable_tensor<Actual>) ||
+             (detail::hints_at_layout<Expected> && !comparable_tensor<Expected>))
+void compare(const Actual&, const Expected&, Others&&...) = delete;  // Its layout is unknown: see tensor_traits.
 
 }  // namespace assay::inline ASSAY_ABI
 

@@ -14,11 +14,15 @@
 #include <concepts>
 #include <type_traits>
 
-// CUDA's types, admitted without its headers.
+// The types of CUDA and of Eigen, admitted without their headers.
 struct __half;
 struct __nv_bfloat16;
 struct __nv_fp8_e4m3;
 struct __nv_fp8_e5m2;
+namespace Eigen {
+struct half;
+struct bfloat16;
+}
 
 namespace assay::inline ASSAY_ABI {
 
@@ -43,6 +47,17 @@ template <> struct element_traits<::__half> : detail::has_bits_of<dtype::f16> {}
 template <> struct element_traits<::__nv_bfloat16> : detail::has_bits_of<dtype::bf16> {};
 template <> struct element_traits<::__nv_fp8_e4m3> : detail::has_bits_of<dtype::f8_e4m3> {};
 template <> struct element_traits<::__nv_fp8_e5m2> : detail::has_bits_of<dtype::f8_e5m2> {};
+// These are partial specialisations, so that one which a user has already written still compiles, and wins.
+template <std::same_as<::Eigen::half> Number> struct element_traits<Number> : detail::has_bits_of<dtype::f16> {};
+template <std::same_as<::Eigen::bfloat16> Number> struct element_traits<Number> : detail::has_bits_of<dtype::bf16> {};
+// The types of <stdfloat>. std::float16_t is _Float16.
+#if defined(__STDCPP_BFLOAT16_T__)
+template <std::same_as<decltype(0.0bf16)> Number> struct element_traits<Number> : detail::has_bits_of<dtype::bf16> {};
+#endif
+#if defined(__STDCPP_FLOAT32_T__) && defined(__STDCPP_FLOAT64_T__)
+template <std::same_as<decltype(0.0f32)> Number> struct element_traits<Number> : detail::has_bits_of<dtype::f32> {};
+template <std::same_as<decltype(0.0f64)> Number> struct element_traits<Number> : detail::has_bits_of<dtype::f64> {};
+#endif
 // Off x86, g++ 12 describes _Float16 but has it only in C.
 #if defined(__FLT16_MANT_DIG__) && !defined(__CUDACC__) && (defined(__clang__) || defined(__SSE2__) || __GNUC__ >= 13)
 __extension__ template <> struct element_traits<_Float16> : detail::has_bits_of<dtype::f16> {};

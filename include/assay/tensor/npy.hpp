@@ -22,7 +22,7 @@ ASSAY_API tensor read_npy(const std::filesystem::path& path, const npy_options& 
 /// Replaces the file atomically. A user's type that converts itself is saved as float64.
 template <comparable_tensor Tensor>
 void write_npy(const Tensor& values, const std::filesystem::path& path) {
-    detail::save_npy(detail::as_tensor(values), path);
+    detail::save_npy(tensor_of(values), path);
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <assay/tensor/detail/source/adapters.hpp>
+#include <assay/tensor/detail/source/nested_source.hpp>
 #include <assay/tensor/element.hpp>
 #include <assay/tensor/source.hpp>
 #include <assay/tensor/view.hpp>
@@ -72,27 +73,52 @@ private:
 inline tensor detail::make_tensor(tensor_data data, extents shape) { return {std::move(data), std::move(shape)}; }
 inline const detail::tensor_data& detail::data_of(const tensor& source) noexcept { return source.data_; }
 
-/// A contiguous range, a tensor_view, a tensor_source, or a tensor read from a file.
+/// Admits an array type of your own. `view` returns a tensor_view, a tensor_source or a tensor.
+///
+///     template <> struct assay::tensor_traits<my_matrix> {
+///         static auto view(const my_matrix& m) { return assay::tensor_view(m.data(), {m.rows(), m.cols()}, {m.ld(),
+///         1}); }
+///     };
+template <class Array>
+struct tensor_traits {};
+
+/// Anything whose layout assay knows. docs/tensors.md lists the types.
 template <class Tensor>
-concept comparable_tensor = std::same_as<Tensor, tensor> || tensor_source<Tensor> || detail::element_range<Tensor> ||
-                            std::same_as<Tensor, tensor_view<typename Tensor::value_type>>;
+concept comparable_tensor =
+    requires(const Tensor& given) { tensor_traits<Tensor>::view(given); } || std::same_as<Tensor, tensor> ||
+    std::same_as<Tensor, tensor_view<typename Tensor::value_type>> || tensor_source<Tensor> || tensor_element<Tensor> ||
+    detail::flat_range<Tensor> || detail::nested_range<Tensor> || detail::strided_array<Tensor> ||
+    detail::dlpack_tensor<Tensor>;
 
-namespace detail {
-
-/// `given` must outlive the tensor.
+/// Borrows `given`, which must outlive the tensor. Throws on a device tensor, and on rows that differ in length.
 template <comparable_tensor Tensor>
-tensor as_tensor(const Tensor& given) {
-    if constexpr (tensor_source<Tensor>) {
+tensor tensor_of(const Tensor& given) {
+    using namespace detail;
+    const auto made_of = [](shaped_data made) { return make_tensor(std::move(made.data), std::move(made.shape)); };
+    if constexpr (requires { tensor_traits<Tensor>::view(given).origin(); }) {
+        const auto view = tensor_traits<Tensor>::view(given);
+        return made_of(
+            data_of_matrix<typename decltype(view)::value_type>({view.origin(), view.shape(), view.strides()}));
+    } else if constexpr (requires { tensor_traits<Tensor>::view(given); }) {
+        return tensor(tensor_traits<Tensor>::view(given));
+    } else if constexpr (tensor_source<Tensor>) {
         return make_tensor(data_from<typename Tensor::value_type>(std::make_shared<user_source<const Tensor&>>(given)),
                            given.shape());
-    } else if constexpr (element_range<Tensor>) {
+    } else if constexpr (tensor_element<Tensor>) {
+        return made_of(data_of_matrix<Tensor>({&given, {}, {}}));
+    } else if constexpr (flat_range<Tensor>) {
         return tensor(tensor_view<range_element<Tensor>>(given));
+    } else if constexpr (strided_array<Tensor>) {
+        return made_of(data_of_matrix(memory_of(given)));
+    } else if constexpr (nested_range<Tensor>) {
+        const auto source = std::make_shared<nested_source<Tensor>>(given);
+        return make_tensor(data_from<typename nested_source<Tensor>::number>(source, source), source->shape());
+    } else if constexpr (dlpack_tensor<Tensor>) {
+        return made_of(data_of_dlpack(fields_of(given)));
     } else {
         return tensor(given);
     }
 }
-
-}  // namespace detail
 
 }  // namespace assay::inline ASSAY_ABI
 

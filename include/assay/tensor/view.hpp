@@ -15,6 +15,7 @@
 #include <utility>
 
 namespace assay::inline ASSAY_ABI {
+
 template <tensor_element Number>
 class tensor_view {
 public:
@@ -29,12 +30,12 @@ public:
           strides_(detail::checked_strides(shape_, std::move(strides.numbers))) {}
 
     template <detail::element_range Range>
-    explicit tensor_view(const Range& range) : tensor_view(std::data(range), {std::size(range)}) {}
+    explicit tensor_view(const Range& range) : tensor_view(detail::start_of(range), {std::size(range)}) {}
 
     /// Throws if the view would reach outside the range or, without strides, leave part of it out.
     template <detail::element_range Range>
     tensor_view(const Range& range, detail::extents_argument shape, const detail::extents_argument& strides = {})
-        : tensor_view(std::data(range), std::move(shape), strides) {
+        : tensor_view(detail::start_of(range), std::move(shape), strides) {
         detail::require_within(shape_, strides_, static_cast<std::uint64_t>(std::size(range)), strides.numbers.empty());
     }
 

@@ -64,7 +64,7 @@ template <comparable_tensor Actual, class Naming, verdict_rule Rule>
 [[nodiscard]] comparison compare(const Actual& actual, const stored_baseline<Naming>& baseline, const Rule& rule,
                                  const compare_options& options = {}) {
     const auto compare_to = [&](const tensor& expected) { return assay::compare(actual, expected, rule, options); };
-    return detail::compare_with_baseline(detail::as_tensor(actual), baseline.find(), baseline.own_path(), compare_to);
+    return detail::compare_with_baseline(tensor_of(actual), baseline.find(), baseline.own_path(), compare_to);
 }
 
 template <comparable_tensor Actual, class Naming>

@@ -26,8 +26,18 @@ inline std::string comparison_text(const comparison& result, const measured_valu
     return text;
 }
 
-ASSAY_API comparison compare_tensors(const tensor& actual, const tensor& expected, const erased_rule* rule,
+/// A dense matrix meets a flat range of its size in storage order.
+inline tensor fitted_to(const tensor& other, const tensor& given) {
+    const tensor_data& data = data_of(given);
+    const bool flattens =
+        data.in_storage_order && other.shape().size() == 1 && given.shape().size() != 1 && other.size() == given.size();
+    return flattens ? make_tensor({data.type, data.in_storage_order, data.stored}, other.shape()) : given;
+}
+
+ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& given_expected, const erased_rule* rule,
                                      const compare_options& options, std::span<erased_metric> metrics) {
+    const tensor actual = fitted_to(given_expected, given_actual);
+    const tensor expected = fitted_to(given_actual, given_expected);
     const erased_rule chosen = rule != nullptr ? *rule : erased_rule::of(auto_rule());
     const pair_context context{{}, actual.type(), expected.type(), options.precision};
     const measured_values measured = measure_values(actual, expected, context, chosen, metrics, {options.threads});

@@ -12,6 +12,18 @@ inline error unusable_view(const extents& shape, const extents& strides, std::st
     return error(concat({"shape ", extents_text(shape), " and strides ", extents_text(strides), " ", problem}));
 }
 
+ASSAY_API bool is_dense(const extents& shape, const extents& strides) {
+    const auto size = static_cast<std::int64_t>(element_count(shape));
+    // Some axis must step over exactly the elements that the faster ones cover, until all are covered.
+    for (std::int64_t covered = 1; covered < size;) {
+        std::size_t axis = 0;
+        while (axis < shape.size() && (shape[axis] == 1 || strides[axis] != covered)) ++axis;
+        if (axis == shape.size()) return false;
+        covered *= shape[axis];
+    }
+    return true;
+}
+
 ASSAY_API extents checked_strides(const extents& shape, extents strides) {
     element_count(shape);
     if (strides.empty()) return row_major_strides(shape);

@@ -42,6 +42,8 @@ struct tensor_data {
     dtype type;
     shared_source source;
     dtype stored = type;  ///< What the source gives: float64 for a user's type that converts itself.
+    /// Of a dense matrix, the elements as they lie in memory. That is the order in which it meets a flat range.
+    shared_source in_storage_order{};
 
     [[nodiscard]] std::size_t element_size() const noexcept { return facts(stored).size; }
 };
