@@ -1,6 +1,11 @@
 #include <assay/baseline/check.hpp>
 #include <assay/baseline/check_lines.hpp>
+#include <assay/baseline/detail/cases/line_matcher.hpp>
+#include <assay/baseline/detail/cases/rereadable_file.hpp>
+#include <assay/baseline/run_check.hpp>
 #include <assay/baseline/update.hpp>
+#include <assay/io/detail/files/replacement.hpp>
+#include <assay/io/pattern.hpp>
 
 #include "support/support.hpp"
 
@@ -274,4 +279,24 @@ TEST_CASE("a log that changes after it was looked at cannot be copied to the bas
     folder.write("log", "the");
     CHECK_CONTAINS(support::error_of([&] { log.copy_to(assay::detail::replacement(baseline).content()); }),
                    "while it was being read");
+}
+
+TEST_CASE("a request finds a folder's rules and its best baseline, and may create that") {
+    const support::scratch_folder folder;
+    const auto log = folder.write("run.log", "loss=0.51\n");
+    folder.write("test/baseline.txt", "loss=0.5\n");
+    assay::check_request request{.test = folder / "test", .platform = {{"device", "gpu"}}};
+    CHECK(assay::run_check(log, request, assay::report{}).outcome() == assay::verdict::fail);
+
+    const auto rules =
+        folder.write("test/testcases.yaml", "testCases: {a: {patterns: ['loss={{float,tolerance=5%}}']}}");
+    CHECK(assay::choose_check_files(request).rules == rules);
+    CHECK(assay::run_check(log, request, assay::report{}).outcome() == assay::verdict::pass);
+    const auto best = folder.write("test/baseline.gpu.txt", "loss=0.4\n");
+    CHECK(assay::choose_check_files(request).baseline.path == best);
+
+    request.rtol = 0.5;
+    CHECK_CONTAINS(support::error_of([&] { assay::choose_check_files(request); }), "rules hold their own tolerances");
+    assay::run_check(log, {.test = folder.path(), .axes = {{"arch", "arm"}}, .update = true}, assay::report{});
+    CHECK(std::filesystem::exists(folder / "baseline.arm.txt"));
 }

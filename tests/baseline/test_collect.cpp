@@ -2,6 +2,7 @@
 #include <assay/baseline/collect.hpp>
 #include <assay/baseline/glob_naming.hpp>
 #include <assay/baseline/pattern_extractor.hpp>
+#include <assay/io/detail/text/log_scanner.hpp>
 
 #include "support/support.hpp"
 

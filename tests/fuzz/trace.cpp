@@ -1,4 +1,7 @@
 // Fuzz targets for IR dumps and source files.
+#include <assay/trace/detail/ir/ir_formats.hpp>
+#include <assay/trace/detail/ir/mindspore_dumps.hpp>
+#include <assay/trace/detail/report/judging.hpp>
 #include <assay/trace/measure.hpp>
 
 #include <fuzz/target.hpp>

@@ -9,6 +9,8 @@
 #include "../command.hpp"
 #include "comma_flag.hpp"
 
+#include <strings.h>
+
 #include <algorithm>
 
 namespace cli {
@@ -81,9 +83,7 @@ private:
                              return assay::cntk_metrics_writer(std::move(out));
                          }});
         std::vector<std::filesystem::path>& outputs = call.flags.outputs;
-        const auto is_csv = [](const auto& path) {
-            return assay::detail::ends_with_ignoring_case(path.native(), ".csv");
-        };
+        const auto is_csv = [](const auto& path) { return ::strcasecmp(path.extension().c_str(), ".csv") == 0; };
         if (std::none_of(outputs.begin(), outputs.end(), is_csv)) outputs.emplace_back("metrics.csv");
     }
 

@@ -5,12 +5,10 @@
 /// Needs the headers of Boost.Regex.
 #pragma once
 
-#include <assay/baseline/detail/cntk_hardware.hpp>
-#include <assay/baseline/detail/cntk_result.hpp>
 #include <assay/baseline/extractor.hpp>
-#include <assay/io/pattern.hpp>
+#include <assay/core/detail/linkage.hpp>
 
-#include <optional>
+#include <any>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,82 +21,20 @@ struct cntk_extractor_options {
 
 class cntk_extractor {
 public:
-    explicit cntk_extractor(cntk_extractor_options options = {}) : options_(options) {}
+    ASSAY_API explicit cntk_extractor(cntk_extractor_options options = {});
 
-    [[nodiscard]] std::vector<std::string> keywords() const {
-        return {std::string(build_keyword), std::string(detail::baseline::cntk_hardware::keyword), train_.keyword,
-                test_.keyword};
-    }
-
-    [[nodiscard]] bool wants_next_line() const noexcept { return hardware_.in_block(); }
-
-    void read(std::string_view line, std::size_t number) {
-        hardware_.read(line);
-        train_.read(line, number);
-        test_.read(line, number);
-        if (hash_ || !detail::contains(line, build_keyword)) return;
-        if (const auto found = build_.search(line)) {
-            hash_ = *found->group("hash");
-            modified_ = found->group("modified").has_value();
-        }
-    }
-
-    [[nodiscard]] extraction result() const {
-        extraction all{{{{"git_hash"}, hash_}, {{"git_modified", column_type::boolean}, modified_}}};
-        hardware_.add_values(all.values);
-        if (options_.text) {
-            all.values.push_back({{"hardware_text"}, hardware_.host_text()});
-            all.values.push_back({{"gpu_text"}, hardware_.gpu_text()});
-        }
-        const value trained = add_values(train_, all.values);
-        const value tested = add_values(test_, all.values);
-        all.values.push_back(
-            {{"result", column_type::text, "", column_role::headline}, tested.known() ? tested : trained});
-        return all;
-    }
+    [[nodiscard]] ASSAY_API std::vector<std::string> keywords() const;
+    [[nodiscard]] bool wants_next_line() const noexcept { return in_block_; }
+    ASSAY_API void read(std::string_view line, std::size_t number);
+    [[nodiscard]] ASSAY_API extraction result() const;
 
 private:
-    static constexpr std::string_view build_keyword = "Build SHA1:";
-
-    /// The last line with a heading of one kind.
-    struct last_result {
-        std::string phase;
-        std::string keyword;
-        pattern heading;  // Its named groups become columns.
-        std::string line{};
-        std::optional<std::size_t> line_number{};
-
-        void read(std::string_view next, std::size_t number) {
-            if (!detail::contains(next, keyword) || !heading.search(next, next.find(keyword))) return;
-            line = next;
-            line_number = number;
-        }
-    };
-
-    /// Returns the result in brief.
-    value add_values(const last_result& last, std::vector<extracted_value>& values) const {
-        const std::optional<pattern_match> found = last.heading.search(last.line);
-        values.push_back({{last.phase + "_line", column_type::integer}, last.line_number});
-        for (const std::string& group : last.heading.group_names()) {
-            const auto number = found ? detail::parse_integer(*found->group(group)) : std::nullopt;
-            values.push_back({{last.phase + '_' + group, column_type::integer}, number});
-        }
-        const detail::baseline::cntk_result fields(
-            std::string_view(last.line).substr(found ? found->position() + found->length() : 0));
-        if (options_.text)
-            values.push_back({{last.phase + "_text"}, fields.text(std::string(found ? found->text() : ""))});
-        fields.add_values(last.phase, values);
-        return fields.brief(last.phase);
-    }
-
-    cntk_extractor_options options_;
-    pattern build_{R"(Build SHA1:\s*(?<hash>[0-9a-fA-F]{7,})\b(?<modified>\s*\(modified\))?)"};
-    std::optional<std::string> hash_;
-    std::optional<bool> modified_;
-    detail::baseline::cntk_hardware hardware_;
-    last_result train_{"train", "Finished Epoch[",
-                       pattern(R"(Finished Epoch\[ *(?<epoch>\d+) of (?<epochs>\d+)\]: \[Training\])")};
-    last_result test_{"test", "Final Results:", pattern(R"(Final Results: Minibatch\[1-(?<minibatches>\d+)\]:)")};
+    std::any log_;  // Copied with the extractor, though its type is not known here.
+    bool in_block_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/baseline/detail/impl/cntk_extractor.hpp>
+#endif

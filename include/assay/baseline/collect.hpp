@@ -7,15 +7,14 @@
 /// Logs are streamed. Rows wait until the last log is read, since any log may add a column. Standard library only.
 #pragma once
 
-#include <assay/baseline/detail/collected_log.hpp>
 #include <assay/baseline/discovery.hpp>
 #include <assay/baseline/extractor.hpp>
-#include <assay/core/detail/parallel.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/core/progress.hpp>
 #include <assay/core/writer.hpp>
 
+#include <filesystem>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -26,28 +25,22 @@ struct collect_options {
     progress_callback progress{};
 };
 
+namespace detail::baseline {
+ASSAY_API summary collect(const log_listing& listing, extraction of_no_lines,
+                          function_ref<extraction(const std::filesystem::path&)> extract, writer_ref writer,
+                          const collect_options& options);
+}  // namespace detail::baseline
+
 /// A log that lacks something required fails. One that cannot be read is an error row, and so is such a folder.
 template <log_extractor Extractor>
 summary collect_logs(const log_listing& listing, const Extractor& extractor, writer_ref writer,
                      const collect_options& options = {}) {
-    using namespace detail::baseline;
-    if (listing.logs.empty() && listing.unreadable.empty()) {
-        throw error({detail::path_text(listing.root)}, "no file in it is named like a log");
-    }
-    collected_table table = empty_table(listing, extractor.result());
-    detail::parallel_in_order(
-        listing.logs.size(), options.threads,
-        [&](std::size_t i) { return collect_one(listing, listing.logs[i], extractor, options.required); },
-        [&](std::size_t i, collected_log log) {
-            table.add(std::move(log.described), std::move(log.values));
-            if (options.progress) options.progress(i + 1, listing.logs.size());
-        });
-    for (const unreadable_folder& folder : listing.unreadable) {
-        table.add({folder.path, verdict::error, folder.problem}, identify({folder.path, folder.path}, {}).values);
-    }
-    summary totals;
-    std::move(table).write({.job = "collect", .settings = {{"tree", detail::path_text(listing.root)}}}, totals, writer);
-    return totals;
+    const auto extract = [&](const std::filesystem::path& log) { return extract_log(log, extractor); };
+    return detail::baseline::collect(listing, extractor.result(), extract, writer, options);
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/baseline/detail/impl/collect.hpp>
+#endif

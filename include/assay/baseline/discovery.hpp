@@ -5,14 +5,12 @@
 /// Tests may nest. Links are followed, and a folder that several paths lead to is listed once.
 #pragma once
 
-#include <assay/baseline/detail/error_cause.hpp>
 #include <assay/baseline/naming.hpp>
-#include <assay/io/detail/files/tree_walk.hpp>
+#include <assay/core/detail/function_ref.hpp>
+#include <assay/core/detail/linkage.hpp>
 
-#include <algorithm>
 #include <filesystem>
 #include <string>
-#include <tuple>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -35,33 +33,23 @@ struct log_listing {
     std::vector<unreadable_folder> unreadable{};
 };
 
+namespace detail::baseline {
+ASSAY_API void list_logs(log_listing& found, function_ref<bool(std::string_view)> marks_test,
+                         function_ref<std::optional<platform>(std::string_view)> parse);
+}  // namespace detail::baseline
+
 /// Throws only when `root` itself cannot be listed. A `root` that is a file is the one log, whatever its name.
 template <log_naming Naming = dotted_naming>
 log_listing find_logs(const std::filesystem::path& root, const Naming& naming = {}) {
-    if (std::error_code absent; std::filesystem::is_regular_file(root, absent)) {
-        const std::string name = detail::path_text(root.filename());
-        return {root.parent_path(), naming.axis_names(), {{name, ".", naming.parse(name).value_or(platform{})}}};
-    }
     log_listing found{root, naming.axis_names()};
-    for (detail::tree_walk walk(detail::path_text(root), detail::folder_links::once);
-         const auto folder = walk.next();) {
-        const std::string test = folder->prefix.empty() ? "." : folder->prefix.substr(0, folder->prefix.size() - 1);
-        if (folder->problem && test == ".") throw error(*folder->problem);
-        if (folder->problem) found.unreadable.push_back({test, detail::baseline::cause_of(*folder->problem)});
-        std::vector<std::string> files;
-        for (const auto& [name, kind] : folder->entries) {
-            if (is_file(kind)) files.push_back(folder->prefix + name);
-        }
-        if (std::none_of(files.begin(), files.end(), [&](const auto& path) { return naming.marks_test(path); }))
-            continue;
-        for (const std::string& path : files) {
-            if (auto served = naming.parse(path)) found.logs.push_back({path, test, std::move(*served)});
-        }
-    }
-    std::sort(found.logs.begin(), found.logs.end(), [](const found_log& a, const found_log& b) {
-        return std::tie(a.test, a.path) < std::tie(b.test, b.path);
-    });
+    detail::baseline::list_logs(
+        found, [&](std::string_view path) { return naming.marks_test(path); },
+        [&](std::string_view path) { return naming.parse(path); });
     return found;
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/baseline/detail/impl/discovery.hpp>
+#endif

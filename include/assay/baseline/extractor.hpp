@@ -8,8 +8,10 @@
 ///     assay::extract_log("run.log", warning_counter{});
 #pragma once
 
+#include <assay/core/detail/function_ref.hpp>
+#include <assay/core/detail/linkage.hpp>
+#include <assay/core/error.hpp>
 #include <assay/core/report.hpp>
-#include <assay/io/detail/text/log_scanner.hpp>
 
 #include <concepts>
 #include <filesystem>
@@ -54,6 +56,10 @@ bool wants_next_line(const Extractor& extractor) {
     return false;
 }
 
+ASSAY_API extraction scan_log(const std::filesystem::path& log, const std::vector<std::string>& keywords,
+                              function_ref<bool()> wants_next, function_ref<void(std::string_view, std::size_t)> read,
+                              function_ref<extraction()> result);
+
 }  // namespace detail::baseline
 
 /// Two extractors in one pass.
@@ -94,20 +100,14 @@ private:
 /// What `extractor` makes of one log. Its errors gain the log's name and line.
 template <log_extractor Extractor>
 extraction extract_log(const std::filesystem::path& log, Extractor extractor) {
-    detail::log_scanner lines(log, detail::baseline::keywords_of(extractor));
-    while (const auto line = detail::baseline::wants_next_line(extractor) ? lines.text().next_line()
-                                                                          : lines.next_line_of_interest()) {
-        try {
-            extractor.read(*line, lines.text().line_number());
-        } catch (const error& problem) {
-            throw error(lines.text().where(), problem.what());
-        }
-    }
-    try {
-        return extractor.result();
-    } catch (const error& problem) {
-        throw error({detail::path_text(log)}, problem.what());
-    }
+    return detail::baseline::scan_log(
+        log, detail::baseline::keywords_of(extractor), [&] { return detail::baseline::wants_next_line(extractor); },
+        [&](std::string_view line, std::size_t number) { extractor.read(line, number); },
+        [&] { return extractor.result(); });
 }
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/baseline/detail/impl/extractor.hpp>
+#endif

@@ -6,32 +6,37 @@
 /// also takes NaN and infinity.
 #pragma once
 
-#include <assay/baseline/detail/line_matcher.hpp>
+#include <assay/core/detail/linkage.hpp>
+#include <assay/core/error.hpp>
 
+#include <memory>
 #include <string>
-#include <utility>
 
 namespace assay::inline ASSAY_ABI {
+
+class line_pattern;
+
 namespace detail::baseline {
-struct line_pattern_access;
-}
+class line_matcher;
+ASSAY_API const line_matcher& matcher_of(const line_pattern& owner) noexcept;
+}  // namespace detail::baseline
 
 class line_pattern {
 public:
     /// Errors name `origin`, the place where the pattern was written.
-    line_pattern(std::string source, location origin = {}) : matcher_(std::move(source), std::move(origin)) {}
+    ASSAY_API line_pattern(std::string source, location origin = {});
     line_pattern(const char* source) : line_pattern(std::string(source)) {}
 
-    [[nodiscard]] const std::string& source() const noexcept { return matcher_.source(); }
+    [[nodiscard]] ASSAY_API const std::string& source() const noexcept;
 
 private:
-    friend struct detail::baseline::line_pattern_access;
+    friend const detail::baseline::line_matcher& detail::baseline::matcher_of(const line_pattern& owner) noexcept;
 
-    detail::baseline::line_matcher matcher_;
-};
-
-struct detail::baseline::line_pattern_access {
-    static const line_matcher& matcher(const line_pattern& owner) noexcept { return owner.matcher_; }
+    std::shared_ptr<const detail::baseline::line_matcher> matcher_;
 };
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/baseline/detail/impl/line_pattern.hpp>
+#endif

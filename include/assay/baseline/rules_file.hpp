@@ -9,14 +9,16 @@
 #pragma once
 
 #include <assay/baseline/check_rules.hpp>
-#include <assay/baseline/detail/rules_reader.hpp>
+#include <assay/core/detail/linkage.hpp>
 
 #include <filesystem>
 
 namespace assay::inline ASSAY_ABI {
 
-inline check_rules read_check_rules(const std::filesystem::path& path) {
-    return detail::baseline::rules_reader().read(text_reader(path));
-}
+ASSAY_API check_rules read_check_rules(const std::filesystem::path& path);
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/baseline/detail/impl/rules_file.hpp>
+#endif

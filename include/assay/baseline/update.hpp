@@ -5,12 +5,11 @@
 #pragma once
 
 #include <assay/baseline/check_rules.hpp>
-#include <assay/baseline/detail/baseline_store.hpp>
 #include <assay/baseline/naming.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/core/writer.hpp>
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,31 +37,11 @@ update_target choose_update_target(const std::filesystem::path& folder, const pl
 /// Compares nothing. A case that selects no line of `log` fails, and the baseline then stays as it was. With no cases,
 /// only a blank log is refused. Fewer lines than the old baseline has are a warning.
 /// Whenever it throws, also from `writer`, the baseline is as it was.
-inline summary update_baseline(const std::filesystem::path& log, const update_target& target, const check_rules& rules,
-                               writer_ref writer) {
-    using namespace detail::baseline;
-    const std::string name = detail::path_text(target.path);
-    const bool replaces = holds_baseline(target.path);
-    const rereadable_file fresh(log);
-    report done{check_header(log, target.path), {}, {.warnings = rules.warnings}};
-    for (const check_case& each : rules.cases) add_update_row(fresh, target.path, each, done);
-    if (rules.cases.empty()) {
-        add_update_row(fresh, target.path, {"all lines"}, done);
-        if (!rules.file.empty()) done.summary.warnings.push_back(rules.file + " has no test cases");
-    }
-
-    const bool accepted = done.summary.failed == 0;
-    std::optional<detail::replacement> stored;
-    if (accepted) {
-        fresh.copy_to(stored.emplace(target.path).content());
-        stored->content().sync();  // A full disk shows now, before any report says that the baseline was replaced.
-        warn_if_shared(target.path, target.shared_axes, done.summary);
-    }
-    done.summary.notes.push_back((!accepted ? "Refused to update " : replaces ? "Replaced " : "Created ") + name);
-    done.summary.fields = {{"baseline", name}, {"updated", accepted}};
-    write_report(done, writer);
-    if (stored) stored->commit_to_disk();
-    return done.summary;
-}
+ASSAY_API summary update_baseline(const std::filesystem::path& log, const update_target& target,
+                                  const check_rules& rules, writer_ref writer);
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/baseline/detail/impl/update.hpp>
+#endif

@@ -3,30 +3,16 @@
 ///     assay::list_mentions(assay::read_ir("kernel.ptx"), assay::csv_writer(std::cout));
 #pragma once
 
-#include <assay/trace/detail/rows.hpp>
+#include <assay/core/detail/linkage.hpp>
+#include <assay/core/writer.hpp>
 #include <assay/trace/read.hpp>
-
-#include <string>
 
 namespace assay::inline ASSAY_ABI {
 
-inline summary list_mentions(const ir_dump& dump, writer_ref writer) {
-    summary totals;
-    writer.begin(detail::trace::header_for(dump));
-    for (const auto& [file, lines] : dump.mentions.files) {
-        for (const auto& [line, recorded] : lines) {
-            if (recorded.inferred) continue;
-            writer.write(detail::trace::line_row(file, line, "traced", recorded.text));
-            totals.count(verdict::pass);
-        }
-    }
-    totals.fields = {{"accuracy", {}}};
-    totals.notes.push_back(detail::trace::title_of(dump) + " names " + detail::counted(totals.passed, "line") + " in " +
-                           detail::counted(dump.mentions.files.size(), "file") + ".");
-    if (!dump.mentions.shows_callers) totals.notes.emplace_back(detail::trace::no_callers_note);
-    if (dump.mentions.cut_short) totals.warnings.push_back(detail::trace::cut_short_warning(dump));
-    writer.end(totals);
-    return totals;
-}
+ASSAY_API summary list_mentions(const ir_dump& dump, writer_ref writer);
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trace/detail/impl/list.hpp>
+#endif

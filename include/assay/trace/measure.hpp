@@ -7,12 +7,13 @@
 /// share of the statements that are not ignored. Standard library only.
 #pragma once
 
+#include <assay/core/detail/linkage.hpp>
 #include <assay/core/writer.hpp>
-#include <assay/trace/detail/measurement.hpp>
 #include <assay/trace/read.hpp>
 #include <assay/trace/source_scope.hpp>
 #include <assay/trace/trace_options.hpp>
 
+#include <filesystem>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
@@ -20,12 +21,14 @@ namespace assay::inline ASSAY_ABI {
 /// Writes a row for each statement in scope. A source that has changed since the dump gets an error row, and so does a
 /// dump that is cut short, if the rest of it could change the outcome.
 /// Throws, before it writes anything, for an unknown or ambiguous scope and when there is nothing to count.
-inline summary measure_trace(const ir_dump& dump, const std::vector<source_scope>& scopes, writer_ref writer,
-                             const trace_options& options = {}) {
-    if (!detail::is_finite(options.min_accuracy) || options.min_accuracy < 0 || options.min_accuracy > 1) {
-        throw error("the minimum accuracy must be from 0 to 1, not " + detail::exact_text(options.min_accuracy));
-    }
-    return detail::trace::measure(dump, scopes, writer, options);
-}
+ASSAY_API summary measure_trace(const ir_dump& dump, const std::vector<source_scope>& scopes, writer_ref writer,
+                                const trace_options& options = {});
+
+/// Throws if `output` is a source file or a link to one. Which sources measure_trace() reads is known only as it runs.
+ASSAY_API void require_no_source(const std::filesystem::path& output);
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trace/detail/impl/measure.hpp>
+#endif

@@ -4,8 +4,7 @@
 ///     dump.mentions.files.at("/src/net.py").contains(21);
 #pragma once
 
-#include <assay/trace/detail/ir_formats.hpp>
-#include <assay/trace/detail/mindspore_dumps.hpp>
+#include <assay/core/detail/linkage.hpp>
 #include <assay/trace/ir_mentions.hpp>
 #include <assay/trace/ir_reader.hpp>
 
@@ -29,14 +28,10 @@ struct ir_dump {
 };
 
 /// `path` is a dump, or a folder of MindSpore's dumps. Throws if the dump names no source line at all.
-inline ir_dump read_ir(const std::filesystem::path& path, const ir_options& options = {}) {
-    namespace trace = detail::trace;
-    std::error_code unreadable;  // Opening the file says why.
-    const bool folder = std::filesystem::is_directory(path, unreadable);
-    const std::filesystem::path file = folder ? trace::newest_mindspore_dump(path, options.phase) : path;
-    text_reader ir(file);
-    const any_ir_reader reader = trace::choose_reader(ir, options.format, options.readers);
-    return {file, std::string(reader.name()), trace::read_mentions(reader, ir)};
-}
+ASSAY_API ir_dump read_ir(const std::filesystem::path& path, const ir_options& options = {});
 
 }  // namespace assay::inline ASSAY_ABI
+
+#if ASSAY_DEFINE_BODIES
+#include <assay/trace/detail/impl/read.hpp>
+#endif

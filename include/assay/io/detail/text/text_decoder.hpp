@@ -54,11 +54,11 @@ inline void require_text(std::string_view start, const std::string& name) {
 
 /// Whether bytes that are read as UTF-8 hold a stretch of ASCII in UTF-16, as PowerShell's `>>` appends it.
 constexpr bool holds_utf16(std::string_view bytes) noexcept {
-    constexpr std::size_t telling_run = 8;
+    constexpr std::size_t shortest_run = 8;
     for (std::size_t at = 0; (at = bytes.find('\0', at)) != std::string_view::npos; ++at) {
         std::size_t run = 0;
         for (; at + 2 < bytes.size() && bytes[at + 1] >= '\t' && bytes[at + 1] <= '~' && bytes[at + 2] == 0; at += 2) {
-            if (++run == telling_run) return true;
+            if (++run == shortest_run) return true;
         }
     }
     return false;
@@ -66,10 +66,10 @@ constexpr bool holds_utf16(std::string_view bytes) noexcept {
 
 /// Whether bytes that are read as UTF-16 end with a line of plain ASCII.
 constexpr bool ends_in_ascii(std::string_view bytes) noexcept {
-    constexpr std::size_t telling_run = 5;
-    if (bytes.size() < telling_run || bytes.back() != '\n') return false;
-    bytes.remove_prefix(bytes.size() - telling_run);
-    return skip_while(bytes, 0, [](char c) { return c >= '\t' && c <= '~'; }) == telling_run;
+    constexpr std::size_t shortest_run = 5;
+    if (bytes.size() < shortest_run || bytes.back() != '\n') return false;
+    bytes.remove_prefix(bytes.size() - shortest_run);
+    return skip_while(bytes, 0, [](char c) { return c >= '\t' && c <= '~'; }) == shortest_run;
 }
 
 class text_decoder {
