@@ -4,18 +4,14 @@ if(NOT CLI11_FOUND)
                       "For the library alone, pass -DASSAY_BUILD_CLI=OFF.")
 endif()
 
-file(GLOB frame CONFIGURE_DEPENDS *.cpp)
-file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
-add_executable(assay_cli ${commands} ${frame})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+add_executable(assay_cli ${sources})
 assay_settings(assay_cli)
 target_link_libraries(assay_cli PRIVATE CLI11::CLI11)
 
-# Few units, so that shared headers are compiled seldom. While you work on one command, -DASSAY_UNITY=OFF is quicker.
-option(ASSAY_UNITY "Compile the executable in a few large units" ON)
-set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay UNITY_BUILD ${ASSAY_UNITY} UNITY_BUILD_MODE GROUP)
-set_source_files_properties(${frame} PROPERTIES UNITY_GROUP frame)
-set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
-set_source_files_properties(commands/compare.cpp PROPERTIES UNITY_GROUP compare)
+# One unit, so that shared headers are compiled once. While you work on one command, -DASSAY_UNITY=OFF is quicker.
+option(ASSAY_UNITY "Compile the executable as one unit" ON)
+set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay UNITY_BUILD ${ASSAY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 
 # On small inputs, loading shared C++ libraries takes longer than the job.
 option(ASSAY_STATIC_CLI "Link the C++ libraries into the executable, where their archives are installed" ON)
