@@ -44,7 +44,7 @@ public:
           height_(nearest(picture.height * scale_)),
           coverage_(static_cast<std::size_t>(width_) * static_cast<std::size_t>(height_)),
           pixels_(3 * coverage_.size(), 0xFF) {
-        stbtt_InitFont(&font_, reinterpret_cast<const unsigned char*>(font_bytes.data()), 0);
+        stbtt_InitFont(&font_, reinterpret_cast<const unsigned char*>(font_file_.data()), 0);
         for (const auto& shape : picture.shapes) {
             std::visit(
                 [this](const auto& each) {
@@ -71,7 +71,7 @@ private:
     static int below(double number) noexcept { return static_cast<int>(std::floor(number)); }
     [[nodiscard]] point scaled(point at) const noexcept { return {at.x * scale_, at.y * scale_}; }
 
-    /// A shape is gathered before it is painted, so that it is no darker where its parts overlap.
+    /// Notes how much of a pixel the shape covers. It is painted once whole, so that overlaps are no darker.
     void cover(int x, int y, double share) {
         if (x < 0 || y < 0 || x >= width_ || y >= height_ || share < 1.0 / 255) return;
         const auto at = static_cast<std::size_t>(y) * static_cast<std::size_t>(width_) + static_cast<std::size_t>(x);
@@ -99,7 +99,7 @@ private:
         }
     }
 
-    /// A pixel is covered by how far its centre lies inside the stroke.
+    /// A pixel's coverage is how far its centre lies inside the stroke.
     void cover_segment(point from, point to, double width) {
         if (to.y < from.y) std::swap(from, to);
         const double reach = width / 2 + 0.5;
@@ -169,7 +169,8 @@ private:
     double scale_;
     int width_;
     int height_;
-    stbtt_fontinfo font_{};
+    std::string font_file_ = font_bytes();
+    stbtt_fontinfo font_{};  // Points into font_file_.
     std::vector<std::uint8_t> coverage_;
     std::vector<std::size_t> covered_;
     std::vector<std::uint8_t> pixels_;
