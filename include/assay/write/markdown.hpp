@@ -1,5 +1,5 @@
-/// A report as a pull-request comment: the verdict, the row to read first, then a short table with failures first in
-/// line for its room. It writes at the end, and until then keeps only rows that it may show.
+/// A report as a pull-request comment: the verdict, the row to read first, then a short table in which failures
+/// have priority. It writes at the end, and until then keeps only rows that it may show.
 ///
 ///     assay::markdown_writer writer(assay::output::atomic_file("comment.md"));
 #pragma once

@@ -16,7 +16,7 @@ inline constexpr std::uint64_t infinity_bits = 0x7FF0'0000'0000'0000;
 inline std::uint64_t bits_of(double number) noexcept {
     auto bits = std::bit_cast<std::uint64_t>(number);
 #if defined(__GNUC__) && __FINITE_MATH_ONLY__
-    // Hides where the bits came from, or the optimiser would reason that they cannot be a NaN's.
+    // Hides where the bits came from. Otherwise the optimiser assumes that they are not a NaN's.
     __asm__("" : "+r"(bits));
 #endif
     return bits;

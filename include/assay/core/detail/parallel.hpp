@@ -15,7 +15,7 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// 0 asks for one thread a core.
+/// 0 asks for one thread for each core.
 inline std::size_t thread_count(std::size_t asked) noexcept {
     const std::size_t count = asked != 0 ? asked : std::thread::hardware_concurrency();
     return count != 0 ? count : 1;
@@ -80,7 +80,7 @@ private:
 };
 
 /// Calls `produce(i)` for each i below `count` on up to `threads` threads, and `consume(i, result)` in order of i on
-/// the calling thread. Only a few results a thread wait at any time. An exception stops the work and is rethrown.
+/// the calling thread. At most 16 results for each thread are held. An exception stops the work and is rethrown.
 template <class Produce, class Consume>
 void parallel_in_order(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
     threads = thread_count(threads) < count ? thread_count(threads) : count;

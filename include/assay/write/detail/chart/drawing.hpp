@@ -67,7 +67,7 @@ inline constexpr double normal_size = 12;
 
 struct caption {
     std::string text{};
-    point at{};  ///< Halfway up its digits.
+    point at{};  ///< Its y is the middle of the text's height.
     chart::anchor anchor = anchor::middle;
     paint color = text_paint;
     double size = normal_size;
@@ -94,17 +94,19 @@ struct drawing {
     }
 };
 
-inline rectangle level_rule(double left, double right, double y) noexcept { return {left, y - 0.5, right, y + 0.5}; }
-inline rectangle upright_rule(double x, double top, double bottom) noexcept { return {x - 0.5, top, x + 0.5, bottom}; }
+inline rectangle horizontal_line(double left, double right, double y) noexcept {
+    return {left, y - 0.5, right, y + 0.5};
+}
+inline rectangle vertical_line(double x, double top, double bottom) noexcept { return {x - 0.5, top, x + 0.5, bottom}; }
 
-inline void append_upright_dashes(std::vector<path>& paths, double x, double top, double bottom) {
+inline void append_vertical_dashes(std::vector<path>& paths, double x, double top, double bottom) {
     constexpr double period = 8;
     for (int i = 0; top + i * period + period / 2 <= bottom; ++i) {
         paths.push_back({{x, top + i * period}, {x, top + i * period + period / 2}});
     }
 }
 
-/// As set in DejaVu Sans. A viewer's substitute is seldom wider.
+/// The width in DejaVu Sans. A font that a viewer uses in its place is seldom wider.
 inline double text_width(std::string_view text, double size = normal_size) noexcept {
     static constexpr std::array<std::uint8_t, 95> percent_of_size{
         32, 40, 46, 84, 64, 95, 78, 28, 39,  39, 50, 84, 32, 36, 32, 34, 64, 64, 64, 64, 64, 64, 64, 64,

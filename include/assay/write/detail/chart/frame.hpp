@@ -27,19 +27,19 @@ inline void draw_frame(drawing& picture, const rectangle& plot, const std::vecto
                        const std::vector<tick>& up) {
     constexpr double tick_length = 4;
     blocks grid{{}, grid_paint};
-    blocks frame{{level_rule(plot.left, plot.right, plot.top), level_rule(plot.left, plot.right, plot.bottom),
-                  upright_rule(plot.left, plot.top, plot.bottom), upright_rule(plot.right, plot.top, plot.bottom)},
+    blocks frame{{horizontal_line(plot.left, plot.right, plot.top), horizontal_line(plot.left, plot.right, plot.bottom),
+                  vertical_line(plot.left, plot.top, plot.bottom), vertical_line(plot.right, plot.top, plot.bottom)},
                  frame_paint};
     for (const tick& each : across) {
-        grid.areas.push_back(upright_rule(each.at, plot.top, plot.bottom));
-        frame.areas.push_back(upright_rule(each.at, plot.bottom, plot.bottom + tick_length));
+        grid.areas.push_back(vertical_line(each.at, plot.top, plot.bottom));
+        frame.areas.push_back(vertical_line(each.at, plot.bottom, plot.bottom + tick_length));
         const double half = text_width(each.text) / 2;
         const double x = (std::max)(half, (std::min)(each.at, picture.width - half - 2));
         picture.add(caption{each.text, {x, plot.bottom + 14}, anchor::middle, muted_paint});
     }
     for (const tick& each : up) {
-        grid.areas.push_back(level_rule(plot.left, plot.right, each.at));
-        frame.areas.push_back(level_rule(plot.left - tick_length, plot.left, each.at));
+        grid.areas.push_back(horizontal_line(plot.left, plot.right, each.at));
+        frame.areas.push_back(horizontal_line(plot.left - tick_length, plot.left, each.at));
         picture.add(caption{each.text, {plot.left - 8, each.at}, anchor::end, muted_paint});
     }
     picture.add(std::move(grid));
@@ -92,7 +92,7 @@ inline double draw_legend(drawing& picture, const std::vector<legend_entry>& ent
     return at.y + row_height / 2 + 4 - area.top;
 }
 
-/// Of the points in each strip half a unit wide, the highest and the lowest: the same picture, spikes included.
+/// Keeps the highest and the lowest point of each strip half a unit wide. The line looks the same, spikes included.
 inline path thinned(const path& points) {
     path kept;
     for (auto first = points.begin(); first != points.end();) {

@@ -35,7 +35,7 @@ struct band {
     }
 
     /// Whether the two series can share a panel without one flattening or hiding the other.
-    [[nodiscard]] bool goes_with(const band& other, double spread) const noexcept {
+    [[nodiscard]] bool can_share_panel(const band& other, double spread) const noexcept {
         const bool alike =
             std::abs(median) <= spread * std::abs(other.median) && std::abs(other.median) <= spread * std::abs(median);
         const bool hides = (dense || other.dense) && low <= other.high && other.low <= high;
@@ -49,10 +49,12 @@ inline std::vector<std::vector<named_series>> shared_panels(const std::vector<na
     std::vector<std::vector<band>> bands;
     for (const named_series& line : lines) {
         const band own(*line.content);
-        const auto goes_with = [&](const band& other) { return spread == 0 || own.goes_with(other, spread); };
+        const auto can_share_panel = [&](const band& other) {
+            return spread == 0 || own.can_share_panel(other, spread);
+        };
         const auto suits = [&](std::size_t i) {
             return panels[i].size() < series_paints.size() && panels[i].front().content->unit == line.content->unit &&
-                   std::all_of(bands[i].begin(), bands[i].end(), goes_with);
+                   std::all_of(bands[i].begin(), bands[i].end(), can_share_panel);
         };
         std::size_t at = 0;
         while (at < panels.size() && !suits(at)) ++at;

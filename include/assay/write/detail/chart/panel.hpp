@@ -149,7 +149,7 @@ private:
         strokes dashes{{}, 1, color_of(line)};
         std::vector<path> centres;
         for (const std::size_t mark : marks_of(line)) {
-            append_upright_dashes(dashes.paths, x_(static_cast<double>(mark)), plot_.top + 2, plot_.bottom);
+            append_vertical_dashes(dashes.paths, x_(static_cast<double>(mark)), plot_.top + 2, plot_.bottom);
             if (is_drawable(values_of(line)[mark])) centres.push_back({point_of(line, mark)});
         }
         space.reserve(strokes{centres, 12});
@@ -172,9 +172,9 @@ private:
 
     [[nodiscard]] caption value_caption(std::size_t line, std::size_t position) const {
         const double number = values_of(line)[position] * factor_;
-        const multiple large(number);
+        const si_prefix prefix(number);
         return {
-            brief_real(large.count_in(number)).append(large.suffix), {}, anchor::middle, color_of(line), label_size};
+            brief_real(prefix.scaled(number)).append(prefix.suffix), {}, anchor::middle, color_of(line), label_size};
     }
 
     /// One past the last position that has a value.
@@ -192,7 +192,7 @@ private:
         space.draw(picture, words, {{beside, y}, {beside, y - 13}, {beside, y + 13}, {x, y - 15}, {x, y + 15}});
     }
 
-    /// Every so many points back from the newest, so that labels have room beside each other.
+    /// Labels every nth point, counting back from the newest, with n large enough for the labels to fit side by side.
     void label_values(drawing& picture, label_space& space, std::size_t line) const {
         const auto stride = static_cast<std::size_t>(std::ceil(46 / spacing_));
         for (std::size_t end = end_of(line); end > stride;) {

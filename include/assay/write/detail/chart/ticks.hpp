@@ -1,4 +1,4 @@
-/// Where an axis has its ticks, and what they say: round numbers, and dates at the turn of a month or year.
+/// Where an axis has its ticks, and what they say: round numbers, and dates at the start of a month or year.
 #pragma once
 
 #include <assay/core/detail/number_text.hpp>
@@ -38,35 +38,35 @@ inline double round_step(double least) noexcept {
     return 10 * power;
 }
 
-/// Millions and the like, in which large numbers stay short.
-struct multiple {
+/// M, G or T, which keep large numbers short.
+struct si_prefix {
     int exponent = 0;  ///< 0 for a number that needs none, or is too large for any.
     std::string_view suffix{};
 
-    explicit multiple(double number) noexcept {
+    explicit si_prefix(double number) noexcept {
         const double size = std::abs(number);
         if (size < 1e6 || size >= 1e15) return;
         exponent = size < 1e9 ? 6 : size < 1e12 ? 9 : 12;
         suffix = size < 1e9 ? "M" : size < 1e12 ? "G" : "T";
     }
 
-    [[nodiscard]] double count_in(double number) const noexcept { return number / std::pow(10.0, exponent); }
+    [[nodiscard]] double scaled(double number) const noexcept { return number / std::pow(10.0, exponent); }
 };
 
-/// At most about `most` round numbers between `low` and a greater `high`, with just the digits that tell them apart.
+/// Up to about `most` round numbers from `low` to `high`, which must be greater. Each has only the digits it needs.
 inline std::vector<tick> round_ticks(double low, double high, double most) {
     const double step = round_step((high - low) / (std::max)(most, 4.0));
     const auto exponent = [](double number) { return static_cast<int>(std::floor(std::log10(number) + 1e-9)); };
     const int first_digit = exponent((std::max)(std::abs(low), std::abs(high)));
     const int last_digit = exponent(step);
     const bool plain = first_digit < 9 && (first_digit > -5 || last_digit > -6);
-    const multiple large((std::max)(std::abs(low), std::abs(high)));
+    const si_prefix prefix((std::max)(std::abs(low), std::abs(high)));
     std::vector<tick> ticks;
     for (auto i = std::llround(std::ceil(low / step)); static_cast<double>(i) * step <= high; ++i) {
         const double at = static_cast<double>(i) * step;
         std::string text;
-        if (large.exponent != 0 && i != 0) {
-            text = fixed_text(large.count_in(at), (std::max)(0, large.exponent - last_digit)).append(large.suffix);
+        if (prefix.exponent != 0 && i != 0) {
+            text = fixed_text(prefix.scaled(at), (std::max)(0, prefix.exponent - last_digit)).append(prefix.suffix);
         } else if (plain && first_digit >= 4 && last_digit >= 0) {
             text = (at < 0 ? "-" : "") + count_text(static_cast<std::uint64_t>(std::llround(std::abs(at))));
         } else if (plain || i == 0) {
@@ -80,7 +80,7 @@ inline std::vector<tick> round_ticks(double low, double high, double most) {
     return ticks;
 }
 
-/// Names the positions of a series, after an axis' labels or, without those, by number.
+/// The text for each position of a series: the axis' label if it has labels, and otherwise the position's number.
 class position_labels {
 public:
     position_labels(const axis& along, std::size_t count) : labels_(along.labels), count_(count) {
@@ -119,8 +119,8 @@ public:
         }
         if (!dated_ || stride <= longest_stride_in_days) return chosen;
         for (const int months : {1, 2, 3, 6, 12, 24, 60, 120, 240, 600}) {
-            std::vector<tick> turns = calendar_turns(months);
-            if (turns.size() >= (std::min)(chosen.size(), std::size_t{3}) && fit(turns, spacing)) return turns;
+            std::vector<tick> starts = calendar_ticks(months);
+            if (starts.size() >= (std::min)(chosen.size(), std::size_t{3}) && fit(starts, spacing)) return starts;
         }
         return chosen;
     }
@@ -156,17 +156,17 @@ private:
     }
 
     /// The first position in each period of so many months.
-    [[nodiscard]] std::vector<tick> calendar_turns(int months) const {
+    [[nodiscard]] std::vector<tick> calendar_ticks(int months) const {
         const auto period = [&](std::size_t position) {
             const std::string_view date = labels_[position];
             return (*parse_integer(date.substr(0, 4)) * 12 + *parse_integer(date.substr(5, 2)) - 1) / months;
         };
-        std::vector<tick> turns;
+        std::vector<tick> starts;
         for (std::size_t i = 1; i < count_; ++i) {
             if (period(i) == period(i - 1)) continue;
-            turns.push_back({static_cast<double>(i), labels_[i].substr(0, months < 12 ? 7 : 4)});
+            starts.push_back({static_cast<double>(i), labels_[i].substr(0, months < 12 ? 7 : 4)});
         }
-        return turns;
+        return starts;
     }
 
     std::vector<std::string> labels_;

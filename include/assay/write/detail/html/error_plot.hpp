@@ -181,12 +181,13 @@ private:
         }
         if (steps.empty()) return false;
         constexpr std::size_t most_joined = 400;
-        picture.add(strokes{steps.size() <= most_joined ? flights(steps) : treads(steps), 1.5, muted_paint});
+        picture.add(
+            strokes{steps.size() <= most_joined ? joined_steps(steps) : level_segments(steps), 1.5, muted_paint});
         return true;
     }
 
-    /// The staircase, broken off wherever rows have no limit.
-    static std::vector<path> flights(const path& steps) {
+    /// Joins the steps into lines, which break wherever rows have no limit.
+    static std::vector<path> joined_steps(const path& steps) {
         std::vector<path> pieces;
         for (std::size_t i = 0; i < steps.size(); i += 2) {
             if (i == 0 || steps[i].x != steps[i - 1].x) pieces.emplace_back();
@@ -195,8 +196,8 @@ private:
         return pieces;
     }
 
-    /// The level parts of a staircase that has too many risers to draw, those that nearly touch as one.
-    static std::vector<path> treads(const path& steps) {
+    /// For a limit that changes too often to join its steps: only their level parts, merged where they nearly touch.
+    static std::vector<path> level_segments(const path& steps) {
         std::vector<path> pieces;
         std::map<long, std::size_t> latest_at_level;
         for (std::size_t i = 0; i < steps.size(); i += 2) {

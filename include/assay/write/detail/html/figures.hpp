@@ -34,7 +34,7 @@ inline void draw_heat_key(drawing& picture, const rectangle& bar, double low, do
     }
 }
 
-/// Round indexes along `cells`, a scale from 0 on which each cell stands for `per_cell` of them.
+/// Ticks at round indexes. `cells` is a scale that starts at 0, and each of its cells stands for `per_cell` indexes.
 inline std::vector<tick> index_ticks(const linear_scale& cells, double most, std::size_t per_cell = 1) {
     const double size = (std::max)(1.0, static_cast<double>(per_cell));
     const double stride = round_step((std::max)(1.0, cells.high * size / most));
@@ -120,7 +120,7 @@ inline drawing bar_chart(const histogram& bars) {
         picture.add(caption{text, {right + 6, y}, anchor::start});
     }
     picture.add(std::move(filled));
-    picture.add(blocks{{upright_rule(left, 6, picture.height - 6)}, frame_paint});
+    picture.add(blocks{{vertical_line(left, 6, picture.height - 6)}, frame_paint});
     return picture;
 }
 
@@ -152,7 +152,7 @@ inline std::string marked_lines(const std::vector<annotated_line>& lines) {
     return out + "</table></div>";
 }
 
-/// A listing folds away, and starts so unless it has bad lines or is the `only` one.
+/// A listing starts folded, unless it has bad lines or is the `only` one.
 inline std::string listing(const attachment& attached, bool only) {
     const std::vector<annotated_line>& lines = std::get<annotated_text>(attached.content).lines;
     const auto is_bad = [](const annotated_line& line) { return line.mark == line_mark::bad; };
@@ -162,7 +162,8 @@ inline std::string listing(const attachment& attached, bool only) {
 }
 
 inline bool is_listing(const attachment& attached) noexcept {
-    return std::holds_alternative<annotated_text>(attached.content) && as_evidence(attached) == nullptr;
+    const auto* text = std::get_if<annotated_text>(&attached.content);
+    return text != nullptr && text->listing;
 }
 
 /// A long series takes the page's whole width.
@@ -180,11 +181,11 @@ inline std::string series_figure(const attachment& attached, const axis& along) 
                   wide ? R"( class="chart wide")" : R"( class="chart")");
 }
 
-/// All but listings. Without an axis to draw `along`, only the text.
+/// Every attachment but listings. If `along` is null, pictures are left out too.
 inline std::string figures(const std::vector<attachment>& attachments, const axis* along) {
     std::string out;
     for (const attachment& attached : attachments) {
-        if (const annotated_text* text = as_evidence(attached); text != nullptr && !text->lines.empty()) {
+        if (const annotated_text* text = as_evidence(attached)) {
             out += "<figure class=\"wide\"><figcaption>" + escaped(attached.title) + "</figcaption>" +
                    marked_lines(text->lines) + "</figure>\n";
         }

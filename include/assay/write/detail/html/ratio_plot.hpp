@@ -115,7 +115,7 @@ private:
                      {"skipped", color_of(verdict::skip), swatch::dot}},
                     {plot.left - 8, 2, plot.right, plot.top});
         draw_frame(picture, plot, placed(ratio_ticks(x.low, x.high), x), names);
-        picture.add(blocks{{upright_rule(x(0), plot.top, plot.bottom)}, text_paint});
+        picture.add(blocks{{vertical_line(x(0), plot.top, plot.bottom)}, text_paint});
         for (std::size_t i = 0; i < entries.size(); ++i) {
             const entry& each = entries[i];
             const double y = y_of(i);

@@ -91,7 +91,7 @@ private:
 
     [[nodiscard]] std::size_t listed() const noexcept { return tallies_[0].listed + tallies_[1].listed; }
 
-    /// Inside a script element, only "<" can end or disturb it.
+    /// Escapes "<", the only character that could end the script element around the data.
     void write_data(std::string_view json) {
         for (std::size_t at = 0; (at = json.find('<')) != std::string_view::npos; json.remove_prefix(at + 1)) {
             out_.write(json.substr(0, at));

@@ -85,7 +85,7 @@ private:
     static constexpr std::string_view root_closing = closing.substr(closing.find('\n') + 1);
     static constexpr double longest_seconds = 1e9;
 
-    /// Padded to one length, so that the counts can be put right in place.
+    /// Always padded to the same length, so that patch_counts() can overwrite them.
     static std::string counts(const tally& counted, bool with_skipped) {
         constexpr std::size_t width = 112;
         std::string text = " tests=\"" + std::to_string(counted.cases.total());

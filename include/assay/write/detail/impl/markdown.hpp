@@ -75,7 +75,7 @@ private:
         std::string text;
         for (const attachment& attached : attachments) {
             const annotated_text* found = as_evidence(attached);
-            if (found == nullptr || found->lines.empty()) continue;
+            if (found == nullptr) continue;
             const std::string title = owner + (owner.empty() || attached.title.empty() ? "" : ": ") + attached.title;
             if (!title.empty()) text += "\n" + escaped(title) + "\n";
             text += "\n" + markdown_code_block(marked_lines(found->lines), "diff");

@@ -33,26 +33,29 @@ public:
     }
 
 private:
+    enum class style { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };  // ANSI's codes.
+
     static constexpr std::size_t narrowest = 40;
     static constexpr std::size_t most_evidence_lines = 8;
     static constexpr std::size_t most_message_lines = 4;
     static constexpr std::string_view row_indent = "       ";  // As wide as a verdict and its gap.
 
-    static ink ink_of(verdict outcome) noexcept {
-        return is_failure(outcome) ? ink::red : outcome == verdict::pass ? ink::green : ink::yellow;
+    static style style_of(verdict outcome) noexcept {
+        return is_failure(outcome) ? style::red : outcome == verdict::pass ? style::green : style::yellow;
     }
 
-    static ink ink_of(line_mark mark) noexcept {
-        constexpr std::array inks{ink::plain, ink::green, ink::red, ink::faint};
-        return inks[static_cast<std::size_t>(mark)];
+    static style style_of(line_mark mark) noexcept {
+        constexpr std::array styles{style::plain, style::green, style::red, style::faint};
+        return styles[static_cast<std::size_t>(mark)];
     }
 
-    [[nodiscard]] std::string inked(std::string_view text, ink shade) const {
-        return detail::inked(text, shade, options_.color);
+    [[nodiscard]] std::string styled(std::string_view text, style look) const {
+        if (!options_.color || look == style::plain) return std::string(text);
+        return concat({"\x1B[", std::to_string(static_cast<int>(look)), "m", text, "\x1B[0m"});
     }
 
     /// `lead` stands before the first line, and as many blanks before the others.
-    void add_wrapped(std::string lead, std::string_view text, ink shade = ink::plain) {
+    void add_wrapped(std::string lead, std::string_view text, style look = style::plain) {
         const std::size_t indent = display_width(lead);
         const std::size_t room = options_.width - (std::min)(indent, options_.width / 2);
         std::vector<std::string> parts = wrapped(text, room);
@@ -62,25 +65,25 @@ private:
         }
         for (const std::string& part : parts) {
             const std::string shown = options_.all ? part : cut_middle(part, 3 * room);
-            lines_.push_back(std::exchange(lead, std::string(indent, ' ')) + inked(shown, shade));
+            lines_.push_back(std::exchange(lead, std::string(indent, ' ')) + styled(shown, look));
         }
     }
 
-    /// At the margin, where a line end in a user's text could pass for a line of the report.
-    void add_sentence(std::string_view text, ink shade) { add_wrapped("", printable(text), shade); }
+    /// Starts at the margin, so line ends are escaped: what follows one could pass for a line of the report.
+    void add_sentence(std::string_view text, style look) { add_wrapped("", printable(text), look); }
 
     void add_opening(const summary& totals) {
-        lines_.push_back(inked(outcome_word(totals), ink_of(totals.outcome())) + "  " + printable(header_.job) + ": " +
-                         to_string(totals));
-        if (!header_.tags.empty()) add_sentence(tag_text(header_.tags), ink::faint);
-        for (const std::string& note : totals.notes) add_sentence(note, ink::plain);
+        lines_.push_back(styled(outcome_word(totals), style_of(totals.outcome())) + "  " + printable(header_.job) +
+                         ": " + to_string(totals));
+        if (!header_.tags.empty()) add_sentence(tag_text(header_.tags), style::faint);
+        for (const std::string& note : totals.notes) add_sentence(note, style::plain);
         if (!options_.warnings) return;
-        for (const std::string& warning : totals.warnings) add_wrapped("warning: ", warning, ink::yellow);
+        for (const std::string& warning : totals.warnings) add_wrapped("warning: ", warning, style::yellow);
     }
 
     void add_highlight(const highlight& first) {
         lines_.emplace_back();
-        add_sentence(first.title + ": " + name_with_keys(first.row, header_.columns), ink::bold);
+        add_sentence(first.title + ": " + name_with_keys(first.row, header_.columns), style::bold);
         if (!first.row.message.empty()) add_wrapped("  ", first.row.message);
         add_evidence(first.row.attachments, "  ", false);
     }
@@ -88,10 +91,10 @@ private:
     void add_evidence(const std::vector<attachment>& attachments, std::string_view indent, bool titled) {
         for (const attachment& attached : attachments) {
             const annotated_text* evidence = as_evidence(attached);
-            if (evidence == nullptr || evidence->lines.empty()) continue;
+            if (evidence == nullptr) continue;
             if (titled) {
                 lines_.emplace_back();
-                add_sentence(attached.title, ink::bold);
+                add_sentence(attached.title, style::bold);
             }
             add_annotated(evidence->lines, std::string(titled ? "  " : indent));
         }
@@ -103,13 +106,13 @@ private:
         for (std::size_t i = 0; i < shown; ++i) {
             std::string text = lines[i].text;
             std::replace(text.begin(), text.end(), '\t', ' ');
-            add_wrapped(indent + padded(printable(lines[i].label), margin), text, ink_of(lines[i].mark));
+            add_wrapped(indent + padded(printable(lines[i].label), margin), text, style_of(lines[i].mark));
         }
         if (shown < lines.size()) add_remainder(indent, lines.size() - shown, "more line");
     }
 
     void add_remainder(const std::string& indent, std::size_t count, std::string_view noun) {
-        lines_.push_back(indent + inked(counted(count, noun) + "; --all lists them", ink::faint));
+        lines_.push_back(indent + styled(counted(count, noun) + "; --all lists them", style::faint));
     }
 
     /// Tries fewer and fewer rows until the report fits the screen.
@@ -126,18 +129,18 @@ private:
         }
     }
 
-    /// Below a highlight the table is `terse`: a message gets lines of its own only where the cells say nothing.
+    /// Below a highlight the table is `terse`: a message gets lines of its own only if its row has no headline number.
     void add_rows(const std::vector<const row*>& chosen, bool terse) {
         const std::size_t room = options_.width - row_indent.size();
         const text_table table(brief_table(header_.columns, chosen),
                                options_.all ? std::nullopt : std::optional(room + 2));
         lines_.emplace_back();
-        lines_.push_back(std::string(row_indent) + inked(trim(table.heading()), ink::faint));
+        lines_.push_back(std::string(row_indent) + styled(trim(table.heading()), style::faint));
         for (std::size_t i = 0; i < chosen.size(); ++i) {
             const row& next = *chosen[i];
             const std::string message = printable(next.message);
             const bool beside = table.width() + display_width(message) <= room;
-            lines_.push_back(inked(padded(to_string(next.verdict), row_indent.size()), ink_of(next.verdict)) +
+            lines_.push_back(styled(padded(to_string(next.verdict), row_indent.size()), style_of(next.verdict)) +
                              table.row_line(i) + (beside ? message : ""));
             const bool quiet = next.verdict == verdict::pass ? !options_.all : terse && has_headline(next);
             if (quiet) continue;

@@ -56,13 +56,13 @@ inline void gather_sparse_results(std::vector<brief_column>& table) {
     table.push_back(std::move(results));
 }
 
-/// The name, the key and headline columns that say something, and a sparkline where rows carry a series.
+/// The name, the keys that vary, the headlines that are not empty, and a sparkline where rows carry a series.
 inline std::vector<brief_column> brief_table(const std::vector<column>& columns, const std::vector<const row*>& rows) {
     std::vector<brief_column> table;
     const auto add = [&](brief_column added, auto text_of) {
-        bool says_something = table.empty();
-        for (const row* each : rows) says_something |= !added.cells.emplace_back(text_of(*each)).empty();
-        if (says_something) table.push_back(std::move(added));
+        bool keep = table.empty();
+        for (const row* each : rows) keep |= !added.cells.emplace_back(text_of(*each)).empty();
+        if (keep) table.push_back(std::move(added));
     };
     add({"name"}, [](const row& each) { return each.name; });
     for (std::size_t i = 0; i < columns.size(); ++i) {

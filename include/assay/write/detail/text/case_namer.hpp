@@ -16,7 +16,7 @@ public:
     std::string name(std::string_view class_name, std::string_view wanted) {
         ++cases_;
         std::string base = shortened(printable(wanted.empty() ? "(unnamed)" : wanted));
-        // Past this many names memory stays constant, and a case's number keeps it apart instead.
+        // To bound memory, later names are not remembered. Each gets its case's number, which makes it unique.
         constexpr std::size_t most_remembered = 100'000;
         const bool remembering = uses_.size() < most_remembered;
         if (!remembering) base += " (case " + std::to_string(cases_) + ")";

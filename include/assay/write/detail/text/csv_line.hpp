@@ -21,13 +21,13 @@ public:
 
     void add_text(std::string_view text) {
         char* out = room_for(text.size());
-        unsigned found = text.empty() ? 0U : marks[static_cast<unsigned char>(text[0])] & unsafe_start;
+        unsigned found = text.empty() ? 0U : byte_flags[static_cast<unsigned char>(text[0])] & unsafe_start;
         for (const char c : text) {
-            found |= marks[static_cast<unsigned char>(c)] & unsafe;
+            found |= byte_flags[static_cast<unsigned char>(c)] & unsafe;
             *out++ = c;
         }
         if (found == 0) return end_cell(out);
-        add_with_care(text);
+        add_escaped(text);
     }
 
     /// `format` is as for std::to_chars; without one, the number reads back exactly.
@@ -55,8 +55,8 @@ private:
     static constexpr unsigned char unsafe = 1;
     static constexpr unsigned char unsafe_start = 2;
 
-    /// Marks more bytes than append_csv_cell() would, which has the last word on them.
-    static constexpr std::array<unsigned char, 256> marks = [] {
+    /// Flags each byte that may need quoting or escaping. A cell with one goes to append_csv_cell(), which decides.
+    static constexpr std::array<unsigned char, 256> byte_flags = [] {
         std::array<unsigned char, 256> table{};
         for (std::size_t i = 0; i < table.size(); ++i) {
             const auto c = static_cast<char>(i);
@@ -65,7 +65,7 @@ private:
         return table;
     }();
 
-    void add_with_care(std::string_view text) {
+    void add_escaped(std::string_view text) {
         encoded_.clear();
         append_csv_cell(encoded_, text);
         add_encoded(encoded_ += ',');

@@ -10,7 +10,7 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Where `text`, at the start of a line, has the sign that would make it a list item or a rule.
+/// The position of the sign that would make `text` a list item or a rule at the start of a line; its size if none.
 constexpr std::size_t markdown_block_sign(std::string_view text) noexcept {
     const std::size_t at = text.find_first_not_of("0123456789");
     if (at == std::string_view::npos || !contains(at == 0 ? "-+" : ".)", text.substr(at, 1))) return text.size();

@@ -92,7 +92,7 @@ private:
         }
     };
 
-    std::vector<located_key> keys_;  // The weakest first, as stable sorts must be applied.
+    std::vector<located_key> keys_;  // In reverse: the last stable sort decides the most.
     std::vector<row> rows_;
 };
 

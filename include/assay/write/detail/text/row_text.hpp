@@ -100,10 +100,10 @@ inline std::string_view outcome_word(const summary& totals) noexcept {
     return totals.errors != 0 ? "ERROR" : totals.failed != 0 ? "FAIL" : "PASS";
 }
 
-/// The attachment as a few lines to print beside its row; nullptr if it is anything else.
+/// The attachment as a few lines to print beside its row; nullptr if it is empty or anything else.
 inline const annotated_text* as_evidence(const attachment& attached) noexcept {
     const auto* text = std::get_if<annotated_text>(&attached.content);
-    return text != nullptr && !text->listing ? text : nullptr;
+    return text != nullptr && !text->listing && !text->lines.empty() ? text : nullptr;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

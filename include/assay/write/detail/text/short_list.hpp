@@ -23,8 +23,8 @@ public:
 
     [[nodiscard]] std::size_t seen() const noexcept { return seen_; }
 
-    /// At most `count` rows, in the report's order. When not all fit: errors and failures, which share the room,
-    /// or without any of those, skipped and passed rows.
+    /// At most `count` rows, in the report's order. If not all rows fit, errors and failures share the room;
+    /// skipped and passed rows get it only when there are none of those.
     [[nodiscard]] std::vector<const row*> choose(std::size_t count) const {
         std::vector<const numbered_row*> chosen;
         const auto take = [&](verdict first, verdict second) {

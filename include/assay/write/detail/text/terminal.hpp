@@ -1,4 +1,4 @@
-/// Text on a terminal: its width in columns, cutting, wrapping, colour and sparklines.
+/// Text on a terminal: its width in columns, cutting, wrapping and sparklines.
 #pragma once
 
 #include <assay/core/attachment.hpp>
@@ -89,14 +89,6 @@ inline std::vector<std::string> wrapped(std::string_view text, std::size_t width
     return lines;
 }
 
-/// The values are ANSI's codes.
-enum class ink { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
-
-inline std::string inked(std::string_view text, ink shade, bool color) {
-    if (!color || shade == ink::plain) return std::string(text);
-    return ("\x1B[" + std::to_string(static_cast<int>(shade)) + "m").append(text).append("\x1B[0m");
-}
-
 /// Each character shows the mean of its share of the values; a blank is a gap.
 inline std::string sparkline(const std::vector<double>& values, std::size_t width) {
     width = (std::min)(width, values.size());
@@ -104,6 +96,7 @@ inline std::string sparkline(const std::vector<double>& values, std::size_t widt
     std::vector<std::size_t> counts(width);
     for (std::size_t i = 0; i < values.size(); ++i) {
         const std::size_t at = i * width / values.size();
+        // The values are halved, so that no difference between two of them overflows.
         if (is_finite(values[i])) means[at] += (values[i] / 2 - means[at]) / static_cast<double>(++counts[at]);
     }
     std::vector<double> present;

@@ -18,7 +18,7 @@ public:
     text_table(const std::vector<brief_column>& columns, std::optional<std::size_t> width) {
         std::array<std::size_t, 2> taken{};  // Results, then keys.
         for (const brief_column& each : columns) {
-            if (width && ++taken[each.key ? 1 : 0] > most_fitted) continue;
+            if (width && ++taken[each.key ? 1 : 0] > most_columns) continue;
             table_column& added = columns_.emplace_back(
                 table_column{{printable(each.heading)}, 0, each.numeric, each.key, each.gathered});
             for (const std::string& cell : each.cells) added.cells.push_back(printable(cell));
@@ -38,7 +38,7 @@ public:
 
 private:
     static constexpr std::string_view gap = "  ";
-    static constexpr std::size_t most_fitted = 64;  // Of either kind: no screen shows more, and fitting is quadratic.
+    static constexpr std::size_t most_columns = 64;  // Keys, and results: no screen shows more, and fit() is quadratic.
 
     struct table_column {
         std::vector<std::string> cells;  // The heading comes first.
@@ -48,7 +48,7 @@ private:
         bool gathered = false;
     };
 
-    /// A long start that every name shares, up to a `separator`, tells the rows apart least.
+    /// Replaces a long prefix that every name shares, up to a `separator`, with "...".
     static void drop_common_start(table_column& names, char separator) {
         if (names.cells.size() < 2) return;
         std::string_view common = names.cells[1];
@@ -62,8 +62,8 @@ private:
         for (std::size_t i = 1; i < names.cells.size(); ++i) names.cells[i].replace(0, size, "...");
     }
 
-    /// How many different rows the name and the keys among the first `count` columns make.
-    [[nodiscard]] std::size_t rows_told_apart(std::size_t count) const {
+    /// The number of distinct rows, going by the name and by the keys among the first `count` columns.
+    [[nodiscard]] std::size_t distinct_rows(std::size_t count) const {
         std::vector<std::string> rows = columns_.front().cells;
         for (std::size_t i = 1; i < count; ++i) {
             for (std::size_t k = 0; k < rows.size() && columns_[i].key; ++k) rows[k] += '\n' + columns_[i].cells[k];
@@ -72,13 +72,14 @@ private:
         return static_cast<std::size_t>(std::unique(rows.begin(), rows.end()) - rows.begin());
     }
 
-    /// From the last, and never the first two. Unless `any`, only keys that tell no further rows apart.
-    void drop_keys(std::size_t room, bool any) {
+    /// Drops key columns from the right until the table fits, but keeps the first two. Unless `needed_too`, it drops
+    /// only those without which the rows stay as distinct.
+    void drop_keys(std::size_t room, bool needed_too) {
         for (auto at = columns_.end(); width() > room && --at != columns_.begin();) {
             const auto index = static_cast<std::size_t>(at - columns_.begin());
             if (!at->key || std::count_if(columns_.begin(), at, [](const table_column& each) { return each.key; }) < 2)
                 continue;
-            if (any || rows_told_apart(index) == rows_told_apart(index + 1)) at = columns_.erase(at);
+            if (needed_too || distinct_rows(index) == distinct_rows(index + 1)) at = columns_.erase(at);
         }
     }
 
