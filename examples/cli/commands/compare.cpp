@@ -15,15 +15,14 @@ namespace {
 std::optional<assay::dtype> type_named(const std::string& flag, const std::string& name) {
     if (name.empty()) return std::nullopt;
     if (const auto type = assay::parse_dtype(name)) return type;
-    throw assay::error(flag + ": expected a type such as tf32, f16, bf16 or e4m3, found " +
-                       assay::detail::in_quotes(name));
+    throw assay::error(flag + ": expected a type such as tf32, f16, bf16 or e4m3, found " + in_quotes(name));
 }
 
 /// The last "=" parts the two, since a pattern may hold "(?=".
 std::pair<std::string, std::string> renaming_from_text(const std::string& text) {
     const std::size_t sign = text.rfind('=');
     if (sign == 0 || sign == std::string::npos)
-        throw assay::error("--rename: expected REGEX=REPLACEMENT, found " + assay::detail::in_quotes(text));
+        throw assay::error("--rename: expected REGEX=REPLACEMENT, found " + in_quotes(text));
     return {text.substr(0, sign), text.substr(sign + 1)};
 }
 
