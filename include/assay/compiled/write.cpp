@@ -1,4 +1,5 @@
 // The bodies of assay/write/, as the target assay::compiled builds them.
+#include <assay/write/detail/impl/core_formats.hpp>
 #include <assay/write/detail/impl/csv.hpp>
 #include <assay/write/detail/impl/html.hpp>
 #include <assay/write/detail/impl/json.hpp>
