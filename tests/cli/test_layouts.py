@@ -35,8 +35,8 @@ class MindSporeLayouts(DumpTest):
             self.save(f"{side}/inner/w.npy", f32(1))
             self.write(f"{side}/inner/statistic.csv", "loss\n")
             np.savez(self.folder / side / "inner/z.npz", x=f32(1))
-        self.assertEqual(self.verdicts(), {"inner/w": "pass", "inner/z/x": "pass"})
-        self.assertEqual(len(self.rows(sides=("a/inner", "e/inner"))), 2)
+        self.assertEqual(self.verdicts(), {"inner/w": "pass", "inner/z/x": "pass", "inner/statistic.csv": "skip"})
+        self.assertEqual(len(self.rows(sides=("a/inner", "e/inner"))), 3)
 
     def test_folders_that_only_look_like_a_dump_hide_no_tensor(self):
         for side, loss in (("a", 1), ("e", 2)):
@@ -95,7 +95,8 @@ class MindSporeLayouts(DumpTest):
         self.write(f"a/{STEP}/mapping.csv", f"../../../../outside.npy,{file_name('Out')}\nlonely.npy\n")
         rows = self.rows(status=2)
         self.assertEqual([(row["name"], row["verdict"]) for row in rows],
-                         [("mapping.csv:1", "error"), ("mapping.csv:2", "error"), ("Add.output.0", "pass")])
+                         [("outside", "skip"), ("mapping.csv:1", "error"), ("mapping.csv:2", "error"),
+                          ("Add.output.0", "pass")])
 
 
 def tensor(top=3.0, **more):

@@ -136,11 +136,11 @@ class MendedFaults(MsprobeTest):
 
     def test_09_other_folders_stray_files_and_adump(self):
         self.save_pair("op", f32(1), f32(1), folder="rank_0/20241212130303/step_0")
-        self.save(f"a/rank_0/Net/0/constants/{file_name('data-1')}", f32(1))
+        self.save_pair("data-1", f32(1), f32(1), folder="rank_0/Net/0/constants")
         for name in ("acl_dump_0.json", "rank_0/.dump_metadata/data_dump.json", "rank_0/graphs/graph_0.ir",
                      "rank_0/execution_order/order.csv", "rank_0/20241212130303/step_0/Op.op.json"):
             self.write(f"a/{name}", "{}")
-        self.assertEqual(len(self.sheet()), 1)
+        self.assertEqual(self.verdicts(), {"data-1": "pass", "op": "pass"})
 
     def test_10_the_statistics_that_are_there(self):
         self.assertIsNone(self.figures("3,1,5,", "3,1,5,", columns="Max Value,Min Value,L2Norm Value")["Mean diff"])

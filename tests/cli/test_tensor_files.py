@@ -110,7 +110,7 @@ class TensorFiles(DumpTest):
         sound = npy_bytes(f32(1, 2, 3))
         self.assert_one_error_each(".npy", sound, {
             "empty": (b"", "empty"), "cut": (sound[:-1], "cut short"), "cut_header": (sound[:40], "cut short"),
-            "long": (sound + b"1234", "longer"), "html": (b"<html>no such file</html>", "not an npy"),
+            "long": (sound + b"1234", "longer"), "html": (b"<html>no such file</html>", "does not read"),
             "lying": (sound.replace(b"(3,), }" + b" " * 9, b"(2147483648,), }"), "cut short"),
             "version": (sound[:6] + b"\x09" + sound[7:], "version"), "pickle": (pickle.dumps([1]), "pickle"),
             "objects": (npy_bytes(np.array([{}]), allow_pickle=True), "pickle"),
@@ -139,7 +139,7 @@ class TensorFiles(DumpTest):
         self.assert_one_error_each(".safetensors", sound, good_name="good/x", damaged={
             "empty": (b"", "empty"), "cut": (sound[:-1], "cut short"), "cut_header": (sound[:20], "cut short"),
             "huge": (b"\xff" * 8 + sound[8:], "limit"), "lying": (sound.replace(b"[3]", b"[9]"), '"x"'),
-            "unknown": (sound.replace(b"F32", b"Q32"), "Q32"), "garbled": (sound.replace(b"{", b"?", 1), "JSON")})
+            "unknown": (sound.replace(b"F32", b"Q32"), "Q32"), "garbled": (sound.replace(b":", b"?", 1), "JSON")})
 
     def test_a_sharded_model_pairs_with_a_whole_one(self):
         self.write("e/model.safetensors", safetensors_bytes({"x": f32(1), "y": f32(2)}))

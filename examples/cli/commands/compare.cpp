@@ -59,7 +59,8 @@ public:
         msprobe_.apply(call, actual_, expected_, rule_, options_);
         rule_.apply_to(options_);
         options_.precision = type_named("--precision", precision_);
-        options_.npy.byte_type = type_named("--byte-type", byte_type_);
+        if (type_named("--byte-type", byte_type_))
+            options_.npy = assay::parse_byte_type(byte_type_).value_or(options_.npy);
         options_.layouts = assay::all_layouts(options_.npy);
         call.reads(tolerances_.file);
         tolerances_.apply_to(options_);

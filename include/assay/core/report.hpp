@@ -134,13 +134,17 @@ struct summary {
     friend bool operator==(const summary&, const summary&) = default;
 };
 
-/// "3 failed, 1 error, 36 passed"
+/// "3 failed, 1 error, 36 passed". Skipped rows that the field "not_compared" counts are called that.
 inline std::string to_string(const summary& totals) {
     std::string text;
     if (totals.failed != 0) text += detail::count_text(totals.failed) + " failed, ";
     if (totals.errors != 0) text += detail::counted(totals.errors, "error") + ", ";
     text += detail::count_text(totals.passed) + " passed";
-    if (totals.skipped != 0) text += ", " + detail::count_text(totals.skipped) + " skipped";
+    const std::size_t told =
+        detail::parse_integer<std::size_t>(to_string(find_field(totals.fields, "not_compared"))).value_or(0);
+    const std::size_t not_compared = told <= totals.skipped ? told : 0;
+    if (not_compared != 0) text += ", " + detail::count_text(not_compared) + " not compared";
+    if (totals.skipped != not_compared) text += ", " + detail::count_text(totals.skipped - not_compared) + " skipped";
     return text;
 }
 

@@ -36,6 +36,7 @@ struct dump_entry {
 
     /// What the dump records of it. They are compared unless both sides have a `file` or `read`.
     std::shared_ptr<const recorded_statistics> statistics{};
+    bool optional = false;  ///< Without a partner it is "not compared", which does not fail the run by itself.
 };
 
 /// Something that could not even be listed. It becomes one error row.
@@ -48,6 +49,9 @@ struct dump_problem {
 struct dump_listing {
     std::vector<dump_entry> entries{};  ///< In run order.
     std::vector<dump_problem> problems{};
+    bool order_is_guess = false;            ///< The dump does not say in which order the tensors were computed.
+    std::vector<std::string> used_files{};  ///< Those that were read and are no entry's `file`, such as an index.
+    std::size_t other_files = 0;            ///< How many plainly hold no tensor, such as logs.
 };
 
 /// The tensors of one rank and step. They are listed only when their turn comes.
@@ -56,6 +60,9 @@ struct dump_part {
     std::optional<std::int64_t> step{};
     std::function<dump_listing()> list{};  ///< An assay::error from it becomes one error row.
     bool has_statistics = false;           ///< Some entries may have them, so the report needs their columns.
+    /// The files and folders that it lists. If a layout's parts name any, compare_dumps() itself accounts for each file
+    /// under the root that no listing has used. If they name none, the layout answers for the whole root.
+    std::vector<std::string> claims{};
 };
 
 template <class Layout>

@@ -1,5 +1,5 @@
-/// Tensor files without ranks or steps: an npy file, or a tree of npy files and archives. It is the layout of
-/// whatever no other recognizes; name it only to keep a tree from being taken for a framework's dump.
+/// Tensor files without ranks or steps: an npy file, or a tree of npy files and archives. compare_dumps() reads
+/// such trees unasked; name this only to keep a tree's folders from being taken for ranks and steps.
 ///
 ///     options.layouts = {assay::plain_layout{.archives = assay::all_layouts()}};
 #pragma once
@@ -10,7 +10,7 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
-/// Names are relative paths without their endings, then archive keys. Run order is the natural order of names.
+/// Names are relative paths without their endings, then archive keys. docs/dumps.md says how the run order is found.
 struct plain_layout {
     std::vector<any_layout>
         archives{};  ///< For the files in it. An npz or safetensors file that none reads is an error.

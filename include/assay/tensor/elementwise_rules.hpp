@@ -21,11 +21,13 @@ struct elementwise_rule {
 };
 
 /// At most `ulps` values of the coarser type lie between the sides, once both are rounded to it. For integers, ones.
+/// Booleans must be equal.
 struct ulp_rule {
     std::uint64_t ulps = 4;
 
     [[nodiscard]] detail::offender_metric metric(const pair_context& pair) const noexcept {
-        return {.ulps_of = pair.precision(), .ulps = static_cast<double>(ulps)};
+        const bool has_flags = pair.actual == dtype::boolean || pair.expected == dtype::boolean;
+        return {.ulps_of = pair.precision(), .ulps = has_flags ? 0 : static_cast<double>(ulps)};
     }
     [[nodiscard]] ASSAY_API judgement judge(const tensor_statistics& measured, const pair_context& pair,
                                             const detail::offender_metric& offenders) const;

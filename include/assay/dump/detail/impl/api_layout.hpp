@@ -11,25 +11,29 @@ namespace assay::inline ASSAY_ABI {
 
 namespace detail {
 
-inline void add_api_part(std::vector<dump_part>& found, const std::string& path, part_number rank, part_number step) {
-    found.push_back({rank, step, [path] { return api_lister(path).list(); }, true});
+/// `claim` is the file's folder, or the file itself if that was all that was given.
+inline void add_api_part(std::vector<dump_part>& found, const std::string& path, const std::string& claim,
+                         part_number rank, part_number step) {
+    const auto list = [path] { return while_reading(path, [&] { return api_lister(path).list(); }); };
+    found.push_back({rank, step, list, true, {claim}});
 }
 
-/// A run on one device has a plain "rank", which is rank 0.
+/// A run on one device has a plain "rank", which is rank 0. With jit cells, pynative/ and graph/ stand above the steps.
 inline void add_api_folder(std::vector<dump_part>& found, const std::string& folder, part_number step) {
     const folder_listing content = read_folder(folder);
     if (!step && std::count(content.files.begin(), content.files.end(), api_file_name) != 0)
-        return add_api_part(found, path_in(folder, api_file_name), {}, {});
+        return add_api_part(found, path_in(folder, api_file_name), folder, {}, {});
     for (const std::string& name : content.folders) {
         const std::string inner = path_in(folder, name);
         const std::string path = path_in(inner, api_file_name);
         const part_number rank = name == "rank" ? 0 : number_after("rank", name);
-        if (rank && may_exist(path)) add_api_part(found, path, rank, step);
+        if (rank && may_exist(path)) add_api_part(found, path, inner, rank, step);
         const part_number inner_step = step ? std::nullopt : number_after("step", name);
         try {
-            if (inner_step) add_api_folder(found, inner, inner_step);
+            if (inner_step || (!step && is_one_of(name, {"pynative", "graph"})))
+                add_api_folder(found, inner, inner_step);
         } catch (const error& problem) {
-            found.push_back(unreadable_part({}, inner_step, problem));
+            found.push_back(unreadable_part({}, inner_step, inner, problem));
         }
     }
 }
@@ -42,7 +46,7 @@ ASSAY_API std::vector<dump_part> api_layout::parts(const std::filesystem::path& 
     if (detail::is_folder(detail::entry_kind_of(root))) {
         detail::add_api_folder(found, top, {});
     } else if (detail::ends_with_ignoring_case(top, ".json") && !detail::ends_with_ignoring_case(top, ".index.json")) {
-        detail::add_api_part(found, top, {}, {});
+        detail::add_api_part(found, top, top, {}, {});
     }
     return found;
 }

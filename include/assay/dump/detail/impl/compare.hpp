@@ -8,7 +8,12 @@ namespace assay::inline ASSAY_ABI {
 
 ASSAY_API summary compare_dumps(const std::filesystem::path& actual, const std::filesystem::path& expected,
                                 writer_ref writer, const dump_options& options) {
-    return detail::dump_run({actual, expected}, writer, options).run();
+    try {
+        return detail::dump_run({actual, expected}, writer, options).run();
+    } catch (const detail::out_of_memory& exhausted) {
+        throw error({exhausted.file},
+                    "out of memory while comparing it; one rank and step must be listed in memory whole");
+    }
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/dump/detail/layouts/dump_files.hpp>
+#include <assay/dump/detail/layouts/run_order.hpp>
 #include <assay/dump/npz_layout.hpp>
 #include <assay/tensor/detail/formats/npz_archive.hpp>
 
@@ -35,9 +36,10 @@ ASSAY_API dump_listing npz_layout::list(const std::filesystem::path& file) const
     const auto archive =
         std::make_shared<const detail::npz_archive>(detail::regular_path(path), options_, pool_->join());
     dump_listing found;
-    for (const std::string& key : archive->names())
+    const std::vector<std::string> written = archive->names_as_written();
+    for (const std::string& key : written.empty() ? archive->names() : written)
         found.entries.push_back({key, path, [archive, key] { return archive->read(key); }});
-    return detail::in_natural_order(std::move(found));
+    return detail::in_run_order(std::move(found), !written.empty());
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -7,7 +7,7 @@
 namespace assay::inline ASSAY_ABI {
 
 ASSAY_API std::vector<dump_part> plain_layout::parts(const std::filesystem::path& root) const {
-    return {{.list = [root, layouts = archives] { return detail::plain_lister(layouts).list(root); }}};
+    return {{.list = [root, layouts = archives] { return detail::list_plain(root, layouts); }}};
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <assay/dump/detail/layouts/dump_files.hpp>
+#include <assay/dump/detail/layouts/run_order.hpp>
 #include <assay/dump/safetensors_layout.hpp>
 #include <assay/io/detail/json/json_reader.hpp>
+#include <assay/tensor/detail/formats/safetensors_archive.hpp>
 
 #include <map>
 #include <memory>
@@ -20,12 +22,20 @@ inline bool is_shard_index(const std::string& path) {
            contains(text_reader(path_from_text(path)).peek(sample_size), "\"weight_map\"");
 }
 
-/// A key that is promised and not there is an error when it is read.
-inline void add_safetensors(dump_listing& found, const std::string& path, std::set<std::string> promised) {
-    const auto archive = std::make_shared<const safetensors_file>(regular_path(path));
-    for (std::string& key : archive->names()) promised.insert(std::move(key));
-    for (const std::string& key : promised)
+/// Returns whether the keys are in the order in which they were written. A key that is `promised` and not there is an
+/// error when it is read.
+inline bool add_safetensors(dump_listing& found, const std::string& path, std::set<std::string> promised) {
+    const auto archive = std::make_shared<const safetensors_archive>(regular_path(path));
+    const std::vector<std::string> written = archive->names_as_written();
+    const auto add = [&](const std::string& key) {
         found.entries.push_back({key, path, [archive, key] { return archive->read(key); }});
+    };
+    for (const std::string& key : written.empty() ? archive->names() : written) {
+        promised.erase(key);
+        add(key);
+    }
+    std::for_each(promised.begin(), promised.end(), add);
+    return !written.empty();
 }
 
 inline void add_indexed_shards(dump_listing& found, const std::string& path) {
@@ -56,9 +66,10 @@ ASSAY_API bool safetensors_layout::recognizes(const std::filesystem::path& root)
 ASSAY_API dump_listing safetensors_layout::list(const std::filesystem::path& file) {
     const std::string path = detail::path_text(file);
     dump_listing found;
-    detail::ends_with_ignoring_case(path, detail::safetensors_ending) ? detail::add_safetensors(found, path, {})
-                                                                      : detail::add_indexed_shards(found, path);
-    return detail::in_natural_order(std::move(found));
+    const bool is_index = !detail::ends_with_ignoring_case(path, detail::safetensors_ending);
+    if (is_index) detail::add_indexed_shards(found, path);
+    const bool order_is_known = !is_index && detail::add_safetensors(found, path, {});
+    return detail::in_run_order(std::move(found), order_is_known);
 }
 
 }  // namespace assay::inline ASSAY_ABI

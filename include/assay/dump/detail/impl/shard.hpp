@@ -28,6 +28,8 @@ inline std::optional<shard> launched_process() {
                                                                    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
                                                                    {"SLURM_PROCID", "SLURM_NTASKS"}}};
     for (const auto& [index_name, count_name] : launchers) {
+        // Without srun, a batch script is one process: number 0, however many tasks its job has.
+        if (std::string_view(count_name) == "SLURM_NTASKS" && number_in_environment(index_name) == 0) return shard{};
         const auto index = number_in_environment(index_name);
         const auto count = number_in_environment(count_name);
         if (index && count) return require_valid({*index, *count});

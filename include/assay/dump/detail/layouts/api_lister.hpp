@@ -18,6 +18,7 @@ public:
 
     /// A file that was cut short, as by a crash of the run, still gives the calls before the cut.
     dump_listing list() && {
+        found_.used_files.push_back(path_);
         try {
             json_stream calls(text_reader(regular_path(path_)), "data");
             while (const auto call = calls.next()) add_call(*call);
@@ -84,9 +85,11 @@ private:
         for (const json_value& extent : item.at("shape").as_array()) made.shape.push_back(extent.as_integer());
         constexpr std::array keys{"Max", "Min", "Mean", "Norm"};
         for (std::size_t i = 0; i < keys.size(); ++i) {
-            // A complex tensor's figures are a pair, or Python's text for one.
-            const json_value* given = made.type && is_complex(*made.type) ? nullptr : item.find(keys[i]);
-            if (given != nullptr) made.figures.set(main_statistics[i], figure_of(*given));
+            const json_value* given = item.find(keys[i]);
+            // A complex tensor's figures are those of its moduli. Older versions give a pair, or Python's text for one.
+            const bool is_pair =
+                given != nullptr && made.type && is_complex(*made.type) && !given->is(json_kind::number);
+            if (given != nullptr && !is_pair) made.figures.set(main_statistics[i], figure_of(*given));
         }
         const json_value* checksum = item.find("md5");
         if (checksum != nullptr && !checksum->as_string().empty()) made.checksums = {lower_case(checksum->text)};
@@ -105,11 +108,15 @@ private:
 
     /// Empty where there is none to read: PyTorch's .pt files are pickles, so their statistics stand in for them.
     /// "dump_data_dir" is ignored, since it is a path on the machine that made the dump.
-    [[nodiscard]] std::string data_file(const json_value& item) const {
+    std::string data_file(const json_value& item) {
         const json_value* name = item.find("data_name");
-        if (name == nullptr || !name->text.ends_with(npy_ending)) return {};
+        if (name == nullptr) return {};
+        if (!name->text.ends_with(npy_ending)) {
+            found_.used_files.push_back(path_in(data_folder_, name->text));
+            return {};
+        }
         if (!stays_inside(name->text)) name->reject("a file inside the dump");
-        return path_in(data_folder_, name->text);
+        return path_in(data_folder_, path_text(path_from_text(name->text).lexically_normal()));
     }
 
     static std::string find_data_folder(const std::string& path) {

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <iterator>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -75,17 +77,37 @@ inline void mark_unreadable(dump_entry& entry, const error& problem) {
     entry.read = [problem]() -> tensor { throw error(problem); };
 }
 
-/// The run order of tensors that record none.
-inline dump_listing in_natural_order(dump_listing listing) {
-    std::stable_sort(listing.entries.begin(), listing.entries.end(),
-                     [](const dump_entry& a, const dump_entry& b) { return natural_less(a.name, b.name); });
-    return listing;
+inline void append(dump_listing& all, dump_listing more) {
+    if (all.entries.empty()) all.entries.swap(more.entries);
+    std::move(more.entries.begin(), more.entries.end(), std::back_inserter(all.entries));
+    std::move(more.problems.begin(), more.problems.end(), std::back_inserter(all.problems));
+    std::move(more.used_files.begin(), more.used_files.end(), std::back_inserter(all.used_files));
+    all.other_files += more.other_files;
+    all.order_is_guess = all.order_is_guess || more.order_is_guess;
 }
 
-/// A part that stands for ranks or steps that could not be listed, so that the others are still compared.
+/// A part that stands for a folder that could not be listed, so that other ranks and steps are still compared.
 inline dump_part unreadable_part(std::optional<std::int64_t> rank, std::optional<std::int64_t> step,
-                                 const error& problem) {
-    return {rank, step, [problem]() -> dump_listing { throw error(problem); }};
+                                 const std::string& folder, const error& problem) {
+    return {rank, step, [problem]() -> dump_listing { throw error(problem); }, false, {folder}};
+}
+
+/// It is no assay::error, so that no layout takes it for one damaged file and goes on.
+struct out_of_memory : std::bad_alloc {
+    explicit out_of_memory(std::string reading) noexcept : file(std::move(reading)) {}
+    std::string file;
+};
+
+/// Calls `read`, and has `path` named if memory runs out.
+template <class Read>
+auto while_reading(const std::string& path, Read read) {
+    try {
+        return read();
+    } catch (const out_of_memory&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw out_of_memory(path);
+    }
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -4,6 +4,7 @@
 #include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/detail/layouts/mindspore_name.hpp>
 #include <assay/dump/detail/layouts/statistic_csv.hpp>
+#include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/tensor/detail/formats/npy_data.hpp>
 
 #include <algorithm>
@@ -34,24 +35,37 @@ class mindspore_folder {
 public:
     mindspore_folder(std::string folder, timed_listing& found) : folder_(std::move(folder)), found_(found) {}
 
-    /// Tensors are the better evidence, so statistic.csv counts only where the dumper wrote none.
     void add() && {
         const std::vector<std::string> files = read_folder(folder_).files;
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
         if (has(mapping_file_name)) found_.add_guarded([&] { read_mapping(); });
         if (found_.entries.empty()) found_.reserve(files.size());
+        const std::size_t first = found_.entries.size();
         for (const std::string& name : files) add_file(name, real_name(name));
-        if (!has_tensors_ && has(statistic_file_name)) {
-            found_.add_guarded([&] { statistic_csv(path_in(folder_, statistic_file_name)).add_to(found_); });
-        } else if (!unconverted_.empty()) {
-            report_unconverted(files);
-        }
+        if (has(statistic_file_name)) add_statistics(first);
+        if (!unconverted_.empty() && (has_tensors_ || !has(statistic_file_name))) report_unconverted(files);
     }
 
 private:
+    /// Tensors are the better evidence, so a row counts only where the dumper wrote no file. The folder's own tensors
+    /// start at `first`.
+    void add_statistics(std::size_t first) {
+        const std::string path = path_in(folder_, statistic_file_name);
+        std::map<std::string, std::size_t> files_by_name;
+        for (std::size_t i = first; i < found_.entries.size(); ++i)
+            ++files_by_name[spelled_as_file_name(found_.entries[i].name)];
+        const std::size_t first_row = found_.entries.size();
+        found_.add_guarded([&] { while_reading(path, [&] { statistic_csv(path).add_to(found_); }); });
+        if (!has_tensors_) return;
+        found_.drop_from(first_row, [&](const dump_entry& row) {
+            std::size_t& files = files_by_name[spelled_as_file_name(row.name)];
+            return files != 0 && files-- != 0;
+        });
+    }
+
     /// Lines of "short name,real name", for names too long for the file system. There is no header.
     void read_mapping() {
-        csv_reader csv{text_reader(regular_path(path_in(folder_, mapping_file_name)))};
+        csv_reader csv{text_reader(regular_path(found_.used_files.emplace_back(path_in(folder_, mapping_file_name))))};
         csv.keep_records_to_one_line();
         for (std::size_t damaged = 0; csv.next();) {
             std::span<const std::string_view> cells = csv.cells();
@@ -87,6 +101,7 @@ private:
             add_raw(*parsed, path_in(folder_, name), real.substr(real.rfind('.') + 1));
         } else if (unconverted_op_name(real)) {
             unconverted_.emplace(real);
+            found_.used_files.push_back(path_in(folder_, name));
         }
     }
 
@@ -102,7 +117,9 @@ private:
         dump_entry& entry = add_named(name, path);
         entry.shapeless = true;
         entry.read = [path, type = name.original_type, named = in_quotes(type_name)] {
-            if (!type) throw unsupported_array({path}, "raw bytes of a type that is not compared, " + named);
+            if (!type)
+                throw unsupported_array({path},
+                                        "it holds raw bytes of the type " + named + ", which assay does not read");
             return open_raw_dump(path, *type);
         };
     }

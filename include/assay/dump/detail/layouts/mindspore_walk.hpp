@@ -2,9 +2,11 @@
 #pragma once
 
 #include <assay/dump/detail/layouts/mindspore_step.hpp>
+#include <assay/io/detail/files/tree_walk.hpp>
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string>
@@ -21,18 +23,18 @@ public:
         for (const std::string& name : folders) {
             constexpr std::size_t shortest_time = 8;
             if (const auto rank = number_after("rank_", name)) {
-                guarded(rank, [&] { add_rank(path_in(top, name), rank); });
+                guarded(rank, path_in(top, name), [&] { add_rank(path_in(top, name), rank); });
             } else if (all_digits(name) && name.size() >= shortest_time) {
-                guarded({}, [&] { add_vendor_run(path_in(top, name)); });
+                guarded({}, path_in(top, name), [&] { add_vendor_run(path_in(top, name)); });
             }
         }
         if (is_lookalike(root)) folders_.clear();
         if (!folders_.empty()) return;
-        const auto is_hidden = [](const std::string& name) { return name.starts_with('.'); };
-        if (std::all_of(folders.begin(), folders.end(), is_hidden) && looks_like_a_step(top)) {
+        const auto is_dotted = [](const std::string& name) { return name.starts_with('.'); };
+        if (std::all_of(folders.begin(), folders.end(), is_dotted) && looks_like_a_step(top)) {
             folders_[{}].push_back(top);
         } else if (number_after("rank_", path_text((root / "").parent_path().filename()))) {
-            guarded({}, [&] { add_rank(top, {}); });
+            guarded({}, top, [&] { add_rank(top, {}); });
             if (is_lookalike(root)) folders_.clear();
         }
     }
@@ -40,8 +42,9 @@ public:
     std::vector<dump_part> parts() && {
         for (const auto& [key, folders] : folders_) {
             parts_.push_back({key.first, key.second, [listed = folders] { return list_mindspore_step(listed); },
-                              std::any_of(folders.begin(), folders.end(), has_statistics)});
+                              std::any_of(folders.begin(), folders.end(), has_statistics), folders});
         }
+        if (!folders_.empty()) std::move(constants_.begin(), constants_.end(), std::back_inserter(parts_));
         return std::move(parts_);
     }
 
@@ -66,33 +69,30 @@ private:
 
     /// Whether only the folders' names are like MindSpore's, and reading the tree so would pass over tensors.
     [[nodiscard]] bool is_lookalike(const std::filesystem::path& root) const {
-        std::set<std::filesystem::path> steps;
+        std::set<std::string> steps;
         for (const auto& [key, folders] : folders_) {
             for (const std::string& folder : folders) {
                 if (has_statistics(folder) || looks_like_a_step(folder)) return false;
-                steps.insert(path_from_text(folder));
+                steps.insert(folder);
             }
         }
         if (steps.empty()) return false;
-        std::error_code problem;
-        std::filesystem::recursive_directory_iterator at(
-            root, std::filesystem::directory_options::skip_permission_denied, problem);
-        for (; !problem && at != end(at); at.increment(problem)) {
-            const std::string name = path_text(at->path().filename());
-            if (name.starts_with("._")) continue;  // The metadata of macOS.
-            const bool is_plain_npy = ends_with_ignoring_case(name, npy_ending) && !parse_mindspore_name(name);
-            if (is_archive_name(name) || (is_plain_npy && !steps.contains(at->path().parent_path()))) return true;
+        for (tree_walk walk(path_text(root), folder_links::skip); const auto folder = walk.next();) {
+            for (const auto& [name, kind] : folder->entries) {
+                const bool is_plain_npy = ends_with_ignoring_case(name, npy_ending) && !parse_mindspore_name(name);
+                if (is_archive_name(name) || (is_plain_npy && !steps.contains(folder->path))) return true;
+            }
         }
         return false;
     }
 
     /// A rank that cannot be read must not cost the others their comparison.
     template <class Add>
-    void guarded(number rank, Add add) {
+    void guarded(number rank, const std::string& folder, Add add) {
         try {
             add();
         } catch (const error& problem) {
-            parts_.push_back(unreadable_part(rank, {}, problem));
+            parts_.push_back(unreadable_part(rank, {}, folder, problem));
         }
     }
 
@@ -103,14 +103,26 @@ private:
         }
     }
 
-    /// Settings, graphs, execution orders and constants have no numbered folders at these depths.
+    /// Which constants a graph has depends on how it was compiled, so the other side need not have the same.
+    void add_constants(const std::string& folder, number rank) {
+        const auto list = [folder] {
+            dump_listing found = list_mindspore_step({folder});
+            for (dump_entry& entry : found.entries) entry.optional = true;
+            return found;
+        };
+        if (is_folder(entry_kind_of(path_from_text(folder)))) constants_.push_back({rank, {}, list, false, {folder}});
+    }
+
+    /// Settings, graphs and execution orders have no numbered folders at these depths.
     void add_rank(const std::string& rank_folder, number rank) {
         const auto add_step = [&](const std::string& folder, number step) { folders_[{rank, step}].push_back(folder); };
         for (const std::string& net : read_folder(rank_folder).folders) {
             const std::string net_folder = path_in(rank_folder, net);
             for (const std::string& name : read_folder(net_folder).folders) {
                 if (const number step = number_after("step_", name)) add_step(path_in(net_folder, name), step);
-                if (all_digits(name)) for_each_numbered(path_in(net_folder, name), add_step);
+                if (!all_digits(name)) continue;
+                for_each_numbered(path_in(net_folder, name), add_step);
+                add_constants(path_in(path_in(net_folder, name), "constants"), rank);
             }
         }
     }
@@ -133,6 +145,7 @@ private:
 
     std::map<std::pair<number, number>, std::vector<std::string>> folders_;  // By rank and step.
     std::vector<dump_part> parts_;
+    std::vector<dump_part> constants_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

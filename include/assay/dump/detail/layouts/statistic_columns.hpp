@@ -44,7 +44,7 @@ struct statistic_columns {
     }
 };
 
-/// "(2,3)", "(4096)" or "()"; also "-4096", which is what a spreadsheet makes of "(4096)".
+/// "(2,3)", "(4096)", "()" or adump's "2x3"; also "-4096", which is what a spreadsheet makes of "(4096)".
 inline bool parse_recorded_shape(std::string_view text, extents& shape) {
     if (text.starts_with('-')) {
         text.remove_prefix(1);
@@ -55,7 +55,7 @@ inline bool parse_recorded_shape(std::string_view text, extents& shape) {
     }
     shape.reserve(text.empty() ? 0 : static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) + 1);
     while (!text.empty()) {
-        const std::size_t end = (std::min)(text.find(','), text.size());
+        const std::size_t end = (std::min)(text.find_first_of(",x"), text.size());
         const auto extent = parse_integer(text.substr(0, end));
         if (!extent || *extent < 0) return false;
         shape.push_back(*extent);

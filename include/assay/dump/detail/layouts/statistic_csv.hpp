@@ -29,6 +29,7 @@ public:
 
     /// A damaged row is an entry that cannot be read if it still says which tensor it is, and else a problem.
     void add_to(timed_listing& found) && {
+        found.used_files.push_back(path_);
         reserve_in(found);
         std::size_t damaged = 0;
         for (bool more = true; more;) {
@@ -185,7 +186,7 @@ private:
     }
 
     static bool is_absent(std::string_view text) noexcept {
-        return text.empty() || equal_ignoring_case(text, "null") || equal_ignoring_case(text, "n/a");
+        return text.empty() || is_one_of_ignoring_case(text, {"null", "n/a", "na"});
     }
 
     [[nodiscard]] std::optional<double> unusual_figure(std::size_t at) const {

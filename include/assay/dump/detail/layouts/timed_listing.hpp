@@ -29,6 +29,19 @@ public:
         }
     }
 
+    /// Removes the entries from `first` on that `is_unwanted` picks.
+    template <class Test>
+    void drop_from(std::size_t first, Test is_unwanted) {
+        std::size_t kept = first;
+        for (std::size_t i = first; i < entries.size(); ++i) {
+            if (is_unwanted(entries[i])) continue;
+            std::swap(entries[kept], entries[i]);
+            times_[kept++] = times_[i];
+        }
+        entries.resize(kept);
+        times_.resize(kept);
+    }
+
     void reserve(std::size_t count) {
         times_.reserve(count);
         entries.reserve(count);
@@ -51,7 +64,7 @@ public:
             for (const std::size_t index : order) ordered.push_back(std::move(entries[index]));
             entries.swap(ordered);
         }
-        return {std::move(entries), std::move(problems)};
+        return std::move(static_cast<dump_listing&>(*this));
     }
 
 private:

@@ -109,6 +109,8 @@ private:
         pairing.paired += saved.count("paired");
         pairing.across_sites += saved.count("paired_across_sites");
         pairing.left_out += saved.count("left_out");
+        if (saved.has("not_compared")) pairing.not_compared += saved.count("not_compared");
+        if (saved.has("other_files")) pairing.other_files += saved.count("other_files");
         for (unpaired_tally& side : pairing.sides) {
             side.count += saved.count(side.field_name());
             for (const std::string& name : saved.texts(side.field_name() + ".names")) side.remember(name);

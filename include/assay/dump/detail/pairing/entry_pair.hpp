@@ -3,6 +3,7 @@
 
 #include <assay/dump/detail/pairing/key_matching.hpp>
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,13 @@ inline std::vector<entry_pair> pairs_of(std::span<const dump_entry> actual, std:
     std::vector<std::uint32_t> seen(pairs.size());
     for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
     return pairs;
+}
+
+/// For when only ACTUAL knows the run order. Those missing from it come last.
+inline void put_in_order_of_actual(std::vector<entry_pair>& pairs) {
+    std::stable_sort(pairs.begin(), pairs.end(), [](const entry_pair& a, const entry_pair& b) {
+        return a.actual != nullptr && (b.actual == nullptr || a.actual < b.actual);
+    });
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

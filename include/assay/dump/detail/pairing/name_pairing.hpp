@@ -40,18 +40,20 @@ inline pairing_side keyed_side(std::span<const dump_entry> entries, const name_m
 
 /// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
 inline bool scopes_meet_file_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected) {
-    if (actual.empty() || expected.empty() || actual[0].file.empty() == expected[0].file.empty()) return false;
-    std::span<const dump_entry> fileless = actual[0].file.empty() ? actual : expected;
-    return std::any_of(fileless.begin(), fileless.end(),
-                       [](const dump_entry& entry) { return contains(entry.name, "/") && op_port_of(entry.name); });
+    const auto has_scope = [](const dump_entry& entry) {
+        return entry.file.empty() && contains(entry.name, "/") && op_port_of(entry.name);
+    };
+    const auto has_file = [](const dump_entry& entry) { return !entry.file.empty() && !entry.optional; };
+    const auto meet = [&](std::span<const dump_entry> files, std::span<const dump_entry> scopes) {
+        return std::any_of(files.begin(), files.end(), has_file) &&
+               std::any_of(scopes.begin(), scopes.end(), has_scope);
+    };
+    return meet(actual, expected) || meet(expected, actual);
 }
 
-/// A dumper's file names have "_" for the separators in an op's scope.
 inline void spell_as_file_names(pairing_side& side) {
     for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
-    for (std::string& key : side.keys)
-        std::replace_if(
-            key.begin(), key.end(), [](char c) { return c == '/' || c == '\\' || c == '.' || c == ' '; }, '_');
+    for (std::string& key : side.keys) key = spelled_as_file_name(std::move(key));
 }
 
 /// The default pairing policy.

@@ -4,6 +4,7 @@
 #include <assay/core/detail/strings.hpp>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -27,6 +28,12 @@ constexpr std::optional<op_port> op_port_of(std::string_view name) noexcept {
         if (!is_keyword && (rest == "input" || rest == "output")) return op_port{op, rest == "input"};
     }
     return std::nullopt;
+}
+
+/// A dumper's file names have "_" for the separators in an op's scope.
+inline std::string spelled_as_file_name(std::string name) {
+    for (char& c : name) c = c == '/' || c == '\\' || c == '.' || c == ' ' ? '_' : c;
+    return name;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -24,10 +24,12 @@ inline std::string statistic_fault(dump_statistic which, double actual, double e
     return limit == 0 ? both() : both() + ": " + over_limit_text("the difference", difference, limit);
 }
 
-inline double share_of_scale(dump_statistic which, double actual, double expected, const statistic_limits& limits) {
+inline double share_of_scale(dump_statistic which, double actual, double expected, const statistic_limits& limits,
+                             double underflow) {
     if (which > dump_statistic::l2norm || !is_finite(expected)) return 0;
     const double scale = limits.scale(which, expected);
-    return scale == 0 ? 0 : std::abs(actual - expected) / scale;
+    // What underflow explains is large only beside this tensor's tiny values, so later ones do not inherit it.
+    return scale == 0 ? 0 : (std::max)(std::abs(actual - expected) - 2 * underflow, 0.0) / scale;
 }
 
 inline std::string tolerance_text(const statistic_tolerance& tolerance) {
@@ -54,7 +56,7 @@ inline judgement judge_records(const recorded_pair& pair, pair_context context, 
         if (!actual || !expected || bits_of(*actual) == bits_of(*expected)) continue;
         const std::string fault = statistic_fault(which, *actual, *expected, limits);
         if (fault.empty()) {
-            seen = (std::max)(seen, share_of_scale(which, *actual, *expected, limits));
+            seen = (std::max)(seen, share_of_scale(which, *actual, *expected, limits, underflow_step(context)));
             continue;
         }
         if (made.reason.empty() && is_finite(*actual) && is_finite(*expected) && which < dump_statistic::count) {

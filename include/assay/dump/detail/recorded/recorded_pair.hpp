@@ -63,6 +63,18 @@ inline std::optional<std::string_view> one_sided_statistic(const recorded_pair& 
     return std::nullopt;
 }
 
+/// Whether the sides share no checksum, and only main statistics that are NaN or infinite.
+inline bool has_nothing_finite(const recorded_pair& pair) {
+    bool any_nonfinite = false;
+    for (const dump_statistic which : main_statistics) {
+        const std::optional<double> figure = pair.expected->figures[which];
+        if (!figure || !pair.actual->figures[which]) continue;
+        if (is_finite(*figure)) return false;
+        any_nonfinite = true;
+    }
+    return any_nonfinite && !checksums_agree(*pair.actual, *pair.expected).has_value();
+}
+
 inline bool nonfinite_differs(const recorded_pair& pair) noexcept {
     for (std::size_t index = 0; index < statistic_names.size(); ++index) {
         const auto which = static_cast<dump_statistic>(index);

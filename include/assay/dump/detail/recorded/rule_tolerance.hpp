@@ -22,7 +22,7 @@ inline statistic_tolerance tolerance_of(const elementwise_rule& rule, const pair
 }
 
 inline statistic_tolerance tolerance_of(const ulp_rule& rule, const pair_context& pair) noexcept {
-    const auto ulps = static_cast<double>(rule.ulps);
+    const auto ulps = rule.metric(pair).ulps;
     const dtype precision = pair.precision();
     return {.rtol = ulps * 2 * unit_roundoff(precision), .atol = ulps * facts(precision).tiny, .rounding = false};
 }

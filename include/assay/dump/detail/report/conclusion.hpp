@@ -19,7 +19,8 @@ inline std::string why_nothing_was_compared(const dump_findings& found, const ru
     if (run.shared_parts == 0)
         return "no rank and step is on both sides: ACTUAL has " + run.actual_parts + "; EXPECTED has " +
                run.expected_parts;
-    return found.pairing.paired == 0 ? "no name is on both sides" : "no tensor of numbers is on both sides";
+    const bool has_lone_tensors = found.pairing.larger_side() != found.pairing.not_compared;
+    return has_lone_tensors ? "no name is on both sides" : "no tensor of numbers that assay reads is on both sides";
 }
 
 inline std::optional<row> closing_row(const dump_findings& found, const run_facts& run) {
@@ -27,8 +28,9 @@ inline std::optional<row> closing_row(const dump_findings& found, const run_fact
     if (found.compared == 0 && found.totals.errors == 0) {
         return row{name, verdict::error, "nothing was compared: " + why_nothing_was_compared(found, run)};
     }
-    // Without allow_missing, the tensors that have no partner have failed the run already.
-    if (!run.allow_missing || found.pairing.share() >= run.min_paired) return std::nullopt;
+    // Without allow_missing, a tensor that has no partner has failed the run already.
+    if ((!run.allow_missing && found.totals.failed != 0) || found.pairing.share() >= run.min_paired)
+        return std::nullopt;
     return row{name, verdict::fail,
                concat({"only ", percent_text(found.pairing.share()), " of the tensors paired, under the minimum of ",
                        percent_text(run.min_paired)})};
@@ -49,7 +51,9 @@ inline summary conclude(const dump_findings& found, const run_facts& run, bool i
         writer.write(*last);
         totals.count(last->verdict);
     }
-    const auto& first = totals.highlight;
+    std::optional<highlight>& first = totals.highlight;
+    if (first)
+        first->title = found.doubts.count(doubt::unknown_order) > 1 ? "First divergence (a guess)" : "First divergence";
     totals.fields = {{"first_divergence", first ? value(first->row.name) : value()},
                      {"first_divergence_row", first ? value(found.first_row) : value()},
                      {"compared", found.compared}};

@@ -9,12 +9,12 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-enum class doubt { zero_reference, lone_statistic };
+enum class doubt { zero_reference, lone_statistic, not_compared, little_finite, unknown_order };
 
 struct doubt_kind {
     std::string_view count_field;  ///< In the summary; empty if it has none.
     std::string_view first_field;
-    std::string (*warning)(std::size_t count, const std::string& first);
+    std::string (*warning)(std::size_t count, const std::string& first);  ///< Empty if there is no need for one.
 };
 
 /// In the order of the enumeration.
@@ -27,6 +27,22 @@ inline constexpr std::array doubt_kinds{
                [](std::size_t, const std::string& first) {
                    return "statistics that only one side has are not compared, first the " + first;
                }},
+    doubt_kind{"not_compared", "first_not_compared",
+               [](std::size_t count, const std::string& first) {
+                   return concat({count_text(count), count == 1 ? " tensor or file was" : " tensors or files were",
+                                  " not compared and may differ, first ", first});
+               }},
+    doubt_kind{
+        "little_finite", "first_little_finite",
+        [](std::size_t count, const std::string& first) {
+            return concat({counted(count, "tensor"), " passed with almost nothing finite to compare, first ", first});
+        }},
+    doubt_kind{"failed_in_unknown_order", "first_in_unknown_order",
+               [](std::size_t count, const std::string&) {
+                   return std::string(count < 2 ? ""
+                                                : "the run order is unknown, so the first divergence is a guess; start "
+                                                  "each name with its place in the run");
+               }},
 };
 
 class doubt_tally {
@@ -38,13 +54,18 @@ public:
         of_kind.count += count;
     }
 
+    [[nodiscard]] std::size_t count(doubt kind) const noexcept {
+        return tallies_[static_cast<std::size_t>(kind)].count;
+    }
+
     void describe(summary& totals) const {
         for (std::size_t i = 0; i < doubt_kinds.size(); ++i) {
             const doubt_kind& kind = doubt_kinds[i];
             if (!kind.count_field.empty()) totals.fields.push_back({std::string(kind.count_field), tallies_[i].count});
             if (tallies_[i].count == 0) continue;
             totals.fields.push_back({std::string(kind.first_field), tallies_[i].first});
-            totals.warnings.push_back(kind.warning(tallies_[i].count, tallies_[i].first));
+            std::string warning = kind.warning(tallies_[i].count, tallies_[i].first);
+            if (!warning.empty()) totals.warnings.push_back(std::move(warning));
         }
     }
 

@@ -34,7 +34,7 @@ struct dump_findings {
 
     /// Takes the rows in the report's order.
     void add(const row& written, const part_key& part, const pair_result& result) {
-        pairing.add(result.pair);
+        result.is_not_compared() ? pairing.add_not_compared() : pairing.add(result.pair);
         growth.add(result);
         compared += result.was_compared() ? 1U : 0U;
         add_doubts(written.name, result);
@@ -47,11 +47,15 @@ struct dump_findings {
 
 private:
     void add_doubts(const std::string& name, const pair_result& result) {
+        const bool passed = result.judged.verdict == verdict::pass;
+        if (result.is_not_compared()) doubts.add(doubt::not_compared, name);
         if (const measured_values* values = result.values()) {
+            if (passed && has_little_finite(values->statistics)) doubts.add(doubt::little_finite, name);
             const tensor_statistics& measured = values->statistics;
             if (measured.count != 0 && measured.expected_zeros == measured.size)
                 doubts.add(doubt::zero_reference, name);
         } else if (const measured_records* recorded = result.records()) {
+            if (passed && has_nothing_finite(recorded->records)) doubts.add(doubt::little_finite, name);
             if (const auto lone = one_sided_statistic(recorded->records))
                 doubts.add(doubt::lone_statistic, concat({*lone, " of ", name}));
         }

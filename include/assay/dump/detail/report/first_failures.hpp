@@ -4,10 +4,10 @@
 #include <assay/dump/detail/report/summary_parts.hpp>
 
 #include <algorithm>
-#include <compare>
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -20,7 +20,14 @@ struct failure_place {
     part_number rank{};
     std::string name{};
 
-    friend auto operator<=>(const failure_place&, const failure_place&) = default;
+    /// What belongs to no step, such as a file beside the steps' folders, comes after them.
+    friend bool operator<(const failure_place& a, const failure_place& b) noexcept {
+        const auto key = [](const failure_place& place) {
+            return std::tuple(place.unpaired, !place.step, place.step, !place.rank, place.order, place.rank,
+                              std::string_view(place.name));
+        };
+        return key(a) < key(b);
+    }
 };
 
 class first_failures {

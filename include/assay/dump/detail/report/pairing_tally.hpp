@@ -28,7 +28,11 @@ struct pairing_tally {
     std::size_t paired = 0;
     std::size_t across_sites = 0;
     std::size_t left_out = 0;
+    std::size_t not_compared = 0;  ///< They count as having no partner, whether they had one or not.
+    std::size_t other_files = 0;   ///< Those that plainly hold no tensor.
     std::array<unpaired_tally, 2> sides{{{"ACTUAL"}, {"EXPECTED"}}};
+
+    void add_not_compared() noexcept { ++not_compared; }
 
     void add(const entry_pair& pair) {
         if (pair.is_whole()) {
@@ -42,7 +46,7 @@ struct pairing_tally {
     }
 
     [[nodiscard]] std::size_t larger_side() const noexcept {
-        return paired + (std::max)(sides[0].count, sides[1].count);
+        return paired + not_compared + (std::max)(sides[0].count, sides[1].count);
     }
     [[nodiscard]] double share() const noexcept {
         return larger_side() == 0 ? 1 : static_cast<double>(paired) / static_cast<double>(larger_side());
@@ -53,6 +57,7 @@ struct pairing_tally {
         totals.fields.push_back({"paired_share", larger_side() != 0 ? value(share()) : value()});
         totals.fields.push_back({"paired_across_sites", across_sites});
         totals.fields.push_back({"left_out", left_out});
+        totals.fields.push_back({"other_files", other_files});
         annotated_text names;
         for (const unpaired_tally& side : sides) {
             totals.fields.push_back({side.field_name(), side.count});
@@ -73,7 +78,9 @@ struct pairing_tally {
         for (const unpaired_tally& side : sides) {
             if (side.count != 0) text += "; " + count_text(side.count) + " only in " + side.label;
         }
-        return left_out != 0 ? text + "; " + count_text(left_out) + " left out by name" : text;
+        if (not_compared != 0) text += "; " + count_text(not_compared) + " not compared";
+        if (left_out != 0) text += "; " + count_text(left_out) + " left out by name";
+        return other_files != 0 ? text + "; " + counted(other_files, "other file") + " with no tensor" : text;
     }
 };
 

@@ -30,7 +30,10 @@ public:
             {.job = "compare", .columns = table_.columns(), .settings = plan_.settings(), .shard = options_.shard});
         for (const auto& [key, parts] : plan_.parts()) {
             const std::vector<dump_listing> listings = list(parts);
-            compare_pairs(key, pair_up(key, listings));
+            const bool order_is_guess = listings[actual_run].order_is_guess && listings[expected_run].order_is_guess;
+            const std::vector<std::string>& used = listings[expected_run].used_files;
+            while_reading(used.empty() ? path_text(roots_[expected_run]) : used.front(),
+                          [&] { compare_pairs(key, pair_up(key, listings), order_is_guess); });
             found_.growth.end_part(key);
             ++parts_done_;
         }
@@ -40,18 +43,19 @@ public:
     }
 
 private:
-    static dump_listing list_run(const std::vector<dump_part>& parts) {
+    [[nodiscard]] dump_listing list_run(std::size_t run, const std::vector<dump_part>& parts) const {
         dump_listing all;
+        std::size_t ordered_apart = 0;
         for (const dump_part& part : parts) {
             try {
-                dump_listing more = part.list();
-                if (all.entries.empty()) all.entries.swap(more.entries);
-                std::move(more.entries.begin(), more.entries.end(), std::back_inserter(all.entries));
-                std::move(more.problems.begin(), more.problems.end(), std::back_inserter(all.problems));
+                dump_listing more = while_reading(path_text(roots_[run]), part.list);
+                ordered_apart += !more.entries.empty() && !more.entries.front().optional ? 1U : 0U;
+                append(all, std::move(more));
             } catch (const error& problem) {
                 all.problems.push_back({problem});
             }
         }
+        all.order_is_guess = all.order_is_guess || ordered_apart > 1;
         return all;
     }
 
@@ -59,7 +63,7 @@ private:
     [[nodiscard]] std::vector<dump_listing> list(const dump_plan::parts_by_run& parts) const {
         std::vector<dump_listing> listings;
         parallel_in_order(
-            parts.size(), options_.threads, [&](std::size_t run) { return list_run(parts[run]); },
+            parts.size(), options_.threads, [&](std::size_t run) { return list_run(run, parts[run]); },
             [&](std::size_t, dump_listing listed) { listings.push_back(std::move(listed)); });
         name_lone_tensors(listings);
         return listings;
@@ -85,6 +89,9 @@ private:
         std::vector<entry_pair> pairs = pairs_of(
             actual, expected,
             options_.pairing ? options_.pairing(actual, expected) : match_names(actual, expected, options_.names));
+        if (listings[expected_run].order_is_guess && !listings[actual_run].order_is_guess)
+            put_in_order_of_actual(pairs);
+        found_.pairing.other_files += listings[actual_run].other_files + listings[expected_run].other_files;
         drop_matched_patterns(pairs);
         found_.pairing.left_out += drop_unselected(pairs, options_.names);
         report_unreadable(key, listings[actual_run], &entry_pair::actual, pairs);
@@ -119,7 +126,7 @@ private:
         return concat({name.empty() ? "(dump)" : name, where.line == 0 ? "" : ":" + std::to_string(where.line)});
     }
 
-    void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs) {
+    void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs, bool order_is_guess) {
         bool part_has_diverged = false;
         const auto deserves_pictures = [&](const pair_result& result) {
             const bool first_of_part = !std::exchange(part_has_diverged, true);
@@ -129,6 +136,7 @@ private:
         const auto write_row = [&](const pair_result& result) {
             table_.fill(row_, key, result);
             found_.add(row_, key, result);
+            if (order_is_guess && result.diverged()) found_.doubts.add(doubt::unknown_order, row_.name);
             if (result.diverged() && ++diverged_rows_ > most_pictured_rows) row_.attachments.clear();
             writer_.write(row_);
         };

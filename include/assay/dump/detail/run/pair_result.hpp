@@ -22,7 +22,7 @@ struct lone_tensor {
     recorded_pair records{};
 };
 
-/// Of a pair that could not be read, or holds nothing that assay compares.
+/// Of a pair that could not be read, or else is "not compared": it may differ, and assay cannot tell.
 struct unmeasured {
     bool is_error = false;
     std::string reason{};
@@ -49,6 +49,9 @@ struct pair_result {
     [[nodiscard]] const measured_records* records() const noexcept { return std::get_if<measured_records>(&measured); }
 
     [[nodiscard]] bool was_compared() const noexcept { return values() != nullptr || records() != nullptr; }
+    [[nodiscard]] bool is_not_compared() const noexcept {
+        return judged.verdict == verdict::skip && std::holds_alternative<unmeasured>(measured);
+    }
     [[nodiscard]] bool diverged() const noexcept { return judged.verdict == verdict::fail && was_compared(); }
 };
 

@@ -58,8 +58,12 @@ private:
 
     /// It shows what its dump recorded, and is an error if that was damaged. Its file is read only for a report that
     /// shows sources.
-    [[nodiscard]] lone_tensor of_lone_tensor(const entry_pair& pair) const {
+    [[nodiscard]] pair_measurement of_lone_tensor(const entry_pair& pair) const {
         const dump_entry& entry = pair.either();
+        if (entry.optional) {
+            if (entry.read) static_cast<void>(entry.read());  // It may have a better reason to give.
+            return unmeasured{false, pair.actual != nullptr ? "only in ACTUAL" : "only in EXPECTED"};
+        }
         lone_tensor lone;
         if (!entry.statistics && !entry.file.empty() && !options_.show_sources) return lone;
         try {
@@ -102,7 +106,8 @@ public:
             return verdict_of({judge_records(recorded->records, recorded->context, tolerance, judge_.noise())});
         }
         if (const auto* problem = std::get_if<unmeasured>(&measured)) {
-            return {problem->is_error ? verdict::error : verdict::skip, {{false, problem->reason}}};
+            if (problem->is_error) return {verdict::error, {{false, problem->reason}}};
+            return {verdict::skip, {{false, "not compared: " + problem->reason}}};
         }
         return {options_.allow_missing ? verdict::skip : verdict::fail, {{false, absence_text(pair)}}};
     }

@@ -3,11 +3,9 @@
 
 #include <assay/dump/detail/report/run_facts.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
+#include <assay/dump/detail/run/run_parts.hpp>
 #include <assay/dump/detail/run/shard_limits.hpp>
 #include <assay/dump/dump_options.hpp>
-#include <assay/dump/mindspore_layout.hpp>
-#include <assay/dump/plain_layout.hpp>
-#include <assay/io/detail/files/file.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -16,18 +14,6 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-/// By the first layout that recognizes `root`: the caller's, then the built-in ones.
-inline std::vector<dump_part> parts_of(const std::filesystem::path& root, const dump_options& options) {
-    std::error_code problem;
-    if (!std::filesystem::exists(std::filesystem::status(root, problem)))
-        throw error({path_text(root)}, "cannot read: " + problem.message());
-    for (const any_layout& layout : options.layouts) {
-        if (layout.recognizes(root)) return layout.parts(root);
-    }
-    const std::vector<dump_part> found = mindspore_layout::parts(root);
-    return found.empty() ? plain_layout{options.layouts}.parts(root) : found;
-}
 
 /// A comparison is of a list of runs. These are the places of the two that it always has.
 inline constexpr std::size_t actual_run = 0;
@@ -41,10 +27,16 @@ public:
         : settings_(options.settings), facts_{options.allow_missing, options.min_paired} {
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
+        std::vector<run_parts> runs;
+        runs.reserve(roots.size());
+        for (const std::filesystem::path& root : roots) runs.push_back(parts_of(root, options.layouts));
+        const bool keep_folders = folders_line_up(runs, options.names.rename || options.pairing);
         for (std::size_t run = 0; run < roots.size(); ++run) {
-            for (dump_part& part : parts_of(roots[run], options)) {
+            for (dump_part& part : runs[run].parts) {
                 has_statistics_ = has_statistics_ || part.has_statistics;
-                parts_.try_emplace({part.step, part.rank}, roots.size()).first->second[run].push_back(std::move(part));
+                const part_key key =
+                    runs[run].is_plain_tree && !keep_folders ? part_key{} : part_key{part.step, part.rank};
+                parts_.try_emplace(key, roots.size()).first->second[run].push_back(std::move(part));
             }
         }
         record_choices(roots, options);
@@ -67,6 +59,23 @@ public:
 private:
     using numbers = std::set<std::int64_t>;
     using coordinate = std::optional<std::int64_t> part_key::*;
+
+    /// Folders called step1 or rank0 are not taken as such where that would part tensors that pair by name: against an
+    /// archive whose keys hold those words, or when a renaming maps one step to another.
+    static bool folders_line_up(const std::vector<run_parts>& runs, bool renames) {
+        const auto numbered_keys = [&](std::size_t run) {
+            std::set<part_key> keys;
+            for (const dump_part& part : runs[run].parts) {
+                if (part.step || part.rank) keys.insert({part.step, part.rank});
+            }
+            return keys;
+        };
+        const std::set<part_key> actual = numbered_keys(actual_run);
+        const std::set<part_key> expected = numbered_keys(expected_run);
+        return renames ? actual == expected : std::any_of(actual.begin(), actual.end(), [&](const part_key& key) {
+            return expected.contains(key);
+        });
+    }
 
     /// Of one run, or of any.
     [[nodiscard]] numbers numbers_of(coordinate which, std::optional<std::size_t> run = {}) const {

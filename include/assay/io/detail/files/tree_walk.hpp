@@ -38,7 +38,11 @@ struct visited_folder {
 
 class tree_walk {
 public:
-    tree_walk(const std::string& root, folder_links links) : links_(links) { waiting_.push_back({{root}}); }
+    /// It does not enter a folder whose path `is_left_out`.
+    tree_walk(const std::string& root, folder_links links, function_ref<bool(const std::string&)> is_left_out = {})
+        : links_(links), is_left_out_(is_left_out) {
+        waiting_.push_back({{root}});
+    }
 
     /// The root first, and each folder before those in it, which come in natural order.
     std::optional<visited_folder> next() {
@@ -100,6 +104,7 @@ private:
         }
         std::sort(folders.begin(), folders.end(), [](auto& a, auto& b) { return natural_less(a.name, b.name); });
         for (const auto& [name, kind] : folders) {
+            if (is_left_out_ && is_left_out_(path_in(parent.folder.path, name))) continue;
             const bool linked = kind == entry_kind::linked_folder;
             pending child{{path_in(parent.folder.path, name), concat({parent.folder.prefix, name, "/"})},
                           linked ? "" : path_in(parent.real_path, name),
@@ -111,6 +116,7 @@ private:
     }
 
     folder_links links_;
+    function_ref<bool(const std::string&)> is_left_out_;
     std::deque<pending> waiting_;
     std::vector<std::string> above_;  // The real paths from the root down to the folder in hand.
     std::map<std::string, std::size_t> visits_;

@@ -3,6 +3,7 @@
 
 #include <assay/io/report_reader.hpp>
 #include <assay/profile/detail/report/best_results.hpp>
+#include <assay/profile/detail/report/shard_tally.hpp>
 #include <assay/profile/report.hpp>
 #include <assay/results/detail/result_file.hpp>
 #include <assay/write/detail/text/row_sorter.hpp>
@@ -27,6 +28,7 @@ public:
         input.read(hint_, widened);
         for (std::string& each : std::exchange(widened.warnings, {})) file_warnings_.push_back(std::move(each));
         table_ = std::move(widened);
+        if (input.is_own_report()) shards_.add(report_reader(input.text()).header());
         inputs_.push_back(std::move(input));
     }
 
@@ -57,6 +59,7 @@ public:
                 totals_.warnings.push_back("left out beside the best: " + counted(hidden, "failed result"));
         }
         for (row& each : unusable_) write_row(each, writer);
+        shards_.warn(totals_);
         writer.end(totals_);
         return totals_;
     }
@@ -129,8 +132,21 @@ private:
     std::vector<std::string> file_warnings_;
     std::vector<std::size_t> order_;
     std::vector<value> ordered_;
+    shard_tally shards_;
     summary totals_;
 };
+
+/// Passes one of assay's own reports on as it is, with a warning if it is a shard.
+inline summary pass_on_report(report_reader reader, writer_ref writer) {
+    writer.begin(reader.header());
+    while (const std::optional<row> next = reader.next()) writer.write(*next);
+    summary totals = reader.finish();
+    shard_tally shards;
+    shards.add(reader.header());
+    shards.warn(totals);
+    writer.end(totals);
+    return totals;
+}
 
 }  // namespace detail::profile
 
@@ -143,8 +159,7 @@ ASSAY_API summary report_results(const std::vector<std::filesystem::path>& files
         try {
             detail::results::result_file input(path);
             if (files.size() == 1 && !options.best && options.best_per.empty() && input.is_own_report()) {
-                report_reader reader(input.text());
-                return detail::copy_report(reader, in_order);
+                return detail::profile::pass_on_report(report_reader(input.text()), in_order);
             }
             job.read_columns(std::move(input));
         } catch (const error& problem) {

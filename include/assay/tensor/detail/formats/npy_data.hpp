@@ -13,6 +13,29 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+/// Refuses the bytes that are 256 to 448 in float8_e4m3fn, and infinity or NaN in the IEEE-like float8_e4m3.
+class ambiguous_e4m3_source final : public element_source {
+public:
+    ambiguous_e4m3_source(shared_source source, std::string name) noexcept
+        : source_(std::move(source)), name_(std::move(name)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        const std::byte* const bytes = source_->read(position, count, buffer);
+        const auto is_ambiguous = [](std::byte each) { return (std::to_integer<unsigned>(each) & 0x7FU) - 0x78U < 7; };
+        if (std::none_of(bytes, bytes + count, is_ambiguous)) return bytes;
+        throw error({name_},
+                    "it holds bytes that are finite in float8_e4m3fn, but infinite or NaN in the float8_e4m3 of "
+                    "ml_dtypes and JAX, which assay does not read; if you mean the former, say float8_e4m3fn");
+    }
+
+    [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    void confirm() const override { source_->confirm(); }
+
+private:
+    shared_source source_;
+    std::string name_;
+};
+
 /// `head` is the start of an npy file of `file_size` bytes, its header at least.
 /// `source_from(offset, element_size)` gives the elements that start at that byte of the file.
 template <class SourceFrom>
@@ -34,6 +57,8 @@ tensor tensor_from_npy(std::string_view head, std::uint64_t file_size, const std
     if (stored_as.swapped && element_size > 1) {
         data = std::make_shared<swapped_source>(data, stored_as.type);
     }
+    if (options.byte_type_is_ambiguous && dict.descr.ends_with("V1"))
+        data = std::make_shared<ambiguous_e4m3_source>(data, name);
     if (dict.fortran_order && needed != 0 && !is_row_major(dict.shape, column_major_strides(dict.shape))) {
         data = std::make_shared<reordered_source>(data, element_size, dict.shape, column_major_strides(dict.shape));
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/error.hpp>
+#include <assay/tensor/detail/formats/foreign_formats.hpp>
 #include <assay/tensor/detail/shape_math.hpp>
 #include <assay/tensor/dtype.hpp>
 
@@ -16,7 +17,7 @@ namespace assay::inline ASSAY_ABI::detail {
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 inline constexpr std::size_t longest_npy_header = std::size_t{1} << 20;
 
-/// A sound array that holds no numbers that assay compares. In a dump it is skipped; elsewhere it is an error.
+/// A sound array that holds no numbers that assay compares. In a dump it is "not compared"; elsewhere it is an error.
 class unsupported_array : public error {
 public:
     unsupported_array(const location& place, const std::string& why) : error(place, why) {}
@@ -36,8 +37,7 @@ struct npy_preamble {
     npy_preamble(std::string_view start, const std::string& file) {
         if (start.empty()) throw error({file}, "the file is empty");
         if (!npy_magic.starts_with(start.substr(0, npy_magic.size()))) {
-            throw error({file}, start[0] == '\x80' ? "this is a pickle, which is never loaded"
-                                                   : "not an npy file: it does not start with \\x93NUMPY");
+            throw error({file}, "it is " + unread_format_text(file, start));
         }
         if (start.size() < 12) throw error({file}, "the file is cut short in its header");
         const int major = static_cast<unsigned char>(start[6]);

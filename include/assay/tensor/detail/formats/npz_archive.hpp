@@ -4,6 +4,7 @@
 #include <assay/tensor/detail/formats/npy_data.hpp>
 #include <assay/tensor/detail/source/zip_source.hpp>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -18,6 +19,7 @@ public:
     /// Reads the archive's directory. Archives that share a `pool` share its few descriptors.
     npz_archive(const std::filesystem::path& path, const npy_options& options, std::shared_ptr<zip_pool> pool)
         : name_(path_text(path)), options_(options), pool_(std::move(pool)) {
+        require_zip(file::open(path));
         std::unique_ptr<zip_archive> archive = pool_->borrow(name_);
         for (const zip_member& member : archive->members()) {
             if (member.name.ends_with('/') || member.name.starts_with("__MACOSX/")) continue;
@@ -32,6 +34,17 @@ public:
         std::vector<std::string> all;
         all.reserve(members_.size());
         for (const auto& named : members_) all.push_back(named.first);
+        return all;
+    }
+
+    /// Empty if they were written in the order of their names, which suggests that the writer sorted them.
+    [[nodiscard]] std::vector<std::string> names_as_written() const {
+        std::vector<std::string> all = names();
+        const auto earlier = [&](const std::string& a, const std::string& b) {
+            return members_.at(a).index < members_.at(b).index;
+        };
+        if (std::is_sorted(all.begin(), all.end(), earlier)) return {};
+        std::sort(all.begin(), all.end(), earlier);
         return all;
     }
 
@@ -68,6 +81,12 @@ private:
     static constexpr std::string_view ending = ".npy";
 
     static bool is_array(const zip_member& member) noexcept { return member.name.ends_with(ending); }
+
+    void require_zip(const file& source) const {
+        std::string head(32, '\0');
+        head.resize(source.read(head.data(), head.size()));
+        if (head.size() >= 2 && !head.starts_with("PK")) throw error({name_}, "it is " + unread_format_text("", head));
+    }
 
     /// Deflate cannot pass 1,032 to 1. More takes members that overlap, or a method that NumPy never writes.
     void refuse_bomb(std::uint64_t archive_size) const {

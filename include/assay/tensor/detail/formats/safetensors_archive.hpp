@@ -39,11 +39,29 @@ public:
         return all;
     }
 
+    /// Empty if the writer has sorted them, as the safetensors library does by type and then by name.
+    [[nodiscard]] std::vector<std::string> names_as_written() const {
+        std::vector<const member*> written;
+        written.reserve(members_.size());
+        for (const member& each : members_) written.push_back(&each);
+        std::stable_sort(written.begin(), written.end(), [](const member* a, const member* b) {
+            return std::pair(a->begin, a->end) < std::pair(b->begin, b->end);
+        });
+        const auto unsorted = [](const member* a, const member* b) {
+            return a->type == b->type && b->name < a->name && a->begin != a->end && b->begin != b->end;
+        };
+        std::vector<std::string> all;
+        if (std::adjacent_find(written.begin(), written.end(), unsorted) == written.end()) return all;
+        for (const member* each : written) all.push_back(each->name);
+        return all;
+    }
+
     [[nodiscard]] tensor read(std::string_view name) const {
         const auto found = std::partition_point(members_.begin(), members_.end(),
                                                 [&](const member& each) { return each.name < name; });
         if (found == members_.end() || found->name != name) throw error({name_}, "it has no tensor " + in_quotes(name));
-        if (!found->type) throw unsupported_array({name_}, "packed 4- and 6-bit floats are not compared");
+        if (!found->type)
+            throw unsupported_array({name_}, "it holds packed 4- or 6-bit floats, which assay does not read");
         const dtype type = *found->type;
         shared_source data =
             std::make_shared<file_source>(file::open(path_), data_start_ + found->begin, facts(type).size, status_);
@@ -64,8 +82,13 @@ private:
     };
 
     [[nodiscard]] std::string read_header(const file& source, std::uint64_t file_size) const {
-        std::string bytes(length_size, '\0');
-        const std::size_t got = source.read(bytes.data(), length_size);
+        constexpr std::size_t magic_size = 32;
+        std::string bytes(magic_size, '\0');
+        const std::size_t got = source.read_at(0, bytes.data(), magic_size);
+        if (got > length_size && bytes[length_size] != '{' && !is_blank(bytes[length_size])) {
+            throw error({name_}, "it is " + unread_format_text("", bytes));
+        }
+        bytes.resize(length_size);
         if (got < length_size || file_size < length_size) {
             throw error({name_}, got == 0 ? "the file is empty" : "the file is cut short in its header");
         }
@@ -73,7 +96,7 @@ private:
         if (length > longest_header)
             throw error({name_}, "not a safetensors file: its header would be over the limit of 100 MB");
         if (length <= file_size - length_size) bytes.resize(static_cast<std::size_t>(length));
-        if (bytes.size() != length || source.read(bytes.data(), bytes.size()) != length) {
+        if (bytes.size() != length || source.read_at(length_size, bytes.data(), bytes.size()) != length) {
             throw error({name_}, "the file is cut short in its header, which claims " + counted(length, "byte"));
         }
         return bytes;

@@ -16,9 +16,12 @@ inline std::string comparison_text(const comparison& result, const measured_valu
     std::string text = concat({result.passed ? "tensors agree (" : "tensors differ (", to_string(types.actual)});
     if (types.actual != types.expected) text.append(" against ").append(to_string(types.expected));
     if (measured.shapes_agree()) text.append(" ").append(extents_text(measured.expected_shape));
-    if (result.passed)
-        return concat(
-            {text, "): rel_l2 ", rounded_text(figures.rel_l2), ", max_abs_err ", rounded_text(figures.max_abs_err)});
+    if (result.passed) {
+        text +=
+            concat({"): rel_l2 ", rounded_text(figures.rel_l2), ", max_abs_err ", rounded_text(figures.max_abs_err)});
+        if (!has_little_finite(figures)) return text;
+        return concat({text, "\n  warning: only ", counted(figures.count, "finite element"), " could be compared"});
+    }
     text.append("): ").append(reason_text(result.judgement, figures));
     const std::string offender = offender_text(result.judgement, figures, measured.expected_shape);
     if (!offender.empty()) text.append("\n  worst at ").append(offender);

@@ -36,13 +36,14 @@ ASSAY_API judgement elementwise_rule::judge(const tensor_statistics& measured, c
 
 ASSAY_API judgement ulp_rule::judge(const tensor_statistics& measured, const pair_context& pair,
                                     const detail::offender_metric& offenders) const {
+    const std::uint64_t allowed = offenders.ulps == 0 ? 0 : ulps;
     judgement made{offenders.count == 0};
-    made.limit_source = detail::counted(ulps, "ULP").append(" of ").append(to_string(pair.precision()));
+    made.limit_source = detail::counted(allowed, "ULP").append(" of ").append(to_string(pair.precision()));
     if (made.passed) return made;
     made.offender = offenders.worst;
     made.reason = detail::share_text(offenders.count, measured.size) + " out of tolerance; the worst is " +
                   detail::shortest_text(offenders.worst_excess + offenders.ulps) + " ULPs off, over its limit " +
-                  std::to_string(ulps);
+                  std::to_string(allowed);
     return made;
 }
 

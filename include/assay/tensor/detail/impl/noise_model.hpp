@@ -9,10 +9,17 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// A pair's error, in the terms of a budget.
-inline error_budget error_of(const error_statistics& part) noexcept {
+/// The part of a pair's error that later tensors inherit, in the terms of a budget. What underflow explains is left
+/// out: it is large only beside this tensor's tiny values.
+inline error_budget inheritable_error(const error_statistics& part, const pair_context& pair) noexcept {
     if (part.max_abs_err == 0) return {};
-    return {part.rel_l2, part.max_abs_err / largest_magnitude(part.expected), gain_error(part)};
+    const double step = underflow_step(pair);
+    const double underflow = underflow_error(part, step);
+    const double largest = largest_magnitude(part.expected);
+    if (underflow <= unit_roundoff(pair.precision()))
+        return {part.rel_l2, part.max_abs_err / largest, gain_error(part)};
+    return {larger(part.rel_l2 - underflow, 0.0), larger(part.max_abs_err - 2 * step, 0.0) / largest,
+            larger(gain_error(part) - underflow, 0.0)};
 }
 
 inline std::string excess_text(const error_statistics& part, const error_limits& limits, dtype precision) {
@@ -60,7 +67,8 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
         made.max_abs_limit = whole.max_abs;
     }
     made.passed = made.reason.empty();
-    if (made.passed && measured.nonfinite.mismatched == 0) pass_on(error_of(unmasked), unmasked.count, allowed, pair);
+    if (made.passed && measured.nonfinite.mismatched == 0)
+        pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
     return made;
 }
 
@@ -68,7 +76,7 @@ ASSAY_API void noise_model::observe(const tensor_statistics& measured, const pai
     const error_budget allowed = budget(pair, measured.count);
     const error_statistics& unmasked = beside_mask(measured);
     if (limits_for(unmasked, allowed, underflow_step(pair)).admit(unmasked))
-        pass_on(error_of(unmasked), unmasked.count, allowed, pair);
+        pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
 }
 
 ASSAY_API void noise_model::observe_statistics(double difference, const pair_context& pair) {
@@ -82,7 +90,7 @@ ASSAY_API void noise_model::observe_statistics(double difference, const pair_con
 /// Error may grow eightfold within the budget that it passed under, and threefold beyond it, up to a ceiling.
 ASSAY_API void noise_model::pass_on(const error_budget& seen, std::uint64_t count, const error_budget& allowed,
                                     const pair_context& pair) {
-    if (seen.peak == 0) return;
+    if (seen.rel_l2 == 0 && seen.peak == 0) return;
     const double own = budget_of(pair.precision()).rel_l2;
     const double ceiling = larger(smaller(16 * own, 0.25), own);
     // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.

@@ -28,6 +28,11 @@ constexpr double underflow_step(const pair_context& pair) noexcept {
     return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
 }
 
+/// The most that rounding each element to a multiple of `step` adds to rel_l2.
+inline double underflow_error(const error_statistics& part, double step) noexcept {
+    return smaller(step * std::sqrt(static_cast<double>(part.count)) / part.expected.l2norm / 2, 1.0);
+}
+
 /// How far the best-fitting factor between the sides is from 1. It is never more than rel_l2.
 inline double gain_error(const error_statistics& part) noexcept {
     if (part.max_abs_err == 0 || is_nan(part.cosine)) return part.rel_l2;
@@ -52,12 +57,10 @@ inline error_limits limits_for(const error_statistics& part, const error_budget&
     const double peak = larger(budget.peak, smaller(16 * part.rel_l2, 2 * budget.rel_l2));
     // A tensor that has underflowed altogether is lost, not rounded.
     if (largest_magnitude(part.actual) == 0) underflow = 0;
-    const double underflow_share = underflow * std::sqrt(static_cast<double>(part.count)) / part.expected.l2norm;
-    const double underflow_error = smaller(underflow_share / 2, 1.0);
+    const double of_underflow = underflow_error(part, underflow);
     // Where a few elements carry the norm, plain noise also looks like a factor.
     const double chance_gain = 2 * part.rel_l2 * largest / part.expected.l2norm;
-    return {budget.rel_l2 + underflow_error, peak * largest + 2 * underflow,
-            budget.gain + underflow_error + chance_gain};
+    return {budget.rel_l2 + of_underflow, peak * largest + 2 * underflow, budget.gain + of_underflow + chance_gain};
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

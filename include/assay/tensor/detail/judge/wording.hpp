@@ -30,6 +30,11 @@ inline std::string share_text(std::uint64_t part, std::uint64_t whole) {
         .append(")");
 }
 
+/// Whether a pass would say next to nothing: NaNs and infinities only have to be in the same places.
+inline bool has_little_finite(const tensor_statistics& measured) noexcept {
+    return measured.count <= measured.size / 20;
+}
+
 inline judgement shapes_differ(const extents& actual, const extents& expected) {
     return {false, "shapes differ: actual " + extents_text(actual) + ", expected " + extents_text(expected)};
 }

@@ -57,6 +57,8 @@ struct ulp_test {
 
     template <class Work>
     [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
+        // The values of e8m0 are the powers of two.
+        if (type == dtype::f8_e8m0) return std::abs(std::log2(magnitude(a) / magnitude(e))) - ulps;
         if (is_exact(type)) return distance(a, e) - ulps;
         const element x = element{a};
         const element y = element{e};
