@@ -11,12 +11,12 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// The standard deviation of Gaussian noise, from the upper quartile of the differences between neighbours. Their
-/// median would be zero for a coarse timer, whose values mostly tie.
-inline double noise_deviation(std::span<const double> values) {
-    if (values.size() < 2) return 0;
-    std::vector<double> differences(values.size() - 1);
-    for (std::size_t i = 0; i < differences.size(); ++i) differences[i] = std::abs(values[i + 1] - values[i]);
+/// The standard deviation of Gaussian noise, from the upper quartile of the differences between values `lag` apart.
+/// Their median would be zero for a coarse timer, whose values mostly tie.
+inline double noise_deviation(std::span<const double> values, std::size_t lag = 1) {
+    if (values.size() <= lag) return 0;
+    std::vector<double> differences(values.size() - lag);
+    for (std::size_t i = 0; i < differences.size(); ++i) differences[i] = std::abs(values[i + lag] - values[i]);
     const auto quartile = differences.begin() + static_cast<std::ptrdiff_t>((3 * differences.size() - 1) / 4);
     std::nth_element(differences.begin(), quartile, differences.end());
     constexpr double quartile_in_deviations = 1.627;

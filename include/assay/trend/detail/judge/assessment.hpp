@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/float_bits.hpp>
+#include <assay/stats/detail/lasting_rise.hpp>
 #include <assay/trend/detail/judge/levels.hpp>
 
 #include <algorithm>
@@ -81,13 +82,29 @@ inline void attribute_change(std::span<const level> levels, const criterion& lim
     found.drifted = found.steps.empty() || drift > limit.worsening(levels.front().height, levels.back().height) / 4;
 }
 
+/// The course of a rise that the change points do not show, since it is uneven, still growing or amid drifting noise.
+inline std::optional<course> find_lasting_change(std::span<const double> values, const criterion& limit) {
+    const double sign = limit.higher_is_better ? -1 : 1;
+    std::vector<double> costs(values.begin(), values.end());
+    for (double& each : costs) each *= sign;
+    const int exponent = normalise(costs);
+    const std::optional<lasting_rise> rise = rise_finder(costs, limit.threshold).find();
+    if (!rise) return std::nullopt;
+    return course{.present = {std::ldexp(sign * rise->to, exponent), values.size() - 1, rise->start},
+                  .reference = {std::ldexp(sign * rise->from, exponent), rise->start - 1},
+                  .regressed = true,
+                  .steps = {rise->start},
+                  .largest_step = rise->start};
+}
+
 inline course find_course(std::span<const double> values, std::span<const std::size_t> change_points,
                           const criterion& limit) {
     const std::vector<level> levels = settled_levels(values, change_points);
     const level& present = levels.back();
     const auto better = [&](const level& a, const level& b) { return limit.worsening(a.height, b.height) > 0; };
     const level best = *std::min_element(levels.begin(), levels.end(), better);
-    if (!limit.is_exceeded(best.height, present.height)) return {present, best};
+    if (!limit.is_exceeded(best.height, present.height))
+        return find_lasting_change(values, limit).value_or(course{present, best});
 
     // After a recovery the series is as good as at its best, so the reference is taken from there.
     const criterion as_good{limit.threshold / 5, limit.higher_is_better};
