@@ -17,7 +17,7 @@ if 'json' in wanted
   needs += {'assay-json': [dependency('boost', version: '>=1.81', modules: ['json'], required: required)]}
 endif
 if 'zip' in wanted
-  needs += {'assay-zip': [dependency('libzip', required: required)]}
+  needs += {'assay-zip': [dependency('libzip', required: required), dependency('zlib', required: required)]}
 endif
 if 'xlsx' in wanted
   needs += {'assay-xlsx': [dependency('libzip', required: required), dependency('pugixml', required: required),
@@ -75,7 +75,7 @@ if not meson.is_subproject()
     'assay-core': {},
     'assay': {},
     'assay-json': {'libs': '-lboost_json'},
-    'assay-zip': {'requires': 'libzip'},
+    'assay-zip': {'requires': 'libzip zlib'},
     'assay-xlsx': {'requires': 'libzip pugixml xlsxwriter'},
     'assay-yaml': {'requires': 'yaml-cpp'},
     'assay-png': {},

@@ -1,5 +1,6 @@
 """The speed of assay trend, and the accuracy of its change points."""
 import importlib
+import json
 import subprocess
 import sys
 import tempfile
@@ -42,8 +43,32 @@ def accuracy(source, series):
         show(f"trend: alarms per 200 on {kind}, {source}", 200 * alarms / len(series[0]), at_most=2)
 
 
+def failed_share(values):
+    """Of series, which are the columns."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "history.csv"
+        header = ",".join(["index", *(f"s{i}" for i in range(values.shape[1]))])
+        np.savetxt(path, np.column_stack([np.arange(len(values)), values]), "%.6g", ",", header=header, comments="")
+        done = subprocess.run([ASSAY, "trend", path, "--format", "json"], capture_output=True, check=False)
+    return json.loads(done.stdout)["summary"]["failed"] / values.shape[1]
+
+
+def verdicts(count=2000, after=6):
+    """Noise in which each run keeps 0.6 of the last one's error, with a step of 10% six runs ago, or none."""
+    random = np.random.default_rng(3)
+    for before, noise, least_caught, most_alarms in ((30, 0.02, 90, 2), (200, 0.02, 90, 2), (30, 0.05, 0, np.inf)):
+        errors = random.normal(0, noise, (before + after, count))
+        for i in range(1, len(errors)):
+            errors[i] = 0.6 * errors[i - 1] + 0.8 * errors[i]
+        step = np.where(np.arange(len(errors)) < before, 1, 1.1)[:, None]
+        case = f"{before} runs, {noise:.0%} noise"
+        show(f"trend: % of 10% steps caught, {case}", 100 * failed_share((1 + errors) * step), at_least=least_caught)
+        show(f"trend: % false alarms, {case}", 100 * failed_share(1 + errors), at_most=most_alarms)
+
+
 if __name__ == "__main__":
     speed()
+    verdicts()
     accuracy("4,000 fresh series", scores.generate(4000, seed=2))
     trends = REAL_DATA / "trends"
     if trends.is_dir():

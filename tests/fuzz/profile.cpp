@@ -2,6 +2,7 @@
 #include <assay/profile/bench.hpp>
 #include <assay/profile/cutlass_writers.hpp>
 #include <assay/profile/report.hpp>
+#include <assay/results/gunzip.hpp>
 
 #include <fuzz/target.hpp>
 
@@ -46,6 +47,15 @@ void fuzz_results_json(std::string_view bytes) {
     if (opens_as_json(bytes)) fuzz_results(bytes);
 }
 
+/// Traces, gzipped or not, and the other profilers' tables.
+void fuzz_profiles(std::string_view bytes) {
+    const std::filesystem::path run = fuzz::file("run", bytes);
+    assay::report_results({run}, rows_fit_header{}, {.decompress = assay::gunzip});
+    const assay::summary totals = assay::compare_benchmarks(run, run, rows_fit_header{}, {.decompress = assay::gunzip});
+    fuzz::require(totals.failed == 0, "a run is as good as itself");
+}
+
+const fuzz::target profiles_target("profiles", fuzz_profiles);
 const fuzz::target results_text_target("results_text", fuzz_results_text);
 const fuzz::target results_json_target("results_json", fuzz_results_json);
 

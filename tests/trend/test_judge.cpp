@@ -1,3 +1,4 @@
+#include <assay/stats/detail/lasting_rise.hpp>
 #include <assay/trend/judge.hpp>
 
 #include "support/sample_series.hpp"
@@ -61,6 +62,78 @@ TEST_CASE("small steps and slow drift add up") {
         CHECK(noisy(support::then_drifting({100}, 103, 200)) == "pass");
         CHECK(noisy(support::then_drifting(support::then_drifting({100}, 120, 50), 100, 50)) == "pass");
     }
+}
+
+TEST_CASE("a slowdown fails however uneven it is, and while it is still growing") {
+    std::vector<double> uneven = support::with_noise(support::levels({{100, 40}}), 0.01, 1);
+    std::vector<double> growing = uneven;
+    uneven.insert(uneven.end(), {900, 230, 1400, 310, 250, 1200});
+    CHECK_CONTAINS(verdict_on(uneven), "fail: got worse at n40");
+    for (int night = 1; night <= 25; ++night) {
+        growing.push_back(100 * std::pow(1.3, night));
+        if (night >= 3) CHECK_CONTAINS(verdict_on(growing), "fail");
+    }
+}
+
+TEST_CASE("raising any values of a lasting rise never hides it") {
+    std::mt19937 random(7);
+    std::size_t rises = 0;
+    for (unsigned seed = 0; seed < 300; ++seed) {
+        const std::size_t before = 3 + random() % 50;
+        const double step = 100 + static_cast<double>(random() % 25);
+        std::vector<double> values =
+            support::with_noise(support::levels({{100, before}, {step, 3 + random() % 12}}), 0.02, seed, 0.6);
+        const auto rise = assay::detail::rise_finder(values, 0.05).find();
+        if (!rise) continue;
+        ++rises;
+        for (int round = 0; round < 4; ++round) {
+            values[rise->start + random() % (values.size() - rise->start)] *=
+                1 + std::ldexp(1.0, 4 - static_cast<int>(random() % 12));
+            CHECK_CONTAINS(verdict_on(values), "fail");
+        }
+    }
+    CHECK(rises > 100);
+}
+
+TEST_CASE(
+    "in noise that drifts, nine in ten steps of 10% fail, hardly any quiet series does, and no step is forgotten") {
+    constexpr unsigned count = 300;
+    unsigned caught = 0;
+    unsigned alarms = 0;
+    unsigned forgotten = 0;
+    for (unsigned seed = 0; seed < count; ++seed) {
+        const auto fails = [&](double level, std::size_t nights) {
+            return verdict_on(support::with_noise(support::levels({{100, 40}, {level, nights}}), 0.02, seed, 0.6))
+                .starts_with("fail");
+        };
+        alarms += fails(100, 8) ? 1U : 0U;
+        if (!fails(110, 8)) continue;
+        ++caught;
+        forgotten += fails(110, 30) ? 0U : 1U;
+    }
+    CHECK(caught >= count * 9 / 10);
+    CHECK(alarms <= count / 50);
+    CHECK(forgotten <= count / 100);
+}
+
+TEST_CASE("a series is known for a rate by its name, unless the user or a mark says otherwise") {
+    const auto halving_fails = [](const std::string& name, const assay::trend_options& options = {}) {
+        assay::history runs = nights_of(support::levels({{100, 9}, {50, 5}}));
+        runs.series[0].name = name;
+        return judged(runs, options).summary.failed == 1;
+    };
+    for (const char* rate : {"gemm m=8:GFLOPs", "tokens_s", "copy (GB/s)", "resnet_throughput", "BM_a:items_per_second",
+                             "hits (higher is better)"}) {
+        CHECK_MESSAGE(halving_fails(rate), std::string(rate));
+    }
+    for (const char* time : {"bert_s", "BM_Throughput", "bandwidth/1024", "ns::fps_counter", "first_token_s",
+                             "fps:seconds", "fps (lower is better)"}) {
+        CHECK_MESSAGE(!halving_fails(time), std::string(time));
+    }
+    CHECK(!halving_fails("fps", {.lower_is_better = {"fps"}}));
+    CHECK_CONTAINS(
+        support::error_of([&] { halving_fails("a", {.higher_is_better = {"a"}, .lower_is_better = {"a"}}); }),
+        "not both");
 }
 
 TEST_CASE("a recovered step or an outlier neither fails nor takes the blame") {

@@ -1,3 +1,4 @@
+#include <assay/results/gunzip.hpp>
 #include <assay/trend/history_file.hpp>
 #include <assay/trend/record_run.hpp>
 
@@ -24,10 +25,11 @@ public:
         flags.option("HISTORY", "", history_, "The CSV file; created if absent");
         flags.require_last();
         flags.option("VALUES", "", assignments_, "NAME=VALUE for each series");
-        flags.option("--from", "FILE", run_.sources, "A report of assay, or a log or folder of logs, repeatable");
+        flags.option("--from", "FILE", run_.sources, "What assay report reads, or a log or folder of logs, repeatable");
         flags.option("--date,--label", "TEXT", label_, "The row's date, commit or index (default: today)");
         flags.choice("--keep", {"best", "mean"}, keep_, "Which number stands for a series' repeats (default: best)");
         flags.list("--higher-is-better", "NAME,..", options_.higher_is_better, "Series whose best is their highest");
+        flags.list("--lower-is-better", "NAME,..", options_.lower_is_better, "Series that are only named like a rate");
         flags.heading("From reports");
         flags.list("--value", "COLUMN,..", run_.reports.columns,
                    "Record these (default: the time in seconds, else all numbers)");
@@ -62,6 +64,7 @@ public:
             const assay::tag parts = split_assignment("--extract", text);
             run_.patterns.push_back({parts.name, parts.value});
         }
+        run_.reports.decompress = assay::gunzip;
         run_.mindspore = !preset_.empty();
         if (blocks_ == "sum") run_.blocks = assay::log_reduction::sum;
         if (keep_ == "mean") options_.keep = assay::repeat_reduction::mean;

@@ -1,5 +1,6 @@
 #include <assay/profile/cutlass_writers.hpp>
 #include <assay/profile/report.hpp>
+#include <assay/results/gunzip.hpp>
 
 #include "../command.hpp"
 
@@ -21,7 +22,7 @@ public:
 
     void declare(flag_set& flags) override {
         flags.option("RESULTS", "", files_,
-                     "From CUTLASS, Google Benchmark, nvbench, hyperfine, pytest-benchmark, Go or assay; or any CSV");
+                     "From CUTLASS, a benchmark library, Nsight, rocprof or assay; a Chrome trace; or any CSV");
         flags.require_last();
         flags.list("--sort", "COLUMN,..", sort_, "Order the rows, smallest first");
         flags.toggle("--descending", descending_, "Sort largest first");
@@ -30,6 +31,7 @@ public:
         flags.option("--value", "COLUMN", options_.value, "The measurement to go by (default: the time)");
         flags.option("--unit", "s|ms|us|ns", options_.unit, "Of times whose heading gives none (default: s)");
         flags.toggle("--higher-is-better", options_.higher_is_better, "For a --value that is not plainly a rate");
+        flags.toggle("--lower-is-better", options_.lower_is_better, "For a --value that only looks like a rate");
     }
 
     assay::summary run(invocation& call) override {
@@ -37,6 +39,7 @@ public:
         for (const std::string& column : sort_) options_.sort.push_back({column, descending_});
         if (descending_ && sort_.empty()) throw assay::error("--descending needs --sort COLUMN");
         if (call.flags.compat) use_cutlass_layout(call);
+        options_.decompress = assay::gunzip;
         options_.progress = call.progress();
         return assay::report_results(files_, call.writer(), options_);
     }

@@ -26,7 +26,9 @@ public:
         flags.option("--since", "DATE", options_.since, "Look only from this date or label on");
         flags.option("--until", "DATE", options_.until, "Look only up to this date or label");
         flags.option("--threshold", "PERCENT", threshold_, "How much worse than it was a series may be (default: 5)");
-        flags.list("--higher-is-better", "NAME,..", options_.higher_is_better, "Series such as throughput");
+        flags.list("--higher-is-better", "NAME,..", options_.higher_is_better,
+                   "Series such as a score; rates are known by name");
+        flags.list("--lower-is-better", "NAME,..", options_.lower_is_better, "Series that are only named like a rate");
         flags.option("--accept", "SERIES@DATE", accepted_, "Make an intended change the new reference, repeatable");
         flags.toggle("--fail-on-suspect", options_.fail_on_suspect,
                      "Fail on a newest value far out, or a series that stopped");

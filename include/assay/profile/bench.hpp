@@ -11,12 +11,21 @@
 #include <assay/profile/bench_options.hpp>
 
 #include <filesystem>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI {
 
-/// Throws when nothing can be compared, naming the columns that keep the runs apart.
-ASSAY_API summary compare_benchmarks(const std::filesystem::path& old_file, const std::filesystem::path& new_file,
-                                     writer_ref writer, const bench_options& options = {});
+/// The files of a run are repetitions of it, and a folder stands for the files in it. Throws when nothing can be
+/// compared, naming the columns that keep the runs apart.
+ASSAY_API summary compare_benchmark_runs(const std::vector<std::filesystem::path>& old_files,
+                                         const std::vector<std::filesystem::path>& new_files, writer_ref writer,
+                                         const bench_options& options = {});
+
+/// For one file or folder a side.
+inline summary compare_benchmarks(const std::filesystem::path& old_file, const std::filesystem::path& new_file,
+                                  writer_ref writer, const bench_options& options = {}) {
+    return compare_benchmark_runs({old_file}, {new_file}, writer, options);
+}
 
 }  // namespace assay::inline ASSAY_ABI
 

@@ -17,7 +17,7 @@ enum class bench_change {
     unclear,  ///< The data allow both no change and one past the threshold, or the old run has no usable result.
     added,
     removed,
-    broken,  ///< It had a usable result, and is now wrong, failing, skipped or untimed.
+    broken,  ///< It fails and did not before, or it had a usable result and is now skipped or untimed.
 };
 
 namespace detail::profile {

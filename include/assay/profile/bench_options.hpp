@@ -5,6 +5,7 @@
 
 #include <assay/core/progress.hpp>
 #include <assay/profile/bench_change.hpp>
+#include <assay/results/decompressor.hpp>
 #include <assay/write/sort_key.hpp>
 
 #include <string>
@@ -23,6 +24,10 @@ struct bench_options {
     std::vector<bench_change> fail_on{bench_change::slower, bench_change::broken, bench_change::removed};
     std::vector<sort_key> sort{};
     progress_callback progress{};
+    bool lower_is_better = false;        ///< For a `value` that only looks like a rate.
+    std::vector<std::string> include{};  ///< Patterns. If there are any, a benchmark's name must hold one.
+    std::vector<std::string> exclude{};  ///< It must hold none of these.
+    decompressor decompress{};           ///< For gzipped files: assay::gunzip.
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <assay/core/progress.hpp>
+#include <assay/results/decompressor.hpp>
 #include <assay/write/sort_key.hpp>
 
 #include <string>
@@ -19,6 +20,8 @@ struct report_options {
     std::string unit{};                   ///< Of times in a CSV whose headings give none; by default seconds.
     bool higher_is_better = false;        ///< Taken for granted where `value` is a rate, such as GFLOPs.
     progress_callback progress{};
+    bool lower_is_better = false;  ///< For a `value` that only looks like a rate.
+    decompressor decompress{};     ///< For gzipped files: assay::gunzip.
 };
 
 }  // namespace assay::inline ASSAY_ABI

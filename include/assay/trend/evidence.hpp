@@ -20,6 +20,7 @@ struct evidence_options {
     excerpt_options excerpt{};
     std::optional<log_reduction> phases{};  ///< Also write the phases of MindSpore's profile.
     std::vector<std::string> higher_is_better{};
+    std::vector<std::string> lower_is_better{};
 };
 
 /// Writes SERIES.excerpt.txt and, if asked, SERIES.phases.csv into `folder`, which it creates. Returns a measurement

@@ -1,4 +1,4 @@
-/// Takes measurements from assay's own reports, in JSON or CSV. Opt-in: link assay::json.
+/// Takes measurements from assay's own reports, and from all that report_results() reads. Opt-in: link assay::json.
 ///
 ///     const std::vector<assay::measurement> tonight = assay::measure_reports({"gemm.json"});
 ///
@@ -7,6 +7,7 @@
 #pragma once
 
 #include <assay/core/detail/linkage.hpp>
+#include <assay/results/decompressor.hpp>
 #include <assay/trend/measurement.hpp>
 
 #include <filesystem>
@@ -18,6 +19,7 @@ namespace assay::inline ASSAY_ABI {
 struct measure_options {
     std::vector<std::string> columns{};  ///< Take these, in their own units, instead of the running time.
     std::vector<std::string> keys{};     ///< Name a series by these columns instead of by the report's own keys.
+    decompressor decompress{};           ///< For gzipped files: assay::gunzip.
 };
 
 /// Rows that did not pass, and files that cannot be read, give measurements that say so.

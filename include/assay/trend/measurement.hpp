@@ -17,7 +17,8 @@ struct measurement {
     std::string series{};
     double value = 0;
     std::string source{};  ///< The file it came from, if any.
-    /// Only one that passed enters a history. `error` is for a source that could not be read.
+    /// Only one that passed enters a history. `error` is for a source that could not be read, and `skip` without a
+    /// series for a warning about one.
     assay::verdict verdict = assay::verdict::pass;
     std::string problem{};  ///< Why it did not pass.
 };

@@ -23,7 +23,8 @@ enum class repeat_reduction { best, mean };
 
 struct record_options {
     repeat_reduction keep = repeat_reduction::best;
-    std::vector<std::string> higher_is_better{};  ///< Series whose best value is their highest.
+    std::vector<std::string> higher_is_better{};  ///< Series whose best value is their highest, as it is of a rate.
+    std::vector<std::string> lower_is_better{};   ///< Series that are only named like a rate.
 };
 
 /// Creates the file if need be, and adds a column for each new series. The report has a row for each series recorded

@@ -30,7 +30,7 @@ inline accepted_change parse_accepted_change(std::string_view text) {
 
 struct trend_options {
     double threshold = 0.05;  ///< How much worse than an earlier settled level a series may be, as a share of it.
-    std::vector<std::string> higher_is_better{};  ///< Names of series. In the others, lower is.
+    std::vector<std::string> higher_is_better{};  ///< Names of series. So it is in those named like a rate.
     std::vector<accepted_change> accepted{};
     bool fail_on_suspect = false;  ///< Otherwise a suspect series is skipped, with a warning.
     std::string since{};           ///< The label or date of the first row to look at. Empty: the oldest.
@@ -39,6 +39,7 @@ struct trend_options {
     std::string unit{};            ///< Of the values, for charts.
     std::size_t threads = 0;
     progress_callback progress{};
+    std::vector<std::string> lower_is_better{};  ///< Series that are only named like a rate.
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -48,6 +48,18 @@ public:
         return (std::min)(1.0, 2 * (std::max)(ways, 1.0) / choose(n1 + n2, n1));
     }
 
+    /// The two-sided p, as if there were no ties, if `second` lies above `first`; else 1. Unlike p_value(), it can only
+    /// fall when a value of `second` rises.
+    double p_value_if_above(std::span<const double> first, std::span<const double> second) {
+        const std::size_t n1 = first.size();
+        const std::size_t n2 = second.size();
+        const std::size_t twice_u = pool(first, second);
+        if (twice_u >= n1 * n2) return 1;
+        if ((std::max)(n1, n2) > most_exact) return normal_p(n1, n2, twice_u, {});
+        ties_.assign(n1 + n2, 1);
+        return (std::min)(1.0, 2 * untied_ways(n1, n2)[twice_u] / choose(n1 + n2, n1));
+    }
+
     /// The p of sides that do not overlap at all.
     static double least_p_value(std::size_t n1, std::size_t n2) {
         return (std::max)(n1, n2) > most_exact ? normal_p(n1, n2, 0, {}) : (std::min)(1.0, 2 / choose(n1 + n2, n1));

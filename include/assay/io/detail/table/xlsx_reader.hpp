@@ -33,6 +33,8 @@ public:
         const xlsx::part book(archive_, main_part, xlsx::largest_list);
         const std::string_view epoch = xlsx::attribute(xlsx::child(book.root(), "workbookPr"), "date1904");
         from_1904_ = epoch == "1" || epoch == "true";
+        awaits_calculation_ =
+            is_one_of(xlsx::attribute(xlsx::child(book.root(), "calcPr"), "fullCalcOnLoad"), {"1", "true"});
 
         const auto parts = xlsx::relationships_of(archive_, main_part);
         list_sheets(book, parts);
@@ -146,8 +148,8 @@ private:
             xlsx::append_unescaped(made_texts.emplace_back(), stored);
             return made_texts.back();
         }
-        if (stored.empty()) {
-            // A formula that no spreadsheet has calculated yet is not a blank.
+        if (stored.empty() || (awaits_calculation_ && stored == "0")) {
+            // A formula that no spreadsheet has calculated yet is not a blank, nor the 0 that XlsxWriter stores for it.
             const pugi::xml_node formula = xlsx::child(cell, "f");
             return formula.empty() ? stored : made_texts.emplace_back(std::string("=") + formula.child_value());
         }
@@ -174,6 +176,7 @@ private:
     xlsx::shared_strings strings_;
     std::vector<bool> date_styles_;
     bool from_1904_ = false;
+    bool awaits_calculation_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

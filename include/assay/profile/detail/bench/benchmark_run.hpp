@@ -2,14 +2,18 @@
 /// Opt-in: link assay::json.
 #pragma once
 
+#include <assay/io/detail/text/locale_number.hpp>
+#include <assay/profile/bench_options.hpp>
 #include <assay/results/detail/result_file.hpp>
 #include <assay/results/detail/table/measured_column.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -39,6 +43,7 @@ private:
 struct identifying_column {
     results::input_column described{};
     std::vector<text_pool::id> cells{};  ///< One for each row.
+    bool varies_within_a_file = false;
 
     [[nodiscard]] bool varies() const {
         return std::adjacent_find(cells.begin(), cells.end(), std::not_equal_to()) != cells.end();
@@ -47,26 +52,36 @@ struct identifying_column {
 
 struct measured_row : results::timing {
     text_pool::id trouble = text_pool::empty;  ///< Why the result cannot be used.
+    bool failed = false;                       ///< It ran, and gave an error or a wrong answer.
 };
 
 class benchmark_run {
 public:
-    /// Keeps the columns that may identify a row, and any that `keys` name.
-    benchmark_run(const std::filesystem::path& path, const results::measure_hint& hint,
-                  const std::vector<std::string>& keys, text_pool& texts)
-        : measured(hint.column) {
-        const results::result_file input(path);
-        file = input.name();
+    /// Keeps the columns that may identify a row, and any that the options name as keys.
+    benchmark_run(const std::vector<std::filesystem::path>& paths, const bench_options& options, text_pool& texts)
+        : measured(options.value), file_count(paths.size()) {
+        const results::measure_hint hint = results::checked_hint(options.value, options.unit);
         names.described = {{"name"}, results::column_use::name};
         results::result_table table;
         table.on_row = [&](row& next) {
-            if (table.columns().size() != columns_seen_) add_new_columns(table.columns(), keys);
+            if (table.columns().size() != columns_seen_) add_new_columns(table.columns(), options.keys);
             add(next, texts);
         };
-        input.read(hint, table);
+        for (const std::filesystem::path& path : paths) {
+            const results::result_file input(path, options.decompress);
+            file += (file.empty() ? "" : ", ") + input.name();
+            first_row_of_file_ = rows.size();
+            input.read(hint, table);
+            if (table.unterminated) {
+                unterminated = std::exchange(table.unterminated, {});
+                unterminated_row = rows.size() - 1;
+            }
+        }
         warnings = std::move(table.warnings);
-        unterminated = std::move(table.unterminated);
+        guesses = std::move(table.guesses);
         measured.require(table.columns(), file);
+        if (file_count > 1) measured.require_only_time(table.columns(), "they are no repetitions");
+        stated_direction = measured.stated_direction(table);
         for (std::size_t i = 0; i < columns.size(); ++i) columns[i].described = table.columns()[sources_[i]];
         for (const results::input_column& each : table.columns()) {
             headings.push_back(each.name);
@@ -86,14 +101,18 @@ public:
         return loose != columns.end() ? &*loose : nullptr;
     }
 
-    std::string file;
+    std::string file;  ///< The names of all its files.
     std::vector<std::string> headings;
     results::measured_column measured;
-    identifying_column names;  ///< Described as the column that repeats them, if there is one.
+    std::size_t file_count;
+    std::optional<bool> stated_direction;  ///< Whether more is better, if the files say.
+    identifying_column names;              ///< Described as the column that repeats them, if there is one.
     std::vector<identifying_column> columns;
     std::vector<measured_row> rows;
     std::vector<std::string> warnings;
-    std::optional<results::unterminated_figure> unterminated;  ///< Of the last row.
+    std::optional<results::unterminated_figure> unterminated;
+    std::size_t unterminated_row = 0;
+    std::set<std::string> guesses;
 
 private:
     void add_new_columns(const std::vector<results::input_column>& all, const std::vector<std::string>& keys) {
@@ -117,10 +136,13 @@ private:
 
     void add(row& next, text_pool& texts) {
         for (std::size_t i = 0; i < sources_.size(); ++i) {
-            columns[i].cells.push_back(texts.add(key_text_of(next.cells[sources_[i]])));
+            identifying_column& each = columns[i];
+            each.cells.push_back(texts.add(key_text_of(next.cells[sources_[i]])));
+            if (each.cells.back() != each.cells[first_row_of_file_]) each.varies_within_a_file = true;
         }
         names.cells.push_back(texts.add(std::move(next.name)));
         measured_row& added = rows.emplace_back(measured_row{measured.of(next)});
+        added.failed = is_failure(next.verdict);
         if (next.verdict != verdict::pass) {
             const std::string state = next.verdict == verdict::skip ? "is skipped" : "fails";
             added.trouble = texts.add(next.message.empty() ? state : state + " (" + next.message + ")");
@@ -131,6 +153,35 @@ private:
 
     std::vector<std::size_t> sources_;  // The position in the table of each of `columns`.
     std::size_t columns_seen_ = 0;
+    std::size_t first_row_of_file_ = 0;
 };
+
+/// "4096" for "4,096", and "n=4096" for "n=4.096". Any other text stays as it is.
+inline std::string without_grouping(std::string_view text) {
+    const std::size_t start = text.rfind('=') + 1;
+    for (const char decimal_mark : {'.', ','}) {
+        const std::optional<std::string> digits = ungrouped(text.substr(start), decimal_mark);
+        if (digits && all_digits(*digits)) return concat({text.substr(0, start), *digits});
+    }
+    return std::string(text);
+}
+
+/// A spreadsheet may save the key 4096 as 4,096. That could also be a shape or a fraction, so a cell loses its marks
+/// only if the other run has it without them, and not with them.
+inline void match_grouped_digits(identifying_column& own, const identifying_column& other, text_pool& texts) {
+    const std::unordered_set<text_pool::id> others(other.cells.begin(), other.cells.end());
+    for (text_pool::id& cell : own.cells) {
+        if (others.contains(cell)) continue;
+        if (const text_pool::id plain = texts.add(without_grouping(texts[cell])); others.contains(plain)) cell = plain;
+    }
+}
+
+inline void match_grouped_digits(benchmark_run& own, const benchmark_run& other, text_pool& texts) {
+    match_grouped_digits(own.names, other.names, texts);
+    for (identifying_column& each : own.columns) {
+        const identifying_column* twin = other.find(each.described.name);
+        if (twin != nullptr && each.described.identifies()) match_grouped_digits(each, *twin, texts);
+    }
+}
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

@@ -1,10 +1,12 @@
 /// Decides which benchmarks changed. All are judged together, since among thousands some differ by chance.
 ///
-/// - Samples: the U test at Holm's corrected level, and medians that differ by more than the threshold.
-/// - Mean and spread: means that differ by more than the threshold, and by more than their corrected standard error.
-/// - Single values: the threshold alone.
-/// - Samples too few ever to reach the corrected level: the threshold, unless the change is within their scatter.
-///   A gross change, with no overlap between the runs, counts however noisy they are.
+/// A change past the threshold counts if any of these shows it:
+/// - the U test, at Holm's corrected level;
+/// - its size against the old run's noise, if the runs hardly overlap;
+/// - for samples too few for the test, a gross size with no overlap at all;
+/// - for single values, nothing more.
+///
+/// None of them counts the new run's scatter against it, so a slower benchmark cannot pass by getting slower still.
 #pragma once
 
 #include <assay/profile/bench_change.hpp>
@@ -14,6 +16,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <vector>
@@ -36,7 +39,6 @@ struct judgement {
     double ratio = 1;                  ///< Above 1 is worse.
     std::optional<interval> bounds{};  ///< Of the ratio, at about 95%.
     std::optional<double> p{};         ///< Of the U test, uncorrected.
-    bool apart = false;                ///< Every sample of one run is above every sample of the other.
     method how = method::threshold;
     bench_change change = bench_change::unclear;
 };
@@ -71,6 +73,13 @@ inline estimate best_estimate(const results::timing& read) {
     return read.samples.size() >= 2 ? estimate_from_samples(read.samples) : estimate_from_mean(read);
 }
 
+/// The mean of a profile's launches without the slowest hundredth, and at least without one: a first launch is often
+/// cold.
+inline estimate estimate_from_launches(const results::timing& read) {
+    const auto dropped = static_cast<std::ptrdiff_t>(1 + read.samples.size() / 100);
+    return estimate_from_mean({.samples = {read.samples.begin(), read.samples.end() - dropped}});
+}
+
 class judge {
 public:
     judge(double threshold, double alpha, bool higher_is_better)
@@ -78,73 +87,126 @@ public:
 
     /// Both were measured, and their samples are sorted.
     void add(const results::timing& before, const results::timing& after) {
-        judgement& made = judged_.emplace_back(judgement{estimate_from_mean(before), estimate_from_mean(after)});
-        const bool with_spread = is_finite(made.before.noise) && is_finite(made.after.noise);
-        if (with_spread) noises_.push_back(joint_noise(made.before, made.after));
+        evidence& found = pairs_.emplace_back();
+        judgement& made = found.made = {estimate_from_mean(before), estimate_from_mean(after)};
         if (before.samples.size() >= 2 && after.samples.size() >= 2) {
             made.how = method::samples;
-            made.p = test_.p_value(before.samples, after.samples);
-            made.apart = before.samples.back() < after.samples.front() || after.samples.back() < before.samples.front();
-        } else if (with_spread) {
+        } else if (is_finite(made.before.noise) && is_finite(made.after.noise)) {
             made.how = method::spread;
         }
         if (made.how != method::spread) {
             made.before = best_estimate(before);
             made.after = best_estimate(after);
         }
-        const double worse = higher_is_better_ ? made.before.centre : made.after.centre;
-        const double better = higher_is_better_ ? made.after.centre : made.before.centre;
-        made.ratio = worse == better ? 1 : better == 0 ? infinity : worse / better;
+        made.ratio = ratio_of(made);
+        found.size = std::abs(std::log(made.ratio));
+        found.is_of_launches = before.launches != 0 && after.launches != 0;
+        if (made.how == method::threshold) return;
+        ++tests_;
+        old_noises_.push_back(unbiased_noise(made.before, made.how));
+        if (made.how == method::samples) compare_samples(before, after, found);
     }
 
     /// In the order of add().
     std::vector<judgement> finish() {
-        const double level = alpha_ / static_cast<double>((std::max)(noises_.size(), std::size_t{1}));
+        const double level = alpha_ / static_cast<double>((std::max)(tests_, std::size_t{1}));
         corrected_z_ = two_sided_normal_z(level);
-        const double largest_significant_p = holm_cutoff(noises_.size());
-        usual_noise_ = median(noises_);
-        for (judgement& each : judged_) {
-            if (each.how == method::samples && least_p(each) > level) each.how = method::too_few_samples;
-            if (each.how == method::threshold) {
-                decide(each, true, true);
-            } else if (each.how == method::samples) {
-                decide_by_test(each, *each.p <= largest_significant_p);
+        usual_noise_ = median(old_noises_);
+        const double cutoff_if_slower = holm_cutoff(true);
+        const double cutoff_if_faster = holm_cutoff(false);
+        std::vector<judgement> judged;
+        judged.reserve(pairs_.size());
+        for (evidence& each : pairs_) {
+            judgement& made = each.made;
+            if (made.how == method::samples && least_p(made) > level) made.how = method::too_few_samples;
+            if (made.how == method::threshold) {
+                decide_single(each);
+            } else if (made.how == method::spread) {
+                decide_by_spread(made);
             } else {
-                decide_by_noise(each);
+                decide_by_samples(each, made.ratio > 1 ? cutoff_if_slower : cutoff_if_faster);
             }
+            judged.push_back(made);
         }
-        return std::move(judged_);
+        return judged;
     }
 
 private:
     static constexpr double z_95 = 1.96;
     static constexpr double gross_ratio = 1.5;
+    static constexpr double few_runs = 10;
 
-    /// Few runs mostly understate their noise. Wilson and Hilferty's median of chi-squared says by how much.
-    static double joint_noise(const estimate& a, const estimate& b) {
-        const double freedom = a.runs + b.runs - 2;
-        const double understated = freedom >= 1 ? std::pow(1 - 2 / (9 * freedom), 1.5) : 1;
-        return std::hypot(a.noise, b.noise) / std::sqrt(2.0) / understated;
+    /// What the samples of a pair show, on the side to which its ratio points.
+    struct evidence {
+        judgement made{};
+        double p = 1;
+        double size = 0;  // The logarithm of the ratio, taken halfway back from the new median to its quartile.
+        bool apart = false;
+        bool nearly_apart = false;  // But for a quarter of the old samples, which may be cold, and a tenth of the new.
+        bool is_of_launches = false;
+        std::unique_ptr<judgement> by_mean{};
+    };
+
+    [[nodiscard]] double ratio_of(const judgement& of) const noexcept {
+        const double worse = higher_is_better_ ? of.before.centre : of.after.centre;
+        const double better = higher_is_better_ ? of.after.centre : of.before.centre;
+        return worse == better ? 1 : better == 0 ? infinity : worse / better;
+    }
+
+    void compare_samples(const results::timing& before, const results::timing& after, evidence& found) {
+        const std::vector<double>& old_samples = before.samples;
+        const std::vector<double>& new_samples = after.samples;
+        const bool rose = found.made.after.centre > found.made.before.centre;
+        // Counted from the end that faces the other run.
+        const auto old_at = [&](std::size_t i) { return old_samples[rose ? old_samples.size() - 1 - i : i]; };
+        const auto new_at = [&](std::size_t i) { return new_samples[rose ? i : new_samples.size() - 1 - i]; };
+        const auto is_beyond = [&](double figure, double other) { return rose ? figure > other : figure < other; };
+        found.made.p = test_.p_value(old_samples, new_samples);
+        found.p =
+            rose ? test_.p_value_if_above(old_samples, new_samples) : test_.p_value_if_above(new_samples, old_samples);
+        found.apart = is_beyond(new_at(0), old_at(0));
+        found.nearly_apart = is_beyond(new_at(new_samples.size() / 10), old_at((old_samples.size() + 1) / 4));
+        const double reached = std::midpoint(new_at(new_samples.size() / 4), new_at((new_samples.size() - 1) / 2));
+        found.size =
+            is_beyond(reached, found.made.before.centre) ? std::abs(std::log(reached / found.made.before.centre)) : 0;
+
+        // One kernel serves problems of many sizes, and its median says nothing of the large ones.
+        if (!found.is_of_launches || old_samples.size() < 3 || new_samples.size() < 3 || higher_is_better_) return;
+        found.by_mean =
+            std::make_unique<judgement>(judgement{estimate_from_launches(before), estimate_from_launches(after)});
+        found.by_mean->ratio = ratio_of(*found.by_mean);
+        found.by_mean->how = method::spread;
+    }
+
+    /// Few runs mostly understate their noise. The factors bring the typical estimate from normal data to the truth.
+    static double unbiased_noise(const estimate& side, method how) {
+        if (side.runs < 2) return side.noise;
+        if (how == method::spread) return side.noise / std::pow(1 - 2 / (9 * (side.runs - 1)), 1.5);
+        return side.noise * (side.runs < 3 ? std::sqrt(2.0) : side.runs / (side.runs - 1.25));
     }
 
     static double least_p(const judgement& of) {
         return u_test::least_p_value(static_cast<std::size_t>(of.before.runs), static_cast<std::size_t>(of.after.runs));
     }
 
-    /// The smallest p must pass alpha/n, the next alpha/(n-1), and so on until one does not.
-    [[nodiscard]] double holm_cutoff(std::size_t tests) const {
+    /// The smallest p must pass alpha/n, the next alpha/(n-1), and so on until one does not. Each direction is taken
+    /// apart, so that a benchmark that stops being faster does not acquit a slower one.
+    [[nodiscard]] double holm_cutoff(bool slower) const {
         std::vector<double> p_values;
-        for (const judgement& each : judged_) {
-            if (each.p) p_values.push_back(*each.p);
+        for (const evidence& each : pairs_) {
+            if (each.made.p && (each.made.ratio > 1) == slower) p_values.push_back(each.p);
         }
         std::sort(p_values.begin(), p_values.end());
         std::size_t passed = 0;
-        while (passed < p_values.size() && p_values[passed] <= alpha_ / static_cast<double>(tests - passed)) ++passed;
+        while (passed < p_values.size() && p_values[passed] <= alpha_ / static_cast<double>(tests_ - passed)) ++passed;
         return passed == 0 ? -1 : p_values[passed - 1];
     }
 
     /// A change of exactly the threshold must not pass it by a rounding error.
     [[nodiscard]] bool is_slight(double ratio) const noexcept { return std::abs(ratio - 1) <= threshold_ + 1e-12; }
+    [[nodiscard]] bool is_slight(interval ratios) const noexcept {
+        return is_slight(ratios.low) && is_slight(ratios.high);
+    }
 
     void decide(judgement& of, bool beyond_chance, bool precise) const noexcept {
         if (is_slight(of.ratio)) {
@@ -154,16 +216,21 @@ private:
         }
     }
 
-    /// The standard error of the ratio's logarithm. A few runs can agree by luck, so they are taken to be no less
-    /// noisy than the usual benchmark. A spread that comes without a count of runs is taken at its word.
-    [[nodiscard]] double standard_error(const judgement& of) const {
-        constexpr double enough_runs = 10;
+    /// A few runs can agree by luck, so they are taken to be no less noisy than the old run's usual benchmark. A spread
+    /// that comes without a count of runs is taken at its word.
+    [[nodiscard]] double noise_of(const estimate& side) const {
+        return side.runs > 1 && side.runs <= few_runs ? (std::max)(side.noise, usual_noise_) : side.noise;
+    }
+
+    static double error_factor(const judgement& of) noexcept {
         constexpr double median_over_mean = 1.2533;  // The ratio of their standard errors, for normal data.
-        const auto of_side = [&](const estimate& side) {
-            const bool few = side.runs > 1 && side.runs < enough_runs;
-            return (few ? (std::max)(side.noise, usual_noise_) : side.noise) / std::sqrt(side.runs);
-        };
-        return std::hypot(of_side(of.before), of_side(of.after)) * (of.how == method::spread ? 1 : median_over_mean);
+        return of.how == method::spread ? 1 : median_over_mean;
+    }
+
+    /// The logarithm of the largest ratio that chance explains, if the new run is no different from the old.
+    [[nodiscard]] double reach_of_chance(const judgement& of) const {
+        return corrected_z_ * error_factor(of) * noise_of(of.before) *
+               std::sqrt(1 / of.before.runs + 1 / of.after.runs);
     }
 
     /// The two medians' intervals, combined as independent errors.
@@ -179,34 +246,57 @@ private:
     }
 
     [[nodiscard]] interval noise_bounds(const judgement& of) const {
-        const double factor = std::exp(z_95 * standard_error(of));
+        const double error =
+            std::hypot(noise_of(of.before) / std::sqrt(of.before.runs), noise_of(of.after) / std::sqrt(of.after.runs));
+        const double factor = std::exp(z_95 * error_factor(of) * error);
         return {of.ratio / factor, of.ratio * factor};
     }
 
-    void decide_by_test(judgement& of, bool significant) const {
-        of.bounds = ratio_bounds(of);
-        const interval likely = of.bounds.value_or(noise_bounds(of));
-        decide(of, significant, is_slight(likely.low) && is_slight(likely.high));
+    /// A profile's other kernels show how much one launch varies.
+    void decide_single(evidence& found) const {
+        const bool noise_is_known = found.is_of_launches && !old_noises_.empty();
+        decide(found.made, !noise_is_known || found.size > corrected_z_ * std::sqrt(2.0) * usual_noise_, true);
     }
 
-    void decide_by_noise(judgement& of) const {
-        const interval likely = noise_bounds(of);
-        const double size = std::abs(std::log(of.ratio));
-        const bool beyond_chance =
-            size > corrected_z_ * standard_error(of) || (of.apart && size > std::log(gross_ratio));
-        of.bounds = of.how == method::spread ? likely : ratio_bounds(of);
-        // On the threshold a slight change is no change, unless the samples could not have shown a larger one.
-        const bool precise = of.how == method::spread ? is_slight(likely.low) && is_slight(likely.high)
-                                                      : is_slight(likely.high / of.ratio);
-        decide(of, beyond_chance, precise);
+    void decide_by_spread(judgement& of) const {
+        // A single spike raises a mean and its standard error alike, and nothing raises the error by more than the
+        // mean. So their difference ignores one spike, yet never falls when a run gets slower.
+        const double own_error = of.after.runs > 1 ? of.after.noise / std::sqrt(of.after.runs) : 0;
+        const double change = of.after.centre / of.before.centre;
+        const double size =
+            change > 1 ? std::log((std::max)(change * (1 - own_error), 1.0)) : -std::log(change * (1 + own_error));
+        // One cold run inflates the old deviation. So for a gross change, only the old mean's own error counts.
+        const bool gross =
+            size > std::log(gross_ratio) && size > corrected_z_ * of.before.noise / std::sqrt(of.before.runs);
+        of.bounds = noise_bounds(of);
+        decide(of, gross || size > reach_of_chance(of), is_slight(*of.bounds));
+    }
+
+    void decide_by_samples(evidence& found, double largest_significant_p) const {
+        judgement& made = found.made;
+        const bool too_few = made.how == method::too_few_samples;
+        const bool beyond_chance = found.p <= largest_significant_p ||
+                                   (found.nearly_apart && found.size > reach_of_chance(made)) ||
+                                   (too_few && found.apart && std::abs(std::log(made.ratio)) > std::log(gross_ratio));
+        made.bounds = ratio_bounds(made);
+        const interval likely = noise_bounds(made);
+        // Without the test a slight change is no change, unless the samples could not have shown a larger one.
+        decide(made, beyond_chance,
+               too_few ? is_slight(likely.high / made.ratio) : is_slight(made.bounds.value_or(likely)));
+
+        if (!found.by_mean || made.change == bench_change::slower) return;
+        judgement& by_mean = *found.by_mean;
+        decide_by_spread(by_mean);
+        if (by_mean.ratio > 1 && !is_slight(by_mean.ratio)) made = by_mean;
     }
 
     double threshold_;
     double alpha_;
     bool higher_is_better_;
     u_test test_;
-    std::vector<judgement> judged_;
-    std::vector<double> noises_;  // One for each benchmark that is tested.
+    std::vector<evidence> pairs_;
+    std::size_t tests_ = 0;
+    std::vector<double> old_noises_;  // One for each test.
     double usual_noise_ = 0;
     double corrected_z_ = 0;
 };

@@ -2,6 +2,7 @@
 /// Opt-in: link assay::json.
 #pragma once
 
+#include <assay/core/detail/function_ref.hpp>
 #include <assay/profile/detail/bench/benchmark_run.hpp>
 
 #include <range/v3/range/conversion.hpp>
@@ -91,6 +92,11 @@ public:
         return text.empty() ? "(unnamed)" : text;
     }
 
+    /// Leaves out the benchmarks whose labels are not `wanted`, and returns how many those are.
+    std::size_t keep_only(function_ref<bool(const std::string&)> wanted) {
+        return std::erase_if(benchmarks_, [&](const benchmark& each) { return !wanted(label(each)); });
+    }
+
     /// Which columns keep removed benchmarks from added ones of their name, and the flag to use; empty if none do.
     [[nodiscard]] std::string advice() const {
         const std::vector<std::string> differing = names(keys_that_prevent_matches());
@@ -128,7 +134,8 @@ private:
         for (const identifying_column& each : runs_[old_side]->columns) {
             const identifying_column* other = runs_[new_side]->find(each.described.name);
             if (other == nullptr || !each.described.identifies() || !other->described.identifies()) continue;
-            if (each.described.use != results::column_use::label || each.varies() || other->varies())
+            if (each.described.use != results::column_use::label || each.varies_within_a_file ||
+                other->varies_within_a_file)
                 keys_.push_back({{&each, other}});
         }
     }

@@ -34,9 +34,16 @@ inline std::string message_of(const judgement& of) {
     return text + " by threshold; " + runs() + " are too few for the test";
 }
 
+/// "a, b, c and 4 more", of `count` in all.
+inline std::string first_few(const std::vector<std::string>& first, std::size_t count) {
+    return join(first, ", ") + (count > first.size() ? " and " + count_text(count - first.size()) + " more" : "");
+}
+
 /// Counts what became of the benchmarks, for the notes above the table.
 class bench_tally {
 public:
+    static constexpr std::size_t most_listed = 3;
+
     void count(bench_change change, const std::string& name) {
         const auto i = static_cast<std::size_t>(change);
         if (++changes_[i] <= most_listed) first_names_[i].push_back(name);
@@ -45,12 +52,30 @@ public:
     void count(const judgement& of) {
         ++methods_[static_cast<std::size_t>(of.how)];
         ++matched_;
+        ratios_.push_back(of.ratio);
+        if (of.change != bench_change::unclear) ++decided_;
         if (!is_finite(of.ratio) || of.ratio <= 0) return;
         log_sum_ += std::log(of.ratio);
         ++logs_;
     }
 
     [[nodiscard]] std::size_t matched() const noexcept { return matched_; }
+
+    [[nodiscard]] bool decided_nothing() const noexcept { return matched_ != 0 && decided_ == 0; }
+
+    /// Says so if nearly all benchmarks moved one way, and the typical one past the threshold.
+    [[nodiscard]] std::optional<std::string> whole_run_shift(double threshold) const {
+        constexpr std::size_t fewest_pairs = 6;  // Fewer all move one way by chance in over 5% of runs.
+        constexpr double least_share = 0.85;
+        const double typical = median(ratios_);
+        if (matched_ < fewest_pairs || std::abs(typical - 1) <= threshold) return std::nullopt;
+        const auto alike = static_cast<std::size_t>(std::count_if(
+            ratios_.begin(), ratios_.end(), [&](double each) { return typical > 1 ? each > 1 : each < 1; }));
+        if (static_cast<double>(alike) < least_share * static_cast<double>(matched_)) return std::nullopt;
+        return concat({"the whole run has shifted: ", count_text(alike), " of ", counted(matched_, "benchmark"),
+                       typical > 1 ? " got worse" : " got better", ", typically by ", signed_percent(typical),
+                       "; unless they share the changed code, look at the machine, its load and the build's flags"});
+    }
 
     [[nodiscard]] std::optional<double> geomean() const {
         return logs_ == 0 ? std::nullopt : std::optional(std::exp(log_sum_ / static_cast<double>(logs_)));
@@ -72,15 +97,12 @@ public:
         for (const bench_change each : {broken, removed, added}) {
             const auto i = static_cast<std::size_t>(each);
             if (changes_[i] == 0) continue;
-            lines.push_back(std::string(to_string(each)) + ": " + join(first_names_[i], ", "));
-            if (changes_[i] > most_listed) lines.back() += " and " + count_text(changes_[i] - most_listed) + " more";
+            lines.push_back(std::string(to_string(each)) + ": " + first_few(first_names_[i], changes_[i]));
         }
         return lines;
     }
 
 private:
-    static constexpr std::size_t most_listed = 3;
-
     [[nodiscard]] std::string methods() const {
         constexpr std::array<std::string_view, 4> ways{
             " judged by U test on samples", " judged by mean and spread", " judged by the threshold alone",
@@ -96,6 +118,8 @@ private:
     std::array<std::vector<std::string>, change_names.size()> first_names_;
     std::array<std::size_t, method_names.size()> methods_{};
     std::size_t matched_ = 0;
+    std::size_t decided_ = 0;
+    std::vector<double> ratios_;
     std::size_t logs_ = 0;
     double log_sum_ = 0;
 };

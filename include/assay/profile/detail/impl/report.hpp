@@ -58,6 +58,7 @@ public:
             if (hidden != 0)
                 totals_.warnings.push_back("left out beside the best: " + counted(hidden, "failed result"));
         }
+        totals_.notes.insert(totals_.notes.end(), table_.guesses.begin(), table_.guesses.end());
         for (row& each : unusable_) write_row(each, writer);
         shards_.warn(totals_);
         writer.end(totals_);
@@ -68,11 +69,15 @@ private:
     report_header header() {
         report_header made{.job = "report"};
         order_ = table_.order();
-        for (const std::size_t i : order_) {
-            const results::input_column& each = table_.columns()[i];
-            made.columns.push_back(each);
-            if (each.use == results::column_use::undecided && each.identifies())
-                made.columns.back().role = column_role::key;
+        for (const std::size_t i : order_) made.columns.push_back(table_.report_column(i));
+        for (const bool higher : {true, false}) {
+            std::vector<std::string> names;
+            for (const auto& [name, stated] : table_.more_is_better) {
+                if (stated == higher && stated != results::is_rate_heading(name)) names.push_back(name);
+            }
+            if (!names.empty())
+                made.settings.push_back(
+                    {std::string(higher ? results::higher_setting : results::lower_setting), std::move(names)});
         }
         for (const auto& [kind, arguments] : table_.kinds()) {
             made.settings.push_back({std::string(results::arguments_setting) + kind, arguments});
@@ -85,12 +90,7 @@ private:
         results::measured_column chosen(options_.value);
         chosen.update(table_.columns());
         chosen.require(table_.columns(), inputs_.front().name());
-        for (const results::input_column& each : table_.columns()) {
-            if (!options_.value.empty() || each.use != results::column_use::measure || each.name == chosen.name())
-                continue;
-            throw error("some results are timed by " + in_quotes(chosen.name()) + " and others by " +
-                        in_quotes(each.name) + ", so they cannot be ranked; choose a column with --value");
-        }
+        chosen.require_only_time(table_.columns(), "they cannot be ranked");
         return chosen;
     }
 
@@ -109,7 +109,10 @@ private:
             totals_.warnings.emplace_back(
                 "no column tells problems apart, so all results are rivals; --best-per name keeps the best of each");
         }
-        return {chosen_measure(), std::move(problem), by_name, options_.higher_is_better};
+        const results::measured_column ranked = chosen_measure();
+        const bool higher_is_better = results::chosen_direction(options_.higher_is_better, options_.lower_is_better)
+                                          .value_or(ranked.stated_direction(table_).value_or(ranked.is_rate()));
+        return {ranked, std::move(problem), by_name, higher_is_better};
     }
 
     void write_row(row& next, writer_ref writer) {
@@ -157,7 +160,7 @@ ASSAY_API summary report_results(const std::vector<std::filesystem::path>& files
     detail::profile::report_job job(options);
     for (const std::filesystem::path& path : files) {
         try {
-            detail::results::result_file input(path);
+            detail::results::result_file input(path, options.decompress);
             if (files.size() == 1 && !options.best && options.best_per.empty() && input.is_own_report()) {
                 return detail::profile::pass_on_report(report_reader(input.text()), in_order);
             }

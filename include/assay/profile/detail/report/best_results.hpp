@@ -18,7 +18,7 @@ public:
         : ranked_(std::move(ranked)),
           problem_(std::move(problem)),
           by_name_(by_name),
-          higher_is_better_(higher_is_better || ranked_.is_rate()) {}
+          higher_is_better_(higher_is_better) {}
 
     void add(row& next) {
         std::string key = by_name_ ? next.name : "";

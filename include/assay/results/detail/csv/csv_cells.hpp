@@ -19,6 +19,10 @@ inline std::string_view cell_text(std::string_view cell) noexcept {
     return cell.substr(cell.starts_with('\'') && looks_like_formula(cell.substr(1)) ? 1 : 0);
 }
 
+constexpr bool is_missing(std::string_view cell) noexcept {
+    return is_one_of_ignoring_case(cell, {"", "n/a", "na", "#n/a", "none", "null", "-", "--"});
+}
+
 /// A spreadsheet saves a size of 1000000 as 1.00E+06, which must not turn a key into a measurement.
 inline bool is_spreadsheet_integer(std::string_view text, double number) noexcept {
     return text.size() == 8 && text.substr(4, 2) == "E+" && number >= 1e5 && number < 1e15;
@@ -35,7 +39,9 @@ struct csv_cells {
         if (csv.cells().size() == wanted) return;
         throw error(where(), "the row has " + counted(csv.cells().size(), "cell") + " and the header " +
                                  count_text(wanted) +
-                                 (csv.cells().size() < wanted ? "; the file may be cut short" : ""));
+                                 (csv.cells().size() < wanted && (!csv.line_was_ended() || lines_before != 0)
+                                      ? "; the file may be cut short"
+                                      : ""));
     }
 
     [[nodiscard]] value at(std::size_t index, const input_column& described) const {
@@ -69,7 +75,7 @@ private:
 
     [[nodiscard]] value real(std::string_view text, const input_column& described) const {
         if (const auto number = csv.number(text)) return *number;
-        if (is_one_of_ignoring_case(text, {"n/a", "na", "#n/a", "none", "null", "-", "--"})) return {};
+        if (is_missing(text)) return {};
         // "1.8 ns"
         const std::size_t unit_at = text.find_last_of("0123456789") + 1;
         const auto unit = time_unit_named(trim(text.substr(unit_at)));

@@ -62,6 +62,7 @@ public:
 
     /// More is better: GFLOPs, GB/s, items_per_second.
     [[nodiscard]] bool is_rate() const {
+        if (is_count_per_second()) return true;
         for (std::size_t i = 1; i < words_.size(); ++i) {
             if (!equal_ignoring_case(words_[i - 1], "per")) continue;
             if (time_unit_named(words_[i]) || is_other_time_unit(words_[i]) ||
@@ -73,8 +74,17 @@ public:
             const std::string lower = lower_case(word);
             return lower.ends_with("bps") || (lower.ends_with("flops") && lower != "flops");
         };
-        return has({"tops", "gops", "throughput", "bandwidth", "fps", "qps", "rps", "tps", "speedup", "hz"}) ||
+        return has({"tops", "gops", "mops", "kops", "iops", "throughput", "bandwidth", "fps", "qps", "rps", "tps",
+                    "speedup", "hz"}) ||
                is({"ops", "rate", "speed"}) || std::any_of(words_.begin(), words_.end(), is_prefixed_rate);
+    }
+
+    /// "resnet_throughput", but not "throughput_test" or "bandwidth/1024".
+    [[nodiscard]] bool ends_as_rate() const {
+        if (!is_rate()) return false;
+        return time_unit_named(words_.back()) || heading_words(words_.back()).is_rate() ||
+               (words_.size() > 2 && equal_ignoring_case(words_[words_.size() - 2], "per") &&
+                !is_digit(words_.back()[0]));
     }
 
     /// A lone "s" is more likely a size than seconds.
@@ -102,6 +112,7 @@ public:
     [[nodiscard]] bool is_run_count() const {
         return is({"runs", "rounds", "repetitions", "reps", "samples", "sample_size", "count"});
     }
+    [[nodiscard]] bool is_launch_count() const { return is({"launches", "instances", "calls", "num_calls"}); }
     [[nodiscard]] bool is_unit() const { return is({"unit", "units", "time_unit"}); }
     [[nodiscard]] bool is_name() const {
         return is({"name", "input_name", "benchmark", "kernel", "operation", "command", "test", "case"});
@@ -110,7 +121,7 @@ public:
     /// Says which repetition a row is, or when it ran.
     [[nodiscard]] bool is_bookkeeping() const {
         return is({"run", "rep", "repeat", "repetition", "sample", "trial", "iteration", "iterations", "iter", "iters",
-                   "date", "timestamp"}) ||
+                   "date", "timestamp", "launches"}) ||
                is_run_count() || is_unit();
     }
 
@@ -156,6 +167,26 @@ private:
             word.remove_prefix(word.size() - 2);
         }
         words_.emplace_back(word);
+    }
+
+    /// "tokens_s", "GB_sec": an amount stands before the unit, where a time would have what was timed.
+    [[nodiscard]] bool is_count_per_second() const {
+        if (words_.size() < 2 || !is_one_of_ignoring_case(words_.back(), {"s", "sec"}) || names_time() ||
+            has({"per"})) {
+            return false;
+        }
+        const std::string amount = lower_case(words_[words_.size() - 2]);
+        std::string_view unit = amount;
+        if (contains("kmgtp", unit.substr(0, 1))) unit.remove_prefix(1);
+        if (is_one_of(unit, {"b", "ib", "bit", "bits", "byte", "bytes", "flop", "flops", "op", "ops", "elem", "pix"}))
+            return true;
+        return is_one_of(
+            amount,
+            {"tokens",       "toks",       "tok",        "samples", "examples",  "images",    "imgs",    "img",
+             "items",        "frames",     "requests",   "reqs",    "req",       "queries",   "rows",    "records",
+             "events",       "messages",   "msgs",       "words",   "sentences", "sequences", "seqs",    "batches",
+             "steps",        "iters",      "iterations", "it",      "elements",  "pixels",    "packets", "inferences",
+             "transactions", "operations", "calls",      "lines",   "docs"});
     }
 
     [[nodiscard]] bool names_time() const { return std::any_of(words_.begin(), words_.end(), is_time_word); }

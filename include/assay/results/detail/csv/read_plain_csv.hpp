@@ -27,27 +27,37 @@ inline bool could_be_header(const csv_reader::record& cells) {
            std::none_of(cells.begin(), cells.end(), is_figure);
 }
 
+/// Whether a cell could be a measurement. A clock's reading, such as 12:30:05 or a Unix time, is none.
+inline bool could_be_measurement(std::string_view cell, const heading_words& heading) {
+    if (const auto number = parse_real(cell)) return !heading.is({"time"}) || *number < 1e9 || *number > 2.2e9;
+    const bool has_digit = std::any_of(cell.begin(), cell.end(), is_digit);
+    return has_digit ? !contains(cell, ":") && !contains(cell.substr(1), "-") && is_digit(cell[0]) : is_missing(cell);
+}
+
+/// The heading that most looks like a time, else the first that looks like a rate. Those whose cell in the `first` row
+/// agrees come before all others.
 template <class Headings>
-std::optional<std::size_t> find_measure(const Headings& headings, const measure_hint& hint) {
+std::optional<std::size_t> find_measure(const Headings& headings, const measure_hint& hint,
+                                        const csv_reader::record& first = {}) {
     if (!hint.column.empty()) return find_heading(headings, hint.column);
+    constexpr int bonus_for_agreeing = 100;
     std::optional<std::size_t> best;
     int best_score = 0;
     for (std::size_t i = 0; i < headings.size(); ++i) {
-        const int score = heading_words(headings[i]).time_score();
+        const heading_words words(headings[i]);
+        int score = words.is_rate() ? 1 : 2 * words.time_score();
+        if (score != 0 && i < first.size() && could_be_measurement(trim(first[i]), words)) score += bonus_for_agreeing;
         if (score > best_score) best = i;
         best_score = (std::max)(best_score, score);
-    }
-    for (std::size_t i = 0; !best && i < headings.size(); ++i) {
-        if (heading_words(headings[i]).is_rate()) best = i;
     }
     return best;
 }
 
 class plain_csv_rows {
 public:
-    /// `first` is the first row: it shows which columns hold lists.
+    /// `first` is the first row: it shows which columns hold figures, and which lists.
     plain_csv_rows(const std::vector<std::string>& headings, const csv_reader::record& first, const measure_hint& hint)
-        : own_(find_row_columns(headings)), measure_(find_measure(headings, hint)) {
+        : own_(find_row_columns(headings)), measure_(find_measure(headings, hint, first)) {
         if (!measure_ && hint.column.empty() && headings.size() == 2) measure_ = 1;
         for (std::size_t i = 0; i < headings.size(); ++i) {
             const heading_words words(headings[i]);
@@ -62,12 +72,27 @@ public:
         for (std::size_t i = 0; i < headings.size(); ++i) {
             if (headings[i].empty() || is_row_column(i)) continue;
             sources_.push_back(i);
+            const heading_words words(headings[i]);
             const std::string_view cell = i < first.size() ? trim(first[i]) : "";
             columns_.push_back(describe(headings, i, cell.starts_with('[') || (own_ && cell.empty()), hint));
+            if (i != measure_ && words.time_score() != 0 && !could_be_measurement(cell, words) && i != name_)
+                columns_.back() = open_column(headings[i]);
+            columns_.back().is_guessed = true;
         }
     }
 
     [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
+
+    /// What was taken for the measure, unless the user named it and its unit is plain.
+    [[nodiscard]] std::optional<std::string> guess(const measure_hint& hint) const {
+        const auto measure =
+            std::find_if(columns_.begin(), columns_.end(), [](auto& each) { return each.use == column_use::measure; });
+        if (measure == columns_.end() || (!hint.column.empty() && measure->unit.empty())) return std::nullopt;
+        const std::string start = "Guessed from the headings: " + in_quotes(measure->name);
+        if (measure->unit.empty()) return start + " is the measure";
+        return start + " is a time" + (unit_ ? "" : " in " + measure->unit) +
+               (measure->unit_is_assumed ? ", for want of a unit; see --unit" : "");
+    }
 
     [[nodiscard]] bool measure_is_at(std::size_t position) const noexcept { return measure_ == position; }
 
@@ -82,7 +107,7 @@ public:
         if (own_) return read_row_columns(next, cells, *own_);
         const auto& record = cells.csv.cells();
         next.name = name_ ? cell_text(record[*name_]) : "(unnamed)";
-        if (name_ && !name_prefix_.empty() && parse_real(next.name)) next.name.insert(0, name_prefix_);
+        if (name_ && !name_prefix_.empty() && is_figure(next.name)) next.name.insert(0, name_prefix_);
         next.verdict = verdict::pass;
         next.message.clear();
         for (const outcome_column& each : outcomes_) each.judge(next, trim(record[each.position]));
@@ -191,6 +216,7 @@ inline void read_plain_csv(csv_reader& csv, const measure_hint& hint, result_tab
     bool more = csv.next();
     const plain_csv_rows rows(headings, csv.cells(), hint);
     const std::vector<std::size_t> positions = table.declare(rows.columns(), header_line);
+    if (const auto guessed = rows.guess(hint)) table.guesses.insert(*guessed);
     const csv_cells cells{csv};
     std::string above;
     for (row next; more; more = csv.next()) {

@@ -3,13 +3,16 @@
 
 #include <assay/io/detail/files/file.hpp>
 #include <assay/io/detail/json/json_reader.hpp>
-#include <assay/io/report_reader.hpp>
 #include <assay/results/detail/csv/read_plain_csv.hpp>
+#include <assay/results/detail/csv/tool_table.hpp>
 #include <assay/results/detail/cutlass/read_log.hpp>
+#include <assay/results/detail/profilers/chrome_trace.hpp>
 #include <assay/results/detail/result_file.hpp>
+#include <assay/results/detail/tools/catch2.hpp>
 #include <assay/results/detail/tools/go.hpp>
 #include <assay/results/detail/tools/google_benchmark.hpp>
 #include <assay/results/detail/tools/json_tools.hpp>
+#include <assay/results/detail/tools/own_report.hpp>
 
 #include <filesystem>
 #include <optional>
@@ -17,73 +20,6 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::results {
-
-/// The columns of one of our own reports, after those that its tags become.
-inline std::vector<input_column> columns_of_report(const report_header& header) {
-    std::vector<input_column> columns;
-    columns.reserve(header.tags.size() + header.columns.size());
-    for (const tag& each : header.tags) {
-        columns.push_back(open_column((header.find_column(each.name) ? "tag." : "") + each.name, column_use::label));
-    }
-    std::vector<std::string> names;
-    names.reserve(header.columns.size());
-    for (const column& each : header.columns) names.push_back(each.name);
-    const auto profiler = is_cutlass_header(names) ? std::optional<cutlass_columns>(names) : std::nullopt;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        const column& each = header.columns[i];
-        const column_use use = profiler                             ? profiler->columns()[i].use
-                               : each.role == column_role::key      ? column_use::problem
-                               : each.role == column_role::duration ? column_use::measure
-                               : heading_words(each.name).is_name() ? column_use::name
-                                                                    : column_use::other;
-        columns.push_back({each, use, true});
-    }
-    return columns;
-}
-
-inline void read_own_report(report_reader reader, const std::string& name, result_table& table) {
-    const report_header& header = reader.header();
-    const location where{name};
-    require_few_columns(header.tags.size() + header.columns.size(), where);
-    const std::vector<std::size_t> positions = table.declare(columns_of_report(header), where);
-    for (const std::string& kind : kinds_of(header)) {
-        const value setting = find_field(header.settings, std::string(arguments_setting) + kind);
-        const auto* arguments = setting.get_if<std::vector<std::string>>();
-        table.declare_kind(kind, arguments != nullptr ? *arguments : std::vector<std::string>(), where);
-    }
-    std::vector<value> tags;
-    tags.reserve(header.tags.size());
-    for (const tag& each : header.tags) {
-        require_short(each.value.size(), "a tag", where);
-        tags.push_back(lossless_value(each.value));
-    }
-    while (auto next = reader.next()) {
-        next->cells.insert(next->cells.begin(), tags.begin(), tags.end());
-        table.add(*next, positions, where);
-    }
-    for (const std::string& each : reader.finish().warnings) table.warn(where, each);
-}
-
-inline void read_json_results(text_reader text, std::string_view list, result_table& table) {
-    json_stream stream(std::move(text), std::string(list));
-    google_entries google(table);
-    std::optional<nvbench_devices> devices;
-    while (const auto element = stream.next()) {
-        if (element->find("states") != nullptr) {
-            if (!devices) devices = read_nvbench_devices(stream.document());
-            read_nvbench(*element, *devices, table);
-        } else if (element->find("stats") != nullptr) {
-            table.add(read_pytest_benchmark(*element), element->where());
-        } else if (element->find("median(elapsed)") != nullptr) {
-            table.add(read_nanobench(*element), element->where());
-        } else if (list == "results") {
-            table.add(read_hyperfine(*element), element->where());
-        } else {
-            google.add(google_entry_from_json(*element));
-        }
-    }
-    google.finish();
-}
 
 inline constexpr std::size_t format_sample_size = std::size_t{1} << 20;
 
@@ -105,10 +41,50 @@ inline std::string_view json_list(std::string_view start) {
 }
 
 [[noreturn]] inline void reject_format(const std::string& file) {
-    throw error({file},
-                "expected results of CUTLASS, Google Benchmark, nvbench, hyperfine, pytest-benchmark, nanobench, "
-                "Go or assay, or CSV with a header under at most " +
-                    counted(csv_reader::most_title_rows, "title row"));
+    throw error(
+        {file},
+        "expected results of CUTLASS, Google Benchmark, nvbench, hyperfine, pytest-benchmark, nanobench, Catch2, Go, "
+        "Nsight, rocprof or assay, a Chrome trace, or CSV with a header under at most " +
+            counted(csv_reader::most_title_rows, "title row") + "; this format is unknown");
+}
+
+/// Each tool is known by the shape of its elements. A user's counter is a number, so it cannot pass for a part of one.
+inline void read_json_results(text_reader text, const std::string& list, result_table& table) {
+    const std::string file = text.name();
+    json_stream stream(std::move(text), list);
+    google_entries google(table);
+    std::optional<nvbench_devices> devices;
+    bool any = false;
+    for (; const auto element = stream.next(); any = true) {
+        const auto has = [&](std::string_view name, json_kind kind) {
+            const json_value* member = element->find(name);
+            return member != nullptr && member->is(kind);
+        };
+        if (has("states", json_kind::array) || has("axes", json_kind::array)) {
+            if (!devices) devices = read_nvbench_devices(stream.document());
+            read_nvbench(*element, *devices, table);
+        } else if (has("stats", json_kind::object)) {
+            table.add(read_pytest_benchmark(*element), element->where());
+        } else if (list == "results" && element->find("median(elapsed)") != nullptr) {
+            table.add(read_nanobench(*element), element->where());
+        } else if (list == "results" && has("command", json_kind::string)) {
+            table.add(read_hyperfine(*element), element->where());
+        } else if (list == "benchmarks" && is_google_entry(*element)) {
+            google.add(google_entry_from_json(*element));
+        } else if (any) {
+            throw error(element->where(), "this is not a result like those before it");
+        } else {
+            reject_format(file);
+        }
+    }
+    if (!any && stream.document().find(list) == nullptr) reject_format(file);
+    google.finish();
+}
+
+/// Whether `start` opens a JSON document, as "[INFO] started" does not.
+inline bool opens_json(std::string_view start) {
+    take_blanks(start);
+    return start.starts_with('{') || (take(start, "[") && contains("{[]\"", trim(start).substr(0, 1)));
 }
 
 /// Title rows can look like a header, so one that names a measure is preferred to the first that could be one.
@@ -120,42 +96,131 @@ inline void read_csv_results(const result_file& input, const measure_hint& hint,
                (is_cutlass_header(cells) || find_measure(cells, hint) || is_google_benchmark_header(cells));
     };
     if (!csv.find_header(names_measure)) {
+        // Prose has commas too, but seldom as many in one line as in the next.
         csv = csv_reader(input.text());
-        if (!csv.find_header(could_be_header)) reject_format(input.name());
+        const auto header = csv.find_header(could_be_header);
+        if (!header || (csv.next() && csv.cells().size() != header->size())) reject_format(input.name());
+        csv = csv_reader(input.text());
+        csv.find_header(could_be_header);
     }
     if (is_cutlass_header(csv.cells())) return read_cutlass_csv(csv, table);
     if (is_google_benchmark_header(csv.cells())) return read_google_benchmark_csv(csv, table);
     read_plain_csv(csv, hint, table);
 }
 
-ASSAY_API result_file::result_file(const std::filesystem::path& path) : path_(path), name_(path_text(path)) {
+/// Reads a source a piece at a time, having looked at how it starts.
+class piece_reader {
+public:
+    explicit piece_reader(byte_source source) : source_(std::move(source)) { fill(); }
+
+    [[nodiscard]] std::string_view peek() const noexcept { return piece_; }
+
+    /// Empty at the end. It lasts until the next call.
+    std::string_view next() {
+        if (std::exchange(taken_, true)) fill();
+        return piece_;
+    }
+
+    std::size_t operator()(char* into, std::size_t size) {
+        const std::size_t kept = piece_.copy(into, size);
+        piece_.erase(0, kept);
+        return kept + (kept < size ? source_(into + kept, size - kept) : 0);
+    }
+
+private:
+    void fill() {
+        piece_.resize(format_sample_size);
+        piece_.resize(source_(piece_.data(), piece_.size()));
+    }
+
+    byte_source source_;
+    std::string piece_;
+    bool taken_ = false;
+};
+
+ASSAY_API result_file::result_file(const std::filesystem::path& path, const decompressor& decompress)
+    : path_(path), name_(path_text(path)) {
+    constexpr std::size_t largest_decompressed = std::size_t{256} << 20;
     const file opened = file::open(path);
-    if (opened.status().regular) return;
-    std::string piece(format_sample_size, '\0');
-    content_.emplace();
-    while (const std::size_t size = opened.read(piece.data(), piece.size())) content_->append(piece, 0, size);
+    const file_status when_opened = opened.status();
+    piece_reader bytes([&](char* into, std::size_t size) { return opened.read(into, size); });
+    const bool compressed = bytes.peek().starts_with("\x1F\x8B");
+    if (compressed && !decompress)
+        throw error({name_}, "the file is compressed; decompress it, or set the option `decompress`");
+    if (compressed) bytes = piece_reader(decompress(std::move(bytes), name_));
+
+    if (is_chrome_trace(bytes.peek())) {
+        trace_ = read_chrome_trace([&] { return bytes.next(); }, name_, trace_warnings_);
+    } else if (compressed || !when_opened.regular) {
+        content_.emplace();
+        for (std::string_view piece; !(piece = bytes.next()).empty(); content_->append(piece)) {
+            if (!compressed || content_->size() < largest_decompressed) continue;
+            throw error({name_}, "the file decompresses to more than the limit of 256 MiB; decompress it first");
+        }
+    }
+    opened.require_unchanged(when_opened);
 }
 
-ASSAY_API bool result_file::is_own_report() const { return is_own_list(json_list(text().peek(format_sample_size))); }
+ASSAY_API bool result_file::is_own_report() const {
+    return !trace_ && is_own_list(json_list(text().peek(format_sample_size)));
+}
 
-ASSAY_API void result_file::read(const measure_hint& hint, result_table& table) const {
-    const std::size_t rows_before = table.row_count();
+ASSAY_API bool result_file::is_own_csv() const {
+    if (trace_) return false;
     text_reader reader = text();
+    for (std::size_t i = 0; i <= csv_reader::most_title_rows; ++i) {
+        std::string letters = lower_case(reader.next_line().value_or("").substr(0, format_sample_size));
+        std::erase_if(letters, [](char c) { return contains(",;\t\" ", {&c, 1}); });
+        if (contains(letters, "nameverdictmessage")) return true;
+    }
+    return false;
+}
+
+/// A trace gets here only in UTF-16, which has to be decoded first.
+inline void read_text_results(const result_file& input, const measure_hint& hint, result_table& table) {
+    text_reader reader = input.text();
     const std::string_view start = reader.peek(format_sample_size);
     const std::string_view list = json_list(start);
-    if (is_own_list(list)) {
-        read_own_report(report_reader(std::move(reader)), name_, table);
+    if (start.starts_with("SQLite format") || start.starts_with("NVIDIA Tegra Profiler") ||
+        start.starts_with({"NVR\0", 4})) {
+        throw error({input.name()},
+                    "this is a profiler's binary file; export it as CSV, as with `nsys stats --format csv` or `ncu "
+                    "--csv --import`");
+    }
+    if (is_chrome_trace(start)) {
+        std::string_view whole = reader.peek(std::string_view::npos);
+        const auto next_piece = [&] { return std::exchange(whole, {}); };
+        for (result_record& each : read_chrome_trace(next_piece, input.name(), table.warnings))
+            table.add(std::move(each), {input.name()});
+    } else if (is_own_list(list)) {
+        read_own_report(report_reader(std::move(reader)), input.name(), table);
     } else if (!list.empty()) {
-        read_json_results(std::move(reader), list, table);
-    } else if (trim(start).starts_with('{')) {
-        read_json(std::move(reader));  // A file that was cut early gets the more useful message.
-        reject_format(name_);
+        read_json_results(std::move(reader), std::string(list), table);
+    } else if (const std::optional<tool_table> found = tool_table::find(start); found && !opens_json(start)) {
+        found->read(std::move(reader), hint, table);
+    } else if (is_catch2_xml(start)) {
+        catch2_reader(std::move(reader), table).read();
+    } else if (opens_json(start) || trim(start).starts_with("<?xml")) {
+        // JSON that was cut early gets the more useful message. JSON Lines is not read.
+        if (trim(start).starts_with('{') && !contains(start, "}\n{") && start.size() < format_sample_size)
+            read_json(std::move(reader));
+        reject_format(input.name());
     } else if (is_cutlass_log(start)) {
         cutlass_log_reader(std::move(reader), table).read();
     } else if (is_go_benchmark_text(start)) {
         go_reader(std::move(reader), table).read();
     } else if (!trim(start).empty()) {
-        read_csv_results(*this, hint, table);
+        read_csv_results(input, hint, table);
+    }
+}
+
+ASSAY_API void result_file::read(const measure_hint& hint, result_table& table) const {
+    const std::size_t rows_before = table.row_count();
+    if (trace_) {
+        table.warnings.insert(table.warnings.end(), trace_warnings_.begin(), trace_warnings_.end());
+        for (const result_record& each : *trace_) table.add(each, {name_});
+    } else {
+        read_text_results(*this, hint, table);
     }
     if (table.row_count() == rows_before) throw error({name_}, "the file holds no results");
 }

@@ -7,7 +7,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -27,10 +29,16 @@ enum class column_use {
     measure,    ///< The time, or what stands in for it.
 };
 
+/// What a whole number in a row counts.
+enum class counted_thing { nothing, runs, launches };
+
 struct input_column : column {
     column_use use = column_use::other;
     bool typed = false;  ///< Otherwise the type is the narrowest that holds the cells seen so far.
     bool unit_is_assumed = false;
+    bool is_guessed = false;  ///< No schema says what it holds, so its name stands in for the two below.
+    std::string spread_of{};  ///< The column of whose runs this is the standard deviation.
+    counted_thing counts = counted_thing::nothing;
 
     [[nodiscard]] bool identifies() const noexcept {
         return use == column_use::problem || use == column_use::method || use == column_use::label ||
@@ -51,6 +59,17 @@ inline input_column time_column(std::string_view name, std::string_view unit) {
     return {{input_column_name(name), column_type::real, std::string(unit), column_role::duration},
             column_use::measure,
             true};
+}
+
+inline input_column spread_column(std::string_view name, std::string_view unit, std::string_view of) {
+    input_column made = real_column(name, unit);
+    made.spread_of = input_column_name(of);
+    return made;
+}
+
+inline input_column count_column(input_column described, counted_thing counts = counted_thing::runs) {
+    described.counts = counts;
+    return described;
 }
 
 inline input_column samples_column(std::string_view name, std::string_view unit) {
@@ -110,11 +129,25 @@ public:
     std::vector<std::string> warnings;
     std::optional<unterminated_figure> unterminated;
 
+    /// What was guessed about files that have no schema. Each is said once.
+    std::set<std::string> guesses;
+
+    /// By column, where a file says whether more is better.
+    std::map<std::string, bool> more_is_better;
+
     /// In the order of their first appearance, so that a position stays valid.
     [[nodiscard]] const std::vector<input_column>& columns() const noexcept { return columns_; }
 
     /// Positions in columns(), in the order that the files give them.
     [[nodiscard]] const std::vector<std::size_t>& order() const noexcept { return order_; }
+
+    /// The column at `position`, as a report describes it.
+    [[nodiscard]] column report_column(std::size_t position) const {
+        column made = columns_[position];
+        if (columns_[position].use == column_use::undecided && columns_[position].identifies())
+            made.role = column_role::key;
+        return made;
+    }
 
     /// The arguments of each kind of operation, for profiler results.
     [[nodiscard]] const auto& kinds() const noexcept { return kinds_; }
@@ -185,6 +218,21 @@ private:
     std::size_t row_count_ = 0;
     std::size_t given_cells_ = 0;
 };
+
+/// The settings by which our own reports keep result_table::more_is_better: each lists columns.
+inline constexpr std::string_view higher_setting = "higher_columns";
+inline constexpr std::string_view lower_setting = "lower_columns";
+
+inline std::map<std::string, bool> directions_in(const report_header& header) {
+    std::map<std::string, bool> more_is_better;
+    for (const std::string_view setting : {higher_setting, lower_setting}) {
+        const value listed = find_field(header.settings, setting);
+        if (const auto* names = listed.get_if<std::vector<std::string>>()) {
+            for (const std::string& each : *names) more_is_better[each] = setting == higher_setting;
+        }
+    }
+    return more_is_better;
+}
 
 /// Text as a number where that loses nothing: "512" is one, but "1.50" and "007" stay text.
 inline value lossless_value(std::string_view text) {

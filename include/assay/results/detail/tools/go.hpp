@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,16 +32,38 @@ inline bool is_go_name(std::string_view word) {
     return take(word, go_prefix) && (word.empty() || word[0] < 'a' || word[0] > 'z');
 }
 
-inline bool starts_go_result(const std::vector<std::string_view>& fields) {
-    return fields.size() >= 2 && is_go_name(fields[0]) && all_digits(fields[1]);
+/// Where the count of iterations stands, if the line ends in one and in pairs of a value and its unit. What a
+/// benchmark prints may come before it, even with no blank between.
+inline std::optional<std::size_t> find_go_figures(const std::vector<std::string_view>& fields) {
+    std::size_t first_value = fields.size();
+    while (first_value >= 3 && parse_real(fields[first_value - 2]) && !parse_real(fields[first_value - 1]))
+        first_value -= 2;
+    if (first_value == fields.size() || !is_digit(fields[first_value - 1].back())) return std::nullopt;
+    return first_value - 1;
+}
+
+/// The name that starts a line, or that follows what a benchmark printed: Go ends a name with a tab.
+inline std::string_view find_go_name(std::string_view line) {
+    for (std::size_t at = 0; (at = line.find(go_prefix, at)) != std::string_view::npos; ++at) {
+        std::string_view rest = line.substr(at);
+        const std::string_view name = take_while(rest, [](char c) { return !is_blank(c); });
+        take_while(rest, [](char c) { return c == ' '; });
+        if (is_go_name(name) && (at == 0 || (rest.starts_with('\t') && name != go_prefix))) return name;
+        at += name.size() - 1;
+    }
+    return {};
 }
 
 inline bool is_go_benchmark_text(std::string_view start) {
     for (const std::string_view line : split(start, '\n')) {
-        if (contains(line, "--- FAIL: Benchmark")) return true;
+        if (contains(line, "--- FAIL: Benchmark") || line.starts_with("goos: ")) return true;
+        if (line.starts_with("FAIL\t") && line.ends_with(" failed]")) return true;
         if (!line.starts_with(go_prefix)) continue;
         const std::vector<std::string_view> fields = go_fields(line);
-        if (fields.size() >= 4 && starts_go_result(fields) && contains(fields[3], "/")) return true;
+        if (is_go_name(fields[0]) && fields.size() >= 4 && all_digits(fields[1]) && parse_real(fields[2]) &&
+            !parse_real(fields[3])) {
+            return true;
+        }
     }
     return false;
 }
@@ -51,7 +74,7 @@ public:
 
     void read() {
         while (const auto line = text_.next_line()) {
-            std::vector<std::string_view> fields = go_fields(*line);
+            const std::vector<std::string_view> fields = go_fields(*line);
             if (fields.empty()) continue;
             if (contains(*line, "--- FAIL: Benchmark")) {
                 const auto name = std::find_if(fields.begin(), fields.end(), is_go_name);
@@ -60,18 +83,16 @@ public:
                 end_package(fields);
             } else if (contains(*line, "--- SKIP: Benchmark")) {
                 started_.reset();
-            } else if (starts_go_result(fields)) {
-                add_result(fields);
-            } else if (line->starts_with(go_prefix) && is_go_name(fields[0])) {
-                started_ = {std::string(fields[0]), text_.where()};
-            } else if (started_ && fields.size() >= 3 && all_digits(fields[0]) && fields[2] == "ns/op") {
-                // What a benchmark prints comes between its name and its figures.
-                fields.insert(fields.begin(), started_->name);
-                add_result(fields);
-            } else if (is_setting(*line, fields[0])) {
+            } else if (fields[0] == "Unit" && fields.size() > 2) {
+                read_unit(fields);
+            } else if (!read_result(*line) && is_setting(*line, fields[0])) {
                 set(fields[0].substr(0, fields[0].size() - 1), trim(line->substr(fields[0].size())));
             }
+            crashed_ = crashed_ || line->starts_with("panic: ") || contains(*line, "\tpanic: ") ||
+                       line->starts_with("fatal error: ");
         }
+        // Only `go test` follows a crash with a verdict. A test binary that is run by itself just ends.
+        if (crashed_) add_failure(started_ ? started_->name : "(crash)", "the run crashed");
         if (started_ && (started_->name != go_prefix || !text_.line_was_ended())) {
             throw error(started_->where, "expected a result after the name; the file may be cut short");
         }
@@ -84,6 +105,8 @@ private:
     struct started_benchmark {
         std::string name;
         location where;
+        bool awaits_figures =
+            false;  // With -v, a name alone on its line only announces a benchmark, or a group of them.
     };
 
     struct failure {
@@ -91,6 +114,47 @@ private:
         std::string_view message;
         location where;
     };
+
+    /// "Unit hits/op better=higher"
+    void read_unit(const std::vector<std::string_view>& fields) {
+        for (const std::string_view each : fields) {
+            if (!is_one_of(each, {"better=higher", "better=lower"})) continue;
+            table_.more_is_better[input_column_name(fields[1])] = each == "better=higher";
+        }
+    }
+
+    /// Takes a name, figures, or both. What a benchmark prints can put any number of lines between them.
+    bool read_result(std::string_view line) {
+        const std::string_view name = find_go_name(line);
+        if (!name.empty()) {
+            line.remove_prefix(static_cast<std::size_t>(name.data() - line.data()) + name.size());
+            // A line of a benchmark's own may start with its name too.
+            if (!started_ || !started_->awaits_figures || contains(line, "\t") || contains(line, "ns/op")) {
+                drop_started();
+                started_ = {std::string(name), text_.where(), contains(line, "\t")};
+            }
+        }
+        const std::vector<std::string_view> fields = go_fields(line);
+        require_few_columns(name.empty() ? 0 : fields.size() / 2, text_.where());
+        const std::optional<std::size_t> count = find_go_figures(fields);
+        const bool has_time = std::find(fields.begin(), fields.end(), "ns/op") != fields.end();
+        const bool plain = count == 0 && !name.empty() && all_digits(fields[0]);
+        if (count && started_ && (plain || has_time || fields[*count].data()[fields[*count].size()] == '\t')) {
+            add_result(std::span(fields).subspan(*count));
+            return true;
+        }
+        if (has_time && !name.empty())
+            throw error(text_.where(), "expected a count, then pairs of a number and its unit");
+        if (has_time) table_.warn(text_.where(), "the line looks like a result, but could not be read");
+        return !name.empty();
+    }
+
+    void drop_started() {
+        if (started_ && started_->awaits_figures) {
+            table_.warn(started_->where, "no result follows " + in_quotes(started_->name));
+        }
+        started_.reset();
+    }
 
     /// The "-8" that says how many processors were used.
     static std::string_view processor_suffix(std::string_view name) {
@@ -124,7 +188,8 @@ private:
             table_.warn(text_.where(), in_quotes(fields[1]) + " failed, so its results may be incomplete");
         }
         if (fields.size() > 1) package_has_failure_ = false;
-        started_.reset();
+        drop_started();
+        crashed_ = false;
         in_package_ = false;
     }
 
@@ -165,24 +230,26 @@ private:
         started_.reset();
     }
 
-    void add_result(const std::vector<std::string_view>& fields) {
+    /// `fields` start with the count of iterations.
+    void add_result(std::span<const std::string_view> fields) {
         require_few_columns(fields.size() / 2, text_.where());
-        if (fields.size() < 4 || fields.size() % 2 != 0 || std::string_view("ns/o").starts_with(fields.back())) {
-            throw error(text_.where(), "expected pairs of a value and its unit; the file may be cut short");
+        if (!text_.line_was_ended() && std::string_view("ns/o").starts_with(fields.back())) {
+            throw error(text_.where(), "the line ends within a unit; the file may be cut short");
         }
-        result_record record = start(fields[0]);
-        record.set(open_column("iterations"), parse_integer(fields[1]));
-        for (std::size_t i = 2; i < fields.size(); i += 2) {
-            const auto number = parse_real(fields[i]);
-            if (!number) throw error(text_.where(), "expected a number, found " + in_quotes(fields[i]));
+        result_record record = start(started_->name);
+        record.set(open_column("iterations"), parse_integer(fields[0]));
+        // Another time is a metric of the benchmark's own, and stands in only where there is no ns/op.
+        bool timed = std::find(fields.begin(), fields.end(), "ns/op") != fields.end();
+        for (std::size_t i = 1; i < fields.size(); i += 2) {
+            const double number = parse_real(fields[i]).value_or(quiet_nan);
             const std::string_view unit = fields[i + 1];
-            if (const auto time = unit.ends_with("/op") ? time_unit_named(unit) : std::nullopt) {
-                record.set(time_column("ns/op", "ns"), convert_time(*number, *time, "ns"));
-            } else {
-                record.set(real_column(unit), *number);
+            const auto time = unit.ends_with("/op") ? time_unit_named(unit) : std::nullopt;
+            if (time && (unit == "ns/op" || !std::exchange(timed, true))) {
+                record.set(time_column("ns/op", "ns"), convert_time(number, *time, "ns"));
             }
+            if (unit != "ns/op") record.set(real_column(unit, time.value_or("")), number);
         }
-        const std::string_view suffix = processor_suffix(fields[0]);
+        const std::string_view suffix = processor_suffix(started_->name);
         require_short(suffix.size(), "the count of processors", text_.where());
         shared_suffix_ = std::string(!shared_suffix_ || *shared_suffix_ == suffix ? suffix : "");
         started_.reset();
@@ -197,6 +264,7 @@ private:
     std::vector<failure> failures_;
     bool package_has_failure_ = false;
     bool in_package_ = false;
+    bool crashed_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::results

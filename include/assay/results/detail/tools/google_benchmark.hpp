@@ -83,17 +83,22 @@ private:
 
     void add_row(google_entry& entry, const google_entry* spread) {
         result_record record{{entry.record.row.name, entry.record.row.verdict, entry.record.row.message}};
-        record.set(open_column(spread != nullptr ? "runs" : "iterations"), entry.iterations);
+        record.set(spread != nullptr ? count_column(open_column("runs")) : open_column("iterations"), entry.iterations);
         record.set(time_column("real_time", "ns"), entry.in_nanoseconds(entry.real_time));
         record.set(real_column("cpu_time", "ns"), entry.in_nanoseconds(entry.cpu_time));
         record.columns.back().role = column_role::headline;
         if (spread != nullptr) {
-            record.set(real_column("real_time_stddev", "ns"), spread->in_nanoseconds(spread->real_time));
-            record.set(real_column("cpu_time_stddev", "ns"), spread->in_nanoseconds(spread->cpu_time));
+            record.set(spread_column("real_time_stddev", "ns", "real_time"), spread->in_nanoseconds(spread->real_time));
+            record.set(spread_column("cpu_time_stddev", "ns", "cpu_time"), spread->in_nanoseconds(spread->cpu_time));
         }
         record.set(open_column("time_unit"), "ns");
         for (std::size_t i = 0; i < entry.record.columns.size(); ++i) {
-            record.set(std::move(entry.record.columns[i]), std::move(entry.record.row.cells[i]));
+            input_column& counter = entry.record.columns[i];
+            if (is_one_of(counter.name, {"runs", "iterations", "real_time", "cpu_time", "real_time_stddev",
+                                         "cpu_time_stddev", "time_unit"})) {
+                counter.name.insert(0, "counter.");
+            }
+            record.set(std::move(counter), std::move(entry.record.row.cells[i]));
         }
         table_.add(std::move(record), entry.where);
     }
@@ -104,13 +109,27 @@ private:
     std::vector<std::vector<google_entry>> runs_;
 };
 
+inline bool is_google_entry(const json_value& json) {
+    const auto is_own_key = [](const json_value& member) {
+        return is_one_of(member.key, {"run_type", "real_time", "cpu_time", "error_occurred", "cpu_coefficient", "rms"});
+    };
+    return json.find("name") != nullptr && std::any_of(json.children.begin(), json.children.end(), is_own_key);
+}
+
+/// A counter may have the name of one of the entry's own members. It then comes second.
 inline google_entry google_entry_from_json(const json_value& json) {
+    const auto own = [&](std::string_view name) {
+        const auto found =
+            std::find_if(json.children.begin(), json.children.end(), [&](auto& each) { return each.key == name; });
+        return found != json.children.end() ? &*found : nullptr;
+    };
     const auto text_of = [&](std::string_view name) {
-        const json_value* member = json.find(name);
-        return member != nullptr ? member->text : std::string();
+        const json_value* member = own(name);
+        const bool is_counter = member != nullptr && member->is(json_kind::number) && name != "iterations";
+        return member != nullptr && !is_counter ? member->text : std::string();
     };
     google_entry entry{.where = json.where(),
-                       .record = {{json.at("name").as_string()}},
+                       .record = {{own("name")->as_string()}},
                        .run_name = text_of("run_name"),
                        .statistic = text_of("aggregate_name"),
                        .iterations = lossless_value(text_of("iterations")),
@@ -121,18 +140,19 @@ inline google_entry google_entry_from_json(const json_value& json) {
     result.message = text_of("error_message") + text_of("skip_message");
     for (const json_value& member : json.children) {
         const std::string& key = member.key;
-        if (key == "real_time" || key == "cpu_time") {
+        if (is_one_of(key, {"iterations", "real_time", "cpu_time"}) && own(key) != &member) {
+            entry.record.set(real_column(key), member.as_real());
+        } else if (key == "real_time" || key == "cpu_time") {
             (key == "real_time" ? entry.real_time : entry.cpu_time) = member.as_real();
-        } else if (key == "label" || key == "threads") {
+        } else if ((key == "label" || key == "threads") && own(key) == &member) {
             entry.record.set(open_column(key), lossless_value(member.text));
         } else if (member.is(json_kind::number) &&
-                   !is_one_of_ignoring_case(key, {"iterations", "repetitions", "repetition_index", "family_index",
-                                                  "per_family_instance_index"})) {
+                   !is_one_of(key, {"threads", "iterations", "repetitions", "repetition_index", "family_index",
+                                    "per_family_instance_index"})) {
             entry.record.set(real_column(key), member.as_real());
         }
     }
-    const json_value* run_type = json.find("run_type");
-    if (entry.statistic.empty() && (run_type == nullptr || run_type->text == "aggregate")) entry.guess_statistic();
+    if (entry.statistic.empty() && is_one_of(text_of("run_type"), {"", "aggregate"})) entry.guess_statistic();
     if (entry.run_name.empty()) entry.run_name = result.name;
     return entry;
 }

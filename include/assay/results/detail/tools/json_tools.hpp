@@ -26,12 +26,13 @@ inline std::optional<double> real_of(const json_value& json, std::string_view na
 
 inline void set_statistics(result_record& record, const json_value& statistics) {
     record.set(time_column("mean", "s"), statistics.at("mean").as_real());
-    for (const char* name : {"stddev", "median", "min", "max"}) {
+    record.set(spread_column("stddev", "s", "mean"), real_of(statistics, "stddev"));
+    for (const char* name : {"median", "min", "max"}) {
         record.set(real_column(name, "s"), real_of(statistics, name));
     }
 }
 
-inline void set_nvbench_summaries(result_record& record, const json_value& state) {
+inline void set_nvbench_summaries(result_record& record, const json_value& state, result_table& table) {
     std::vector<field> figures;
     for (const json_value& each : children_of(state, "summaries")) {
         for (const json_value& item : children_of(each, "data")) {
@@ -39,6 +40,11 @@ inline void set_nvbench_summaries(result_record& record, const json_value& state
             if (number == nullptr) continue;
             if (parse_real(number->text)) figures.push_back({each.at("tag").text, number->as_real()});
             break;
+        }
+        if (const json_value* hint = each.find("hint")) {
+            const std::string& tag = each.at("tag").text;
+            if (hint->text.ends_with("_rate") || tag.ends_with("/utilization")) table.more_is_better[tag] = true;
+            if (hint->text == "duration") table.more_is_better[tag] = false;
         }
     }
     // The GPU's time for a cold launch, unless the benchmark measured only batches or the CPU.
@@ -49,8 +55,9 @@ inline void set_nvbench_summaries(result_record& record, const json_value& state
     const auto mean = find_field(figures, chosen + "/mean").number();
     const auto noise = find_field(figures, chosen + "/stdev/relative").number();
     record.set(time_column("mean", "s"), mean);
-    record.set(real_column("stddev", "s"), mean && noise ? value(*mean * *noise) : value());
-    record.set(real_column("runs"), find_field(figures, chosen.substr(0, chosen.find("/time")) + "/sample_size"));
+    record.set(spread_column("stddev", "s", "mean"), mean && noise ? value(*mean * *noise) : value());
+    record.set(count_column(real_column("runs")),
+               find_field(figures, chosen.substr(0, chosen.find("/time")) + "/sample_size"));
     for (field& each : figures) record.set(real_column(each.name), std::move(each.value));
 }
 
@@ -81,10 +88,11 @@ inline void read_nvbench(const json_value& benchmark, const nvbench_devices& dev
         }
         if (const json_value* skipped = state.find("is_skipped"); skipped != nullptr && skipped->as_boolean()) {
             const json_value* reason = state.find("skip_reason");
-            record.row.verdict = verdict::skip;
             record.row.message = reason != nullptr ? reason->text : "";
+            // nvbench catches an exception, such as a CUDA error, and records it as a skip.
+            record.row.verdict = record.row.message.starts_with("Unexpected error") ? verdict::fail : verdict::skip;
         }
-        set_nvbench_summaries(record, state);
+        set_nvbench_summaries(record, state, table);
         table.add(std::move(record), state.where());
     }
 }
@@ -128,7 +136,7 @@ inline result_record read_pytest_benchmark(const json_value& benchmark) {
     set_statistics(record, statistics);
     record.set(real_column("ops"), real_of(statistics, "ops"));
     if (const json_value* rounds = statistics.find("rounds")) {
-        record.set(open_column("rounds"), lossless_value(fixed_text(rounds->as_real(), 0)));
+        record.set(count_column(open_column("rounds")), lossless_value(fixed_text(rounds->as_real(), 0)));
     }
     // Files are often trimmed to a few samples and a note, and those few would stand badly for the whole.
     const std::span<const json_value> data = children_of(statistics, "data");
@@ -144,6 +152,9 @@ inline result_record read_nanobench(const json_value& result) {
     result_record record{{result.at("name").as_string()}};
     if (const json_value* title = result.find("title"))
         record.set(open_column("title", column_use::problem), title->text);
+    if (const json_value* size = result.find("complexityN"); size != nullptr && size->as_real() >= 0) {
+        record.set(open_column("complexityN", column_use::problem), lossless_value(fixed_text(size->as_real(), 0)));
+    }
     const double batch = real_of(result, "batch").value_or(1);
     record.set(time_column("median", "s"), result.at("median(elapsed)").as_real() / batch);
     std::vector<double> samples;

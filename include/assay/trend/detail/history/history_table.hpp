@@ -168,7 +168,8 @@ private:
             made_.series.push_back({names[i]});
         };
         if (!wanted_) return;
-        for (const std::string& name : rejoined(*wanted_, names)) read(find_series(names, name, made_.source));
+        series_index index(names);
+        for (const std::string& name : index.rejoined(*wanted_)) read(index.require(name, made_.source));
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (wanted_->empty()) read(i);
             if (series_of_column_[columns[i]] == unread) other_series_.push_back(names[i]);

@@ -12,7 +12,8 @@ ASSAY_API std::vector<measurement> write_evidence(std::span<const measurement> m
                                                   const evidence_options& options) {
     namespace trend = detail::trend;
     std::vector<measurement> failures;
-    const trend::best_measurements chosen(trend::group_repeats(measurements), options.higher_is_better);
+    const trend::best_measurements chosen(trend::group_repeats(measurements), options.higher_is_better,
+                                          options.lower_is_better);
     for (const measurement* best : chosen.by_group) {
         const std::filesystem::path log = detail::path_from_text(best->source);
         const auto target = [&](std::string_view ending) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
+#include <assay/results/detail/table/direction.hpp>
 #include <assay/trend/detail/history/history_table.hpp>
 #include <assay/trend/detail/history/series_names.hpp>
 #include <assay/trend/detail/judge/label_order.hpp>
@@ -42,7 +43,9 @@ public:
         totals_.fields = {{"suspect", suspects.size()}};
         totals_.notes = {counted(rows_.end - rows_.first, "row") + ", from " + runs_.labels[rows_.first] + " to " +
                          runs_.labels[rows_.end - 1]};
-        if (!suspects.empty() && !options_.fail_on_suspect) warn_of(std::move(suspects));
+        if (!rates_.empty()) totals_.notes.push_back("Higher is better, going by the name: " + first_few(rates_));
+        if (!suspects.empty() && !options_.fail_on_suspect)
+            totals_.warnings.push_back("suspect: " + first_few(suspects));
         writer.end(totals_);
         return totals_;
     }
@@ -96,11 +99,22 @@ private:
         auto names = runs_.series | ranges::views::transform(&history_series::name) | ranges::to_vector;
         names.insert(names.end(), other_series.begin(), other_series.end());
         settings_.assign(names.size(), {.limit = {options_.threshold}, .fail_on_suspect = options_.fail_on_suspect});
-        for (const std::string& name : rejoined(options_.higher_is_better, names)) {
-            settings_[find_series(names, name, runs_.source)].limit.higher_is_better = true;
+        series_index index(names);
+        std::vector<std::optional<bool>> chosen_directions(names.size());
+        for (const bool higher : {true, false}) {
+            for (const std::string& name :
+                 index.rejoined(higher ? options_.higher_is_better : options_.lower_is_better)) {
+                std::optional<bool>& direction = chosen_directions[index.require(name, runs_.source)];
+                direction = results::chosen_direction(higher || direction == true, !higher);
+            }
+        }
+        for (std::size_t i = 0; i < runs_.series.size(); ++i) {
+            bool& higher = settings_[i].limit.higher_is_better;
+            higher = chosen_directions[i] ? *chosen_directions[i] : results::more_is_better_in_series(names[i]);
+            if (higher && !chosen_directions[i]) rates_.push_back(names[i]);
         }
         for (const accepted_change& change : options_.accepted) {
-            std::size_t& accepted_row = settings_[find_series(names, change.series, runs_.source)].accepted_row;
+            std::size_t& accepted_row = settings_[index.require(change.series, runs_.source)].accepted_row;
             const std::size_t found = rows_labelled(runs_, change.label).first;
             if (found == runs_.labels.size()) {
                 throw error({runs_.source}, "cannot accept a change at " + change.label + ", after the newest row");
@@ -144,12 +158,10 @@ private:
         return judged;
     }
 
-    void warn_of(std::vector<std::string> suspects) {
+    static std::string first_few(std::span<const std::string> names) {
         constexpr std::size_t most_named = 8;
-        const std::size_t unnamed = suspects.size() - (std::min)(suspects.size(), most_named);
-        suspects.resize(suspects.size() - unnamed);
-        totals_.warnings.push_back("suspect: " + join(suspects, ", ") +
-                                   (unnamed != 0 ? " and " + count_text(unnamed) + " more" : ""));
+        if (names.size() <= most_named) return join(names, ", ");
+        return join(names.first(most_named), ", ") + " and " + count_text(names.size() - most_named) + " more";
     }
 
     const history& runs_;
@@ -157,6 +169,7 @@ private:
     row_range rows_;
     std::vector<std::size_t> run_of_row_;
     std::vector<series_settings> settings_;
+    std::vector<std::string> rates_;
     summary totals_;
 };
 

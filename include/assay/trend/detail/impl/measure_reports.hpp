@@ -4,12 +4,15 @@
 
 #include <assay/io/detail/table/csv_reader.hpp>
 #include <assay/io/report_reader.hpp>
+#include <assay/results/detail/result_file.hpp>
+#include <assay/results/detail/table/direction.hpp>
 #include <assay/trend/detail/history/limits.hpp>
 #include <assay/trend/detail/record/repeats.hpp>
 #include <assay/trend/measure_reports.hpp>
 #include <assay/write/detail/text/row_text.hpp>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -19,15 +22,13 @@
 namespace assay::inline ASSAY_ABI {
 namespace detail::trend {
 
-inline constexpr const char* not_a_report =
-    "not a JSON or CSV report of assay; pass results through assay report, or give a log with --extract or --preset";
-
 /// CSV keeps no types, so a column is real if all that it holds is numbers. Tags are left out.
 inline report read_csv_report(text_reader text) {
     csv_reader csv(std::move(text));
     const auto headings = csv.find_header([](const auto& cells) { return find_heading(cells, "verdict").has_value(); });
     const std::size_t verdict_at = headings ? *find_heading(*headings, "verdict") : 0;
-    if (verdict_at == 0 || verdict_at + 2 > headings->size()) throw error({csv.where().file}, not_a_report);
+    if (verdict_at == 0 || verdict_at + 2 > headings->size())
+        throw error({csv.where().file}, "expected the columns name, verdict and message");
     report read;
     for (const std::string& name : std::span(*headings).subspan(verdict_at + 2)) {
         read.header.columns.push_back({name, column_type::real});
@@ -53,11 +54,17 @@ inline report read_csv_report(text_reader text) {
 
 class report_measurer {
 public:
-    report_measurer(const report_header& header, std::string source, const measure_options& choice)
+    report_measurer(const report_header& header, std::string source, const measure_options& choice,
+                    const std::map<std::string, bool>& directions = {})
         : columns_(header.columns),
           source_(std::move(source)),
           taken_(find_all(choice.columns)),
           keys_(find_all(choice.keys)) {
+        for (const column& each : columns_)
+            more_is_better_.push_back(!seconds_per(each.unit) && results::is_rate_heading(each.name));
+        for (const auto& [name, stated] : directions) {
+            if (const auto found = header.find_column(name)) more_is_better_[*found] = stated;
+        }
         if (keys_.empty()) keys_ = all_that([](const column& each) { return each.role == column_role::key; });
         if (taken_.empty()) {
             taken_ = all_that([](const column& each) { return each.role == column_role::duration; });
@@ -83,8 +90,10 @@ public:
         const std::size_t known = found_.size();
         for (const std::size_t i : taken_) {
             const std::optional<double> number = result.cell(i).number();
-            if (number && timed_) add({name, in_seconds(*number, columns_[i].unit), source_});
-            if (number && !timed_) add({name + ":" + columns_[i].name, *number, source_});
+            if (number && timed_)
+                add({results::with_direction(name, false), in_seconds(*number, columns_[i].unit), source_});
+            if (number && !timed_)
+                add({results::with_direction(name + ":" + columns_[i].name, more_is_better_[i]), *number, source_});
         }
         if (found_.size() == known) add({name, quiet_nan, source_, verdict::skip, "it has no number"});
     }
@@ -151,6 +160,7 @@ private:
     std::string source_;
     std::vector<std::size_t> taken_;
     std::vector<std::size_t> keys_;
+    std::vector<bool> more_is_better_;  // By column.
     bool timed_ = false;
     std::vector<measurement> found_;
     std::size_t name_bytes_ = 0;
@@ -159,7 +169,7 @@ private:
 inline std::vector<measurement> measure_json_report(text_reader text, const measure_options& choice) {
     const std::string source = text.name();
     report_reader reader(std::move(text));
-    report_measurer measurer(reader.header(), source, choice);
+    report_measurer measurer(reader.header(), source, choice, results::directions_in(reader.header()));
     while (const auto result = reader.next()) measurer.measure(*result);
     reader.finish();
     return measurer.finish();
@@ -180,10 +190,33 @@ inline std::vector<measurement> measure_csv_report(text_reader text, const measu
     return measurer.finish();
 }
 
-inline std::vector<measurement> measure_report(text_reader text, const measure_options& choice) {
-    constexpr std::size_t enough_to_tell = 256;
-    const bool json = trim(text.peek(enough_to_tell)).starts_with('{');
-    return json ? measure_json_report(std::move(text), choice) : measure_csv_report(std::move(text), choice);
+/// `column` is one of those that the options name, or empty for the time.
+inline void measure_results(const results::result_file& input, const std::string& column, measure_options choice,
+                            std::vector<measurement>& found) {
+    std::vector<row> rows;
+    results::result_table table;
+    table.on_row = [&](row& next) { rows.push_back(std::move(next)); };
+    input.read({column}, table);
+    report_header header;
+    for (std::size_t i = 0; i < table.columns().size(); ++i) header.columns.push_back(table.report_column(i));
+    choice.columns.assign(column.empty() ? 0 : 1, column);
+    report_measurer measurer(header, input.name(), choice, table.more_is_better);
+    for (const row& each : rows) measurer.measure(each);
+    const bool is_first_reading = found.empty();
+    for (measurement& each : measurer.finish()) found.push_back(std::move(each));
+    for (std::size_t i = 0; is_first_reading && i < table.warnings.size(); ++i)
+        found.push_back({"", quiet_nan, input.name(), verdict::skip, table.warnings[i]});
+}
+
+inline std::vector<measurement> measure_report(const std::filesystem::path& path, const measure_options& choice) {
+    const results::result_file input(path, choice.decompress);
+    if (input.is_own_report()) return measure_json_report(input.text(), choice);
+    if (input.is_own_csv()) return measure_csv_report(input.text(), choice);
+    // What a reader takes from a file depends on the column that is wanted.
+    std::vector<measurement> found;
+    if (choice.columns.empty()) measure_results(input, "", choice, found);
+    for (const std::string& column : choice.columns) measure_results(input, column, choice, found);
+    return found;
 }
 
 }  // namespace detail::trend
@@ -193,7 +226,7 @@ ASSAY_API std::vector<measurement> measure_reports(const std::vector<std::filesy
     std::vector<measurement> all;
     for (const std::filesystem::path& path : reports) {
         try {
-            for (measurement& found : detail::trend::measure_report(text_reader(path), options)) {
+            for (measurement& found : detail::trend::measure_report(path, options)) {
                 all.push_back(std::move(found));
             }
         } catch (const error& problem) {

@@ -54,7 +54,11 @@ inline summary report_recorded(const new_run& run, std::span<const measurement> 
              {stored.number, groups[i].runs.size(), best.by_group[i]->source}});
     }
     for (const measurement& each : measurements) {
-        if (!is_usable(each)) add(left_out_row(each));
+        if (each.verdict == verdict::skip && each.series.empty()) {
+            totals.warnings.push_back(each.problem);
+        } else if (!is_usable(each)) {
+            add(left_out_row(each));
+        }
     }
     if (totals.errors != 0) totals.warnings.emplace_back("the row was added in spite of the errors");
     writer.end(totals);
@@ -69,7 +73,7 @@ ASSAY_API summary record_measurements(const std::filesystem::path& history_file,
     namespace trend = detail::trend;
     const std::vector<trend::repeats> groups = trend::group_repeats(measurements);
     if (groups.empty()) trend::throw_nothing_to_record(measurements);
-    const trend::best_measurements best(groups, options.higher_is_better);
+    const trend::best_measurements best(groups, options.higher_is_better, options.lower_is_better);
     const bool mean = options.keep == repeat_reduction::mean;
     trend::new_run run{std::string(label), {}};
     for (std::size_t i = 0; i < groups.size(); ++i) {

@@ -43,7 +43,7 @@ ASSAY_API summary record_run(const std::filesystem::path& history_file, std::str
     if (!run.evidence_folder.empty()) {
         trend::require_no_evidence_file(history_file, run.evidence_folder);
         const evidence_options kept{run.excerpt, run.mindspore ? std::optional(run.blocks) : std::nullopt,
-                                    options.higher_is_better};
+                                    options.higher_is_better, options.lower_is_better};
         for (const measurement& failure : write_evidence(found, run.evidence_folder, kept)) found.push_back(failure);
     }
     found.insert(found.begin(), run.values.begin(), run.values.end());

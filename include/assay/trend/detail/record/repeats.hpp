@@ -1,6 +1,7 @@
 /// Groups measurements by series, and picks the number that stands for each group.
 #pragma once
 
+#include <assay/results/detail/table/direction.hpp>
 #include <assay/trend/detail/history/series_names.hpp>
 #include <assay/trend/measurement.hpp>
 
@@ -57,19 +58,23 @@ inline std::vector<repeats> group_repeats(std::span<const measurement> measureme
 
 struct best_measurements {
     std::vector<const measurement*> by_group;
-    std::vector<std::string> unknown_names;  ///< Those of `higher_is_better` that no group has.
+    std::vector<std::string> unknown_names;  ///< Those that were given a direction, and that no group has.
 
-    best_measurements(const std::vector<repeats>& groups, std::span<const std::string> higher_is_better) {
+    best_measurements(const std::vector<repeats>& groups, std::span<const std::string> higher_is_better,
+                      std::span<const std::string> lower_is_better) {
         std::vector<std::string> names;
         for (const repeats& each : groups) {
             names.push_back(each.series());
-            by_group.push_back(&each.best(false));
+            by_group.push_back(&each.best(each.runs.size() > 1 && results::more_is_better_in_series(each.series())));
         }
-        for (const std::string& name : rejoined(higher_is_better, names)) {
-            if (const auto found = find_heading(names, name)) {
-                by_group[*found] = &groups[*found].best(true);
-            } else {
-                unknown_names.push_back(name);
+        series_index index(names);
+        for (const bool higher : {true, false}) {
+            for (const std::string& name : index.rejoined(higher ? higher_is_better : lower_is_better)) {
+                if (const auto found = index.find(name)) {
+                    by_group[*found] = &groups[*found].best(higher);
+                } else {
+                    unknown_names.push_back(name);
+                }
             }
         }
     }

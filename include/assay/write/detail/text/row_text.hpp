@@ -96,8 +96,14 @@ inline std::string tag_text(const std::vector<tag>& tags) {
     return text;
 }
 
+/// Nothing failed, but nothing passed either.
+inline bool is_undecided(const summary& totals) noexcept {
+    return totals.skipped != 0 && totals.skipped == totals.total();
+}
+
 inline std::string_view outcome_word(const summary& totals) noexcept {
-    return totals.errors != 0 ? "ERROR" : totals.failed != 0 ? "FAIL" : "PASS";
+    if (totals.errors != 0 || totals.failed != 0) return totals.errors != 0 ? "ERROR" : "FAIL";
+    return is_undecided(totals) ? "UNDECIDED" : "PASS";
 }
 
 /// The attachment as a few lines to print beside its row; nullptr if it is empty or anything else.
