@@ -185,3 +185,11 @@ class Dumpers(DumpTest):
             self.save_pair("op", f32(rank), f32(rank % 3), folder=f"rank_{rank}/Net/0/0")
         self.assay("compare", "a", "e", "--shard", "auto", status=1,
                    env={**os.environ, "SLURM_PROCID": "0", "SLURM_NTASKS": "4"})
+
+    def test_a_lone_process_is_rank_0_and_its_wide_statistics_are_float32(self):
+        third = np.float32(1 / 3)
+        for side, pid, top in (("a", 811, third), ("e", 907, np.nextafter(third, np.float32(1)))):
+            self.write(f"{side}/step0/proc{pid}/dump.json", api_dump(f={"dtype": "Float64", "Max": float(top)}))
+        self.assertEqual([(row["rank"], row["verdict"]) for row in self.rows()], [(0, "pass")])
+        self.write("a/step0/proc812/dump.json", api_dump(f={"Max": 9}))
+        self.assertIn("not compared", self.assay("compare", "a", "e", status=2).stderr)

@@ -18,15 +18,19 @@ inline void add_api_part(std::vector<dump_part>& found, const std::string& path,
     found.push_back({rank, step, list, true, {claim}});
 }
 
-/// A run on one device has a plain "rank", which is rank 0. With jit cells, pynative/ and graph/ stand above the steps.
+/// A run on one device has a plain "rank" or one "proc{pid}", which is rank 0.
+/// With jit cells, pynative/ and graph/ stand above the steps.
 inline void add_api_folder(std::vector<dump_part>& found, const std::string& folder, part_number step) {
     const folder_listing content = read_folder(folder);
     if (!step && std::count(content.files.begin(), content.files.end(), api_file_name) != 0)
         return add_api_part(found, path_in(folder, api_file_name), folder, {}, {});
+    const auto is_process = [](const std::string& name) { return number_after("proc", name).has_value(); };
+    const bool has_one_process = std::count_if(content.folders.begin(), content.folders.end(), is_process) == 1;
     for (const std::string& name : content.folders) {
         const std::string inner = path_in(folder, name);
         const std::string path = path_in(inner, api_file_name);
-        const part_number rank = name == "rank" ? 0 : number_after("rank", name);
+        const part_number rank =
+            name == "rank" || (has_one_process && is_process(name)) ? 0 : number_after("rank", name);
         if (rank && may_exist(path)) add_api_part(found, path, inner, rank, step);
         const part_number inner_step = step ? std::nullopt : number_after("step", name);
         try {

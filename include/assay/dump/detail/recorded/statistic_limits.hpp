@@ -35,7 +35,7 @@ public:
     [[nodiscard]] double of(dump_statistic which, double actual, double expected) const noexcept {
         if (which >= dump_statistic::count) return 0;
         if (which >= dump_statistic::negative_count) return sign_flips(actual, expected);
-        return (std::max)(stated(actual, expected), rounding(which, expected));
+        return (std::max)({stated(actual, expected), rounding(which, expected), narrowing(actual, expected)});
     }
 
     /// What a dumper's rounding to a few digits adds to `limit`.
@@ -85,6 +85,17 @@ private:
         if (!summed) return 2 * noise_ * scale(which, expected) + underflow;
         // Dumpers sum in float32 at best, integers too.
         return (std::max)(noise_, budget_of(dtype::f32).rel_l2) * scale(which, expected) + underflow;
+    }
+
+    /// msprobe takes the statistics of float64 and integer tensors in float32.
+    [[nodiscard]] double narrowing(double actual, double expected) const noexcept {
+        const auto is_float = [](double figure) {
+            return std::abs(figure) < 3e38 && static_cast<float>(figure) == figure;
+        };
+        if (!tolerance_.rounding || pair_.expected->shape.empty() || (!is_float(actual) && !is_float(expected)))
+            return 0;
+        const double step = 2 * unit_roundoff(dtype::f32) * std::abs(expected);
+        return is_exact(context_.precision()) && step < 2 ? 0 : step;
     }
 
     /// About `noise_` of the elements lie within their error of zero; this allows four deviations more.

@@ -52,7 +52,9 @@ private:
         if (const measured_values* values = result.values()) {
             if (passed && has_little_finite(values->statistics)) doubts.add(doubt::little_finite, name);
             const tensor_statistics& measured = values->statistics;
-            if (measured.count != 0 && measured.expected_zeros == measured.size)
+            // Graph dumps hold each op's flags and axes as scalars, which are often zero.
+            const bool is_argument = values->expected_shape.empty() && is_exact(values->context.expected);
+            if (measured.count != 0 && measured.expected_zeros == measured.size && !is_argument)
                 doubts.add(doubt::zero_reference, name);
         } else if (const measured_records* recorded = result.records()) {
             if (passed && has_nothing_finite(recorded->records)) doubts.add(doubt::little_finite, name);
