@@ -42,7 +42,7 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND "${ASSAY_PYTHON}" -B -m unittest -v ${module}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
   set_property(TEST ${name} PROPERTY ENVIRONMENT "ASSAY=$<TARGET_FILE:assay_cli>" "ASSAY_REAL_DATA=${ASSAY_REAL_DATA}"
-               "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/tools")
+               "ASSAY_LIBRARY=$<TARGET_FILE:assay_compiled>" "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/tools")
 endforeach()
 set_tests_properties(embedding.each_header PROPERTIES COST 1000)  # The longest, so it starts first.
 

@@ -27,7 +27,7 @@ for kind in "$@"; do
     build=${BUILD_DIR:-build}/$kind
     rm -rf "$build"
     CXX=clang++-16 meson setup "$build" -Dtests=true -Doptimization=0 -Dwerror=true -Db_sanitize=$sanitizers \
-        -Db_lundef=false -Dcpp_args="-fno-sanitize-recover=all -gline-tables-only" >/dev/null
+        -Db_lundef=false -Dcpp_args="-fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS" >/dev/null
     meson compile -C "$build" -j "$jobs" $suite
     meson test -C "$build" --no-rebuild --num-processes "$jobs" --print-errorlogs --suite $suite
 done

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """What assay adds to a user's build: CPU time at -O2, against a file with three standard headers.
 
-Usage: bench_compile.py [--single] [--rounds N] [COMPILER]...
+The library counts as compiled once, unless --header-only is given.
+Usage: bench_compile.py [--header-only] [--single] [--rounds N] [COMPILER]...
 """
 import argparse
 import resource
@@ -15,7 +16,7 @@ FLOOR = "#include <filesystem>\n#include <iostream>\n#include <vector>\n"
 
 # What is compiled after the floor's includes, and the most that it may cost.
 USES = {
-    "compare two float vectors": ("tensor/compare.hpp", 3, """
+    "compare two float vectors": ("tensor/compare.hpp", 2.5, """
         bool agree(const std::vector<float>& actual, const std::vector<float>& expected) {
             const assay::comparison result = assay::compare(actual, expected);
             std::cout << result;
@@ -46,16 +47,18 @@ def main() -> None:
     parser.add_argument("compilers", nargs="*", default=["g++", "clang++-16"])
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--single", action="store_true", help="include assay_core.hpp, not just the header needed")
+    parser.add_argument("--header-only", action="store_true")
     options = parser.parse_args()
+    mode = "" if options.header_only else "#define ASSAY_SEPARATE_COMPILATION\n"
     sources = {"floor": FLOOR}
     for name, (header, _, code) in USES.items():
-        sources[name] = f"{FLOOR}#include <assay/{'assay_core.hpp' if options.single else header}>\n{code}\n"
+        sources[name] = f"{mode}{FLOOR}#include <assay/{'assay_core.hpp' if options.single else header}>\n{code}\n"
     for compiler in options.compilers:
         # The sources take turns, and the least time counts: a busy machine only ever adds to it.
         rounds = [{name: cpu_seconds(compiler, text) for name, text in sources.items()} for _ in range(options.rounds)]
         least = {name: min(each[name] for each in rounds) for name in sources}
         for name, (_, limit, _) in USES.items():
-            show(f"{compiler}: {name}, times the floor", least[name] / least["floor"], at_most=limit,
+            show(f"{compiler}: {name}, times the floor", least[name] / least["floor"], at_most=limit if mode else float("inf"),
                  detail=f"{least[name]:.2f} s against {least['floor']:.2f} s")
 
 

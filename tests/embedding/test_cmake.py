@@ -42,6 +42,11 @@ class Installed(Consumer):
         self.configure("find_package", ALL_COMPONENTS, self.search)
         self.build_and_run(programs=7)
 
+    def test_the_library_can_be_compiled_once(self):
+        self.configure("find_package", "compiled", self.search, "-DCMAKE_CXX_COMPILER=clang++-16")
+        self.assertEqual(self.packages_looked_for(), set())
+        self.build_and_run(programs=1)
+
     def test_a_component_asks_only_for_its_own_packages(self):
         for component, packages in [("core", set()), ("yaml", {"yaml-cpp"}), ("zip", {"libzip"}), ("png", {"stb"})]:
             with self.subTest(component):
@@ -66,8 +71,8 @@ class Installed(Consumer):
 class Subproject(Consumer):
     def assert_adds_nothing_to_its_host(self):
         commands = json.loads((self.folder / "build/compile_commands.json").read_text())
-        self.assertEqual([each["file"] for each in commands if "/consumer/use_" not in each["file"]], [])
-        for each in commands:
+        self.assertEqual([path for path in (self.folder / "build").rglob("*.o") if "/use_" not in str(path)], [])
+        for each in (each for each in commands if "/consumer/use_" in each["file"]):
             flags = [word for word in each["command"].split() if word.startswith("-")]
             self.assertEqual([flag for flag in flags if not re.match(r"-(I|isystem|std=|o$|c$|DBOOST_)", flag)], [])
         self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", (self.folder / "build/CMakeCache.txt").read_text())

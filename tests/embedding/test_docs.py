@@ -2,16 +2,15 @@
 import re
 
 from headers import ROOT, Library
-from workshop import INCLUDE, WorkshopTest
+from workshop import INCLUDE, SEPARATE, WorkshopTest
 
 BLOCK = re.compile(r"^( *)```(?:cpp|c\+\+)\n(.*?)^\1```", re.S | re.M)
 
 
 class Docs(WorkshopTest):
     def test_every_block_compiles(self):
-        # Other libraries' headers take half of the time, so they are compiled once.
-        externals = {name for header in Library.load().headers.values() for name in header.externals
-                     if name.startswith(("boost/", "range/")) or "." not in name}
+        # The standard headers take most of the time, so they are compiled once.
+        externals = {name for header in Library.load().headers.values() for name in header.externals if "." not in name}
         self.write("others.hpp", "".join(f"#include <{name}>\n" for name in sorted(externals)))
         self.tool("clang++-16", "-std=c++20", "-fpch-instantiate-templates", "others.hpp", "-o", "others.pch")
         compiled = 0
@@ -21,7 +20,7 @@ class Docs(WorkshopTest):
                 line = text.count("\n", 0, block.start(2)) + 1
                 with self.subTest(f"{page.name}:{line}"):
                     self.write("block.cpp", f'#line {line} "{page.name}"\n{block[2]}')
-                    self.tool("clang++-16", "-std=c++20", "-Wall", "-Wno-unused", "-Werror", INCLUDE,
+                    self.tool("clang++-16", "-std=c++20", "-Wall", "-Wno-unused", "-Werror", INCLUDE, SEPARATE,
                               f"-I{ROOT}/single_include", "-include-pch", "others.pch", "-fsyntax-only", "block.cpp")
                 compiled += 1
         self.assertGreater(compiled, 0)

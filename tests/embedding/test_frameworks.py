@@ -1,9 +1,9 @@
-"""The assertions, in the real frameworks: what a user sees when they fail."""
+"""The assertions, in the real frameworks: what a user sees when they fail. One is built header-only."""
 import re
 
 import numpy as np
 from headers import ROOT
-from workshop import HERE, INCLUDE, STRICT, WorkshopTest
+from workshop import COMPILED, HERE, INCLUDE, SEPARATE, STRICT, WorkshopTest
 
 
 class Frameworks(WorkshopTest):
@@ -37,7 +37,7 @@ class Frameworks(WorkshopTest):
         self.check("doctest", "(?:FATAL )?ERROR", ROOT / "tests/support/main.cpp")
 
     def test_gtest(self):
-        self.check("gtest", "Failure", "-lgtest_main", "-lgtest")
+        self.check("gtest", "Failure", "-lgtest_main", "-lgtest", SEPARATE, COMPILED)
 
     def test_catch2(self):
-        self.check("catch2", "FAILED", "-lCatch2WithMain")
+        self.check("catch2", "FAILED", "-lCatch2WithMain", SEPARATE, COMPILED)

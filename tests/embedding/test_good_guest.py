@@ -3,7 +3,7 @@ import re
 import shutil
 
 from headers import SYSTEM_HEADER, Library
-from workshop import COMPILERS, HERE, INCLUDE, LIBRARIES, STRICT, WorkshopTest
+from workshop import COMPILERS, HERE, INCLUDE, LIBRARIES, SEPARATE, STRICT, WorkshopTest
 
 WINDOWS_MACROS = """
 #define min(a, b) (((a) < (b)) ? (a) : (b))
@@ -18,6 +18,8 @@ WRONG_POLICIES = [
     ("verdict_rule", "tensor/compare.hpp", "(void)assay::compare(values, values, wrong{})"),
     ("tensor_metric", "tensor/compare.hpp", "wrong w; (void)assay::compare(values, values, assay::auto_rule(), {}, w)"),
     ("tensor_element", "tensor/view.hpp", "assay::tensor_view<wrong>* view"),
+    ("tensor_traits", "tensor/compare.hpp",
+     "struct m { float* data() const; int size() const, rows() const; }; (void)assay::compare(m(), values)"),
     ("report_writer", "core/writer.hpp", "assay::write_report({}, wrong{})"),
     ("dump_layout", "dump/layout.hpp", "assay::any_layout layout = wrong{}"),
     ("baseline_naming", "baseline/naming.hpp", 'assay::find_baseline("", {}, wrong{})'),
@@ -50,10 +52,10 @@ class GoodGuest(WorkshopTest):
                           HERE / "programs/fast_math.cpp")
                 self.tool("./a.out")
 
-    def test_floats_instantiate_no_other_type_s_kernel(self):
-        self.tool("g++", *STRICT, INCLUDE, "-c", HERE / "consumer/use_core.cpp", "-o", "floats.o")
-        symbols = self.tool("nm", "--demangle", "floats.o")
-        self.assertEqual(set(re.findall(r"kernel_result<([\w:]+)>", symbols)), {"float"})
+    def test_a_file_that_calls_compare_compiles_no_kernel_when_the_library_is_compiled_once(self):
+        self.tool("g++", *STRICT, INCLUDE, SEPARATE, "-c", HERE / "consumer/use_core.cpp", "-o", "floats.o")
+        self.assertIn("compare_tensors", self.tool("nm", "--demangle", "--undefined-only", "floats.o"))
+        self.assertNotRegex(self.tool("nm", "--demangle", "floats.o"), "kernel|causes|statistics_metric")
 
     def test_a_wrong_policy_gives_a_short_error_that_names_the_concept(self):
         for concept, header, call in WRONG_POLICIES:
@@ -61,7 +63,8 @@ class GoodGuest(WorkshopTest):
                                     f"void use(const float (&values)[2]) {{ {call}; }}\n")
             for compiler in COMPILERS:
                 with self.subTest(concept=concept, compiler=compiler):
-                    said = self.tool(compiler, "-std=c++20", INCLUDE, "-fsyntax-only", "wrong.cpp", fails=True)
+                    said = self.tool(compiler, "-std=c++20", INCLUDE, SEPARATE, "-fsyntax-only", "wrong.cpp",
+                                     fails=True)
                     self.assertRegex(said, rf"\b{concept}\b")
                     self.assertEqual(len(re.findall(r": error: ", said)), 1, said)
                     self.assertLessEqual(len(said.splitlines()), 60, said)

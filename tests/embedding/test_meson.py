@@ -21,9 +21,14 @@ class Consumer(WorkshopTest):
         self.configure("--force-fallback-for=assay")
         self.build_and_run("core", "assay", "json", "zip", "xlsx", "yaml", "png")
         commands = json.loads((self.folder / "build/compile_commands.json").read_text())
-        self.assertEqual(len(commands), 7, "assay should build nothing of its own")
-        for each in commands:
+        self.assertEqual(len(list(self.folder.glob("build/**/*.o"))), 7, "assay should build nothing unasked")
+        for each in (each for each in commands if "/use_" in each["file"]):
             self.assertNotRegex(each["command"], "-Wconversion|-Wpedantic|-O2")
+
+    def test_subproject_compiled_once(self):
+        self.copy_sources("consumer/subprojects/assay")
+        self.configure("--force-fallback-for=assay", "-Dassay:components=core", "-Dwanted=core")
+        self.build_and_run("compiled")
 
     def test_installed(self):
         self.tool("meson", "setup", "assay-build", ROOT, "-Dcli=disabled", f"--prefix={self.folder}/prefix")

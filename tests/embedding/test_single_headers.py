@@ -3,7 +3,7 @@ import shutil
 import unittest
 
 from headers import ROOT, Library
-from workshop import HERE, LIBRARIES, STRICT, WorkshopTest
+from workshop import HERE, LIBRARIES, SEPARATE, STRICT, WorkshopTest
 
 NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 
@@ -34,6 +34,15 @@ class SingleHeaders(WorkshopTest):
         self.tool("g++", *STRICT, "-Iours", HERE / "programs/full_user.cpp", "ours.o", "theirs.o", *LIBRARIES)
         self.assertEqual(self.tool("./a.out").split(), ["name,verdict,message", f"{self.version},fail,",
                                                         "name,verdict,message", "9.9.9,fail,"])
+
+    def test_one_file_compiles_the_bodies_for_all_the_others(self):
+        self.write("assay.cpp", "#define ASSAY_IMPLEMENTATION\n#include <assay/assay_core.hpp>\n")
+        self.write("main.cpp", '#include <string>\nstd::string core_user();\n'
+                               'int main() { return core_user().ends_with(",fail,\\n") ? 0 : 1; }\n')
+        self.tool("clang++-16", *STRICT, SEPARATE, "-Iours", "-c", "main.cpp", HERE / "programs/core_user.cpp")
+        self.assertIn("compare_tensors", self.tool("clang++-16", "main.o", "core_user.o", fails=True))
+        self.tool("clang++-16", *STRICT, SEPARATE, "-Iours", "assay.cpp", "main.o", "core_user.o")
+        self.tool("./a.out")
 
     def test_two_versions_in_one_file_are_refused(self):
         self.write("both.cpp", '#include "ours/assay/assay_core.hpp"\n#include "theirs/assay/assay_core.hpp"\n')

@@ -12,6 +12,8 @@ HERE = Path(__file__).resolve().parent
 COMPILERS = ("g++", "clang++-16")
 STRICT = ("-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")
 INCLUDE = f"-I{ROOT}/include"
+SEPARATE = "-DASSAY_SEPARATE_COMPILATION"
+COMPILED = Path(os.environ.get("ASSAY_LIBRARY", ROOT / "build/libassay_compiled.a")).resolve()
 LIBRARIES = ("-lboost_json", "-lzip", "-lpugixml", "-lxlsxwriter", "-lyaml-cpp")
 
 
