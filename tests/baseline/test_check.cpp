@@ -178,7 +178,7 @@ TEST_CASE("a line pattern finds what its regular expression does") {
             const auto expected = reference.search(line);
             INFO('"', source, "\" on \"", line, '"');
             const assay::detail::baseline::line_matcher matcher(source, {});
-            const bool matched = matcher.match(line, {}, numbers);
+            const bool matched = matcher.match(line, {}, numbers, true);
             REQUIRE((matched || !expected));
             if (source.starts_with('{') || source.ends_with('}')) continue;  // There a number is read whole.
             REQUIRE(matched == expected.has_value());
@@ -210,6 +210,100 @@ TEST_CASE("timestamps, durations and rates do not count") {
                     {"[  9%] a\n\nb ", "[9%]  a\nb"}}) {
         CHECK_MESSAGE(by_lines(pair.first, pair.second).message == "", pair.first);
     }
+}
+
+TEST_CASE("in the logs of training frameworks, timings do not count and every other number does") {
+    // Each ~ is a timing and each # a result.
+    for (const std::string layout : {
+             "iteration 5/ 50 | elapsed time per iteration (ms): ~ | throughput per GPU (TFLOP/s/GPU): ~ | lm loss: # "
+             "|",
+             "elapsed time per iteration (ms): ~/~ | Tokens per second per GPU (Tok/s/GPU): ~ | grad norm: #",
+             "samples per second: ~ | tokens per gpu per second (tgs): ~ | TFLOPs: ~ | learning rate: #",
+             "    forward-backward ..........: (~, ~)",
+             "loss # rank=0 time (ms) | forward: ~ | backward-allreduce: ~",
+             "iter 10: loss #, time ~ms, mfu ~%",
+             "iter 0: loss #, time ~ms, mfu -~%",
+             "step 1/3 | loss # (+#z)| lr # | ~ ms | ~% bf16 MFU | ~ tok/s",
+             "step 4 | loss: # | dt: ~ms | tok/sec: ~ | mfu: ~ | total time: ~m",
+             "step: 4  loss:  #  grad_norm: #  memory: #GiB(#%)  tps: ~  tflops: ~  mfu: ~%",
+             "completed step: 7, seconds: ~, TFLOP/s/device: ~, Tokens/s/device: ~, loss: #",
+             "{'loss': #, 'train_speed(s/it)': ~, 'train_samples_per_second': ~, 'tokens_per_sec_per_gpu': ~}",
+             "RunningAvgSamplesPerSec=~, MemAllocated=#GB",
+             "| epoch 1 | lr # | ms/batch ~ | loss # | ppl #",
+             "Epoch: [0][10/50]\tTime  ~ ( ~)\tLoss # (#)",
+             "Train: 0 Loss: # (#)  Time: ~s, ~/s  (~s, ~/s)  LR: #",
+             "loss # mfu ~% acc #% MFU ~% loss # tps ~",
+             "loss #, ~k tok/s, Time (s): ~, latency [us]: ~, 8.1it/s #",
+             "error(s): #, loss (min): #, train/loss/min: #, runtime/errors: #, [time]: #, GFLOPs: #",
+             "velocity (m/s): #, moving at # m/s, time step: #, loss per token: #, loss/step: #, ms-ssim: #",
+             "lr ..........: (#, #) after #",
+         }) {
+        const auto filled = [&](std::size_t changed) {
+            std::string line;
+            for (std::size_t i = 0; i < layout.size(); ++i) {
+                const bool is_number = layout[i] == '~' || layout[i] == '#';
+                line += !is_number ? layout.substr(i, 1) : i == changed ? "987.25" : "12.5";
+            }
+            return line;
+        };
+        for (std::size_t i = 0; i < layout.size(); ++i) {
+            if (filled(i) == filled(layout.size())) continue;
+            CHECK_MESSAGE(by_lines(filled(layout.size()), filled(i)).message.empty() == (layout[i] == '~'), filled(i));
+        }
+    }
+    CHECK(by_lines("tps: 980 loss 1", "tps: 10,050 loss 1").message == "");
+}
+
+TEST_CASE("a pattern is compared wherever it matches on a line") {
+    const std::string loss = "loss={{float,tolerance=2%}}";
+    CHECK(rule_passes(loss, "val_loss=0.6 loss=0.5", "val_loss=0.61 loss=0.505"));
+    CHECK_CONTAINS(by_rule(loss, "val_loss=0.6 loss=0.5", "val_loss=0.6 loss=9.9").message,
+                   ": loss is 9.9, expected 0.5");
+    CHECK_CONTAINS(by_rule(loss, "loss=0.5 val_loss=0.6", "loss=0.5 val_loss=nan").message, ": val_loss is nan");
+    CHECK_CONTAINS(by_rule(loss, "val_loss=0.6 loss=0.5", "val_loss=0.6 loss=None").message,
+                   "matches 1 time, expected 2");
+    CHECK(rule_passes(" " + loss, "1 val_loss=0.6 loss=0.5", "1 val_loss=9 loss=0.5"));
+    CHECK(rule_passes("^" + loss, "loss=0.5 val_loss=0.6", "loss=0.5 val_loss=9"));
+    CHECK_FALSE(rule_passes("|{{float}}|", "|1|2|3|", "|1|9|3|"));
+    CHECK_FALSE(rule_passes("{{float}} dB", "1 dB, 2 dB", "1 dB, 3 dB"));
+    CHECK(rule_passes("{{integer}}:{{float,tolerance=1}}", "1:5 2:5", "1:6 2:6"));
+    CHECK_FALSE(rule_passes("{{integer}}:{{float,tolerance=1}}", "1:5 2:5", "1:5 3:5"));
+    CHECK(rule_passes("done", "done", "done done"));
+    CHECK_FALSE(rule_passes(loss, "loss=0.5", "val_loss=0.5 loss=9.9"));
+}
+
+TEST_CASE("a difference is named as its line names it") {
+    for (const auto& [lead, named] : line_pairs{{"INFO epoch 2 train/loss=", "train/loss is"},
+                                                {"5/ 50 | lm loss: ", "lm loss is"},
+                                                {"step 7: train loss 4.0, val loss ", "val loss is"},
+                                                {"{'grad_norm': ", "grad_norm is"},
+                                                {"| memory (MB): ", "memory (MB) is"},
+                                                {"epoch 1 of ", "found"},
+                                                {"[1, ", "found"},
+                                                {std::string(70, 'a') + "=", "found"}}) {
+        CHECK_CONTAINS(by_lines(lead + "2", lead + "3").message, ("line 1: " + named + " 3, expected 2").c_str());
+    }
+    CHECK_CONTAINS(by_lines("status: ok", "status: bad").message, R"(status is "bad", expected "ok")");
+}
+
+TEST_CASE("a failure lists the first lines that differ, and the first for each field") {
+    std::string baseline;
+    std::string log;
+    for (int step = 1; step <= 50; ++step) {
+        baseline += "step " + std::to_string(step) + " loss=1 norm=1\n";
+        log += "step " + std::to_string(step) +
+               (step <= 10   ? " loss=1"
+                : step == 45 ? " loss=nan"
+                             : " loss=2") +
+               (step < 30 ? " norm=1\n" : " norm=3\n");
+    }
+    const assay::row found = by_lines(baseline, log);
+    for (int line = 1; line <= 50; ++line) {
+        const bool listed = found.message.find("log line " + std::to_string(line) + ",") != std::string::npos;
+        CHECK_MESSAGE(listed == ((line >= 11 && line <= 15) || line == 30 || line == 45), line);
+    }
+    CHECK_CONTAINS(found.message, "40 of 50 pairs differ (loss in 40, norm in 21)");
+    CHECK(found.cells.back() == assay::value(std::vector<std::string>{"loss", "norm"}));
 }
 
 TEST_CASE("a result is never taken for a timing") {
@@ -254,7 +348,7 @@ TEST_CASE("line by line, an added or lost line leaves the rest paired") {
     CHECK(by_lines(steps(1, 9), steps(1, 3) + "oops\n" + steps(5, 9)).message ==
           "log line 4, baseline line 4: found \"oops\", expected \"step\"");
     CHECK_CONTAINS(by_lines(steps(1, 9), "hello\n" + steps(1, 9, "0.7")).message,
-                   "log line 2, baseline line 1: found 0.7, expected 0.5");
+                   "log line 2, baseline line 1: loss is 0.7, expected 0.5");
 }
 
 TEST_CASE("realigning never passes logs that differ, and accounts for every line") {

@@ -42,6 +42,12 @@ class WithRules(CliTest):
         self.check(GOOD.replace("of 2", "of 9"), "--device", "cpu", status=1)
         self.check(GOOD.replace("of 2", "of 9"), "--device", "cpu", "--compat")
 
+    def test_a_line_with_more_matches_than_its_partner_passes_with_a_warning_if_all_agree(self):
+        done = self.check(GOOD.replace("1.0", "1.0 best loss: 1.1"), "--device", "cpu")
+        self.assertIn('log line 2: the pattern "loss: {{float,tolerance=0.25}}" matches 2 times', done.stderr)
+        self.check(GOOD.replace("1.0", "1.0 best loss: 3"), "--device", "cpu", status=1)
+        self.check(GOOD.replace("1.0", "1.0 best loss: 3"), "--device", "cpu", "--compat")
+
     def test_files_as_people_save_them_give_the_clean_verdicts(self):
         rules, log = (text.replace("done", "r\xe9ussi") for text in (RULES, GOOD))
         self.write("gut\xdf/baseline.txt", log)

@@ -17,7 +17,7 @@
 namespace assay::inline ASSAY_ABI {
 
 struct check_options {
-    bool first_placeholder_only = false;  ///< A pattern's later placeholders need only be numbers.
+    bool first_placeholder_only = false;  ///< Of a pattern's first match on a line; the rest need only be numbers.
     log_comma comma = log_comma::unknown;
     std::size_t threads = 0;  ///< 0 is one a core.
     progress_callback progress{};

@@ -7,7 +7,6 @@
 #include <assay/baseline/detail/cases/rereadable_file.hpp>
 #include <assay/io/detail/text/log_scanner.hpp>
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +15,12 @@ namespace assay::inline ASSAY_ABI::detail::baseline {
 
 class case_selection {
 public:
-    case_selection(const rereadable_file& log, const check_case& selecting, log_comma comma)
-        : patterns_(selecting.patterns), comma_(comma), lines_(log.path(), {longest_literal(selecting)}, log.name()) {}
+    case_selection(const rereadable_file& log, const check_case& selecting, log_comma comma, bool only_first_match)
+        : patterns_(selecting.patterns),
+          comma_(comma),
+          only_first_match_(only_first_match),
+          numbers_(patterns_.size()),
+          lines_(log.path(), {longest_literal(selecting)}, log.name()) {}
 
     bool advance() {
         while (const auto next = lines_.next_line_of_interest()) {
@@ -30,8 +33,8 @@ public:
         return {line_, lines_.text().line_number(), !lines_.text().line_was_ended()};
     }
 
-    /// What all the placeholders of all the patterns hold, in order.
-    [[nodiscard]] const std::vector<std::string_view>& numbers() const noexcept { return numbers_; }
+    /// What the placeholders of one pattern hold, match after match.
+    [[nodiscard]] const std::vector<std::string_view>& numbers(std::size_t pattern) const { return numbers_[pattern]; }
 
 private:
     static std::string longest_literal(const check_case& selecting) {
@@ -45,11 +48,12 @@ private:
     }
 
     bool selects(std::string_view text) {
-        numbers_.clear();
         try {
-            return std::all_of(patterns_.begin(), patterns_.end(), [&](const line_pattern& each) {
-                return matcher_of(each).match(text, comma_, numbers_);
-            });
+            for (std::size_t i = 0; i < patterns_.size(); ++i) {
+                numbers_[i].clear();
+                if (!matcher_of(patterns_[i]).match(text, comma_, numbers_[i], only_first_match_)) return false;
+            }
+            return true;
         } catch (const error& problem) {
             throw error(lines_.text().where(), problem.what());
         }
@@ -57,9 +61,10 @@ private:
 
     const std::vector<line_pattern>& patterns_;
     log_comma comma_;
+    bool only_first_match_;
+    std::vector<std::vector<std::string_view>> numbers_;
     log_scanner lines_;
     std::string_view line_;
-    std::vector<std::string_view> numbers_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline

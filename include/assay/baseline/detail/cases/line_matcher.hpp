@@ -42,17 +42,23 @@ public:
     /// The text before each placeholder, then that after the last.
     [[nodiscard]] const std::vector<std::string>& literals() const noexcept { return literals_; }
 
-    /// Finds the leftmost match, and appends its placeholders' texts to `numbers`. Throws if matching explodes.
-    bool match(std::string_view line, log_comma comma, std::vector<std::string_view>& numbers) const {
+    /// Appends the placeholders' texts to `numbers`, for each match from left to right or for only the first.
+    /// Throws if matching explodes.
+    bool match(std::string_view line, log_comma comma, std::vector<std::string_view>& numbers, bool only_first) const {
         constexpr std::size_t spare_steps = 100'000;
         attempt state{line, comma, numbers, spare_steps + 16 * line.size()};
         const std::string& head = literals_.front();
         if (anchored_) return line.starts_with(head) && match_from(0, head.size(), state);
+        bool found = false;
         for (std::size_t at = line.find(head); at != std::string_view::npos; at = line.find(head, at + 1)) {
             if (head.empty() && at != 0 && continues_a_run(line, at)) continue;
-            if (match_from(0, at + head.size(), state)) return true;
+            if (!match_from(0, at + head.size(), state)) continue;
+            found = true;
+            if (only_first || placeholders_.empty()) break;
+            // The text after the last number may also open the next match, as in "|{{float}}|".
+            at = offset_in(line, numbers.back()) + numbers.back().size() - 1;
         }
-        return false;
+        return found;
     }
 
 private:

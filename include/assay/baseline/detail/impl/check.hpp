@@ -29,13 +29,13 @@ struct case_check {
     }
 
     void pair_lines(const rereadable_file& log, const rereadable_file& baseline, case_findings& findings) const {
-        case_selection expected(baseline, checked, comma);
-        case_selection actual(log, checked, comma);
+        case_selection expected(baseline, checked, comma, first_placeholder_only);
+        case_selection actual(log, checked, comma, first_placeholder_only);
         for (;;) {
             const bool has_expected = expected.advance();
             const bool has_actual = actual.advance();
             if (has_expected && has_actual) {
-                findings.add_pair(expected.line(), actual.line(), compare(expected, actual));
+                findings.add_pair(expected.line(), actual.line(), compare(expected, actual, findings));
             } else if (has_expected) {
                 findings.add_missing(expected.line());
             } else if (has_actual) {
@@ -46,23 +46,34 @@ struct case_check {
         }
     }
 
-    [[nodiscard]] std::vector<difference> compare(const case_selection& expected, const case_selection& actual) const {
+    std::vector<difference> compare(const case_selection& expected, const case_selection& actual,
+                                    case_findings& findings) const {
         std::vector<difference> differences;
-        std::size_t first = 0;  // The pattern's first number among those of the line.
-        for (const line_pattern& each : checked.patterns) {
-            const line_matcher& matcher = matcher_of(each);
-            const std::vector<line_matcher::placeholder>& places = matcher.placeholders();
-            for (std::size_t i = 0; i < places.size() && (i == 0 || !first_placeholder_only); ++i) {
-                const std::string_view wanted = expected.numbers()[first + i];
-                const std::string_view given = actual.numbers()[first + i];
-                if (wanted == given) continue;
-                auto found = compare_written_numbers(wanted, given, places[i].allowed, comma);
-                if (!found) continue;
-                found->pattern = each.source();
-                found->lead = matcher.literals()[i];
-                differences.push_back(*found);
+        for (std::size_t i = 0; i < checked.patterns.size(); ++i) {
+            const line_matcher& matcher = matcher_of(checked.patterns[i]);
+            const std::vector<std::string_view>& wanted = expected.numbers(i);
+            const std::vector<std::string_view>& given = actual.numbers(i);
+            const std::size_t per_match = matcher.placeholders().size();
+            const auto miss = [&](std::size_t in_wanted, std::size_t in_given) {
+                const number_tolerance allowed = matcher.placeholders()[in_wanted % per_match].allowed;
+                return compare_written_numbers(wanted[in_wanted], given[in_given], allowed, comma);
+            };
+            if (wanted.size() == given.size()) {
+                for (std::size_t n = 0; n < wanted.size() && (n == 0 || !first_placeholder_only); ++n) {
+                    if (const auto found = miss(n, n)) differences.emplace_back(*found).pattern = matcher.source();
+                }
+                continue;
             }
-            first += places.size();
+            // The matches cannot be paired, so each must agree with the other line's first.
+            bool agree = true;
+            for (std::size_t n = 0; n < wanted.size(); ++n) agree = agree && !miss(n, n % per_match);
+            for (std::size_t n = 0; n < given.size(); ++n) agree = agree && !miss(n % per_match, n);
+            const difference uneven{.expected = wanted.back(),
+                                    .actual = given.back(),
+                                    .pattern = matcher.source(),
+                                    .expected_matches = wanted.size() / per_match,
+                                    .actual_matches = given.size() / per_match};
+            agree ? findings.note_harmless(actual.line(), uneven) : differences.push_back(uneven);
         }
         return differences;
     }
@@ -88,7 +99,7 @@ ASSAY_API summary check_log(const std::filesystem::path& log, const std::filesys
         return case_check{rules.cases[i], options.comma, options.first_placeholder_only}.run(fresh, stored);
     };
     detail::parallel_in_order(rules.cases.size(), options.threads, judge, [&](std::size_t i, case_findings findings) {
-        findings.warn_if_cut(totals);
+        findings.add_warnings(totals);
         const row next = std::move(findings).to_row(rules.cases[i].name);
         totals.count(next.verdict);
         writer.write(next);

@@ -40,7 +40,7 @@ ASSAY_API summary check_lines(const std::filesystem::path& log, const std::files
     }
     case_findings findings = pair_all_lines(log, baseline, options);
     report done{check_header(log, baseline), {}, check_summary(log, baseline)};
-    findings.warn_if_cut(done.summary);
+    findings.add_warnings(done.summary);
     done.rows.push_back(std::move(findings).to_row("all lines"));
     done.header.settings.insert(done.header.settings.end(), {{"rtol", options.rtol},
                                                              {"atol", options.atol},

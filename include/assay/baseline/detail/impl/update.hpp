@@ -16,7 +16,7 @@ namespace detail::baseline {
 inline std::size_t count_selected(const rereadable_file& log, const check_case& selecting) {
     const auto is_filler = [](char c) { return c == '\0' || is_blank(c); };
     std::size_t count = 0;
-    for (case_selection lines(log, selecting, log_comma::unknown); lines.advance();) {
+    for (case_selection lines(log, selecting, log_comma::unknown, true); lines.advance();) {
         const std::string_view text = lines.line().text;
         if (!selecting.patterns.empty() || skip_while(text, 0, is_filler) != text.size()) ++count;
     }

@@ -29,7 +29,8 @@ inline bool starts_with_hash(std::string_view text, std::size_t number) noexcept
 
 class line_tokens {
 public:
-    line_tokens(std::string_view line, bool find_timings) noexcept : line_(line), find_timings_(find_timings) {}
+    line_tokens(std::string_view line, bool find_timings) noexcept
+        : line_(line), find_timings_(find_timings), timers_(find_timings ? start_of_timers(line) : 0) {}
 
     /// Timings in a row count as one, so that "59s" and "1min 2s" are alike.
     line_token next() noexcept {
@@ -41,6 +42,10 @@ public:
 
 private:
     line_token take(token_kind kind, std::size_t size) noexcept {
+        if (kind != token_kind::text || is_digit(line_[at_])) {
+            lead_ = at_ + size;
+            lead_follows_number_ = kind == token_kind::number;
+        }
         return {kind, line_.substr(std::exchange(at_, at_ + size), size)};
     }
 
@@ -59,13 +64,13 @@ private:
         return take(token_kind::text, in_word(rest.front()) ? skip_while(rest, 0, in_word) : 1);
     }
 
-    std::size_t timing_size(std::string_view rest) noexcept {
-        if (!is_word_character(rest.front())) return 0;
-        if (at_ == timing_value_at_) return timing_value_size(rest);
+    [[nodiscard]] std::size_t timing_size(std::string_view rest) const noexcept {
         if (const std::size_t size = timestamp_size(rest)) return size;
-        if (is_digit(rest.front())) return measurement_size(rest);
-        if (const std::size_t label = timing_label_size(rest)) timing_value_at_ = at_ + label;
-        return 0;
+        // nanoGPT's first rate is -100%.
+        if (!is_digit(char_at(rest, rest.starts_with('-') ? 1 : 0))) return 0;
+        const bool announced =
+            at_ > timers_ || announces_a_timing(line_.substr(lead_, at_ - lead_), lead_follows_number_);
+        return announced ? timing_value_size(rest) : is_digit(rest.front()) ? measurement_size(rest) : 0;
     }
 
     [[nodiscard]] std::size_t number_size(std::string_view rest) const noexcept {
@@ -77,8 +82,10 @@ private:
 
     std::string_view line_;
     bool find_timings_;
+    std::size_t timers_;
     std::size_t at_ = 0;
-    std::size_t timing_value_at_ = std::string_view::npos;  // Where the value after a name such as "time" starts.
+    std::size_t lead_ = 0;  // Where the text since the last number or timing starts.
+    bool lead_follows_number_ = false;
     bool after_timing_ = false;
 };
 

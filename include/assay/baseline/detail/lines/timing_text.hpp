@@ -1,101 +1,15 @@
-/// Recognizes what differs between two runs that did the same: timestamps, durations and rates.
+/// Recognizes durations and rates, which differ between two runs that did the same: by a unit, or by a name.
 ///
 /// Each `_size` function measures what its text starts with, and gives 0 for "none". Where a reading is in doubt the
 /// answer is 0, since a number that is hidden by mistake could pass a broken run.
 #pragma once
 
-#include <assay/baseline/detail/numbers/log_number.hpp>
-#include <assay/io/detail/text/date_text.hpp>
+#include <assay/baseline/detail/lines/timestamp_text.hpp>
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail::baseline {
-
-/// "UTC", "PST", "CEST"
-inline std::size_t zone_name_size(std::string_view text) noexcept {
-    const std::string_view name = text.substr(0, skip_while(text, 0, [](char c) { return c >= 'A' && c <= 'Z'; }));
-    return name == "UTC" || ((name.size() == 3 || name.size() == 4) && name.ends_with('T')) ? name.size() : 0;
-}
-
-/// In a shape, `#` is a digit, `*` a run of digits, `_` a run of blanks, `@` a month's short name and `~` a zone's.
-inline std::size_t shape_size(std::string_view text, std::string_view shape) noexcept {
-    std::size_t at = 0;
-    for (const char wanted : shape) {
-        const std::size_t before = at;
-        if (wanted == '*') {
-            at = skip_digits(text, at);
-        } else if (wanted == '_') {
-            at = skip_blanks(text, at);
-        } else if (wanted == '~') {
-            at += zone_name_size(text.substr(at));
-        } else if (wanted == '@') {
-            if (number_among(month_names, text.substr(at, 3)) != 0) at += 3;
-        } else if (wanted == '#' ? is_digit(char_at(text, at)) : char_at(text, at) == wanted) {
-            ++at;
-        }
-        if (at == before) return 0;
-    }
-    return is_digit(char_at(text, at)) ? 0 : at;
-}
-
-/// The first of the shapes that fits.
-inline std::size_t any_shape_size(std::string_view text, word_list shapes) noexcept {
-    for (const std::string_view shape : shapes) {
-        if (const std::size_t size = shape_size(text, shape)) return size;
-    }
-    return 0;
-}
-
-inline std::size_t clock_size(std::string_view text) noexcept {
-    std::size_t size = shape_size(text, "*:##:##");
-    if (size == 0) return 0;
-    size += any_shape_size(text.substr(size), {".*", ",###"});
-    const std::size_t zone =
-        any_shape_size(text.substr(size), {"Z", "+##:##", "-##:##", "+####", "-####", " AM", " PM"});
-    return is_letter(char_at(text, size + zone)) ? size : size + zone;
-}
-
-inline std::size_t numeric_timestamp_size(std::string_view text) noexcept {
-    switch (char_at(text, skip_digits(text, 0))) {
-        case ':':
-            // Progress bars print the time spent, then the time left.
-            if (const auto bar = any_shape_size(
-                    text, {"*:##:##<*:##:##", "*:##:##<##:##", "##:##<*:##:##", "##:##<##:##", "##:##<?"})) {
-                return bar;
-            }
-            return clock_size(text);
-        case '-':
-            if (shape_size(text, "####-##-##T*") != 0) return std::string_view("####-##-##T").size();
-            return any_shape_size(text, {"####-##-##", "20######-######"});
-        case '/':
-            return any_shape_size(
-                text, {"####/##/##", "##/##/20##", "*/*/20## *:##:##", "##/##/## ##:##:##", "##/## ##:##:##"});
-        case '.': return char_at(text, 5) == '.' ? shape_size(text, "##.##.20##") : 0;
-        case ' ': return shape_size(text, "* @ 20##");
-        default: return 0;
-    }
-}
-
-inline std::size_t worded_timestamp_size(std::string_view text) noexcept {
-    if (is_digit(char_at(text, 1)) && contains("IWEF", text.substr(0, 1))) {  // glog's date, time and thread
-        const std::size_t size = any_shape_size(text.substr(1), {"* ##:##:##.*_*", "* ##:##:##.*"});
-        return size == 0 ? 0 : size + 1;
-    }
-    if (skip_word(text, 0) != 3) return 0;
-    const std::size_t start = starts_with_weekday(text) ? skip_blanks(text, char_at(text, 3) == ',' ? 4 : 3) : 0;
-    const std::size_t date = any_shape_size(text.substr(start), {"@_* ##:##:## 20##", "@_* ##:##:## ~ 20##",
-                                                                 "@_* ##:##:##", "@_*, 20##", "@_* 20##", "* @ 20##"});
-    return date == 0 ? 0 : start + date;
-}
-
-inline std::size_t timestamp_size(std::string_view text) noexcept {
-    const char first = char_at(text, 0);
-    return is_digit(first)                ? numeric_timestamp_size(text)
-           : first >= 'A' && first <= 'Z' ? worded_timestamp_size(text)
-                                          : 0;
-}
 
 /// Letters, with the micro signs.
 inline std::string_view unit_word(std::string_view text, std::size_t at) noexcept {
@@ -115,20 +29,40 @@ inline bool is_time_unit(std::string_view word) noexcept {
            is_one_of_ignoring_case(word, {"us", "second", "min", "minute", "hr", "hour"}) || is_clear_time_unit(word);
 }
 
-/// "ms", "ms/step", "it/s", "samples per second", "GFLOPS"
+/// The likes of "fps", which need no unit of time to be a rate. GFLOPs is the size of a model.
+inline bool is_rate_word(std::string_view word) noexcept {
+    return is_one_of_ignoring_case(word, {"fps", "qps", "tps", "wps", "mfu", "hfu", "tflops"}) ||
+           (is_one_of_ignoring_case(word, {"mflops", "gflops"}) && !word.ends_with("Ps"));
+}
+
+/// What a time or a rate is shared out over: "ms/step", "TFLOP/s/GPU", "time per iteration".
+inline bool is_unit_of_work(std::string_view word) noexcept {
+    return is_one_of_ignoring_case(word, {"gpu", "device", "chip", "core", "node", "rank", "step", "it", "iter",
+                                          "iteration", "batch", "epoch", "sample", "token", "op", "call"});
+}
+
+/// "min/max" is no rate, and "m/s" is a result.
+inline bool is_no_rate(std::string_view amount, std::string_view per) noexcept {
+    const word_list statistics{"max", "mean", "avg"};
+    return is_one_of_ignoring_case(amount, statistics) || is_one_of_ignoring_case(per, statistics) ||
+           is_one_of(amount, {"m", "km", "cm", "mm", "rad", "deg"});
+}
+
+/// "ms", "ms/step", "it/s", "/s", "samples per second", "GFLOPS", "TFLOP/s/GPU"
 inline std::size_t timing_unit_size(std::string_view text) noexcept {
     const std::string_view first = unit_word(text, 0);
-    if (first.empty() || is_digit(first.front())) return 0;
-    const std::string_view rest = text.substr(first.size());
-    const std::size_t per = rest.starts_with('/') ? 1 : rest.starts_with(" per ") ? 5 : 0;
-    const std::string_view second = per == 0 ? "" : unit_word(rest, per);
-    if (is_time_unit(first) || is_time_unit(second)) {
-        return is_one_of_ignoring_case(second, {"max", "mean", "avg"}) ||
-                       is_one_of_ignoring_case(first, {"max", "mean", "avg"})
-                   ? 0
-                   : first.size() + per + second.size();
+    if (is_digit(char_at(text, 0))) return 0;
+    bool timing = is_time_unit(first) || is_rate_word(first);
+    std::size_t end = first.size();
+    for (int part = 0; part < 3; ++part) {
+        const std::size_t per = char_at(text, end) == '/' ? 1 : text.substr(end).starts_with(" per ") ? 5 : 0;
+        const std::string_view next = per == 0 ? "" : unit_word(text, end + per);
+        if (next.empty() || (part != 0 && !is_time_unit(next) && !is_unit_of_work(next))) break;
+        if (is_no_rate(first, next)) return 0;
+        timing = timing || is_time_unit(next);
+        end += per + next.size();
     }
-    return is_one_of_ignoring_case(first, {"fps", "qps", "mflops", "gflops", "tflops"}) ? first.size() : 0;
+    return timing ? end : 0;
 }
 
 /// Also takes commas between thousands.
@@ -145,64 +79,128 @@ inline bool continues_as_name(std::string_view unit, std::string_view after) noe
     return is_one_of_ignoring_case(unit, {"min", "second"}) && (is_letter(next) || next == '[');
 }
 
-/// A number with a unit of time or speed: "12 ms", "1m30s", "8.1it/s".
+/// The "% bf16 MFU" after a number: a share of the hardware's peak rate.
+inline std::size_t share_of_peak_size(std::string_view text) noexcept {
+    if (!text.starts_with("% ")) return 0;
+    const std::string_view word = unit_word(text, 2);
+    const std::size_t at = word == "MFU" || char_at(text, 2 + word.size()) != ' ' ? 2 : 3 + word.size();
+    return unit_word(text, at) == "MFU" ? at + 3 : 0;
+}
+
+/// A number with a unit of time or speed: "12 ms", "1m30s", "8.1it/s", "73.9k tok/s".
 inline std::size_t measurement_size(std::string_view text, bool look_ahead = true) noexcept {
-    const std::size_t number = amount_size(text);
+    std::size_t number = amount_size(text);
     if (number == 0) return 0;
     if (char_at(text, number) == 'h' || char_at(text, number) == 'm') {
         const std::size_t whole = any_shape_size(text, {"*h*m*.*s", "*h*m*s", "*h*m", "*m*.*s", "*m*s", "*m *s"});
         if (whole != 0 && !is_word_character(char_at(text, whole))) return whole;
     }
+    if (char_at(text, number + 1) == ' ' && contains("kKM", text.substr(number, 1))) ++number;
     const std::size_t gap = char_at(text, number) == ' ' ? 1 : 0;
-    const std::size_t unit = timing_unit_size(text.substr(number + gap));
+    const std::size_t share = share_of_peak_size(text.substr(number));
+    const std::size_t unit = share != 0 ? share : timing_unit_size(text.substr(number + gap));
     if (unit == 0) return 0;
     const std::size_t end = number + gap + unit;
-    if (gap == 0 || !look_ahead) return end;
+    if ((gap == 0 && share == 0) || !look_ahead) return end;
     // The word may instead be the name of the next number: "loss 0.5 tokens/s 1200".
     const std::string_view after = text.substr(end);
     if (continues_as_name(text.substr(number + gap, unit), after)) return 0;
     const std::size_t next = skip_while(after, 0, [](char c) { return is_blank(c) || c == '=' || c == ':'; });
     if (next == 0 || signed_number_size(after.substr(next)) == 0) return end;
-    return trim(after.substr(0, next)).empty() && measurement_size(after.substr(next), false) != 0 ? end : 0;
+    const bool is_unit = trim(after.substr(0, next)).empty() && !is_rate_word(text.substr(number + gap, unit));
+    return is_unit && measurement_size(after.substr(next), false) != 0 ? end : 0;
 }
 
-/// Whether the last word of a name such as "epochTime" or "data_time" is `word`.
-inline bool ends_with_word(std::string_view name, std::string_view word) noexcept {
-    if (!ends_with_ignoring_case(name, word)) return false;
-    const std::size_t at = name.size() - word.size();
-    return at == 0 || name[at - 1] == '_' || (name[at] != word.front() && to_lower(name[at - 1]) == name[at - 1]);
+/// Takes the last word off a name such as "epochTime", "data_time" or "tok/s". Returns it, and leaves the mark before
+/// it.
+inline std::string_view take_last_word(std::string_view& name) noexcept {
+    const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+    std::size_t start = name.size();
+    while (start != 0 && (is_letter(name[start - 1]) || is_digit(name[start - 1]))) {
+        if (--start != 0 && is_capital(name[start]) && !is_capital(name[start - 1])) break;
+    }
+    const std::string_view word = name.substr(start);
+    name.remove_suffix(word.size());
+    return word;
 }
 
+inline std::string_view without_joint(std::string_view name) noexcept {
+    return name.substr(0, name.size() - (!name.empty() && contains("_-/ ", name.substr(name.size() - 1)) ? 1 : 0));
+}
+
+inline bool is_timing_word(std::string_view word) noexcept {
+    return word == "ETA" || is_rate_word(word) ||
+           is_one_of_ignoring_case(word, {"time", "runtime", "walltime", "timestamp", "elapsed", "duration", "latency",
+                                          "throughput", "speed", "persecond", "persec"});
+}
+
+/// Whether "amount/unit" is a rate, as the name of a value: "tok/s" and "samples/min" are, and "loss/min" is not.
+inline bool names_a_rate(std::string_view amount, std::string_view unit) noexcept {
+    const bool counts_things = amount.ends_with('s') && !amount.ends_with("ss");
+    return !is_no_rate(amount, unit) && (counts_things || !is_one_of_ignoring_case(unit, {"min", "h", "us"}));
+}
+
+/// By the words that `name` ends in: "data_time", "step_ms", "tokens/s/GPU", "elapsed time per iteration".
 inline bool names_a_timing(std::string_view name) noexcept {
-    const std::size_t last = name.rfind('_');
-    if (last != std::string_view::npos && is_clear_time_unit(name.substr(last + 1))) return true;
-    if (name.ends_with("_s") || name.ends_with("_us")) name = name.substr(0, last);
-    using namespace std::string_view_literals;
-    static constexpr std::array endings{"time"sv,     "runtime"sv,    "walltime"sv,   "timestamp"sv, "elapsed"sv,
-                                        "duration"sv, "latency"sv,    "throughput"sv, "speed"sv,     "persecond"sv,
-                                        "persec"sv,   "per_second"sv, "fps"sv,        "qps"sv};
-    return name == "ETA" ||
-           std::any_of(endings.begin(), endings.end(), [&](auto end) { return ends_with_word(name, end); });
+    for (bool shared_out = false;; shared_out = true) {
+        const std::string_view word = take_last_word(name);
+        if (is_timing_word(word)) return true;
+        const char joint = char_at(name, name.size() - 1);
+        std::string_view earlier = name = without_joint(name);
+        std::string_view before = take_last_word(earlier);
+        const bool per = equal_ignoring_case(before, "per");
+        if (per) before = take_last_word(earlier = name = without_joint(earlier));
+        if (is_time_unit(word)) {
+            if (per || joint == '/') return names_a_rate(before, word);
+            return is_timing_word(before) || (is_clear_time_unit(word) && (joint == '_' || shared_out)) ||
+                   (shared_out && word == "s");
+        }
+        if (!(per || joint == '/') || !is_unit_of_work(word)) return false;
+    }
 }
 
-/// A name that announces a timing, up to its value: "time = " in "time = 0.02", or "tokens/s: ".
-inline std::size_t timing_label_size(std::string_view text) noexcept {
-    std::size_t name = skip_word(text, 0);
-    const bool rate = char_at(text, name) == '/' && timing_unit_size(text) > name;
-    if (rate) name = timing_unit_size(text);
-    const bool bracketed_unit = char_at(text, name) == ')' && char_at(text, name + 1) == ':' &&
-                                is_clear_time_unit(text.substr(0, name));  // "per iteration (ms): 31.2"
-    if (bracketed_unit) ++name;
-    const std::size_t amount =
-        skip_while(text, name, [](char c) { return is_blank(c) || c == '=' || c == ':' || c == '"' || c == '\''; });
-    if (amount == name || !is_digit(char_at(text, amount))) return 0;
-    if (rate) return trim(text.substr(name, amount - name)).empty() ? 0 : amount;
-    return bracketed_unit || names_a_timing(text.substr(0, name)) ? amount : 0;
+/// For a name with a unit in brackets. "min" and "s" are units only after a timing's name: "error(s): 3".
+inline bool names_a_timing(std::string_view name, std::string_view unit) noexcept {
+    if (unit == "%" || (is_time_unit(unit) && !is_clear_time_unit(unit) && unit != "us")) return names_a_timing(name);
+    return (!unit.empty() && timing_unit_size(unit) == unit.size()) || ends_with_ignoring_case(name, "per second");
 }
 
-/// The value after such a name.
+/// Whether `lead`, the text between a number and what came before, makes that number a timing.
+inline bool announces_a_timing(std::string_view lead, bool follows_number) noexcept {
+    const auto is_sign = [](char c) { return is_blank(c) || c == '=' || c == ':' || c == '"' || c == '\''; };
+    std::string_view name = lead;
+    while (!name.empty() && is_sign(name.back())) name.remove_suffix(1);
+    if (name.empty() || name.size() == lead.size()) return false;
+    const bool has_sign = lead.find_first_of("=:", name.size()) != std::string_view::npos;
+    if (const std::size_t open =
+            name.ends_with(')') || name.ends_with(']') ? name.find_last_of("([") : std::string_view::npos;
+        open != std::string_view::npos) {
+        return has_sign && names_a_timing(trim(name.substr(0, open)), name.substr(open + 1, name.size() - open - 2));
+    }
+    if (!is_letter(name.back())) return false;
+    // It may instead be the unit of the number before: "0.5 tokens/s 1200".
+    name = trim(name);
+    const bool may_be_unit = follows_number && timing_unit_size(name) == name.size();
+    if (may_be_unit && !has_sign && !is_rate_word(name)) return false;
+    return names_a_timing(name) || (has_sign && !may_be_unit && name.ends_with("seconds"));
+}
+
+/// The value after such a name, with the average that may follow it: "0.12", "0.12/0.15", "0.12 ( 0.15)".
 inline std::size_t timing_value_size(std::string_view text) noexcept {
-    return (std::max)({timestamp_size(text), measurement_size(text), shape_size(text, "*:##"), amount_size(text)});
+    const std::size_t size =
+        (std::max)({timestamp_size(text), measurement_size(text), shape_size(text, "*:##"), amount_size(text)});
+    return size == 0 ? 0 : size + any_shape_size(text.substr(size), {"/*.*", "_(*.*)", "_(_*.*)"});
+}
+
+/// Where the part of a line starts in which all numbers are times, as Megatron and DeepSpeed print their timers:
+///
+///     time (ms) | forward: 31.6 | backward: 74.7
+///     optimizer ..........: (12.51, 13.07)
+inline std::size_t start_of_timers(std::string_view line) noexcept {
+    const std::size_t leader = line.ends_with(')') ? line.rfind("...: (") : std::string_view::npos;
+    if (leader != std::string_view::npos && leader + shape_size(line.substr(leader), "...: (*.*, *.*)") == line.size())
+        return leader;
+    return contains(line, "|") ? line.find("time (ms) |") : std::string_view::npos;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline

@@ -31,7 +31,8 @@ struct difference {
     double limit = 0;
     log_comma deciding_comma = log_comma::unknown;  ///< Set if it differs only where commas mean this.
     std::string_view pattern{};                     ///< The pattern that found it, if any.
-    std::string_view lead{};                        ///< That pattern's text before the placeholder.
+    std::size_t expected_matches = 0;  ///< Both are 0 unless that pattern matches one line more often than the other.
+    std::size_t actual_matches = 0;
 
     [[nodiscard]] bool is_nonfinite() const noexcept { return numeric && !distance; }
 };

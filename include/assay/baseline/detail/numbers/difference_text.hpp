@@ -3,6 +3,7 @@
 
 #include <assay/baseline/detail/numbers/difference.hpp>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -20,20 +21,38 @@ inline std::string excerpt(std::string_view line, std::string_view focus = {}, s
            (stop < line.size() ? "..." : "");
 }
 
-/// How to introduce the fresh number: "loss is ", where the line or the pattern says "loss =", and else "found ".
-inline std::string introduction(const difference& found, std::string_view line) {
-    constexpr std::size_t longest_label = 60;
-    // A pattern's own text bounds the label, which may then be several words.
-    const bool bounded = !found.pattern.empty();
-    std::string_view lead = bounded ? found.lead : line.substr(0, offset_in(line, found.actual));
-    lead = trim(lead);
-    if (!lead.ends_with('=') && !lead.ends_with(':')) return "found ";
-    lead = lead.substr(0, lead.find_last_not_of(" \t=:\"'") + 1);
-    const auto in_label = [&](char c) { return is_word_character(c) || contains(bounded ? "./@ " : "./@", {&c, 1}); };
+/// What `line` calls the value at `at`: "val_loss" in `val_loss=3`, "lm loss" in `| lm loss: 3`. Empty if nothing.
+inline std::string_view field_before(std::string_view line, std::size_t at, bool needs_sign) {
+    constexpr std::size_t longest_name = 60;
+    const std::size_t end = at == 0 ? 0 : line.find_last_not_of(" \t=:\"'", at - 1) + 1;
+    const std::string_view sign = line.substr(end, at - end);
+    if (sign.empty() || (needs_sign && sign.find_first_of("=:") == std::string_view::npos)) return {};
+    const std::size_t earliest = end - (std::min)(end, longest_name);
+    const std::string_view lead = line.substr(earliest, end - earliest);
+    const auto in_name = [](char c) { return is_word_character(c) || contains("./@-", {&c, 1}); };
+
+    // A remark in brackets belongs to the name. One that touches its = is a single word.
+    std::size_t next =
+        lead.ends_with(')') ? trim(lead.substr(0, lead.rfind('('))).size() + skip_blanks(lead, 0) : lead.size();
     std::size_t start = lead.size();
-    while (start != 0 && in_label(lead[start - 1])) --start;
-    const std::string_view label = trim(lead.substr(start));
-    return is_letter(char_at(label, 0)) && label.size() <= longest_label ? std::string(label) + " is " : "found ";
+    for (std::size_t words = sign.starts_with('=') ? 1 : 4; words != 0; --words) {
+        std::size_t first = next;
+        while (first != 0 && in_name(lead[first - 1])) --first;
+        if (first == next || !is_letter(lead[first]) || (first == 0 && earliest != 0)) break;
+        start = first;
+        if (first == 0 || lead[first - 1] != ' ') break;
+        next = first - 1;
+    }
+    const std::string_view last_word = lead.substr(lead.rfind(' ') + 1);
+    const bool is_prose = trim(sign).empty() && is_one_of(last_word, {"of", "to", "in", "at", "on", "by", "is", "and",
+                                                                      "for", "from", "with"});
+    return is_prose ? "" : lead.substr(start);
+}
+
+/// Text has a name only after = or a colon, since any word follows some other.
+inline std::string_view field_of(const difference& found, std::string_view fresh_line) {
+    if (found.actual.empty() || found.actual_matches != 0) return {};
+    return field_before(fresh_line, offset_in(fresh_line, found.actual), !found.numeric);
 }
 
 inline std::string kind_of_number(double number) {
@@ -41,22 +60,32 @@ inline std::string kind_of_number(double number) {
     return is_nan(number) ? "NaN" : has_sign_bit(number) ? "-infinity" : "infinity";
 }
 
-/// "loss is 0.31, expected 0.25: off by 0.06, which is 0.01 over the limit of 0.05"
+/// "loss is 0.31, expected 0.25"
 inline std::string describe(const difference& found, std::string_view fresh_line) {
     constexpr std::size_t longest_value = 40;
     const std::string actual = excerpt(found.actual, {}, longest_value);
     const std::string expected = excerpt(found.expected, {}, longest_value);
+    if (found.actual_matches != 0) {
+        return "the pattern " + in_quotes(found.pattern) + " matches " + counted(found.actual_matches, "time") +
+               ", expected " + count_text(found.expected_matches);
+    }
+    const std::string_view field = field_of(found, fresh_line);
+    const std::string opening = field.empty() ? "found " : concat({field, " is "});
     if (!found.numeric) {
         const auto shown = [](const std::string& text) { return text.empty() ? "the line's end" : in_quotes(text); };
-        return "found " + shown(actual) + ", expected " + shown(expected);
+        return opening + shown(actual) + ", expected " + shown(expected);
     }
-    std::string text = introduction(found, fresh_line) + actual + ", expected " + expected;
-    if (!found.distance) {
-        return text + ": " + kind_of_number(found.actual_number) + " where the baseline has " +
+    return opening + actual + ", expected " + expected;
+}
+
+/// ": off by 0.06, which is 0.01 over the limit of 0.05"
+inline std::string describe_distance(const difference& found) {
+    if (found.is_nonfinite()) {
+        return ": " + kind_of_number(found.actual_number) + " where the baseline has " +
                kind_of_number(found.expected_number);
     }
-    if (*found.distance == 0) return text;
-    const std::string off = text + ": off by " + rounded_text(*found.distance, 4);
+    if (found.distance.value_or(0) == 0) return "";
+    const std::string off = ": off by " + rounded_text(*found.distance, 4);
     if (found.limit == 0) return off + ", and the limit is 0";
     return off + ", which is " + rounded_text(*found.distance - found.limit, 4) + " over the limit of " +
            rounded_text(found.limit, 4);
