@@ -167,6 +167,17 @@ class TraceCommand(CliTest):
         report = self.report("trace", "f.ll", "--scope", "a b.c::f", status=1)
         self.assertEqual((lines_in(report, "traced"), lines_in(report, "untraced")), ([3, 4], [2]))
 
+    @unittest.skipUnless(shutil.which("clang-16"), "clang-16 is not installed")
+    def test_live_statements_that_an_optimiser_needs_no_code_for_fail_nothing(self):
+        self.write("a.c", "static float low(float v) {\n  if (v < 0)\n    return 0;\n  return v;\n}\n"
+                          "float sum(float* a, int n) {\n  float s = 0;\n  for (int i = 0; i < n; ++i)\n"
+                          "    s += low(a[i]);\n  return s;\n}\n")
+        for level, optimized in (("-O0", False), ("-O2", True)):
+            subprocess.run(["clang-16", level, "-g", "-S", "-emit-llvm", "a.c"], cwd=self.folder, check=True)
+            summary = self.report("trace", "a.ll", "--scope", "a.c")["summary"]
+            self.assertEqual((summary["optimized"], summary["hidden_moves"] > 0), (optimized, optimized))
+            self.assertEqual("This IR is optimized" in " ".join(summary["notes"]), optimized)
+
 
 @needs_real_data
 class RealDumps(CliTest):
@@ -203,7 +214,7 @@ class RealDumps(CliTest):
                                   ("torchscript_trace.txt", "torch_model.py::Net", [24, 25, 26]),
                                   ("triton.ptx", "triton_kernel.py", [16, 17, 18]),
                                   ("dot.O0.ll", "dot.cpp", [12, 13]),
-                                  ("saxpy.src.ptx", "saxpy.cu:5-16", [8, 10, 12, 13])]:
+                                  ("saxpy.src.ptx", "saxpy.cu:5-16", [10, 12, 13])]:
             with self.subTest(dump):
                 report = self.report("trace", TRACES / "compilers" / dump, "--scope", TRACES / "src" / scope, status=1)
                 self.assertEqual(lines_in(report, "untraced"), lost)

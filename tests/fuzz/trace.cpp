@@ -62,7 +62,8 @@ void fuzz_source(std::string_view bytes) {
             scope.file = path;
             const tracing::selection selected(sources, {scope}, {});
             const tracing::recorded_file recorded{name, {}, {{3, {}}}};
-            for (const tracing::selected_file& file : selected.files()) tracing::judge(file, recorded, false);
+            for (const tracing::selected_file& file : selected.files())
+                tracing::judge(file, recorded, {.shows_callers = false, .optimized = true});
         });
     }
 }

@@ -500,3 +500,52 @@ TEST_CASE("any choice of mentioned statements is found again, and fails only und
         CHECK(project.kept.summary.failed == (traced < 8 ? 16 - traced : 0));
     }
 }
+
+TEST_CASE("optimized IR cannot show a statement that computes nothing, so it is ignored") {
+    const auto state = [](const std::string& file, const std::string& statement, bool optimized) {
+        traced_project project;
+        project.dump.mentions.optimized = optimized;
+        const bool python = file.ends_with(".py");
+        project.add(file,
+                    python ? "def f():\n    g()\n    " + statement + "\n" : "void f() {\ng();\n" + statement + "\n}\n",
+                    {2});
+        return project.measure({file + ":2-3"}).back();
+    };
+    const auto expect = [&](char wanted, const char* file, const std::vector<std::string>& statements) {
+        for (const std::string& each : statements) {
+            CHECK_MESSAGE(state(file, each, true) == wanted, each);
+            CHECK_MESSAGE(state(file, each, false) == '-', each);
+        }
+    };
+    expect('?', "a.cu",
+           {"return v;", "return;", "break;", "goto done;", "s = 0;", "a = b = c;", "int a = 0, b = -1;",
+            "const float* q = p;", "float e = 1e-5f * .5f;", "bool found{false};", "float acc[N] = {0, 0};",
+            "float u = (float)0;", "z.x = mode::fast;", "return {};"});
+    expect('-', "a.cu",
+           {"return v + 1;",
+            "return f();",
+            "return -v;",
+            "s += 1;",
+            "s *= v;",
+            "s <<= 1;",
+            "++s;",
+            "f(0);",
+            "*out = 0;",
+            "p->x = 0;",
+            "a[i] = 0;",
+            "a[0] = 0;",
+            "s = a[0];",
+            "s = *p;",
+            "s = (a + b);",
+            "s = a == b;",
+            "T t{f()};",
+            "int a = x * y, b = 0;",
+            "if (c) return v;",
+            "if (false) {}",
+            "throw;",
+            "s = 0; f();"});
+    expect('?', "a.py", {"return v", "s = 0.0", "a, b = b, a", "s: float = 0", "name = 'x'", "shape = (2, 3)"});
+    expect('-', "a.py", {"return x * 2", "f(a, b=0)", "if c: s = 0", "raise", "s = 'a'.upper()", "x[0] = 1", "del x"});
+    expect('?', "a.rs", {"let mut s = 0.0;", "return v;"});
+    expect('-', "a.rs", {"s += v;", "flush"});
+}

@@ -241,3 +241,29 @@ TEST_CASE("the dumps of several passes are not merged") {
     CHECK_CONTAINS(refusal_of(pass + pass), ":4: the dump of a second pass");
     CHECK_CONTAINS(refusal_of(std::string(hlo_sample) + "HloModule n\n"), "a second module");
 }
+
+TEST_CASE("a dump is known to be optimized by its own word") {
+    const support::scratch_folder folder;
+    const auto optimized = [&](const std::string& text) {
+        return assay::read_ir(folder.write("ir", text)).mentions.optimized;
+    };
+    const std::string llvm =
+        "ret void, !dbg !1\n!1 = !DILocation(line: 3, scope: !2)\n!2 = !DIFile(filename: \"a.c\")\n";
+    CHECK(optimized(llvm + "!0 = distinct !DICompileUnit(file: !2, isOptimized: true)\n"));
+    CHECK_FALSE(optimized(llvm + "!0 = distinct !DICompileUnit(file: !2, isOptimized: false)\n"));
+    CHECK(optimized(".target sm_75\n.loc 1 3 0\n.file 1 \"a.cu\"\n"));
+    CHECK_FALSE(optimized(".target sm_75, debug\n.loc 1 3 0\n.file 1 \"a.cu\"\n"));
+    const std::string hlo = "\nx = f32[] add(a, b), metadata={source_file=\"a.py\" source_line=3}\n";
+    CHECK(optimized("HloModule m, is_scheduled=true" + hlo));
+    CHECK_FALSE(optimized("HloModule m" + hlo));
+}
+
+TEST_CASE("colors are no part of a dump") {
+    const support::scratch_folder folder;
+    const auto graph = folder.write("graph",
+                                    "\x1B[1mclass\x1B[0m GraphModule(torch.nn.Module):\n"
+                                    "    \x1B[2m# File: net.py:3 in forward, code: return x + 1\x1B[0m\n");
+    CHECK(assay::read_ir(graph).mentions.files.at("net.py").at(3).text == "return x + 1");
+    const auto ptx = folder.write("ptx", "\x1B[34m.loc\x1B[39m 1 \x1B[32m7\x1B[39m 0\n.file 1 \"a.cu\"\n");
+    CHECK(assay::read_ir(ptx).mentions.files.at("a.cu").contains(7));
+}

@@ -44,6 +44,10 @@ public:
         if (const std::string calls = result("hidden_calls"); !calls.empty() && calls != "0") {
             out_.write("This ir cannot show calling lines, so " + calls + " of them are ignored.\n");
         }
+        if (result("optimized") == "true") {
+            out_.write("This ir is optimized, so " + result("hidden_moves") +
+                       " lines that compute nothing are ignored, and others may have been folded.\n");
+        }
         out_.close();
     }
 

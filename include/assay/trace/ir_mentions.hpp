@@ -28,6 +28,7 @@ struct ir_mentions {
     std::map<std::string, by_line, std::less<>> files{};  ///< By the path as recorded.
     bool shows_callers = true;                            ///< False when locations give the innermost frame only.
     bool cut_short = false;                               ///< The dump ends inside a graph, so mentions may be missing.
+    bool optimized = false;  ///< An optimizer has run, so a statement may have run and left no location.
 
     /// Notes the line on which a location starts. Line 0 means "no line", and is dropped.
     /// Throws for a path or a line number beyond the limits.

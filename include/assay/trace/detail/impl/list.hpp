@@ -20,6 +20,7 @@ ASSAY_API summary list_mentions(const ir_dump& dump, writer_ref writer) {
     totals.notes.push_back(detail::trace::title_of(dump) + " names " + detail::counted(totals.passed, "line") + " in " +
                            detail::counted(dump.mentions.files.size(), "file") + ".");
     if (!dump.mentions.shows_callers) totals.notes.emplace_back(detail::trace::no_callers_note);
+    if (dump.mentions.optimized) totals.notes.emplace_back(detail::trace::optimized_note);
     if (dump.mentions.cut_short) totals.warnings.push_back(detail::trace::cut_short_warning(dump));
     writer.end(totals);
     return totals;

@@ -24,7 +24,7 @@ inline std::vector<judged_file> judge_files(selection& selected, const recorded_
         const recorded_file* found = paths.match(*file.source);
         if (found != nullptr && options.add_mentioned) selected.add_mentioned(*file.source, found->lines);
         if (file.parts.empty()) continue;
-        judged.push_back(judge(file, found != nullptr ? *found : none, dump.mentions.shows_callers));
+        judged.push_back(judge(file, found != nullptr ? *found : none, dump.mentions));
     }
     return judged;
 }
@@ -45,6 +45,8 @@ inline void require_something_to_count(const accuracy_report& result, const std:
     std::string problem = "there is nothing to count; in scope: " + result.scope_text();
     if (result.ignored() != 0) problem += ", with " + counted(result.ignored(), "statement") + ", all ignored";
     if (result.ignored() != 0 && !dump.mentions.shows_callers) problem += " or calling lines that this IR cannot show";
+    if (result.ignored() != 0 && dump.mentions.optimized)
+        problem += " or moves of values that optimized IR cannot show";
     if (!selected.excluded().empty()) problem += "; excluded: " + listed(selected.excluded());
     if (files.empty()) problem += "; the IR names " + listed(recorded);
     throw error(problem);

@@ -13,6 +13,7 @@ ASSAY_API ir_dump read_ir(const std::filesystem::path& path, const ir_options& o
     const bool folder = std::filesystem::is_directory(path, unreadable);
     const std::filesystem::path file = folder ? trace::newest_mindspore_dump(path, options.phase) : path;
     text_reader ir(file);
+    ir.drop_terminal_codes();
     const any_ir_reader reader = trace::choose_reader(ir, options.format, options.readers);
     return {file, std::string(reader.name()), trace::read_mentions(reader, ir)};
 }

@@ -58,6 +58,8 @@ private:
         if (line.starts_with("HloModule ") && std::exchange(in_module_, true)) {
             throw error(ir_->where(), "a second module starts here: give one module at a time");
         }
+        // XLA schedules a module after it has optimized it.
+        if (line.starts_with("HloModule ")) found_.optimized = contains(line, "is_scheduled=true");
         if (line.starts_with("ENTRY ") && line.ends_with('{')) entry_seen_ = true;
         if (is_one_of(line, {"FileNames", "FunctionNames", "FileLocations", "StackFrames"})) {
             table_ = line;

@@ -25,7 +25,7 @@ public:
 
     ir_mentions run() {
         while (const auto line = ir_->next_line()) read_line(trim(*line));
-        ir_mentions found;
+        ir_mentions found{.optimized = optimized_};
         places_.visit_used([&](const place& next) {
             if (next.line != 0) found.add(file_of(next.scope_id), next.line);
             if (next.caller) places_.use(*next.caller);
@@ -65,6 +65,7 @@ private:
         if (text.starts_with("!DI") && text.rfind(')') == nowhere) {
             throw error(ir_->where(), "this metadata is never closed: is the dump cut short?");
         }
+        if (text.starts_with("!DICompileUnit(") && after_key(text, "isOptimized: true")) optimized_ = true;
         if (take(text, "!DILocation(")) {
             const auto within = number_after(text, "scope: !");
             if (!within) throw error(ir_->where(), "the location has no scope");
@@ -101,6 +102,7 @@ private:
     ir_table<std::size_t, place> places_;
     ir_table<std::size_t, scope> scopes_;
     ir_table<std::size_t, std::string> files_;
+    bool optimized_ = false;
 };
 
 struct llvm_reader {

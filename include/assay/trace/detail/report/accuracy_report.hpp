@@ -20,12 +20,13 @@ struct finding_words {
 };
 
 constexpr finding_words words_for(finding found) noexcept {
-    constexpr std::array<finding_words, 5> words{{
+    constexpr std::array<finding_words, 6> words{{
         {"traced", "", "", line_mark::good},
         {"untraced", "", "untraced", line_mark::bad},
         {"ignored", "marker", "ignored", line_mark::muted},
         {"ignored", "excused", "excused", line_mark::muted},
         {"ignored", "call", "a call, which this IR cannot show", line_mark::muted},
+        {"ignored", "move", "computes nothing, so optimized IR cannot show it", line_mark::muted},
     }};
     return words[static_cast<std::size_t>(found)];
 }
@@ -98,6 +99,7 @@ private:
         const bool fails = judged.found == finding::untraced && !undecided_ && accuracy() < min_accuracy_;
         made.verdict = fails ? verdict::fail : judged.found == finding::traced ? verdict::pass : verdict::skip;
         made.message = words.message;
+        if (judged.found == finding::untraced && dump_->mentions.optimized) made.message += " (dead, or folded)";
         // Short reports cut a long name, but wrap a message.
         constexpr std::size_t longest_whole_name = 80;
         if (judged.found == finding::untraced && made.name.size() > longest_whole_name)
@@ -156,7 +158,9 @@ private:
                 {"untraced", count(finding::untraced)},
                 {"ignored", ignored()},
                 {"hidden_calls", count(finding::call)},
-                {"scope", std::move(scope)}};
+                {"scope", std::move(scope)},
+                {"optimized", dump_->mentions.optimized},
+                {"hidden_moves", count(finding::move)}};
     }
 
     [[nodiscard]] std::vector<std::string> notes(const std::vector<std::string>& excluded) const {
@@ -171,6 +175,10 @@ private:
         if (!excluded.empty()) said.push_back("Excluded: " + listed(excluded));
         if (!dump_->mentions.shows_callers) said.emplace_back(no_callers_note);
         if (count(finding::call) != 0) said.back() += " Left out: " + counted(count(finding::call), "statement") + ".";
+        if (dump_->mentions.optimized) said.emplace_back(optimized_note);
+        if (count(finding::move) != 0) {
+            said.back() += " Left out: " + counted(count(finding::move), "statement") + " like `s = 0` or `return v`.";
+        }
         return said;
     }
 
@@ -179,7 +187,7 @@ private:
     double min_accuracy_;
     bool undecided_ = false;
     std::size_t statements_ = 0;
-    std::array<std::size_t, 5> counts_{};
+    std::array<std::size_t, 6> counts_{};
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::trace

@@ -12,8 +12,8 @@
 
 namespace assay::inline ASSAY_ABI::detail::trace {
 
-/// The last three are ignored: they stay out of the accuracy.
-enum class finding { traced, untraced, marked, excused, call };
+/// The last four are ignored: they stay out of the accuracy.
+enum class finding { traced, untraced, marked, excused, call, move };
 
 struct judged_statement {
     line_span lines{};
@@ -56,15 +56,16 @@ inline bool left_nothing(const source_file& source, std::string_view callee, con
 }
 
 inline finding judge(const statement& next, const source_file& source, const ir_mentions::by_line& mentions,
-                     bool shows_callers) {
+                     const ir_mentions& dump) {
     if (next.marked) return finding::marked;
     if (mentions_any(mentions, next.lines)) return finding::traced;
+    if (dump.optimized && next.only_moves) return finding::move;
     const auto lost = [&](const std::string& callee) { return left_nothing(source, callee, mentions); };
-    return shows_callers || std::all_of(next.callees.begin(), next.callees.end(), lost) ? finding::untraced
-                                                                                        : finding::call;
+    return dump.shows_callers || std::all_of(next.callees.begin(), next.callees.end(), lost) ? finding::untraced
+                                                                                             : finding::call;
 }
 
-inline judged_file judge(const selected_file& selected, const recorded_file& in_dump, bool shows_callers) {
+inline judged_file judge(const selected_file& selected, const recorded_file& in_dump, const ir_mentions& dump) {
     const ir_mentions::by_line& mentions = in_dump.lines;
     const source_file& source = *selected.source;
     judged_file judged{&selected, in_dump.name};
@@ -80,7 +81,7 @@ inline judged_file judge(const selected_file& selected, const recorded_file& in_
         auto next = std::partition_point(source.statements.begin(), source.statements.end(),
                                          [&](const statement& each) { return each.lines.last < part.first; });
         for (; next != source.statements.end() && next->lines.first <= part.last; ++next) {
-            judged.statements[next->lines.first] = {next->lines, judge(*next, source, mentions, shows_callers), name};
+            judged.statements[next->lines.first] = {next->lines, judge(*next, source, mentions, dump), name};
         }
     }
     return judged;

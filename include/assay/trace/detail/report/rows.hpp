@@ -12,6 +12,10 @@ namespace assay::inline ASSAY_ABI::detail::trace {
 inline constexpr std::string_view no_callers_note =
     "This IR records the innermost frame only, so it cannot show calling lines.";
 
+inline constexpr std::string_view optimized_note =
+    "This IR is optimized, so a statement without a location may be dead, or folded into another. Only "
+    "unoptimized IR can tell.";
+
 inline report_header header_for(const ir_dump& dump) {
     return {.job = "trace",
             .columns = {{"file"}, {"line", column_type::integer}, {"state"}, {"text"}},

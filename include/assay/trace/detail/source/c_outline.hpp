@@ -27,12 +27,16 @@ struct c_phrase {
     std::size_t lambda_at = nowhere;  // The depth in brackets at which a lambda's body is due.
     bool has_colon = false;
     bool initializes_members = false;
+    bool names_in_brackets = false;  // Other than in square ones, and other than a constant's or a basic type's.
 
     void append(const c_token& token) {
         if (tokens++ == 0) first = token.text;
         last = token.text;
         if (closes_bracket(last.front()) && brackets > 0) --brackets;
         if (brackets == 0) code.append(token.after_blank && tokens > 1 ? " " : "").append(last);
+        if (brackets != 0 && !code.ends_with('[') && is_word_char(last.front()) && !is_digit(last.front())) {
+            names_in_brackets |= !is_one_of(last, {"true", "false", "nullptr", "float", "double", "int"});
+        }
         if (opens_bracket(last.front())) ++brackets;
         // Its two ends tell what a phrase is. Dropping the middle bounds what each #if must copy.
         constexpr std::size_t end_size = 2 * longest_name;
@@ -206,7 +210,9 @@ private:
     }
 
     void end_statement() {
-        if (in_body() && !at_.phrase.counted && makes_code(at_.phrase.code)) found_.add({at_.phrase.lines});
+        if (in_body() && !at_.phrase.counted && makes_code(at_.phrase.code))
+            found_.add({.lines = at_.phrase.lines,
+                        .only_moves = !at_.phrase.names_in_brackets && only_moves_values(at_.phrase.code)});
         forget();
     }
 

@@ -39,7 +39,10 @@ inline outline outline_lines(const std::vector<std::string>& lines, bool fortran
         if (goes_on) {
             found.add({{found.statements.back().lines.first, i + 1}, contains(text, ignore_marker)});
         } else if (!only_closes) {
-            found.add({{i + 1, i + 1}, contains(text, ignore_marker)});
+            const std::string_view code = text.substr(0, text.size() - (text.ends_with(';') ? 1 : 0));
+            // In some languages a bare name is a call.
+            const bool moves = (contains(code, "=") || first_word(code) == "return") && only_moves_values(code);
+            found.add({{i + 1, i + 1}, contains(text, ignore_marker), {}, moves});
             statement_indent = indent;
         }
         open = goes_on || !only_closes ? brackets_open_after(text, goes_on ? open : 0) : 0;

@@ -3,6 +3,7 @@
 
 #include <assay/trace/detail/limits.hpp>
 #include <assay/trace/detail/scanning.hpp>
+#include <assay/trace/detail/source/plain_moves.hpp>
 
 #include <map>
 #include <set>
@@ -27,6 +28,7 @@ struct statement {
     line_span lines{};
     bool marked = false;
     std::vector<std::string> callees{};  // Set if it only calls, so that its operations may be recorded elsewhere.
+    bool only_moves = false;             // See only_moves_values().
 };
 
 struct definition {
@@ -58,6 +60,7 @@ struct outline {
         statement& joined = statements.back();
         joined.lines.last = next.lines.last;
         joined.marked |= next.marked;
+        joined.only_moves &= next.only_moves;
         if (next.callees.empty()) joined.callees.clear();
         if (!joined.callees.empty())
             joined.callees.insert(joined.callees.end(), next.callees.begin(), next.callees.end());

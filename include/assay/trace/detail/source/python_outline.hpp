@@ -51,7 +51,7 @@ private:
         std::vector<std::string> callees = callees_in(code, found_.imports);
         for (const open_block& block : open_) found_.definitions[block.index].has_callees |= !callees.empty();
         if (has_own_operator(code)) callees.clear();
-        found_.add({line.lines, line.marked, std::move(callees)});
+        found_.add({line.lines, line.marked, std::move(callees), only_moves_values(code)});
         if (open_.empty() || contains(code, "isinstance(") || contains(code, "issubclass(")) return;
         for_each_name(code, [&](std::string_view name, std::string_view before, std::string_view) {
             if (!before.ends_with("super(")) found_.definitions[open_.back().index].references.emplace(name);
