@@ -37,7 +37,7 @@ public:
 
     [[nodiscard]] std::uint64_t unfinished() const noexcept {
         std::uint64_t count = 0;
-        for (const auto& [thread, begun] : begun_) count += begun.size();
+        for (const auto& [place, begun] : begun_) count += begun.size();
         return count;
     }
 
