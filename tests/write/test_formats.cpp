@@ -50,3 +50,10 @@ TEST_CASE("formats get their options, and an added one takes the place of one of
 TEST_CASE("a diagnostic is one line that cannot steer a terminal") {
     CHECK(assay::diagnostic_line("warning", "a\nb\x1B[2J") == "assay: warning: a\\x0Ab\\x1B[2J\n");
 }
+
+TEST_CASE("the core formats leave out those that need linking") {
+    const assay::core_report_formats formats;
+    CHECK(formats.knows_ending("r.svg"));
+    CHECK_FALSE(formats.knows_ending("r.png"));
+    CHECK_FALSE(formats.knows_ending("r.xlsx"));
+}
