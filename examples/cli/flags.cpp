@@ -13,8 +13,9 @@
 namespace cli {
 namespace {
 
-/// Breaks `help` at blanks, to fit 100 columns beside the flags' names.
-std::string folded(std::string help) {
+/// Breaks `text` at blanks, to fit 100 columns beside the flags' names.
+std::string folded(std::string_view text) {
+    std::string help(text);
     constexpr std::size_t width = 70;
     for (std::size_t start = 0; help.size() - start > width; ++start) {
         const std::size_t blank = help.rfind(' ', start + width);
@@ -90,12 +91,12 @@ void parse(const std::string& text, share& target) {
     target.value = percent ? *number / 100 : *number;
 }
 
-void flag_set::toggle(const std::string& names, bool& target, const std::string& help) {
-    app_.add_flag(names, target, folded(help));
+void flag_set::toggle(std::string_view names, bool& target, std::string_view help) {
+    app_.add_flag(std::string(names), target, folded(help));
 }
 
-void flag_set::choice(const std::string& names, const std::vector<std::string>& choices, std::string& target,
-                      const std::string& help) {
+void flag_set::choice(std::string_view names, const std::vector<std::string>& choices, std::string& target,
+                      std::string_view help) {
     add(names, joined(choices, "|"), help, arity::one, [choices, &target](const std::string& text) {
         if (std::find(choices.begin(), choices.end(), text) == choices.end()) {
             throw assay::error("expected one of " + joined(choices, ", ") + "; found " + in_quotes(text));
@@ -106,20 +107,20 @@ void flag_set::choice(const std::string& names, const std::vector<std::string>& 
 
 void flag_set::require_last() { app_.get_options().back()->required(); }
 
-void flag_set::heading(const std::string& title) { app_.option_defaults()->group(title); }
+void flag_set::heading(std::string_view title) { app_.option_defaults()->group(std::string(title)); }
 
-void flag_set::add(const std::string& names, const std::string& placeholder, const std::string& help, arity count,
+void flag_set::add(std::string_view names, std::string_view placeholder, std::string_view help, arity count,
                    const receiver& receive) {
-    const auto receive_all = [names, receive](const std::vector<std::string>& texts) {
+    const auto receive_all = [flag = std::string(names), receive](const std::vector<std::string>& texts) {
         try {
             for (const std::string& text : texts) receive(text);
         } catch (const assay::error& problem) {
-            throw assay::error(names + ": " + problem.what());
+            throw assay::error(flag + ": " + problem.what());
         }
         return true;
     };
-    CLI::Option* added =
-        app_.add_option(names, receive_all, folded(help))->option_text(placeholder.empty() ? " " : placeholder);
+    CLI::Option* added = app_.add_option(std::string(names), receive_all, folded(help))
+                             ->option_text(std::string(placeholder.empty() ? " " : placeholder));
     if (count == arity::one) return;
     added->take_all();
     if (added->get_positional()) added->expected(1, -1)->allow_extra_args();

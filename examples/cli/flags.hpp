@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace CLI {
@@ -45,37 +46,36 @@ public:
     explicit flag_set(CLI::App& app) noexcept : app_(app) {}
 
     /// A flag without a value, such as "--all".
-    void toggle(const std::string& names, bool& target, const std::string& help);
+    void toggle(std::string_view names, bool& target, std::string_view help);
 
     /// A flag with one value, such as "-i,--input"; with a name that has no dashes, an argument that may be absent.
     template <class Target>
-    void option(const std::string& names, const std::string& placeholder, Target& target, const std::string& help) {
+    void option(std::string_view names, std::string_view placeholder, Target& target, std::string_view help) {
         add(names, placeholder, help, arity::one, [&target](const std::string& text) { parse(text, target); });
     }
 
     /// A flag that may be repeated; with a name that has no dashes, all remaining arguments.
     template <class Item>
-    void option(const std::string& names, const std::string& placeholder, std::vector<Item>& target,
-                const std::string& help) {
+    void option(std::string_view names, std::string_view placeholder, std::vector<Item>& target,
+                std::string_view help) {
         add(names, placeholder, help, arity::repeated, appender(target));
     }
 
     /// A flag that may be repeated, and takes values with commas between.
     template <class Item>
-    void list(const std::string& names, const std::string& placeholder, std::vector<Item>& target,
-              const std::string& help) {
+    void list(std::string_view names, std::string_view placeholder, std::vector<Item>& target, std::string_view help) {
         add(names, placeholder, help, arity::comma_separated, appender(target));
     }
 
     /// A flag whose value is one of `choices`.
-    void choice(const std::string& names, const std::vector<std::string>& choices, std::string& target,
-                const std::string& help);
+    void choice(std::string_view names, const std::vector<std::string>& choices, std::string& target,
+                std::string_view help);
 
     /// Makes what was declared last compulsory.
     void require_last();
 
     /// Lists the flags declared from now on under `title` in the help.
-    void heading(const std::string& title);
+    void heading(std::string_view title);
 
 private:
     enum class arity { one, repeated, comma_separated };
@@ -86,7 +86,7 @@ private:
         return [&target](const std::string& text) { parse(text, target.emplace_back()); };
     }
 
-    void add(const std::string& names, const std::string& placeholder, const std::string& help, arity count,
+    void add(std::string_view names, std::string_view placeholder, std::string_view help, arity count,
              const receiver& receive);
 
     CLI::App& app_;

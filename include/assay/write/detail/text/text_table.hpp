@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -68,8 +69,7 @@ private:
         for (std::size_t i = 1; i < count; ++i) {
             for (std::size_t k = 0; k < rows.size() && columns_[i].key; ++k) rows[k] += '\n' + columns_[i].cells[k];
         }
-        std::sort(rows.begin(), rows.end());
-        return static_cast<std::size_t>(std::unique(rows.begin(), rows.end()) - rows.begin());
+        return std::set<std::string>(rows.begin(), rows.end()).size();
     }
 
     /// Drops key columns from the right until the table fits, but keeps the first two. Unless `needed_too`, it drops
