@@ -117,7 +117,8 @@ TEST_CASE("fields are extracted") {
 
 TEST_CASE("logs are collected") {
     const assay::log_listing runs = assay::find_logs(release::input("runs"), assay::glob_naming({"*.log"}));
-    const assay::combined_extractor both(line_counter{}, assay::pattern_extractor({{"done", "Done"}}));
+    const assay::pattern_extractor done(std::vector<assay::log_field>{{"done", "Done"}});
+    const assay::combined_extractor both(line_counter{}, done);
     assay::report kept;
     CHECK(assay::collect_logs(runs, both, kept).passed == 2);
     CHECK(kept.cell(0, "lines") == assay::value(3));
