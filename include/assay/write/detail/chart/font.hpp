@@ -259,7 +259,10 @@ inline std::string font_bytes() {
         const std::size_t digit = digits.find(c);
         if (digit == std::string_view::npos) continue;  // A line end, or padding.
         bits = bits << 6U | digit;
-        if ((bit_count += 6) >= 8) bytes += static_cast<char>(bits >> (bit_count -= 8));
+        bit_count += 6;
+        if (bit_count < 8) continue;
+        bit_count -= 8;
+        bytes += static_cast<char>(bits >> bit_count);
     }
     return bytes;
 }
