@@ -1,5 +1,6 @@
 // Fuzz targets for what describes a dump: its CSV and JSON files, its file names, and the reports of shards.
 #include <assay/dump/api_layout.hpp>
+#include <assay/dump/capture_layout.hpp>
 #include <assay/dump/detail/layouts/mindspore_name.hpp>
 #include <assay/dump/detail/pairing/name_pairing.hpp>
 #include <assay/dump/detail/recorded/recorded_judge.hpp>
@@ -103,6 +104,34 @@ void fuzz_dump_json(std::string_view bytes) {
     fuzz::accepted([&] { merge_as_shards(path, std::string(bytes)); });
 }
 
+/// The input is the index of two ranks, whose data is 256 bytes.
+void fuzz_capture(std::string_view bytes) {
+    constexpr std::size_t data_size = 256;
+    for (const std::string stem : {"capture/capture-rank0", "capture/capture-rank1"}) {
+        if (!exists(fuzz::folder() / (stem + ".data"))) fuzz::file(stem + ".data", std::string(data_size, '\1'));
+        fuzz::file(stem + ".index", bytes);
+    }
+    std::size_t tensors = 0;
+    bool is_sound = true;
+    for (const assay::dump_part& part : assay::capture_layout::parts(fuzz::folder() / "capture")) {
+        const assay::dump_listing listed = part.list();
+        is_sound = is_sound && listed.problems.empty();
+        for (const assay::dump_entry& entry : listed.entries) {
+            const auto read_whole = [&] {
+                const assay::tensor values = entry.read();
+                fuzz::require(values.size() <= data_size, "no tensor is larger than the data");
+                std::vector<double> all(values.size());
+                values.read(0, all);
+            };
+            fuzz::require(fuzz::accepted(read_whole), "every listed tensor can be read");
+            ++tensors;
+        }
+    }
+    fuzz::require(!is_sound || bytes.find("\nend") != std::string_view::npos, "a run without its end has a problem");
+    if (tensors == 0) throw assay::error("nothing is listed");
+}
+
+const fuzz::target capture_target("capture", fuzz_capture);
 const fuzz::target dump_csv_target("dump_csv", fuzz_dump_csv);
 const fuzz::target dump_json_target("dump_json", fuzz_dump_json);
 

@@ -1,3 +1,5 @@
+#include <assay/dump/capture.hpp>
+#include <assay/dump/capture_layout.hpp>
 #include <assay/tensor/compare.hpp>
 #include <assay/tensor/elementwise_rules.hpp>
 
@@ -47,6 +49,14 @@ struct assay::element_traits<fixed_point> {
     static constexpr assay::dtype type = assay::dtype::bf16;
     static double to_double(const fixed_point& number) { return number.raw / 256.0; }
 };
+
+TEST_CASE("a number type that converts itself is captured with its values and its precision") {
+    const support::scratch_folder scratch;
+    assay::capture(scratch.path()).add("x", std::array{fixed_point{256}, fixed_point{-128}});
+    const assay::dump_entry entry = assay::capture_layout::parts(scratch.path()).at(0).list().entries.at(0);
+    CHECK(assay::compare(entry.read(), std::array{1.0, -0.5}, assay::exact_rule()));
+    CHECK(entry.computed_as == assay::dtype::bf16);
+}
 
 TEST_CASE("a comparison converts to bool and prints its worst element") {
     const std::vector<float> expected{1, 2, 3, 4, 5, 6};

@@ -1,4 +1,6 @@
 // The bodies of assay/dump/, as the target assay::compiled builds them.
+#include <assay/dump/detail/impl/capture.hpp>
+#include <assay/dump/detail/impl/capture_layout.hpp>
 #include <assay/dump/detail/impl/compare.hpp>
 #include <assay/dump/detail/impl/layout.hpp>
 #include <assay/dump/detail/impl/mindspore_layout.hpp>

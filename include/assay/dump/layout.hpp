@@ -25,6 +25,12 @@
 
 namespace assay::inline ASSAY_ABI {
 
+/// Where in the program a tensor was made.
+struct tensor_origin {
+    std::string source{};  ///< "model.py:12"
+    std::string hint{};    ///< Where the fault lies if this tensor is the first to differ, unless that is its own op.
+};
+
 /// One tensor of a dump. Name it `{op}.input.{slot}` or `{op}.output.{slot}` to have error traced across ops.
 struct dump_entry {
     std::string name{};  ///< Pairs it with the other dump's tensor. Equal names pair by their order.
@@ -37,6 +43,7 @@ struct dump_entry {
     /// What the dump records of it. They are compared unless both sides have a `file` or `read`.
     std::shared_ptr<const recorded_statistics> statistics{};
     bool optional = false;  ///< Without a partner it is "not compared", which does not fail the run by itself.
+    std::shared_ptr<const tensor_origin> origin{};
 };
 
 /// Something that could not even be listed. It becomes one error row.
@@ -52,6 +59,7 @@ struct dump_listing {
     bool order_is_guess = false;            ///< The dump does not say in which order the tensors were computed.
     std::vector<std::string> used_files{};  ///< Those that were read and are no entry's `file`, such as an index.
     std::size_t other_files = 0;            ///< How many plainly hold no tensor, such as logs.
+    std::vector<std::string> warnings{};    ///< For the summary, such as what the dumper could not see.
 };
 
 /// The tensors of one rank and step. They are listed only when their turn comes.
@@ -63,6 +71,14 @@ struct dump_part {
     /// The files and folders that it lists. If a layout's parts name any, compare_dumps() itself accounts for each file
     /// under the root that no listing has used. If they name none, the layout answers for the whole root.
     std::vector<std::string> claims{};
+    bool has_origins = false;       ///< Some entries may have one, so the report needs the column "source".
+    bool counts_from_zero = false;  ///< If it has no rank or no step, that is 0 against a run that has them.
+};
+
+/// One side of a comparison.
+struct dump_side {
+    std::filesystem::path path{};
+    std::optional<std::vector<dump_part>> parts{};  ///< For tensors that are in no file. `path` is then only a name.
 };
 
 template <class Layout>

@@ -53,6 +53,11 @@ public:
     /// Fills `values` from `position` on, in row-major order. Of complex elements it gives the real parts.
     ASSAY_API void read(std::uint64_t position, std::span<double> values) const;
 
+    /// As read(), but exactly: the elements as stored_type() holds them. That is type(), or float64 for a number type
+    /// that converts itself.
+    ASSAY_API void read_bytes(std::uint64_t position, std::span<std::byte> bytes) const;
+    [[nodiscard]] dtype stored_type() const noexcept { return data_.stored; }
+
 private:
     friend tensor detail::make_tensor(detail::tensor_data, extents);
     friend const detail::tensor_data& detail::data_of(const tensor&) noexcept;

@@ -8,12 +8,27 @@ namespace assay::inline ASSAY_ABI {
 
 ASSAY_API summary compare_dumps(const std::filesystem::path& actual, const std::filesystem::path& expected,
                                 writer_ref writer, const dump_options& options) {
+    return compare_dumps(dump_side{actual}, dump_side{expected}, writer, options);
+}
+
+ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expected, writer_ref writer,
+                                const dump_options& options) {
     try {
         return detail::dump_run({actual, expected}, writer, options).run();
     } catch (const detail::out_of_memory& exhausted) {
         throw error({exhausted.file},
                     "out of memory while comparing it; one rank and step must be listed in memory whole");
     }
+}
+
+ASSAY_API std::vector<dump_part> dump_parts(const std::filesystem::path& root, const dump_options& options) {
+    const auto layouts = std::make_shared<const std::vector<any_layout>>(options.layouts);
+    detail::run_parts found = detail::parts_of(root, *layouts);
+    for (dump_part& part : found.parts) {
+        part.list = [layouts, list = std::move(part.list)] { return list(); };
+        if (found.is_plain_tree) part.rank = part.step = std::nullopt;  // They are in the tensors' names.
+    }
+    return std::move(found.parts);
 }
 
 }  // namespace assay::inline ASSAY_ABI

@@ -82,6 +82,7 @@ inline void append(dump_listing& all, dump_listing more) {
     std::move(more.entries.begin(), more.entries.end(), std::back_inserter(all.entries));
     std::move(more.problems.begin(), more.problems.end(), std::back_inserter(all.problems));
     std::move(more.used_files.begin(), more.used_files.end(), std::back_inserter(all.used_files));
+    std::move(more.warnings.begin(), more.warnings.end(), std::back_inserter(all.warnings));
     all.other_files += more.other_files;
     all.order_is_guess = all.order_is_guess || more.order_is_guess;
 }

@@ -95,6 +95,7 @@ private:
             found_.doubts.add(static_cast<doubt>(i), saved.text(kind.first_field),
                               kind.count_field.empty() ? 1 : saved.count(kind.count_field));
         }
+        for (const std::string& text : saved.texts(dump_warnings::field_name)) found_.warnings.add(text);
         found_.vector_path = saved.text("vector_path");
 
         // The whole run has missed only the patterns that every shard has.

@@ -20,6 +20,12 @@ struct entry_pair {
 
     [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
     [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }
+
+    /// ACTUAL's if it has one, since that is the code to mend. It may be null.
+    [[nodiscard]] const tensor_origin* origin() const noexcept {
+        if (actual != nullptr && actual->origin) return actual->origin.get();
+        return expected != nullptr ? expected->origin.get() : nullptr;
+    }
 };
 
 /// In EXPECTED's run order, with those only in ACTUAL last. Throws on matches that a policy must not make.

@@ -61,6 +61,7 @@ inline summary conclude(const dump_findings& found, const run_facts& run, bool i
     found.pairing.describe(totals, poorly_paired);
     found.failures.describe(totals, run.rank_count > 1 && !poorly_paired);
     found.growth.describe(totals);
+    found.warnings.describe(totals);
     found.doubts.describe(totals);
     if (!run.same_path.empty()) totals.warnings.push_back("both sides are the same path, " + run.same_path);
     if (!run.not_found.empty()) totals.warnings.push_back("neither side has " + run.not_found);

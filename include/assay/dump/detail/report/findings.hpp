@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/dump/detail/report/doubts.hpp>
+#include <assay/dump/detail/report/dump_warnings.hpp>
 #include <assay/dump/detail/report/error_growth.hpp>
 #include <assay/dump/detail/report/first_failures.hpp>
 #include <assay/dump/detail/report/pairing_tally.hpp>
@@ -29,6 +30,7 @@ struct dump_findings {
     first_failures failures{};
     error_growth growth{};
     doubt_tally doubts{};
+    dump_warnings warnings{};
     std::vector<std::string> unmatched_patterns{};
     std::string vector_path{};
 

@@ -68,11 +68,17 @@ inline std::string cause_of(const pair_result& result) {
     return found && result.values() != nullptr ? found->cause + ": " + found->evidence : "";
 }
 
+inline std::string hint_of(const pair_result& result) {
+    const tensor_origin* origin = result.pair.origin();
+    return result.is_first_to_diverge && origin != nullptr ? origin->hint : "";
+}
+
 inline std::string row_message(const pair_result& result) {
     if (result.judged.verdict == verdict::pass) return {};
     std::string text = reason_of(result);
     if (const std::string offender = offender_of(result); !offender.empty()) text += "; worst at " + offender;
     if (const std::string cause = cause_of(result); !cause.empty()) text += "; " + cause;
+    if (const std::string hint = hint_of(result); !hint.empty()) text += "; " + hint;
     return text;
 }
 
@@ -83,6 +89,9 @@ inline row detailed_row(row plain, const pair_result& result) {
     annotated_text details;
     if (const std::string cause = cause_of(result); !cause.empty())
         details.lines.push_back({"cause", cause, line_mark::bad});
+    if (const std::string hint = hint_of(result); !hint.empty()) details.lines.push_back({"where", hint});
+    if (const tensor_origin* origin = result.pair.origin(); origin != nullptr && !origin->source.empty())
+        details.lines.push_back({"source", origin->source});
     if (const std::string offender = offender_of(result); !offender.empty())
         details.lines.push_back({"worst", offender});
     const std::string actual = side_view(result, true).description();

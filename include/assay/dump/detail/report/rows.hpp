@@ -134,8 +134,8 @@ void for_each_source_column(const entry_pair& pair, Add add) {
 /// The columns of one report, and its rows.
 class compare_table {
 public:
-    compare_table(const dump_options& options, bool has_statistics)
-        : options_(options), has_statistics_(has_statistics) {
+    compare_table(const dump_options& options, bool has_statistics, bool has_origins)
+        : options_(options), has_statistics_(has_statistics), has_origins_(has_origins) {
         for_each_column({}, {}, [&](std::string_view name, column_type type, column_role role, const auto&) {
             columns_.push_back({std::string(name), type, "", role});
         });
@@ -172,11 +172,17 @@ private:
     void for_each_column(const part_key& part, const pair_result& result, Add add) const {
         for_each_compare_column(part, result, add);
         if (has_statistics_) for_each_statistic_column(result, add);
+        if (has_origins_) {
+            const tensor_origin* origin = result.pair.origin();
+            add("source", column_type::text, column_role::detail,
+                origin != nullptr && !origin->source.empty() ? &origin->source : nullptr);
+        }
         if (options_.show_sources) for_each_source_column(result.pair, add);
     }
 
     const dump_options& options_;
     bool has_statistics_;
+    bool has_origins_;
     std::vector<column> columns_;
 };
 

@@ -16,12 +16,12 @@ namespace assay::inline ASSAY_ABI::detail {
 
 class dump_run {
 public:
-    dump_run(std::vector<std::filesystem::path> roots, writer_ref writer, const dump_options& options)
-        : roots_(std::move(roots)),
+    dump_run(std::vector<dump_side> sides, writer_ref writer, const dump_options& options)
+        : sides_(std::move(sides)),
           writer_(writer),
           options_(options),
-          plan_(roots_, options),
-          table_(options, plan_.has_statistics()) {
+          plan_(sides_, options),
+          table_(options, plan_.has_statistics(), plan_.has_origins()) {
         for (const watched_pattern& each : options.names.watched) unmatched_.push_back(&each);
     }
 
@@ -32,7 +32,7 @@ public:
             const std::vector<dump_listing> listings = list(parts);
             const bool order_is_guess = listings[actual_run].order_is_guess && listings[expected_run].order_is_guess;
             const std::vector<std::string>& used = listings[expected_run].used_files;
-            while_reading(used.empty() ? path_text(roots_[expected_run]) : used.front(),
+            while_reading(used.empty() ? path_text(sides_[expected_run].path) : used.front(),
                           [&] { compare_pairs(key, pair_up(key, listings), order_is_guess); });
             found_.growth.end_part(key);
             ++parts_done_;
@@ -48,7 +48,7 @@ private:
         std::size_t ordered_apart = 0;
         for (const dump_part& part : parts) {
             try {
-                dump_listing more = while_reading(path_text(roots_[run]), part.list);
+                dump_listing more = while_reading(path_text(sides_[run].path), part.list);
                 ordered_apart += !more.entries.empty() && !more.entries.front().optional ? 1U : 0U;
                 append(all, std::move(more));
             } catch (const error& problem) {
@@ -74,12 +74,12 @@ private:
         const auto is_lone = [&](std::size_t run) {
             const std::vector<dump_entry>& entries = listings[run].entries;
             return entries.size() == 1 &&
-                   (entries[0].name.empty() || (!entries[0].read && entries[0].file == path_text(roots_[run])));
+                   (entries[0].name.empty() || (!entries[0].read && entries[0].file == path_text(sides_[run].path)));
         };
         const bool expected_is_lone = is_lone(expected_run);
         for (std::size_t run = 0; run < listings.size(); ++run) {
             if (is_lone(run))
-                listings[run].entries[0].name = path_text(roots_[expected_is_lone ? expected_run : run].stem());
+                listings[run].entries[0].name = path_text(sides_[expected_is_lone ? expected_run : run].path.stem());
         }
     }
 
@@ -92,6 +92,7 @@ private:
         if (listings[expected_run].order_is_guess && !listings[actual_run].order_is_guess)
             put_in_order_of_actual(pairs);
         found_.pairing.other_files += listings[actual_run].other_files + listings[expected_run].other_files;
+        found_.warnings.add(listings[actual_run].warnings, listings[expected_run].warnings);
         drop_matched_patterns(pairs);
         found_.pairing.left_out += drop_unselected(pairs, options_.names);
         report_unreadable(key, listings[actual_run], &entry_pair::actual, pairs);
@@ -149,7 +150,7 @@ private:
         part_run(pairs, options_, {deserves_pictures, write_row, report_progress}).run();
     }
 
-    std::vector<std::filesystem::path> roots_;
+    std::vector<dump_side> sides_;
     writer_ref writer_;
     const dump_options& options_;
     dump_plan plan_;

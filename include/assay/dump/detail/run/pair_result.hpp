@@ -43,6 +43,7 @@ struct pair_result {
     pair_measurement measured{};
     pair_verdict judged{};
     explanation explained{};
+    bool is_first_to_diverge = false;  ///< In its rank and step.
 
     /// Null unless it was measured that way.
     [[nodiscard]] const measured_values* values() const noexcept { return std::get_if<measured_values>(&measured); }

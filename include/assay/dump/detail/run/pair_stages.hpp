@@ -29,6 +29,8 @@ public:
             if (!pair.is_whole()) return of_lone_tensor(pair);
             if (has_only_statistics(*pair.actual) || has_only_statistics(*pair.expected)) return of_records(pair);
             const opened_pair opened = open_pair(pair, options_);
+            if (is_mask_in_two_forms(pair, opened))
+                return unmeasured{false, "a mask of bools on one side, and of floats on the other"};
             if (opened.expected.size() > most_elements) return std::nullopt;
             const pair_context context{pair.expected->name, pair.actual->computed_as.value_or(opened.actual.type()),
                                        pair.expected->computed_as.value_or(opened.expected.type()), options_.precision};
@@ -42,6 +44,14 @@ public:
     }
 
 private:
+    /// Each attention kernel asks for its own form. A wrong mask still shows in what is computed from it.
+    static bool is_mask_in_two_forms(const entry_pair& pair, const opened_pair& opened) noexcept {
+        const dtype actual = opened.actual.type();
+        const dtype expected = opened.expected.type();
+        return pair.actual->optional && pair.expected->optional && pair.actual->origin && pair.expected->origin &&
+               (actual == dtype::boolean ? !is_exact(expected) : expected == dtype::boolean && !is_exact(actual));
+    }
+
     static bool has_only_statistics(const dump_entry& entry) noexcept { return entry.statistics && !has_values(entry); }
 
     /// What the dump recorded, else the tensor's statistics, taken like `partner`'s and kept in `records`.

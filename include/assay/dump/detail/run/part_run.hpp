@@ -92,7 +92,8 @@ private:
         in_batches(waiting_.size(), threads_, explain, [&](std::size_t i, explanation& found) {
             pair_result& result = waiting_[i].result;
             if (result.diverged() && !found.diagnosis) found.diagnosis = unexplained(first_failure_);
-            if (result.diverged() && first_failure_ == nullptr) first_failure_ = &result.pair.expected->name;
+            result.is_first_to_diverge = result.diverged() && first_failure_ == nullptr;
+            if (result.is_first_to_diverge) first_failure_ = &result.pair.expected->name;
             result.explained = std::move(found);
             callbacks_.finished(result);
         });

@@ -23,23 +23,27 @@ class dump_plan {
 public:
     using parts_by_run = std::vector<std::vector<dump_part>>;
 
-    dump_plan(const std::vector<std::filesystem::path>& roots, const dump_options& options)
+    dump_plan(const std::vector<dump_side>& sides, const dump_options& options)
         : settings_(options.settings), facts_{options.allow_missing, options.min_paired} {
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
         std::vector<run_parts> runs;
-        runs.reserve(roots.size());
-        for (const std::filesystem::path& root : roots) runs.push_back(parts_of(root, options.layouts));
+        runs.reserve(sides.size());
+        for (const dump_side& side : sides)
+            runs.push_back(side.parts ? run_parts{*side.parts} : parts_of(side.path, options.layouts));
+        count_from_zero(runs, &dump_part::rank, !options.ranks.empty());
+        count_from_zero(runs, &dump_part::step, !options.steps.empty());
         const bool keep_folders = folders_line_up(runs, options.names.rename || options.pairing);
-        for (std::size_t run = 0; run < roots.size(); ++run) {
+        for (std::size_t run = 0; run < sides.size(); ++run) {
             for (dump_part& part : runs[run].parts) {
                 has_statistics_ = has_statistics_ || part.has_statistics;
+                has_origins_ = has_origins_ || part.has_origins;
                 const part_key key =
                     runs[run].is_plain_tree && !keep_folders ? part_key{} : part_key{part.step, part.rank};
-                parts_.try_emplace(key, roots.size()).first->second[run].push_back(std::move(part));
+                parts_.try_emplace(key, sides.size()).first->second[run].push_back(std::move(part));
             }
         }
-        record_choices(roots, options);
+        record_choices(sides, options);
         keep_chosen(options);
         record_parts();
         if (options.shard) keep_share(*options.shard);
@@ -55,10 +59,25 @@ public:
 
     /// Of all parts, chosen or not, so that every shard has the same columns.
     [[nodiscard]] bool has_statistics() const noexcept { return has_statistics_; }
+    [[nodiscard]] bool has_origins() const noexcept { return has_origins_; }
 
 private:
     using numbers = std::set<std::int64_t>;
     using coordinate = std::optional<std::int64_t> part_key::*;
+
+    /// A capture of one process thus pairs with the first of several, and one that died early with the first step.
+    static void count_from_zero(std::vector<run_parts>& runs, part_number dump_part::*which, bool is_asked_for) {
+        const auto has_number = [&](const dump_part& part) { return (part.*which).has_value(); };
+        const auto has_numbers = [&](const run_parts& run) {
+            return !run.is_plain_tree && std::any_of(run.parts.begin(), run.parts.end(), has_number);
+        };
+        if (!is_asked_for && std::none_of(runs.begin(), runs.end(), has_numbers)) return;
+        for (run_parts& run : runs) {
+            for (dump_part& part : run.parts) {
+                if (part.counts_from_zero && !has_number(part)) part.*which = 0;
+            }
+        }
+    }
 
     /// Folders called step1 or rank0 are not taken as such where that would part tensors that pair by name: against an
     /// archive whose keys hold those words, or when a renaming maps one step to another.
@@ -91,22 +110,23 @@ private:
                numbers_text("step", numbers_of(&part_key::step, run));
     }
 
-    void record_choices(const std::vector<std::filesystem::path>& roots, const dump_options& options) {
+    void record_choices(const std::vector<dump_side>& sides, const dump_options& options) {
         const auto tidy = [](const std::filesystem::path& root) {
             const std::filesystem::path normal = root.lexically_normal();
             return path_text(normal.has_filename() ? normal : normal.parent_path());
         };
         const auto type_name = [](std::optional<dtype> type) { return type ? value(to_string(*type)) : value(); };
-        settings_.insert(settings_.end(), {{"actual", tidy(roots[actual_run])},
-                                           {"expected", tidy(roots[expected_run])},
+        settings_.insert(settings_.end(), {{"actual", tidy(sides[actual_run].path)},
+                                           {"expected", tidy(sides[expected_run].path)},
                                            {"precision", type_name(options.precision)},
                                            {"byte_type", type_name(options.npy.byte_type)},
                                            {"allow_missing", options.allow_missing},
                                            {"min_paired", options.min_paired},
                                            {"ignore_op_numbers", options.names.ignore_op_numbers}});
         std::error_code unresolved;
-        if (!std::filesystem::equivalent(roots[actual_run], roots[expected_run], unresolved)) return;
-        facts_.same_path = tidy(roots[expected_run]);
+        if (sides[actual_run].parts || sides[expected_run].parts) return;
+        if (!std::filesystem::equivalent(sides[actual_run].path, sides[expected_run].path, unresolved)) return;
+        facts_.same_path = tidy(sides[expected_run].path);
         settings_.push_back({"same_path", true});
     }
 
@@ -171,6 +191,7 @@ private:
     std::vector<field> settings_;
     run_facts facts_;
     bool has_statistics_ = false;
+    bool has_origins_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,6 +1,7 @@
 /// Splits one run into its ranks and steps, so that every file under its root belongs to one of them.
 #pragma once
 
+#include <assay/dump/capture_layout.hpp>
 #include <assay/dump/detail/layouts/plain_lister.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
 #include <assay/dump/mindspore_layout.hpp>
@@ -114,6 +115,7 @@ inline run_parts parts_of(const std::filesystem::path& root, const std::vector<a
     for (const any_layout& layout : layouts) {
         if (layout.recognizes(root)) return {covering_root(layout.parts(root), top, layouts)};
     }
+    if (capture_layout::recognizes(root)) return {covering_root(capture_layout::parts(root), top, layouts)};
     if (std::vector<dump_part> found = mindspore_layout::parts(root); !found.empty())
         return {covering_root(std::move(found), top, layouts)};
     if (!is_folder(entry_kind_of(root))) return {{{.list = [root, &layouts] { return list_plain(root, layouts); }}}};
