@@ -128,7 +128,7 @@ class TheLibrary(unittest.TestCase):
     def test_has_only_the_agreed_top_level(self):
         tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
         allowed = {"include", "single_include", "examples", "tests", "docs", "README.md", "CMakeLists.txt", "cmake",
-                   "meson.build", "meson_options.txt"}
+                   "meson.build", "meson_options.txt", "pyproject.toml"}
         self.assertEqual({path.split("/")[0] for path in tracked if not path.startswith(".")} - allowed, set())
 
 

@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build libboost1.81-dev libboost-json1.81-dev lib
     libcli11-dev libzip-dev zlib1g-dev libpugixml-dev libxlsxwriter-dev libyaml-cpp-dev libstb-dev)
 test_packages=("${build_packages[@]}" doctest-dev libgtest-dev catch2 clang-16 meson pkgconf git dpkg-dev file
     python3 python3-numpy python3-openpyxl libxml2-utils openmpi-bin parallel chromium time cmark-gfm locales
-    libeigen3-dev libxtensor-dev libdlpack-dev)
+    libeigen3-dev libxtensor-dev libdlpack-dev python3-dev python3-venv)
 sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
 lint_packages=(clang-format-16 clang-tidy-16 flake8 mypy)
 cross_packages=(g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix doctest-dev python3)

@@ -59,7 +59,7 @@ def unit_text(headers: Sequence[Path], sources: Sequence[Path]) -> str:
 
 
 def tidy_commands(folder: Path) -> list[list[str | Path]]:
-    sources = tracked("*.cpp")
+    sources = tracked("*.cpp", ":!examples/python")  # That needs nanobind, so tests/python/frameworks.sh checks it.
     apart = [source for source in sources
              if APART.search(source.read_text("utf-8")) or source == ROOT / "tests/support/main.cpp"]
     shared = [source for source in sources if source not in apart]
@@ -89,7 +89,9 @@ def main() -> None:
             ["clang-format-16", "--dry-run", "--Werror", *tracked("*.hpp", "*.cpp", "*.cu")],
             ["flake8", *tracked("*.py")],
             ["mypy", "--check-untyped-defs", "--ignore-missing-imports", f"--cache-dir={folder}/mypy",
-             *tracked("*.py", ":!*/test_*.py")],
+             *tracked("*.py", ":!*/test_*.py", ":!examples/python")],
+            ["mypy", "--disallow-untyped-defs", "--ignore-missing-imports", f"--cache-dir={folder}/package",
+             "examples/python/assay"],
             *([] if options.quick else tidy_commands(Path(folder)))]
         with ThreadPoolExecutor(options.jobs) as pool:
             results = list(pool.map(passes, commands))

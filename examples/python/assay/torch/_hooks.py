@@ -1,0 +1,166 @@
+"""Hooks the modules of a model, and names what passes through them."""
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import nn
+from torch.utils.hooks import RemovableHandle
+
+from ._gradients import Gradients
+from ._ops import Ops
+from ._recorder import Label, Recorder, calling_frame, is_recomputing, source_of
+from ._structure import is_compiled, joined, modules_of, parameters_of, tensors_in
+
+# These leave their fused kernels for other code if their ops are watched.
+_HAVE_FAST_PATHS = (nn.MultiheadAttention, nn.TransformerEncoder, nn.TransformerEncoderLayer)
+# One implementation calls these where another has no need to.
+_DISPENSABLE = (nn.Identity, nn.modules.dropout._DropoutNd)
+
+
+@dataclass
+class _Call:
+    module: nn.Module
+    source: tuple[str, int]
+    caller: str
+    op_counts: Counter[str] = field(default_factory=Counter)
+    has_paused_ops: bool = False
+
+
+class _Calls(threading.local):
+    def __init__(self) -> None:
+        self.stack: list[_Call] = []
+
+
+class Hooks:
+    def __init__(self, model: nn.Module, recorder: Recorder, gradients: bool, ops: bool) -> None:
+        self._model = model
+        self._recorder = recorder
+        self._modules = list(modules_of(model))
+        self._paths = {id(module): path for path, module in self._modules}
+        self._gradients = Gradients(recorder) if gradients else None
+        self._ops = Ops(self._op_counts, self._take_op) if ops else None
+        self._ops_are_on = False
+        self._calls = _Calls()
+        self._called: set[int] = set()
+        self._handles: list[RemovableHandle] = []
+
+    def install(self) -> None:
+        # Functions, not methods: a deep copy of the model then shares them, and they ignore its modules.
+        def before(module: nn.Module, args: Any, kwargs: Any = None) -> None:
+            if not torch.compiler.is_compiling() and id(module) in self._paths:
+                self._before(module, args, kwargs or {})
+
+        def after(module: nn.Module, args: Any, result: object) -> None:
+            if not torch.compiler.is_compiling() and id(module) in self._paths:
+                self._after(module, result)
+
+        # An encoder layer leaves its fused kernel if any of its modules has a hook, but overlooks hooks on all modules.
+        # A scripted module takes no other.
+        apart = {id(inner) for _, module in self._modules if isinstance(module, nn.TransformerEncoderLayer)
+                 for inner in module.modules()}
+        apart.update(id(module) for _, module in self._modules if isinstance(module, torch.jit.ScriptModule))
+        for _, module in self._modules:
+            if id(module) not in apart:
+                self._handles.append(module.register_forward_pre_hook(before, with_kwargs=True))
+                self._handles.append(module.register_forward_hook(after, always_call=True))
+        if apart:
+            self._handles.append(nn.modules.module.register_module_forward_pre_hook(
+                lambda module, args: before(module, args) if id(module) in apart else None))
+            self._handles.append(nn.modules.module.register_module_forward_hook(
+                lambda module, args, result: after(module, args, result) if id(module) in apart else None,
+                always_call=True))
+        if self._gradients:
+            for name, parameter in parameters_of(self._model):
+                if not nn.parameter.is_lazy(parameter):
+                    self._gradients.watch(Label(name, source_of(calling_frame())), parameter)
+        self._switch_ops(True)
+
+    def remove(self) -> None:
+        self._switch_ops(False)
+        for handle in self._handles:
+            handle.remove()
+        if self._gradients:
+            self._gradients.remove_hooks()
+        self._paths = {}
+
+    def note_unseen(self) -> None:
+        for path, module in self._modules:
+            if is_compiled(module):
+                self._recorder.note_unseen("compiled, so nothing inside is seen", self._title(path, module))
+            elif (id(module) not in self._called and type(module).forward is not nn.Module.forward
+                  and not isinstance(module, _DISPENSABLE) and self._recorder.wants(joined(path, "output.0"))):
+                self._recorder.note_unseen("never called, or only in compiled code or through forward()",
+                                           self._title(path, module))
+        if self._gradients:
+            self._gradients.note_unfired()
+
+    @staticmethod
+    def _title(path: str, module: nn.Module) -> str:
+        return path or type(module).__name__
+
+    def _switch_ops(self, on: bool) -> None:
+        if self._ops is not None and on != self._ops_are_on:
+            self._ops.__enter__() if on else self._ops.__exit__(None, None, None)
+            self._ops_are_on = on
+
+    def _before(self, module: nn.Module, args: Any, kwargs: dict[str, Any]) -> None:
+        stack, path = self._calls.stack, self._paths[id(module)]
+        caller = self._title(self._paths[id(stack[-1].module)], stack[-1].module) if stack else ""
+        if caller and self._recorder.filters:
+            caller += ", or in a module that was left out"
+        call = _Call(module, source_of(calling_frame()), caller)
+        stack.append(call)
+        self._called.add(id(module))
+        self._take(joined(path, "input"), dict([*enumerate(args), *kwargs.items()]), call)
+        if (isinstance(module, _HAVE_FAST_PATHS) and not module.training and self._ops is not None
+                and torch.overrides._get_current_function_mode() is self._ops):
+            self._recorder.note_unseen("its ops, since watching them would turn its fused kernel off",
+                                       self._title(path, module))
+            call.has_paused_ops = True
+            self._switch_ops(False)
+
+    def _after(self, module: nn.Module, result: object) -> None:
+        stack, path = self._calls.stack, self._paths[id(module)]
+        if not stack or stack[-1].module is not module:  # A hook before ours has raised.
+            return
+        call = stack[-1]
+        try:
+            found = self._take(joined(path, "output"), _as_tuple(result), call)
+        finally:
+            stack.pop()
+            if call.has_paused_ops:
+                self._switch_ops(True)
+        if not found and hasattr(result, "__dict__") and self._recorder.wants(joined(path, "output.0")):
+            self._recorder.note_unseen(f"returns a {type(result).__name__}, which is not searched for tensors",
+                                       self._title(path, module))
+
+    def _take(self, name: str, values: object, call: _Call) -> bool:
+        """Only the first tensor is one that every implementation has: others may be a mask, or attention's weights."""
+        tensors = list(tensors_in(name, values))
+        with self._recorder.own_ops():
+            for place, (whole_name, tensor) in enumerate(tensors):
+                label = Label(whole_name, call.source, call.caller, place > 0 or isinstance(call.module, _DISPENSABLE))
+                if not is_recomputing():
+                    self._recorder.add(label, tensor)
+                if self._gradients and torch.is_grad_enabled():
+                    self._gradients.watch(label, tensor)
+        return bool(tensors)
+
+    def _op_counts(self) -> Counter[str] | None:
+        if not self._calls.stack or self._recorder.is_writing or is_recomputing():
+            return None
+        call = self._calls.stack[-1]
+        # The op of a Linear or a LayerNorm would only repeat the module's output.
+        is_one_op = type(call.module).__module__.startswith("torch.nn.") and not call.module._modules
+        return None if is_one_op or is_compiled(call.module) else call.op_counts
+
+    def _take_op(self, op: str, result: object) -> None:
+        path = self._paths[id(self._calls.stack[-1].module)]
+        for name, tensor in tensors_in(joined(path, f"{op}.output"), _as_tuple(result)):
+            self._recorder.add(Label(name, source_of(calling_frame()), optional=True), tensor)
+
+
+def _as_tuple(result: object) -> object:
+    return result if isinstance(result, (tuple, list)) else (result,)
