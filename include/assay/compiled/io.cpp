@@ -1,5 +1,6 @@
 // The bodies of assay/io/, as the target assay::compiled builds them.
 #include <assay/io/detail/impl/csv_reader.hpp>
+#include <assay/io/detail/impl/mapped_reads.hpp>
 #include <assay/io/detail/impl/output_sink.hpp>
 #include <assay/io/detail/impl/path_guard.hpp>
 #include <assay/io/detail/impl/text_reader.hpp>
