@@ -1,7 +1,7 @@
 /// The collect job: a row for each log of a tree, with what an extractor finds in it.
 ///
 ///     assay::collect_logs(assay::find_logs("runs", assay::glob_naming({"*.log"})),
-///                         assay::pattern_extractor({{.name = "loss", .pattern = R"(loss=(\S+))"}}),
+///                         assay::pattern_extractor({assay::parse_log_field(R"(loss=loss=(\S+))")}),
 ///                         assay::csv_writer(std::cout));
 ///
 /// Logs are streamed. Rows wait until the last log is read, since any log may add a column. Standard library only.

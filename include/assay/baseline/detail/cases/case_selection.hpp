@@ -24,7 +24,8 @@ public:
 
     bool advance() {
         while (const auto next = lines_.next_line_of_interest()) {
-            if (selects(line_ = *next)) return true;
+            line_ = *next;
+            if (selects(line_)) return true;
         }
         return false;
     }

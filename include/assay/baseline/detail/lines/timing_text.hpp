@@ -155,7 +155,7 @@ inline bool names_a_timing(std::string_view name) noexcept {
             return is_timing_word(before) || (is_clear_time_unit(word) && (joint == '_' || shared_out)) ||
                    (shared_out && word == "s");
         }
-        if (!(per || joint == '/') || !is_unit_of_work(word)) return false;
+        if ((!per && joint != '/') || !is_unit_of_work(word)) return false;
     }
 }
 

@@ -14,10 +14,10 @@ namespace assay::inline ASSAY_ABI::detail::trace {
 inline bool is_plain_value(std::string_view code) noexcept {
     if (skip_while(code, 0, [](char c) { return is_dotted_char(c) || c == ':'; }) == code.size()) return true;
     while (!code.empty()) {
-        const std::string_view word = take_while(code, is_dotted_char);
+        std::string_view word = take_while(code, is_dotted_char);
         if (word.empty()) code.remove_prefix(1);
-        if (!word.empty() && !is_digit(word.front()) && !(word.size() > 1 && word[0] == '.' && is_digit(word[1])))
-            return false;
+        take(word, ".");
+        if (!word.empty() && !is_digit(word.front())) return false;
     }
     return true;
 }
