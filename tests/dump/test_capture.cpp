@@ -290,6 +290,10 @@ TEST_CASE("a capture without ranks or steps pairs with plain files, and with the
     CHECK(to_string(compared(scratch / "plain", scratch / "plain", {.steps = {0}}).summary) == "1 passed");
     CHECK(to_string(compared(scratch / "numbered/capture-rank0.index", scratch / "numbered").summary) == "2 passed");
 
+    const auto is_index = [](std::string_view name) { return name.ends_with(".index"); };
+    const assay::report from_above = compared(scratch.path(), scratch.path(), {.names = {.select = is_index}});
+    CHECK_CONTAINS(from_above.rows.at(0).message, "give that dump's own folder");
+
     assay::write_npy(counting(8), scratch / "plain/stray.npy");
     CHECK(to_string(compared(scratch / "plain", scratch / "files").summary) == "1 passed, 1 not compared");
 }

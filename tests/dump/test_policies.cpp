@@ -4,7 +4,7 @@
 
 namespace {
 
-using entries = std::span<const assay::dump_entry>;
+using entry_span = std::span<const assay::dump_entry>;
 
 TEST_CASE("a pairing policy decides the partners, and what it leaves out has none") {
     support::memory_dumps dumps;
@@ -12,7 +12,7 @@ TEST_CASE("a pairing policy decides the partners, and what it leaves out has non
     dumps.actual("y", {3, 4});
     dumps.expected("first", {3, 4});
     dumps.expected("x", {1, 2});
-    dumps.options.pairing = [](entries, entries) { return std::vector<assay::entry_match>{{1, 0}}; };
+    dumps.options.pairing = [](entry_span, entry_span) { return std::vector<assay::entry_match>{{1, 0}}; };
     const assay::report done = dumps.compare();
     CHECK(support::verdicts_of(done) == "first:pass x:fail x:fail");
     CHECK(to_string(done.cell(0, "actual_name")) == "y");
@@ -23,7 +23,9 @@ TEST_CASE("a pairing policy may not match an entry twice, or one that does not e
     dumps.pair("a");
     dumps.pair("b");
     for (const assay::entry_match second : {assay::entry_match{0, 1}, {1, 0}, {2, 1}, {1, 2}}) {
-        dumps.options.pairing = [second](entries, entries) { return std::vector<assay::entry_match>{{0, 0}, second}; };
+        dumps.options.pairing = [second](entry_span, entry_span) {
+            return std::vector<assay::entry_match>{{0, 0}, second};
+        };
         CHECK_THROWS_WITH_AS(static_cast<void>(dumps.compare()), doctest::Contains("pairing policy"), assay::error);
     }
 }

@@ -120,6 +120,7 @@ class TheLibrary(unittest.TestCase):
         library = Library.load()
         self.assertIn(f"ASSAY_ABI v{library.version.replace('.', '_')}\n", library.headers["core/version.hpp"].text)
         self.assertIn(f"version: '{library.version}'", (ROOT / "meson.build").read_text())
+        self.assertIn(f'version = "{library.version}"', (ROOT / "pyproject.toml").read_text())
 
     def test_has_single_headers_that_are_up_to_date(self):
         self.assertEqual(amalgamate.stale_files(Library.load()), [], "run tests/tools/amalgamate.py")

@@ -55,10 +55,12 @@ def _borrow_torch(tensor: Any, torch: Any) -> _native.Tensor:
     if type(tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
         raise TypeError(f"a {type(tensor).__name__} keeps its values in a way of its own")
     plain = tensor.dequantize() if tensor.is_quantized else tensor.detach()
+    on_host = plain.resolve_conj().resolve_neg().cpu()
     try:
-        return _native.borrow(torch.utils.dlpack.to_dlpack(plain.resolve_conj().resolve_neg().cpu()))
-    except BufferError as problem:
+        capsule = torch.utils.dlpack.to_dlpack(on_host)
+    except (BufferError, RuntimeError) as problem:
         raise TypeError(f"a tensor of {tensor.dtype} cannot be read: {problem}") from None
+    return _native.borrow(capsule)
 
 
 def _borrow_dlpack(array: Any) -> _native.Tensor:

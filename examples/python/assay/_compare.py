@@ -1,6 +1,6 @@
 """Compares two runs, or two arrays."""
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,8 @@ def compare(actual: object, expected: object, *, rule: str = "", rtol: float | N
             allow_missing: bool = False, min_paired: float | None = None, threads: int = 0) -> Report:
     """Names the first tensor of `actual` that differs from `expected` by more than rounding explains, and why.
 
-    Each side is a path to anything that `assay compare` reads, an array, or a mapping of names to arrays in run order.
-    The options are that command's flags; `rename` maps patterns to their replacements.
+    Each side is a path to anything that `assay compare` reads, an array, or arrays in run order, in mappings, lists
+    and tuples. The options are that command's flags; `rename` maps patterns to their replacements.
     """
     options = _native.Options(type_name(precision), type_name(byte_type))
     options.choose_rule(rule, rtol, atol, ulps)
@@ -43,7 +43,21 @@ def assert_close(actual: object, expected: object, **options: Any) -> None:
 
 
 def _is_array(given: object) -> bool:
+    if isinstance(given, (list, tuple)):  # One of plain numbers is an array.
+        return not any(hasattr(item, "__dlpack__") or isinstance(item, Mapping)
+                       or (isinstance(item, (list, tuple)) and not _is_array(item)) for item in given)
     return not isinstance(given, (str, os.PathLike, Mapping))
+
+
+def _named_tensors(prefix: str, container: Any) -> Iterator[tuple[str, _native.Tensor]]:
+    for key, item in container.items() if isinstance(container, Mapping) else enumerate(container):
+        if isinstance(item, (Mapping, list, tuple)) and not _is_array(item):
+            yield from _named_tensors(f"{prefix}{key}.", item)
+        elif item is not None:
+            try:
+                yield f"{prefix}{key}", borrow(item)
+            except TypeError as problem:
+                raise TypeError(f"{prefix}{key}: {problem}") from None
 
 
 def _run(given: object, name: str) -> Path | list[tuple[str, _native.Tensor]]:
@@ -51,6 +65,4 @@ def _run(given: object, name: str) -> Path | list[tuple[str, _native.Tensor]]:
         if not os.fspath(given):
             raise _native.Error("the path of a run is empty")
         return Path(given)
-    if isinstance(given, Mapping):
-        return [(str(key), borrow(array)) for key, array in given.items()]
-    return [(name, borrow(given))]
+    return [(name, borrow(given))] if _is_array(given) else list(_named_tensors("", given))

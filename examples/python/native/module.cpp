@@ -223,6 +223,7 @@ void bind_listing(nb::module_& module) {
 }  // namespace binding
 
 NB_MODULE(_native, module) {
+    nanobind::set_leak_warnings(false);  // Frameworks keep variables alive past the end of the interpreter.
     module.attr("version") = ASSAY_VERSION;
     binding::bind_error(module);
     binding::bind_tensor(module);

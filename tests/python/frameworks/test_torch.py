@@ -2,8 +2,10 @@
 import copy
 import dataclasses
 import inspect
+import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -172,6 +174,35 @@ def test_steps_are_kept_apart(tmp_path):
     assert torch.equal(assay.load(tmp_path / "actual", step=2, framework="torch")["0.bias.grad"], model[0].bias.grad)
 
 
+def test_a_parameter_has_its_gradient_in_each_step_and_the_line_of_its_module(tmp_path):
+    class Queries(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.queries, self.layer = nn.Parameter(torch.ones(3)), nn.LazyLinear(2)
+
+        def forward(self):
+            return self.layer(self.queries)
+
+    model = Queries()
+    with assay.torch.capture(model, tmp_path, gradients=True, include=r"(queries|bias)\.grad") as run:
+        model().sum().backward()
+        run.next_step()
+        model().sum().backward()
+    rows = assay.compare(tmp_path, tmp_path).rows
+    assert [row.name for row in rows] == ["layer.bias.grad", "queries.grad"] * 2
+    assert rows[0].source == f"{__file__}:{inspect.getsourcelines(Queries.forward)[1] + 1}"
+
+
+def test_other_threads_and_transforms_say_what_they_hide(tmp_path):
+    model, x = Block(), torch.randn(5, 8)
+    with assay.torch.capture(model, tmp_path, ops=True) as run, ThreadPoolExecutor() as pool:
+        result = pool.submit(model, x).result()
+        torch.func.vmap(model)(x)
+    assert torch.equal(assay.load(tmp_path, framework="torch")["output.0"], result)
+    assert [sentence.split(": ")[1] for sentence in run.unseen] == ["its ops, since it ran on another thread",
+                                                                    "inside a transform of torch.func"]
+
+
 def test_filters_choose_by_name(tmp_path):
     tensors, unseen = captured(Block(), tmp_path, torch.randn(5, 8), include=[r"^first\.\d", "frist"], exclude="input")
     assert list(tensors) == ["first.0.output.0", "first.1.output.0", "first.2.output.0"]
@@ -253,7 +284,7 @@ def test_hooks_are_gone_after_an_exception(tmp_path):
     with pytest.raises(RuntimeError, match="shapes cannot be multiplied"):
         with assay.torch.capture(model, tmp_path, gradients=True, ops=True):
             earlier = model(torch.ones(8))
-            twin = copy.deepcopy(model)
+            twin = pickle.loads(pickle.dumps(model))
             model(torch.ones(7))
     assert hook_count(model) == 0
     (earlier + twin(torch.ones(8))).sum().backward()

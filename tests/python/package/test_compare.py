@@ -80,6 +80,13 @@ def test_what_is_no_array_of_numbers_is_refused(given):
         assay.compare(given, VALUES)
 
 
+def test_containers_compare_item_by_item():
+    report = assay.compare((VALUES, None, {"a": [VALUES[0] * 2]}), [VALUES, VALUES, {"a": (VALUES[0],)}])
+    assert [(row.name, row.verdict) for row in report.rows] == [("0", "pass"), ("1", "fail"), ("2.a.0", "fail")]
+    with pytest.raises(TypeError, match="a.b: expected an array"):
+        assay.compare({"a": {"b": "text"}}, VALUES)
+
+
 def test_options_reach_the_library():
     off = VALUES * np.float32(1.002)
     assert not assay.compare(off, VALUES).passed

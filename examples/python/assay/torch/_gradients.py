@@ -3,6 +3,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
+from torch.nn.parameter import is_lazy
 from torch.utils.hooks import RemovableHandle
 from torch.utils.weak import WeakIdKeyDictionary
 
@@ -22,6 +23,8 @@ class Gradients:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._watches: list[_Watch] = []
+        self._of_parameters: dict[str, _Watch] = {}
+        self._parameter_names = WeakIdKeyDictionary()
         self._of_leaves = WeakIdKeyDictionary()
         self._handles: list[RemovableHandle] = []
         self._key = object()
@@ -41,12 +44,23 @@ class Gradients:
             watch.labels.append(label)
             watch.is_due = True
 
+    def watch_parameter(self, label: Label, parameter: torch.Tensor) -> None:
+        """Called again for the same name, it takes the new source, and any tensor that now stands in, as under FSDP."""
+        name = self._parameter_names.get(parameter, f"{label.name}.grad")
+        if not parameter.requires_grad or is_lazy(parameter) or not self._recorder.wants(name):
+            return
+        watch = self._of_parameters.setdefault(name, _Watch(is_due=True))
+        watch.labels = [replace(label, name=name)]
+        if parameter not in self._parameter_names:
+            self._parameter_names[parameter] = name
+            self._handles.append(parameter.register_hook(lambda gradient: self._write(watch, gradient)))
+
     def remove_hooks(self) -> None:
         for handle in self._handles:
             handle.remove()
 
     def note_unfired(self) -> None:
-        for watch in self._watches:
+        for watch in (*self._watches, *self._of_parameters.values()):
             for label in watch.labels if watch.is_due and not watch.has_fired else ():
                 self._recorder.note_unseen("no gradient arrived", label.name)
 

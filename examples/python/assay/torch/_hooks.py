@@ -1,16 +1,18 @@
 """Hooks the modules of a model, and names what passes through them."""
 import threading
 from collections import Counter
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 from torch import nn
+from torch.nn.modules.module import register_module_forward_hook, register_module_forward_pre_hook
 from torch.utils.hooks import RemovableHandle
 
 from ._gradients import Gradients
 from ._ops import Ops
-from ._recorder import Label, Recorder, calling_frame, is_recomputing, source_of
+from ._recorder import Label, Recorder, calling_frame, frame_of_op, is_recomputing, source_of
 from ._structure import is_compiled, joined, modules_of, parameters_of, tensors_in
 
 # These leave their fused kernels for other code if their ops are watched.
@@ -33,6 +35,21 @@ class _Calls(threading.local):
         self.stack: list[_Call] = []
 
 
+class _Hook:
+    """Does nothing in compiled code, whose graph it would break, nor in a copy or a pickle of the model."""
+
+    def __init__(self, action: Callable[..., None] | None = None, module_ids: Container[int] = ()) -> None:
+        self._action = action
+        self._module_ids = module_ids
+
+    def __call__(self, module: nn.Module, *passed: Any) -> None:
+        if not torch.compiler.is_compiling() and self._action and id(module) in self._module_ids:
+            self._action(module, *passed)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Hook, ()
+
+
 class Hooks:
     def __init__(self, model: nn.Module, recorder: Recorder, gradients: bool, ops: bool) -> None:
         self._model = model
@@ -42,39 +59,29 @@ class Hooks:
         self._gradients = Gradients(recorder) if gradients else None
         self._ops = Ops(self._op_counts, self._take_op) if ops else None
         self._ops_are_on = False
+        self._thread = threading.get_ident()
         self._calls = _Calls()
         self._called: set[int] = set()
         self._handles: list[RemovableHandle] = []
 
     def install(self) -> None:
-        # Functions, not methods: a deep copy of the model then shares them, and they ignore its modules.
-        def before(module: nn.Module, args: Any, kwargs: Any = None) -> None:
-            if not torch.compiler.is_compiling() and id(module) in self._paths:
-                self._before(module, args, kwargs or {})
-
-        def after(module: nn.Module, args: Any, result: object) -> None:
-            if not torch.compiler.is_compiling() and id(module) in self._paths:
-                self._after(module, result)
-
         # An encoder layer leaves its fused kernel if any of its modules has a hook, but overlooks hooks on all modules.
         # A scripted module takes no other.
         apart = {id(inner) for _, module in self._modules if isinstance(module, nn.TransformerEncoderLayer)
-                 for inner in module.modules()}
+                 for inner in module.modules()} & self._paths.keys()
         apart.update(id(module) for _, module in self._modules if isinstance(module, torch.jit.ScriptModule))
+        usual = self._paths.keys() - apart
+        before, after = _Hook(self._before, usual), _Hook(self._after, usual)
         for _, module in self._modules:
-            if id(module) not in apart:
+            if id(module) in usual:
                 self._handles.append(module.register_forward_pre_hook(before, with_kwargs=True))
                 self._handles.append(module.register_forward_hook(after, always_call=True))
         if apart:
-            self._handles.append(nn.modules.module.register_module_forward_pre_hook(
-                lambda module, args: before(module, args) if id(module) in apart else None))
-            self._handles.append(nn.modules.module.register_module_forward_hook(
-                lambda module, args, result: after(module, args, result) if id(module) in apart else None,
-                always_call=True))
+            self._handles.append(register_module_forward_pre_hook(_Hook(self._before, apart)))
+            self._handles.append(register_module_forward_hook(_Hook(self._after, apart), always_call=True))
         if self._gradients:
             for name, parameter in parameters_of(self._model):
-                if not nn.parameter.is_lazy(parameter):
-                    self._gradients.watch(Label(name, source_of(calling_frame())), parameter)
+                self._gradients.watch_parameter(Label(name, source_of(calling_frame())), parameter)
         self._switch_ops(True)
 
     def remove(self) -> None:
@@ -83,7 +90,6 @@ class Hooks:
             handle.remove()
         if self._gradients:
             self._gradients.remove_hooks()
-        self._paths = {}
 
     def note_unseen(self) -> None:
         for path, module in self._modules:
@@ -105,7 +111,7 @@ class Hooks:
             self._ops.__enter__() if on else self._ops.__exit__(None, None, None)
             self._ops_are_on = on
 
-    def _before(self, module: nn.Module, args: Any, kwargs: dict[str, Any]) -> None:
+    def _before(self, module: nn.Module, args: Any, kwargs: dict[str, Any] | None = None) -> None:
         stack, path = self._calls.stack, self._paths[id(module)]
         caller = self._title(self._paths[id(stack[-1].module)], stack[-1].module) if stack else ""
         if caller and self._recorder.filters:
@@ -113,7 +119,14 @@ class Hooks:
         call = _Call(module, source_of(calling_frame()), caller)
         stack.append(call)
         self._called.add(id(module))
-        self._take(joined(path, "input"), dict([*enumerate(args), *kwargs.items()]), call)
+        self._take(joined(path, "input"), dict([*enumerate(args), *(kwargs or {}).items()]), call)
+        if self._gradients:
+            with self._recorder.own_ops():
+                for name, parameter in module.named_parameters(recurse=False):
+                    if parameter.is_leaf:
+                        self._gradients.watch_parameter(Label(joined(path, name), call.source), parameter)
+        if self._ops is not None and not caller and threading.get_ident() != self._thread and not is_recomputing():
+            self._recorder.note_unseen("its ops, since it ran on another thread", self._title(path, module))
         if (isinstance(module, _HAVE_FAST_PATHS) and not module.training and self._ops is not None
                 and torch.overrides._get_current_function_mode() is self._ops):
             self._recorder.note_unseen("its ops, since watching them would turn its fused kernel off",
@@ -121,7 +134,7 @@ class Hooks:
             call.has_paused_ops = True
             self._switch_ops(False)
 
-    def _after(self, module: nn.Module, result: object) -> None:
+    def _after(self, module: nn.Module, args: Any, result: object) -> None:
         stack, path = self._calls.stack, self._paths[id(module)]
         if not stack or stack[-1].module is not module:  # A hook before ours has raised.
             return
@@ -159,7 +172,7 @@ class Hooks:
     def _take_op(self, op: str, result: object) -> None:
         path = self._paths[id(self._calls.stack[-1].module)]
         for name, tensor in tensors_in(joined(path, f"{op}.output"), _as_tuple(result)):
-            self._recorder.add(Label(name, source_of(calling_frame()), optional=True), tensor)
+            self._recorder.add(Label(name, source_of(frame_of_op()), optional=True), tensor)
 
 
 def _as_tuple(result: object) -> object:

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
-from ._recorder import calling_frame
+from ._recorder import frame_of_op
 
 # Whether these copy depends on strides, types and devices, which differ between runs that compute the same.
 _ONLY_MOVES = {"as_tensor", "bfloat16", "clone", "contiguous", "cpu", "cuda", "double", "flatten", "float", "get",
@@ -41,7 +41,7 @@ class Ops(TorchFunctionMode):
         if counts is None or op in _ONLY_MOVES or op in _NO_VALUES:
             return
         # With the function in the name, two ways to compute attention do not pair op for op by chance.
-        written_in = calling_frame().f_code.co_name
+        written_in = frame_of_op().f_code.co_name
         kind = op if written_in == "forward" else f"{written_in}.{op}"
         counts[kind] += 1
         in_place = (function in _IN_PLACE_OPERATORS or (function.endswith("_") and not function.endswith("__"))

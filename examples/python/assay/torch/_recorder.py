@@ -14,6 +14,7 @@ import torch
 from .. import _capture
 
 _LIBRARY_FOLDERS = (os.path.dirname(torch.__file__) + os.sep, os.path.dirname(__file__) + os.sep)
+_MODULES_FOLDER = os.path.dirname(torch.nn.modules.__file__) + os.sep
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,15 @@ def calling_frame() -> FrameType:
     frame = sys._getframe(1)
     while frame.f_back and (frame.f_code.co_filename.startswith(_LIBRARY_FOLDERS)
                             or frame.f_code.co_name == "__call__"):
+        frame = frame.f_back
+    return frame
+
+
+def frame_of_op() -> FrameType:
+    """As calling_frame(), but the code of torch's own modules counts as the model's."""
+    frame = sys._getframe(1)
+    while frame.f_back and (frame.f_code.co_filename.startswith(_LIBRARY_FOLDERS)
+                            and not frame.f_code.co_filename.startswith(_MODULES_FOLDER)):
         frame = frame.f_back
     return frame
 

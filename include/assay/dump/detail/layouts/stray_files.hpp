@@ -1,6 +1,7 @@
 /// Tells the files that plainly hold no tensor from those that may, among the files that no layout reads.
 #pragma once
 
+#include <assay/dump/detail/capture/capture_format.hpp>
 #include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/tensor/detail/formats/foreign_formats.hpp>
 
@@ -58,7 +59,7 @@ inline std::string why_not_compared(const std::string& path, std::string_view wa
     if (is_named_as_no_tensor(name) || (!known_by_name && is_hidden(way_from_root))) return {};
     if (kind == entry_kind::dead_link) return "it is a link that leads nowhere";
     if (kind == entry_kind::special) return "it is not a regular file";
-    if (name == api_file_name || name == statistic_file_name)
+    if (name == api_file_name || name == statistic_file_name || capture_files::of_index(name))
         return "it belongs to a dump further down; give that dump's own folder";
     std::string head(known_by_name ? 0 : 4096, '\0');
     try {
