@@ -58,13 +58,17 @@ class rise_finder {
 public:
     /// `values` must outlive it. A rise counts if it is more than `threshold` times the size of the earlier level.
     rise_finder(std::span<const double> values, double threshold) : values_(values), threshold_(threshold) {
+        if (values.size() < 2 * shortest_rise) return;
+        const auto newest = values.last(shortest_rise);
+        if (excess(*std::min_element(values.begin(), values.end()), *std::max_element(newest.begin(), newest.end())) <=
+            0)
+            return;
         for (std::size_t count = shortest_rise; count + shortest_rise <= values.size(); count += 1 + count / 8) {
-            const std::span<const double> sorted = sort(values.last(count));
             const std::size_t spikes = (std::max)(shortest_rise - 1, count / 4);
-            tails_.push_back({count, mean(sorted.first(count - spikes).subspan(count / 4)),
-                              sorted[(std::max)(count / 2, shortest_rise - 1)]});
+            const double height = mean(ranked(values.last(count), count / 4, count - spikes));
+            const std::size_t upper = (std::max)(count / 2, shortest_rise - 1);
+            tails_.push_back({count, height, ranked(values.last(count), upper, upper + 1).front()});
         }
-        if (tails_.empty()) return;
         const std::size_t end = values.size() - shortest_rise;
         for (std::size_t count = shortest_rise; count < shortest_stay && count <= end; ++count) add_level(0, count);
         for (std::size_t count = shortest_stay; count <= end; count *= 2) {
@@ -115,15 +119,18 @@ private:
         return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
     }
 
-    std::span<const double> sort(std::span<const double> values) {
-        sorted_.assign(values.begin(), values.end());
-        std::sort(sorted_.begin(), sorted_.end());
-        return sorted_;
+    /// The values of the ranks from `first` up to `end`: the least of them first, the largest last, in linear time.
+    std::span<const double> ranked(std::span<const double> values, std::size_t first, std::size_t end) {
+        scratch_.assign(values.begin(), values.end());
+        const auto at = [&](std::size_t rank) { return scratch_.begin() + static_cast<std::ptrdiff_t>(rank); };
+        std::nth_element(scratch_.begin(), at(end - 1), scratch_.end());
+        std::nth_element(scratch_.begin(), at(first), at(end - 1));
+        return {at(first), at(end)};
     }
 
     void add_level(std::size_t first, std::size_t count) {
         const std::size_t trimmed = (count + 1) / 4;
-        const auto middle = sort(values_.subspan(first, count)).subspan(trimmed, count - 2 * trimmed);
+        const auto middle = ranked(values_.subspan(first, count), trimmed, count - trimmed);
         levels_.push_back({first + count, count, mean(middle),
                            (middle.back() - middle.front()) / std::sqrt(static_cast<double>(count))});
     }
@@ -175,7 +182,7 @@ private:
     double threshold_;
     std::vector<tail> tails_;    // Shortest first.
     std::vector<level> levels_;  // Lowest first.
-    std::vector<double> sorted_;
+    std::vector<double> scratch_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
