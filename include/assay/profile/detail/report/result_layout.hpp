@@ -37,13 +37,13 @@ public:
     /// Lasts until the next call. Throws if the result has something for which there is no column.
     const row& to_row(const profile_result& result, std::size_t problem) {
         const kind_slots& kind = find_kind(result.kind);
-        std::fill(row_.cells.begin(), row_.cells.end(), value());
+        if (std::exchange(last_kind_, kind.position) != kind.position) row_.cells.assign(row_.cells.size(), {});
         row_.name = result.operation;
         judge_outcome(row_, results::statuses[static_cast<std::size_t>(result.status)],
                       results::dispositions[static_cast<std::size_t>(result.disposition)]);
         if (!result.message.empty()) row_.message.append(row_.message.empty() ? "" : ": ").append(result.message);
-        fill(0, problem, result.provider, kind.name, result.operation, to_string(result.disposition),
-             to_string(result.status));
+        fill(0, problem, std::string_view(result.provider), std::string_view(kind.name),
+             std::string_view(result.operation), to_string(result.disposition), to_string(result.status));
         fill_by_name(kind.arguments, result.arguments, "argument");
         fill_measures(result);
         fill_by_name(extras_, result.extras, "extra column");
@@ -58,6 +58,7 @@ private:
 
     struct kind_slots {
         std::string name;
+        std::size_t position = 0;
         std::vector<slot> arguments{};
     };
 
@@ -72,7 +73,7 @@ private:
         if (std::any_of(kinds_.begin(), kinds_.end(), [&](const auto& each) { return each.name == kind.name; })) {
             throw error("two kinds are called " + in_quotes(kind.name));
         }
-        kind_slots added{kind.name};
+        kind_slots added{kind.name, kinds_.size()};
         const std::size_t shared_end = header_.columns.size();
         std::vector<std::string> names;
         for (column argument : kind.arguments) {
@@ -93,21 +94,37 @@ private:
         throw error("the report was not told of the kind " + in_quotes(name));
     }
 
+    /// Most of a result's texts are those of the one before, and need no copy.
+    static void set(value& cell, std::string_view text) {
+        const auto* held = cell.get_if<std::string>();
+        if (held == nullptr || *held != text) cell = text;
+    }
+
+    static void set(value& cell, value given) { cell = std::move(given); }
+
     /// Sets cells from `index` on, and returns the index that follows them.
     template <class... Cells>
     std::size_t fill(std::size_t index, Cells&&... cells) {
-        ((row_.cells[index++] = value(std::forward<Cells>(cells))), ...);
+        (set(row_.cells[index++], std::forward<Cells>(cells)), ...);
         return index;
     }
 
     void fill_by_name(const std::vector<slot>& slots, const std::vector<field>& fields, const char* noun) {
-        for (std::size_t i = 0; i < fields.size(); ++i) {
+        // Fields mostly come in the order of their columns.
+        std::size_t i = 0;
+        for (; i < slots.size() && i < fields.size() && slots[i].name == fields[i].name; ++i) {
+            value& cell = row_.cells[slots[i].index];
+            if (const auto* text = fields[i].value.get_if<std::string>()) {
+                set(cell, std::string_view(*text));
+            } else {
+                cell = fields[i].value;
+            }
+        }
+        for (std::size_t rest = i; rest < slots.size(); ++rest) row_.cells[slots[rest].index] = {};
+        for (; i < fields.size(); ++i) {
             const auto is_its = [&](const slot& each) { return each.name == fields[i].name; };
-            // Fields mostly come in the order of their columns.
-            const slot* const end = slots.data() + slots.size();
-            const slot* found =
-                i < slots.size() && is_its(slots[i]) ? &slots[i] : std::find_if(slots.data(), end, is_its);
-            if (found == end) {
+            const auto found = std::find_if(slots.begin(), slots.end(), is_its);
+            if (found == slots.end()) {
                 throw error(row_.name + ": the report was not told of the " + noun + " " + in_quotes(fields[i].name));
             }
             row_.cells[found->index] = fields[i].value;
@@ -140,7 +157,8 @@ private:
     std::vector<slot> extras_;
     std::size_t devices_;
     std::size_t first_measure_ = 0;
-    row row_;
+    std::size_t last_kind_ = 0;
+    row row_;  // Used again, so that its strings keep their memory.
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail::profile

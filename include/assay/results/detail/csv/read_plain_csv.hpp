@@ -30,8 +30,9 @@ inline bool could_be_header(const csv_reader::record& cells) {
 /// Whether a cell could be a measurement. A clock's reading, such as 12:30:05 or a Unix time, is none.
 inline bool could_be_measurement(std::string_view cell, const heading_words& heading) {
     if (const auto number = parse_real(cell)) return !heading.is({"time"}) || *number < 1e9 || *number > 2.2e9;
-    const bool has_digit = std::any_of(cell.begin(), cell.end(), is_digit);
-    return has_digit ? !contains(cell, ":") && !contains(cell.substr(1), "-") && is_digit(cell[0]) : is_missing(cell);
+    if (cell.empty() || !is_digit(cell[0])) return is_missing(cell);
+    const bool is_date = std::count(cell.begin(), cell.end(), '-') > 1 || std::count(cell.begin(), cell.end(), '/') > 1;
+    return !is_date && !contains(cell, ":");
 }
 
 /// The heading that most looks like a time, else the first that looks like a rate. Those whose cell in the `first` row
