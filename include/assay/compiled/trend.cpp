@@ -20,6 +20,8 @@
 #if defined(ASSAY_WITH_JOBS) && defined(ASSAY_WITH_ZIP) && defined(ASSAY_WITH_XLSX)
 #include <assay/trend/detail/impl/judge_file.hpp>
 #endif
+// clang-format off
 #if defined(ASSAY_WITH_JOBS) && defined(ASSAY_WITH_JSON) && defined(ASSAY_WITH_ZIP) && defined(ASSAY_WITH_XLSX) && defined(ASSAY_WITH_PNG)
+// clang-format on
 #include <assay/trend/detail/impl/process_data.hpp>
 #endif
