@@ -143,6 +143,7 @@ class NsightCompute(ProfilerTest):
     def test_launches_are_gathered_whatever_their_units_and_the_programs_output(self):
         table = ncu(("f<1, 2>", "5,312", "nsecond", 1), ("g", "1.25", "ms", 1), ("f<1, 2>", "4,69", "us", 1))
         rows = self.rows('==PROF== Connected\n' + 'say "a; b; c\n' * 100 + table + "  No link, here.\n==PROF== Done\n")
+        self.assertEqual(self.rows(table + '"GPU ID","GPU Name"\n"0","Quadro"\n'), rows)
         self.assertEqual(rows["f<1, 2>"]["samples"], [5.312e-6, 4.69e-6])
         self.assertEqual((rows["g"]["mean"], rows["g"]["launches"]), (0.00125, 1))
 

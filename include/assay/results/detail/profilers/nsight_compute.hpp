@@ -103,14 +103,20 @@ private:
                                : same_heading(name, metric_);
     }
 
-    /// Passes over repeated headers, and the sentences that ncu prints between rows. A row starts with its ID.
+    /// Passes over repeated headers, and the sentences and small tables that ncu prints between rows. A launch's row
+    /// starts with two numbers: its own and its process's.
     bool next_row(std::size_t least_cells) {
         while (csv_.next()) {
             const std::string_view first = csv_.cells()[0];
             if (first.starts_with("==ERROR==")) add_ncu_failure(first, csv_.where(), table_);
-            const bool is_prose = csv_.cells().size() < least_cells && !all_digits(first);
-            if (is_prose || first == headings_[0]) continue;
-            if (csv_.cells().size() < least_cells) csv_cells{csv_}.require_count(headings_.size());
+            if (first == headings_[0]) continue;
+            const csv_reader::record& cells = csv_.cells();
+            if (cells.size() < least_cells) {
+                const bool is_of_launch =
+                    all_digits(first) && (cells.size() == 1 || all_digits(cells[1]) || !csv_.line_was_ended());
+                if (!is_of_launch) continue;
+                csv_cells{csv_}.require_count(headings_.size());
+            }
             return true;
         }
         return false;
