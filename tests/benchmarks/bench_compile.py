@@ -58,7 +58,8 @@ def main() -> None:
         rounds = [{name: cpu_seconds(compiler, text) for name, text in sources.items()} for _ in range(options.rounds)]
         least = {name: min(each[name] for each in rounds) for name in sources}
         for name, (_, limit, _) in USES.items():
-            show(f"{compiler}: {name}, times the floor", least[name] / least["floor"], at_most=limit if mode else float("inf"),
+            show(f"{compiler}: {name}, times the floor", least[name] / least["floor"],
+                 at_most=limit if mode else float("inf"),
                  detail=f"{least[name]:.2f} s against {least['floor']:.2f} s")
 
 
