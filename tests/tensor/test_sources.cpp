@@ -47,15 +47,15 @@ TEST_CASE("a tensor keeps its source, and saves what that gives") {
 TEST_CASE("noise that was measured replaces the type's budget, up or down") {
     const std::vector<float> expected = fixtures::normal(4096, 1);
     const std::vector<float> disturbance = fixtures::normal(4096, 2);
-    const auto passes = [&](float error, std::optional<double> noise) {
+    const auto passes = [&](float error, std::optional<assay::measured_noise> noise) {
         std::vector<float> actual = expected;
         for (std::size_t i = 0; i < actual.size(); ++i) actual[i] += error * disturbance[i];
         return assay::auto_rule().judge(assay::compare(actual, expected).statistics, {.noise = noise}).passed;
     };
     CHECK_FALSE(passes(1e-3F, std::nullopt));
-    CHECK(passes(1e-3F, 1e-3));
+    CHECK(passes(1e-3F, {{1e-3}}));
     CHECK(passes(2e-5F, std::nullopt));
-    CHECK_FALSE(passes(2e-5F, 1e-6));
+    CHECK_FALSE(passes(2e-5F, {{1e-6}}));
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ public:
         "  assay compare npu_dump/ gpu_dump/ -o report.html -o junit.xml\n"
         "  assay compare out.npy golden.npy --rtol 1e-3 --atol 1e-5\n"
         "  assay compare tf32_run/ f32_run/ --precision tf32\n"
+        "  assay compare bf16_run/ f32_run/ --control healthy1/ --control healthy2/\n"
         "  assay compare jax_run/ torch_run/ --rename '^blocks=layers' --exclude dropout\n"
         "  assay compare -i compare.json -o output/\n"
         "  assay compare npu_dump/ gpu_dump/ --shard auto -q -o 'shard-{shard}.json'\n";
@@ -49,6 +50,10 @@ public:
         flags.option("--atol", "A", rule_.atol, "Absolute tolerance; implies elementwise");
         flags.option("--ulps", "N", rule_.ulps, "Units in the last place; implies ulp");
         flags.option("--precision", "TYPE", precision_, "What the values were computed in, if coarser than their type");
+        flags.option("--control", "RUN", options_.controls,
+                     "A healthy run in ACTUAL's precision, to measure the noise; repeatable");
+        flags.option("--before", "RUN", options_.before,
+                     "The weights that both runs started from, to judge their updates");
         flags.option("--byte-type", "TYPE", byte_type_, "What npy files of untyped bytes (V1) hold, such as e4m3");
         flags.option("--tolerances", "FILE", tolerances_.file, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
         declare_selection(flags);
@@ -68,6 +73,8 @@ public:
         refuse_shared_outputs(call);
         options_.threads = call.flags.threads;
         options_.progress = call.progress();
+        for (const std::filesystem::path& control : options_.controls) call.reads(control);
+        call.reads(options_.before);
         call.reads(actual_);
         call.reads(expected_);
         return assay::compare_dumps(actual_, expected_, call.writer(), options_);

@@ -12,6 +12,7 @@
 #include <assay/tensor/diagnosis.hpp>
 #include <assay/tensor/npy_options.hpp>
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -52,6 +53,9 @@ struct dump_options {
     std::size_t threads = 0;                 ///< 0 is one a core.
     progress_callback progress{};
     any_pairing pairing{};  ///< Empty to pair by name, as `names` says.
+    /// Healthy runs in ACTUAL's precision. Each tensor is then judged against the noise that they show in it.
+    std::vector<std::filesystem::path> controls{};
+    std::filesystem::path before{};  ///< The weights that both runs started from. Each is then judged by its update.
 };
 
 }  // namespace assay::inline ASSAY_ABI

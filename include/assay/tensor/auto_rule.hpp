@@ -14,7 +14,7 @@ public:
     }
 
 private:
-    detail::noise_model model_;
+    detail::noise_model model_{false};
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -21,6 +21,9 @@ struct compare_options {
     std::optional<dtype> precision{};        ///< What the values were computed in, if coarser than their type.
     std::size_t threads = 0;                 ///< For tensors of over a million elements; 0 is one a core.
     std::vector<any_diagnosis> diagnoses{};  ///< Tried before the built-in ones.
+    /// Healthy results in the precision of `actual`, such as a plain kernel's. Their error is the noise that auto_rule
+    /// then goes by: `{.controls = {assay::tensor_of(plain)}}`.
+    std::vector<tensor> controls{};
 };
 
 namespace detail {

@@ -21,12 +21,22 @@
 
 namespace assay::inline ASSAY_ABI {
 
+/// The error that healthy runs show in a tensor. All but `peak` are as in tensor_statistics.
+struct measured_noise {
+    double rel_l2 = 0;
+    double peak = 0;  ///< The largest absolute error, over the largest expected magnitude.
+    double typical_row = 0;
+    double worst_row = 0;
+};
+
 struct pair_context {
     std::string_view name{};    ///< Empty outside a dump.
     dtype actual = dtype::f32;  ///< As computed: bf16, if a dump says that it widened that to float32.
     dtype expected = dtype::f32;
-    std::optional<dtype> compute{};  ///< The precision that the user named, if any.
-    std::optional<double> noise{};   ///< The rel_l2 that healthy runs show in this tensor, if it was measured.
+    std::optional<dtype> compute{};         ///< The precision that the user named, if any.
+    std::optional<measured_noise> noise{};  ///< Set when there are controls that say something of this tensor.
+    /// Set when the sides are updates to weights: the error that rounding the weights themselves leaves in an element.
+    std::optional<double> update_step{};
 
     /// The coarsest of the three. Integers on both sides stay exact.
     [[nodiscard]] constexpr dtype precision() const noexcept {

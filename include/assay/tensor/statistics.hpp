@@ -40,12 +40,25 @@ struct nonfinite_statistics {
     element_pair first_mismatch{};
 };
 
+/// The error of each row, such as a token's, over that row's own norm or a typical row's if that is larger. So a few
+/// huge values do not hide the other rows, and rows near zero raise no alarm. A row is the last axes, 16 elements at
+/// least.
+struct row_statistics {
+    std::uint64_t width = 0;
+    double scale = 0;    ///< The root mean square of a typical row's elements, to within a factor of two.
+    double typical = 0;  ///< The root mean square of the rows' errors.
+    double worst = 0;
+    std::uint64_t worst_row = 0;
+};
+
 struct tensor_statistics : error_statistics {
     std::uint64_t size = 0;  ///< All positions, finite or not.
     nonfinite_statistics nonfinite{};
 
     /// Set when EXPECTED holds a mask, such as -1e9 among attention scores: the figures of the other positions.
     std::optional<error_statistics> unmasked{};
+    std::optional<row_statistics> rows{};  ///< Set when there are two rows at least.
+    double median_magnitude = 0;           ///< Of a small sample of the expected values that are finite and not zero.
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -20,6 +20,15 @@ struct measure_settings {
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
 };
 
+/// What became of one control of a pair.
+enum class control_use {
+    used,
+    identical,  ///< To the reference, so it shows no noise.
+    missing,    ///< Or unreadable, or of another shape.
+    too_fine,   ///< Of a finer type than the tensor that is judged.
+    nonfinite,  ///< Its NaNs and infinities are not the reference's.
+};
+
 struct measured_values {
     pair_context context{};
     extents actual_shape{};
@@ -27,24 +36,29 @@ struct measured_values {
     tensor_statistics statistics{};  ///< Empty if the shapes differ, and the metrics are then still fresh.
     erased_metric of_rule{};
     std::vector<erased_metric> of_user{};
+    std::vector<control_use> controls{};
 
     [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
 };
 
-/// One pass over both tensors. Any thread may call it.
-ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected, const pair_context& context,
+/// One pass over both tensors, and one for each of the `controls`, which set the noise. Any thread may call it.
+ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
+                                         std::span<const std::optional<tensor>> controls, const pair_context& context,
                                          const erased_rule& rule, std::span<const erased_metric> user_metrics,
                                          const measure_settings& settings);
 
 struct ruling {
     assay::judgement judgement{};
-    double noise = 0;  ///< The rel_l2 that noise can explain in this pair, whatever the rule.
+    double noise = 0;                        ///< The rel_l2 that noise can explain in this pair, whatever the rule.
+    std::optional<double> measured_noise{};  ///< By the controls.
+    bool has_far_control = false;            ///< A control is further off than the pair could be without controls.
+    bool is_by_noise = false;                ///< The rule is auto_rule.
 };
 
 /// Takes the pairs of a run in run order, since a limit depends on what was seen upstream.
 class pair_judge {
 public:
-    explicit pair_judge(erased_rule rule) noexcept : rule_(std::move(rule)) {}
+    pair_judge(erased_rule rule, bool in_run_order) noexcept : rule_(std::move(rule)), noise_(in_run_order) {}
 
     ASSAY_API ruling judge(const measured_values& measured);
 

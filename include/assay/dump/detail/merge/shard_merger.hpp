@@ -96,6 +96,7 @@ private:
                               kind.count_field.empty() ? 1 : saved.count(kind.count_field));
         }
         for (const std::string& text : saved.texts(dump_warnings::field_name)) found_.warnings.add(text);
+        found_.add_limit(parse_real(saved.text("loosest_limit")).value_or(0), saved.text("loosest_limit_name"));
         found_.vector_path = saved.text("vector_path");
 
         // The whole run has missed only the patterns that every shard has.

@@ -17,6 +17,8 @@ struct entry_pair {
     const dump_entry* actual = nullptr;
     const dump_entry* expected = nullptr;
     std::size_t occurrence = 0;  ///< Among rows of the same name, from 0.
+    /// Its entry in each further run: the controls, then the weights from before. Null where a run lacks it.
+    std::span<const dump_entry* const> others{};
 
     [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
     [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }

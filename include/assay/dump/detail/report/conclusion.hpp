@@ -59,6 +59,13 @@ inline summary conclude(const dump_findings& found, const run_facts& run, bool i
                      {"compared", found.compared}};
     const bool poorly_paired = found.pairing.share() < run.min_paired || found.pairing.paired == 0;
     found.pairing.describe(totals, poorly_paired);
+    if (found.loosest_limit != 0) {
+        totals.fields.insert(totals.fields.end(),
+                             {{"loosest_limit", found.loosest_limit}, {"loosest_limit_name", found.loosest_row}});
+        if (totals.outcome() == verdict::pass)
+            totals.notes.push_back(concat({"Any fault over rel_l2 ", rounded_text(found.loosest_limit),
+                                           " would have shown; that is the loosest limit, of ", found.loosest_row}));
+    }
     found.failures.describe(totals, run.rank_count > 1 && !poorly_paired);
     found.growth.describe(totals);
     found.warnings.describe(totals);

@@ -9,7 +9,18 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-enum class doubt { zero_reference, lone_statistic, not_compared, little_finite, unknown_order };
+enum class doubt {
+    zero_reference,
+    lone_statistic,
+    not_compared,
+    little_finite,
+    unknown_order,
+    small_elements,
+    far_control,
+    unused_control,
+    identical_control,
+    no_weights_before
+};
 
 struct doubt_kind {
     std::string_view count_field;  ///< In the summary; empty if it has none.
@@ -43,6 +54,31 @@ inline constexpr std::array doubt_kinds{
                                                 : "the run order is unknown, so the first divergence is a guess; start "
                                                   "each name with its place in the run");
                }},
+    doubt_kind{"with_small_elements", "first_with_small_elements",
+               [](std::size_t count, const std::string& first) {
+                   return concat(
+                       {"in ", counted(count, "tensor"),
+                        ", most elements are too small beside the largest for an error in them to show, first in ",
+                        first, "; --rtol judges each element"});
+               }},
+    doubt_kind{"with_far_control", "first_with_far_control",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"a control is further off than rounding explains, and raised the limit of ",
+                                  counted(count, "tensor"), ", first of ", first});
+               }},
+    doubt_kind{"with_unused_control", "first_with_unused_control",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"a control was of no use for ", counted(count, "tensor"), ", first for ", first});
+               }},
+    doubt_kind{"", "identical_control",
+               [](std::size_t, const std::string& first) {
+                   return concat({"the control ", first, " equals the reference, so it shows no noise"});
+               }},
+    doubt_kind{"without_before", "first_without_before",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"the weights from before lack ", counted(count, "tensor"), ", first ", first,
+                                  "; those are judged by their values"});
+               }},
 };
 
 class doubt_tally {
@@ -61,7 +97,8 @@ public:
     void describe(summary& totals) const {
         for (std::size_t i = 0; i < doubt_kinds.size(); ++i) {
             const doubt_kind& kind = doubt_kinds[i];
-            if (!kind.count_field.empty()) totals.fields.push_back({std::string(kind.count_field), tallies_[i].count});
+            if (!kind.count_field.empty() && (tallies_[i].count != 0 || i <= always_listed))
+                totals.fields.push_back({std::string(kind.count_field), tallies_[i].count});
             if (tallies_[i].count == 0) continue;
             totals.fields.push_back({std::string(kind.first_field), tallies_[i].first});
             std::string warning = kind.warning(tallies_[i].count, tallies_[i].first);
@@ -70,6 +107,9 @@ public:
     }
 
 private:
+    static constexpr auto always_listed =
+        static_cast<std::size_t>(doubt::not_compared);  // Later ones only if they arose.
+
     struct tally {
         std::size_t count = 0;
         std::string first;

@@ -7,6 +7,7 @@
 #include <assay/dump/detail/report/first_failures.hpp>
 #include <assay/dump/detail/report/pairing_tally.hpp>
 #include <assay/dump/detail/report/row_message.hpp>
+#include <assay/tensor/detail/judge/caveats.hpp>
 
 #include <string>
 #include <vector>
@@ -33,6 +34,14 @@ struct dump_findings {
     dump_warnings warnings{};
     std::vector<std::string> unmatched_patterns{};
     std::string vector_path{};
+    double loosest_limit = 0;  ///< Of the rows that passed.
+    std::string loosest_row{};
+
+    void add_limit(double limit, const std::string& name) {
+        if (limit <= loosest_limit) return;
+        loosest_limit = limit;
+        loosest_row = name;
+    }
 
     /// Takes the rows in the report's order.
     void add(const row& written, const part_key& part, const pair_result& result) {
@@ -40,6 +49,8 @@ struct dump_findings {
         growth.add(result);
         compared += result.was_compared() ? 1U : 0U;
         add_doubts(written.name, result);
+        if (written.verdict == verdict::pass)
+            add_limit(result.judged.ruling.judgement.rel_l2_limit.value_or(0), written.name);
         if (written.verdict == verdict::fail && failures.add(place_of_failure(part, result))) {
             first_row = totals.total();
             totals.highlight = {"First divergence", detailed_row(written, result)};
@@ -52,6 +63,7 @@ private:
         const bool passed = result.judged.verdict == verdict::pass;
         if (result.is_not_compared()) doubts.add(doubt::not_compared, name);
         if (const measured_values* values = result.values()) {
+            if (passed && hides_most_elements(*values, result.judged.ruling)) doubts.add(doubt::small_elements, name);
             if (passed && has_little_finite(values->statistics)) doubts.add(doubt::little_finite, name);
             const tensor_statistics& measured = values->statistics;
             // Graph dumps hold each op's flags and axes as scalars, which are often zero.

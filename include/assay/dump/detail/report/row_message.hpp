@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/dump/detail/run/pair_result.hpp>
+#include <assay/tensor/detail/judge/caveats.hpp>
 #include <assay/tensor/detail/judge/wording.hpp>
 
 #include <array>
@@ -74,6 +75,7 @@ inline std::string hint_of(const pair_result& result) {
 }
 
 inline std::string row_message(const pair_result& result) {
+    if (result.judged.verdict != verdict::fail && !result.judged.remark.empty()) return result.judged.remark;
     if (result.judged.verdict == verdict::pass) return {};
     std::string text = reason_of(result);
     if (const std::string offender = offender_of(result); !offender.empty()) text += "; worst at " + offender;
@@ -97,6 +99,12 @@ inline row detailed_row(row plain, const pair_result& result) {
     const std::string actual = side_view(result, true).description();
     const std::string expected = side_view(result, false).description();
     details.lines.push_back({"tensor", actual == expected ? actual : actual + " against " + expected});
+    const measured_values* values = result.values();
+    if (values != nullptr && result.explained.diagnosis->cause == "unknown" &&
+        is_doubtful_failure(*values, result.judged.ruling)) {
+        details.lines.push_back(
+            {"hint", "this may be noise; to tell, give a healthy run in the same precision with --control"});
+    }
     plain.attachments.insert(plain.attachments.begin(), {"Details", std::move(details)});
     return plain;
 }

@@ -121,6 +121,14 @@ void for_each_statistic_column(const pair_result& result, Add add) {
                 relative_statistic_difference);
 }
 
+template <class Add>
+void for_each_noise_column(const pair_result& result, Add add) {
+    const std::optional<double> noise = result.judged.ruling.measured_noise;
+    add("noise", column_type::real, column_role::detail, noise);
+    add("noise_ratio", column_type::real, column_role::headline,
+        noise ? std::optional(beside_mask(result.values()->statistics).rel_l2 / *noise) : std::nullopt);
+}
+
 /// A tensor's file; its name, if it has none of its own.
 template <class Add>
 void for_each_source_column(const entry_pair& pair, Add add) {
@@ -171,6 +179,7 @@ private:
     template <class Add>
     void for_each_column(const part_key& part, const pair_result& result, Add add) const {
         for_each_compare_column(part, result, add);
+        if (!options_.controls.empty()) for_each_noise_column(result, add);
         if (has_statistics_) for_each_statistic_column(result, add);
         if (has_origins_) {
             const tensor_origin* origin = result.pair.origin();

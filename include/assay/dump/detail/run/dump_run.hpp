@@ -3,6 +3,7 @@
 
 #include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/detail/report/conclusion.hpp>
+#include <assay/dump/detail/report/control_watch.hpp>
 #include <assay/dump/detail/report/rows.hpp>
 #include <assay/dump/detail/run/part_run.hpp>
 #include <assay/dump/detail/run/plan.hpp>
@@ -93,11 +94,36 @@ private:
             put_in_order_of_actual(pairs);
         found_.pairing.other_files += listings[actual_run].other_files + listings[expected_run].other_files;
         found_.warnings.add(listings[actual_run].warnings, listings[expected_run].warnings);
+        if (listings.size() > first_other_run) add_other_runs(pairs, listings);
         drop_matched_patterns(pairs);
         found_.pairing.left_out += drop_unselected(pairs, options_.names);
         report_unreadable(key, listings[actual_run], &entry_pair::actual, pairs);
         report_unreadable(key, listings[expected_run], &entry_pair::expected, pairs);
+        for (std::size_t run = first_other_run; run < listings.size(); ++run)
+            report_unreadable(key, listings[run], nullptr, pairs);
         return pairs;
+    }
+
+    /// A further run may use the names of EXPECTED or those of ACTUAL, whichever pair more of its tensors.
+    void add_other_runs(std::vector<entry_pair>& pairs, const std::vector<dump_listing>& listings) {
+        const std::vector<dump_entry>& expected = listings[expected_run].entries;
+        const std::size_t count = listings.size() - first_other_run;
+        others_.assign(expected.size() * count, nullptr);
+        for (std::size_t other = 0; other < count; ++other) {
+            const std::vector<dump_entry>& entries = listings[first_other_run + other].entries;
+            std::vector<entry_match> matches =
+                match_names(entries, expected, {.ignore_op_numbers = options_.names.ignore_op_numbers});
+            if (matches.size() < expected.size() && options_.names.rename) {
+                std::vector<entry_match> renamed = match_names(entries, expected, options_.names);
+                if (renamed.size() > matches.size()) matches.swap(renamed);
+            }
+            for (const entry_match& match : matches) others_[match.expected * count + other] = &entries[match.actual];
+        }
+        for (entry_pair& pair : pairs) {
+            if (pair.is_whole())
+                pair.others = std::span(others_).subspan(
+                    static_cast<std::size_t>(pair.expected - expected.data()) * count, count);
+        }
     }
 
     void drop_matched_patterns(const std::vector<entry_pair>& pairs) {
@@ -118,7 +144,7 @@ private:
                 {row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
             found_.totals.count(verdict::error);
         }
-        drop_explained(pairs, side, listing.problems, options_.names);
+        if (side != nullptr) drop_explained(pairs, side, listing.problems, options_.names);
     }
 
     /// "statistic.csv:12"
@@ -129,6 +155,7 @@ private:
 
     void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs, bool order_is_guess) {
         bool part_has_diverged = false;
+        control_watch controls(options_);
         const auto deserves_pictures = [&](const pair_result& result) {
             const bool first_of_part = !std::exchange(part_has_diverged, true);
             return ++diagnosed_ <= most_pictured_rows ||
@@ -137,6 +164,7 @@ private:
         const auto write_row = [&](const pair_result& result) {
             table_.fill(row_, key, result);
             found_.add(row_, key, result);
+            controls.add(result, found_.doubts);
             if (order_is_guess && result.diverged()) found_.doubts.add(doubt::unknown_order, row_.name);
             if (result.diverged() && ++diverged_rows_ > most_pictured_rows) row_.attachments.clear();
             writer_.write(row_);
@@ -147,7 +175,8 @@ private:
                 options_.progress(parts_done_ * steps + static_cast<std::size_t>(share * steps),
                                   plan_.parts().size() * steps);
         };
-        part_run(pairs, options_, {deserves_pictures, write_row, report_progress}).run();
+        part_run(pairs, options_, {deserves_pictures, write_row, report_progress}, !order_is_guess).run();
+        controls.end_part(found_.doubts);
     }
 
     std::vector<dump_side> sides_;
@@ -157,6 +186,7 @@ private:
     compare_table table_;
     dump_findings found_;
     std::vector<const watched_pattern*> unmatched_;
+    std::vector<const dump_entry*> others_;  // What the pairs of the current part point into.
     std::size_t parts_done_ = 0;
     std::size_t diagnosed_ = 0;
     std::size_t diverged_rows_ = 0;

@@ -4,9 +4,13 @@
 #include <assay/dump/detail/run/pair_result.hpp>
 #include <assay/dump/dump_options.hpp>
 #include <assay/tensor/detail/formats/npy_data.hpp>
+#include <assay/tensor/detail/measure/element_math.hpp>
+#include <assay/tensor/detail/source/derived_source.hpp>
+#include <assay/tensor/detail/stages.hpp>
 
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -17,7 +21,45 @@ inline tensor read_entry(const dump_entry& entry, const dump_options& options) {
 struct opened_pair {
     tensor actual;
     tensor expected;
+    std::vector<std::optional<tensor>> controls{};
+    std::optional<double> update_step{};  ///< Set if all of them are updates: see pair_context.
 };
+
+/// Nothing if the run lacks the tensor, or holds something else under its name. A damaged file is an error.
+inline std::optional<tensor> open_other(const dump_entry* entry, const tensor& expected, const dump_options& options) {
+    if (entry == nullptr || !has_values(*entry)) return std::nullopt;
+    try {
+        const tensor other = read_entry(*entry, options);
+        return entry->shapeless && other.size() == expected.size() ? make_tensor(data_of(other), expected.shape())
+                                                                   : other;
+    } catch (const unsupported_array&) {
+        return std::nullopt;
+    }
+}
+
+/// Makes each tensor its difference from the weights `before`.
+inline void take_updates(opened_pair& pair, const tensor& before) {
+    const dtype stored = coarser(pair.actual.type(), pair.expected.type());
+    if (before.shape() != pair.expected.shape() || pair.actual.shape() != before.shape() || is_exact(stored) ||
+        is_complex(stored))
+        return;
+    const tensor_statistics weights =
+        measure_values(before, before, {}, {}, erased_rule::of(auto_rule()), {}, {}).statistics;
+    const double rms =
+        weights.expected.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(weights.count, 1)));
+    // Each step rounds the weights anew, so a few roundings are allowed for.
+    pair.update_step = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
+    const auto update_of = [&](const tensor& after) {
+        return derived_from(std::array{after, before}, [](std::uint64_t, const std::array<double, 2>& both) {
+            return is_finite(both[1]) ? both[0] - both[1] : both[0];
+        });
+    };
+    pair.actual = update_of(pair.actual);
+    pair.expected = update_of(pair.expected);
+    for (std::optional<tensor>& control : pair.controls) {
+        if (control && control->shape() == before.shape()) control = update_of(*control);
+    }
+}
 
 /// Throws unsupported_array only if neither side holds numbers: numbers on one side alone are a real difference.
 inline opened_pair open_pair(const entry_pair& pair, const dump_options& options) {
@@ -39,7 +81,13 @@ inline opened_pair open_pair(const entry_pair& pair, const dump_options& options
         if (pair.actual->shapeless) actual = make_tensor(data_of(*actual), expected->shape());
         if (pair.expected->shapeless) expected = make_tensor(data_of(*expected), actual->shape());
     }
-    return {std::move(*actual), std::move(*expected)};
+    opened_pair opened{std::move(*actual), std::move(*expected)};
+    for (std::size_t i = 0; i < options.controls.size(); ++i)
+        opened.controls.push_back(open_other(pair.others[i], opened.expected, options));
+    if (options.before.empty()) return opened;
+    if (const std::optional<tensor> before = open_other(pair.others.back(), opened.expected, options))
+        take_updates(opened, *before);
+    return opened;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

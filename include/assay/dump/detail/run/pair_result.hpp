@@ -34,6 +34,7 @@ using pair_measurement = std::variant<lone_tensor, measured_values, measured_rec
 struct pair_verdict {
     assay::verdict verdict = assay::verdict::pass;
     detail::ruling ruling{};  ///< Of a pair that was not compared, only the reason is set.
+    std::string remark{};     ///< Why a pair that differs did not fail.
 };
 
 /// What the stages have made of a pair so far. Each sets its own member.
@@ -49,9 +50,11 @@ struct pair_result {
     [[nodiscard]] const measured_values* values() const noexcept { return std::get_if<measured_values>(&measured); }
     [[nodiscard]] const measured_records* records() const noexcept { return std::get_if<measured_records>(&measured); }
 
-    [[nodiscard]] bool was_compared() const noexcept { return values() != nullptr || records() != nullptr; }
+    [[nodiscard]] bool was_compared() const noexcept {
+        return (values() != nullptr || records() != nullptr) && judged.verdict != verdict::skip;
+    }
     [[nodiscard]] bool is_not_compared() const noexcept {
-        return judged.verdict == verdict::skip && std::holds_alternative<unmeasured>(measured);
+        return judged.verdict == verdict::skip && !std::holds_alternative<lone_tensor>(measured);
     }
     [[nodiscard]] bool diverged() const noexcept { return judged.verdict == verdict::fail && was_compared(); }
 };

@@ -1,9 +1,7 @@
-/// Takes the pairs of a dump through the three stages of tensor/detail/stages.hpp, and those that have only statistics
-/// or only one side through their like.
+/// Measures and diagnoses the pairs of a dump, as tensor/detail/stages.hpp does, and also those that have only
+/// statistics or only one side.
 #pragma once
 
-#include <assay/dump/detail/pairing/name_pairing.hpp>
-#include <assay/dump/detail/recorded/recorded_judge.hpp>
 #include <assay/dump/detail/recorded/summarise.hpp>
 #include <assay/dump/detail/run/pair_reading.hpp>
 #include <assay/dump/detail/run/policy_access.hpp>
@@ -32,10 +30,14 @@ public:
             if (is_mask_in_two_forms(pair, opened))
                 return unmeasured{false, "a mask of bools on one side, and of floats on the other"};
             if (opened.expected.size() > most_elements) return std::nullopt;
-            const pair_context context{pair.expected->name, pair.actual->computed_as.value_or(opened.actual.type()),
-                                       pair.expected->computed_as.value_or(opened.expected.type()), options_.precision};
-            return measure_values(opened.actual, opened.expected, context, policy_access::rule(options_.rule),
-                                  user_metrics_, settings);
+            const pair_context context{pair.expected->name,
+                                       pair.actual->computed_as.value_or(opened.actual.type()),
+                                       pair.expected->computed_as.value_or(opened.expected.type()),
+                                       options_.precision,
+                                       {},
+                                       opened.update_step};
+            return measure_values(opened.actual, opened.expected, opened.controls, context,
+                                  policy_access::rule(options_.rule), user_metrics_, settings);
         } catch (const unsupported_array& cause) {
             return unmeasured{false, cause.what()};
         } catch (const error& cause) {
@@ -102,39 +104,6 @@ private:
 
     const dump_options& options_;
     std::vector<erased_metric> user_metrics_;
-};
-
-/// Takes the pairs of one rank and step, in run order.
-class dump_judge {
-public:
-    explicit dump_judge(const dump_options& options) : options_(options), judge_(policy_access::rule(options.rule)) {}
-
-    pair_verdict judge(const entry_pair& pair, const pair_measurement& measured) {
-        if (const auto* values = std::get_if<measured_values>(&measured)) return verdict_of(judge_.judge(*values));
-        if (const auto* recorded = std::get_if<measured_records>(&measured)) {
-            const statistic_tolerance tolerance = policy_access::tolerance(options_.rule, recorded->context);
-            return verdict_of({judge_records(recorded->records, recorded->context, tolerance, judge_.noise())});
-        }
-        if (const auto* problem = std::get_if<unmeasured>(&measured)) {
-            if (problem->is_error) return {verdict::error, {{false, problem->reason}}};
-            return {verdict::skip, {{false, "not compared: " + problem->reason}}};
-        }
-        return {options_.allow_missing ? verdict::skip : verdict::fail, {{false, absence_text(pair)}}};
-    }
-
-private:
-    static pair_verdict verdict_of(ruling ruled) {
-        return {ruled.judgement.passed ? verdict::pass : verdict::fail, std::move(ruled)};
-    }
-
-    [[nodiscard]] std::string absence_text(const entry_pair& pair) const {
-        if (pair.actual == nullptr) return "missing from ACTUAL";
-        const std::string sought = name_in_expected(pair, options_.names);
-        return sought == pair.actual->name ? "only in ACTUAL" : "only in ACTUAL, though renamed to " + sought;
-    }
-
-    const dump_options& options_;
-    pair_judge judge_;
 };
 
 /// Why a pair diverged. Any thread may call it.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
+#include <assay/dump/detail/run/dump_judge.hpp>
 #include <assay/dump/detail/run/pair_stages.hpp>
 
 #include <algorithm>
@@ -21,12 +22,13 @@ struct part_callbacks {
 
 class part_run {
 public:
-    part_run(const std::vector<entry_pair>& pairs, const dump_options& options, const part_callbacks& callbacks)
+    part_run(const std::vector<entry_pair>& pairs, const dump_options& options, const part_callbacks& callbacks,
+             bool in_run_order)
         : pairs_(pairs),
           options_(options),
           threads_(thread_count(options.threads)),
           measurer_(options),
-          judge_(options),
+          judge_(options, in_run_order),
           callbacks_(callbacks) {}
 
     void run() {

@@ -15,9 +15,18 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// A comparison is of a list of runs. These are the places of the two that it always has.
+/// A comparison is of a list of runs. It always has these two; any controls follow, and then the weights from before.
 inline constexpr std::size_t actual_run = 0;
 inline constexpr std::size_t expected_run = 1;
+inline constexpr std::size_t first_other_run = 2;
+
+inline std::vector<std::filesystem::path> roots_of(const std::filesystem::path& actual,
+                                                   const std::filesystem::path& expected, const dump_options& options) {
+    std::vector<std::filesystem::path> roots{actual, expected};
+    roots.insert(roots.end(), options.controls.begin(), options.controls.end());
+    if (!options.before.empty()) roots.push_back(options.before);
+    return roots;
+}
 
 class dump_plan {
 public:
@@ -40,6 +49,7 @@ public:
                 has_origins_ = has_origins_ || part.has_origins;
                 const part_key key =
                     runs[run].is_plain_tree && !keep_folders ? part_key{} : part_key{part.step, part.rank};
+                if (run >= first_other_run && !parts_.contains(key)) continue;
                 parts_.try_emplace(key, sides.size()).first->second[run].push_back(std::move(part));
             }
         }
@@ -123,7 +133,15 @@ private:
                                            {"allow_missing", options.allow_missing},
                                            {"min_paired", options.min_paired},
                                            {"ignore_op_numbers", options.names.ignore_op_numbers}});
+        std::vector<std::string> controls(options.controls.size());
+        std::transform(options.controls.begin(), options.controls.end(), controls.begin(), tidy);
+        if (!controls.empty()) settings_.push_back({"controls", controls});
+        if (!options.before.empty()) settings_.push_back({"before", tidy(options.before)});
         std::error_code unresolved;
+        for (const std::filesystem::path& control : options.controls) {
+            if (std::filesystem::equivalent(control, sides[actual_run].path, unresolved))
+                throw error({path_text(control)}, "a run cannot be its own control");
+        }
         if (sides[actual_run].parts || sides[expected_run].parts) return;
         if (!std::filesystem::equivalent(sides[actual_run].path, sides[expected_run].path, unresolved)) return;
         facts_.same_path = tidy(sides[expected_run].path);

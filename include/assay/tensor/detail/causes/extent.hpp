@@ -4,6 +4,7 @@
 #include <assay/tensor/detail/causes/census.hpp>
 
 #include <array>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,6 +52,46 @@ struct region_sample {
     }
 };
 
+/// Whether the rows outside a region are all quiet. A fault that fades from row to row has no region, though some of
+/// its rows are within the limit.
+inline bool stands_apart(const sampled_pair& pair, std::span<const index_set> axes, std::uint64_t restricted_axes,
+                         double covered) {
+    const std::uint64_t width = axes.back().extent();
+    const auto is_inside = [&](std::uint64_t row) {
+        for (std::size_t axis = axes.size() - 1; axis-- > 0; row /= axes[axis].extent()) {
+            if ((restricted_axes >> axis & 1U) != 0 && !axes[axis].contains(row % axes[axis].extent())) return false;
+        }
+        return true;
+    };
+    if (axes.size() < 2 || width < 8 || (restricted_axes & ~(std::uint64_t{1} << (axes.size() - 1))) == 0 ||
+        !pair.all_plain())
+        return true;
+    std::map<int, std::uint64_t> rows_by_error;  // By the exponent of its square.
+    std::uint64_t rows = 0;
+    double worst = 0;
+    double squares = 0;
+    scan(pair.failed.actual, pair.failed.expected, 0, [&](const tensor_block<double>& next) {
+        for (std::size_t done = 0, count = 0; done < next.size(); done += count) {
+            const std::uint64_t place = (next.offset + done) % width;
+            count = static_cast<std::size_t>(smaller<std::uint64_t>(width - place, next.size() - done));
+            if (is_inside((next.offset + done) / width)) continue;
+            squares += misfit_of(part_of(next, done, count), {.unit = pair.unit}).squares;
+            if (place + count != width) continue;
+            ++rows;
+            ++rows_by_error[squares == 0 ? -2000 : std::ilogb(squares)];
+            worst = larger(worst, std::exchange(squares, 0));
+        }
+        return true;
+    });
+    if (rows == 0) return true;
+    auto median = rows_by_error.begin();
+    for (std::uint64_t below = median->second; 2 * below < rows; below += median->second) ++median;
+    const double inside =
+        std::pow(pair.failed.statistics.euclidean * pair.unit, 2) / covered * static_cast<double>(width);
+    // In squares: a row outside has a fifth of the error inside, or a fiftieth of it and five times its neighbours'.
+    return worst <= inside / 25 && (worst <= inside / 2500 || worst <= 25 * std::ldexp(2.0, median->first));
+}
+
 /// A region that is a choice of indexes along each of `axes`.
 inline std::optional<diagnosis> box(const sampled_pair& pair, const census& found, std::span<index_set> axes) {
     const auto size = static_cast<double>(pair.failed.expected.size());
@@ -81,7 +122,7 @@ inline std::optional<diagnosis> box(const sampled_pair& pair, const census& foun
     constexpr double widest_share = 0.8;
     constexpr double least_density = 0.15;
     if (!seen.right_outside || (covered > widest_share * size && !seen.only_value) ||
-        wrong < least_density * covered * seen.visible_share) {
+        wrong < least_density * covered * seen.visible_share || !stands_apart(pair, axes, restricted_axes, covered)) {
         return std::nullopt;
     }
     return diagnosis{"region", concat({"only ", where, plural ? " are wrong" : " is wrong",

@@ -53,7 +53,7 @@ inline constexpr std::size_t scan_reach = std::size_t{1} << 20;
 
 /// Shows `visit` each element of `actual` beside that of `expected` `lag` places before it, until it returns false.
 inline bool scan(const tensor& actual, const tensor& expected, std::int64_t lag,
-                 function_ref<bool(const tensor_block<double>&)> visit) {
+                 function_ref<bool(const tensor_block<double>&)> visit, std::size_t reach = scan_reach) {
     const auto skipped = static_cast<std::uint64_t>(larger<std::int64_t>(lag, 0));
     const std::uint64_t end = actual.size() - static_cast<std::uint64_t>(larger<std::int64_t>(-lag, 0));
     value_reader a(actual);
@@ -63,8 +63,8 @@ inline bool scan(const tensor& actual, const tensor& expected, std::int64_t lag,
         const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(block_size, end - at));
         const std::uint64_t origin = at - static_cast<std::uint64_t>(lag);
         const tensor_block<double> next{
-            a.read(at, count, scan_reach),
-            e.read(origin, count, scan_reach),
+            a.read(at, count, reach),
+            e.read(origin, count, reach),
             at,
             {&kernels, false, a.upcoming(at + count, count), e.upcoming(origin + count, count)}};
         if (!visit(next)) return false;
@@ -220,6 +220,12 @@ inline bool explains(const sampled_pair& pair, const residual& left) noexcept {
     const double whole = beside_mask(measured).euclidean * pair.unit;
     const double worst = beside_mask(measured).max_abs_err * pair.unit;
     return whole * whole - worst * worst > 4 * left.norm() * left.norm() + 1e-6 * whole * whole;
+}
+
+/// For a fit with many free numbers, which explains a little of any error: what it leaves must be noise, and under a
+/// tenth of the error there was. All are sums of squares.
+inline bool leaves_little(const sampled_pair& pair, double left, double error, double expected) noexcept {
+    return error > 0 && left <= 0.01 * error && left <= pair.failed.noise * pair.failed.noise * expected;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes

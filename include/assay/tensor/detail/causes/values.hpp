@@ -1,8 +1,9 @@
 /// Causes that change values in place: nonfinite, scale, offset and precision.
 #pragma once
 
-#include <assay/tensor/detail/causes/sampled_pair.hpp>
+#include <assay/tensor/detail/causes/groups.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -96,6 +97,10 @@ inline std::optional<diagnosis> scale_or_offset(const sampled_pair& pair) {
     residual left(pair, is_scale ? fit.factor : 1, is_scale ? 0 : fit.offset);
     scan(pair.failed.actual, pair.failed.expected, 0, [&](const tensor_block<double>& next) { return left.add(next); });
     if (!explains(pair, left)) return std::nullopt;
+    // What one factor leaves may be within the budget, and still have a pattern of its own.
+    if (is_scale && left.norm() > 0.1 * beside_mask(pair.failed.statistics).euclidean * pair.unit) {
+        if (auto finer = channel_or_row_scale(pair)) return finer;
+    }
     // Rounding errors are not independent, so a fit is not trusted beyond a fraction of their size.
     const double doubt = larger(3 / std::sqrt(fit.count), 0.2);
     if (is_scale && fit.factor == 0) return diagnosis{"scale", "actual is all zeros: 0 x expected"};
@@ -166,6 +171,36 @@ inline std::optional<diagnosis> precision(const sampled_pair& pair) {
         if (facts(type).digits >= facts(pair.failed.context.actual).digits || !holds_roundings(pair, type)) continue;
         return diagnosis{"precision", concat({"the values are ", type == dtype::tf32 ? "TF32" : to_string(type),
                                               " roundings of the expected ones"})};
+    }
+    return std::nullopt;
+}
+
+/// Both sides were computed in a narrow type and widened for saving, and differ by no more than that type explains.
+inline std::optional<diagnosis> widened_on_both_sides(const sampled_pair& pair) {
+    const failed_pair& failed = pair.failed;
+    constexpr std::size_t fewest_fractions = 32;  // Whole numbers fit any type.
+    const auto is_fraction = [](const sampled& each) {
+        return is_finite(each.expected) && each.expected != std::trunc(each.expected);
+    };
+    if (static_cast<std::size_t>(std::count_if(pair.sample.begin(), pair.sample.end(), is_fraction)) < fewest_fractions)
+        return std::nullopt;
+    for (const dtype type : {dtype::bf16, dtype::f16}) {
+        const error_statistics& part = beside_mask(failed.statistics);
+        if (unit_roundoff(type) <= unit_roundoff(failed.context.precision()) ||
+            !limits_for(part, budget_of(type), 0).admit(part))
+            continue;
+        const rounding_test is_rounding(pair, type);
+        const bool all_fit = scan(failed.actual, failed.expected, 0, [&](const tensor_block<double>& next) {
+            const auto fits = [&](double value) { return is_rounding(value, value); };
+            return std::all_of(next.actual.begin(), next.actual.end(), fits) &&
+                   std::all_of(next.expected.begin(), next.expected.end(), fits);
+        });
+        if (!all_fit) continue;
+        return diagnosis{
+            "precision",
+            concat({"both sides hold only ", to_string(type),
+                    " values, whose rounding explains the error; if they were widened for saving, say --precision ",
+                    to_string(type)})};
     }
     return std::nullopt;
 }

@@ -2,15 +2,34 @@
 #pragma once
 
 #include <assay/tensor/compare.hpp>
+#include <assay/tensor/detail/judge/caveats.hpp>
 #include <assay/tensor/detail/judge/wording.hpp>
 #include <assay/tensor/detail/stages.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline std::string comparison_text(const comparison& result, const measured_values& measured) {
+inline std::string warnings_text(const measured_values& measured, const ruling& ruled) {
+    std::string text;
+    const auto warn = [&](std::string_view warning) { text.append("\n  warning: ").append(warning); };
+    const bool passed = ruled.judgement.passed;
+    if (passed && has_little_finite(measured.statistics))
+        warn("only " + counted(measured.statistics.count, "finite element") + " could be compared");
+    if (hides_most_elements(measured, ruled))
+        warn("most elements are too small beside the largest for an error in them to show");
+    if (passed && ruled.has_far_control) warn("a control is itself far off, and has raised the limit");
+    for (const control_use use : measured.controls) {
+        if (use == control_use::identical) warn("a control equals the reference, so it shows no noise");
+        if (!control_problem(use).empty()) warn(concat({"a control was not used: it ", control_problem(use)}));
+    }
+    return text;
+}
+
+inline std::string comparison_text(const comparison& result, const measured_values& measured, const ruling& ruled) {
     const pair_context& types = measured.context;
     const tensor_statistics& figures = measured.statistics;
     std::string text = concat({result.passed ? "tensors agree (" : "tensors differ (", to_string(types.actual)});
@@ -19,14 +38,18 @@ inline std::string comparison_text(const comparison& result, const measured_valu
     if (result.passed) {
         text +=
             concat({"): rel_l2 ", rounded_text(figures.rel_l2), ", max_abs_err ", rounded_text(figures.max_abs_err)});
-        if (!has_little_finite(figures)) return text;
-        return concat({text, "\n  warning: only ", counted(figures.count, "finite element"), " could be compared"});
+        const double limit = result.judgement.rel_l2_limit.value_or(0);
+        if (limit != 0) text += concat({"; a fault under rel_l2 ", rounded_text(limit), " would not show"});
+        return text + warnings_text(measured, ruled);
     }
     text.append("): ").append(reason_text(result.judgement, figures));
     const std::string offender = offender_text(result.judgement, figures, measured.expected_shape);
     if (!offender.empty()) text.append("\n  worst at ").append(offender);
     if (!result.cause.empty()) text.append("\n  cause: ").append(result.cause).append(": ").append(result.evidence);
-    return text;
+    if (result.cause == "unknown" && is_doubtful_failure(measured, ruled)) {
+        text.append("\n  this may be noise; to tell, give a healthy result in the same precision as a control");
+    }
+    return text + warnings_text(measured, ruled);
 }
 
 /// A dense matrix meets a flat range of its size in storage order.
@@ -43,8 +66,17 @@ ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& g
     const tensor expected = fitted_to(given_actual, given_expected);
     const erased_rule chosen = rule != nullptr ? *rule : erased_rule::of(auto_rule());
     const pair_context context{{}, actual.type(), expected.type(), options.precision};
-    const measured_values measured = measure_values(actual, expected, context, chosen, metrics, {options.threads});
-    const ruling ruled = pair_judge(chosen).judge(measured);
+    std::vector<std::optional<tensor>> controls;
+    controls.reserve(options.controls.size());
+    for (const tensor& each : options.controls) controls.emplace_back(fitted_to(expected, each));
+    const measured_values measured =
+        measure_values(actual, expected, controls, context, chosen, metrics, {options.threads});
+    ruling ruled = pair_judge(chosen, false).judge(measured);
+    // An assertion that passes shows no warning, so it must not pass on a control that allows anything.
+    if (is_beyond_judging(ruled) && measured.statistics.max_abs_err != 0) {
+        ruled.judgement = {false, "a control is itself off by rel_l2 " + rounded_text(*ruled.measured_noise) +
+                                      ", so nothing can be judged by it"};
+    }
 
     comparison result{
         .passed = ruled.judgement.passed, .judgement = ruled.judgement, .statistics = measured.statistics};
@@ -56,7 +88,7 @@ ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& g
     }
     if (measured.statistics.count != 0)
         result.worst_index = index_at(measured.statistics.worst.position, expected.shape());
-    result.message = comparison_text(result, measured);
+    result.message = comparison_text(result, measured, ruled);
     std::copy(measured.of_user.begin(), measured.of_user.end(), metrics.begin());
     return result;
 }

@@ -1,8 +1,8 @@
 /// The bodies of tensor/detail/judge/noise_model.hpp.
 #pragma once
 
+#include <assay/tensor/detail/judge/controls.hpp>
 #include <assay/tensor/detail/judge/noise_model.hpp>
-#include <assay/tensor/detail/judge/rounding.hpp>
 #include <assay/tensor/detail/judge/wording.hpp>
 
 #include <string>
@@ -30,24 +30,63 @@ inline std::string excess_text(const error_statistics& part, const error_limits&
     return over_limit_text("the common factor's error", gain_error(part), limits.gain);
 }
 
+/// Empty if the rows are within their limits.
+inline std::string row_excess_text(const tensor_statistics& measured, const error_budget& allowed, double underflow) {
+    if (!measured.rows) return {};
+    const row_statistics& rows = *measured.rows;
+    const double slack = underflow / rows.scale;
+    if (rows.typical > allowed.typical_row + slack)
+        return over_limit_text("the typical row's rel_l2", rows.typical, allowed.typical_row + slack);
+    if (rows.worst <= allowed.worst_row + slack) return {};
+    return over_limit_text(concat({"in row ", std::to_string(rows.worst_row), ", rel_l2"}), rows.worst,
+                           allowed.worst_row + slack);
+}
+
+constexpr error_budget looser(const error_budget& a, const error_budget& b) noexcept {
+    return {larger(a.rel_l2, b.rel_l2), larger(a.peak, b.peak), larger(a.gain, b.gain),
+            larger(a.typical_row, b.typical_row), larger(a.worst_row, b.worst_row)};
+}
+
+ASSAY_API std::optional<double> noise_model::noise_of(const pair_context& pair, std::uint64_t count) const noexcept {
+    if (!pair.noise || is_exact(pair.precision())) return std::nullopt;
+    // The error of a few elements is one draw, which a control cannot predict.
+    constexpr std::uint64_t enough_to_average = 64;
+    return larger(larger(pair.noise->rel_l2, least_noise(pair.precision())),
+                  count < enough_to_average ? loudest_noise_ : 0);
+}
+
 ASSAY_API error_budget noise_model::budget(const pair_context& pair, std::uint64_t count) const noexcept {
     if (is_exact(pair.precision())) return {};
-    const error_budget own = budget_of(pair.precision(), count);
-    if (pair.noise) {
-        constexpr double margin = 4;
-        return {margin * larger(*pair.noise, unit_roundoff(pair.precision())), own.peak};
+    const error_budget of_flips = budget_for(of_flips_);
+    error_budget own = budget_of(pair.precision(), count);
+    if (const std::optional<double> noise = noise_of(pair, count)) {
+        return looser(budget_for(louder(*pair.noise, {*noise, own.peak / (2 * noise_margin)})), of_flips);
+    }
+    // Adam divides by the gradient's size. So the share ε of elements whose gradient is within its noise of zero move
+    // by a whole step, which is a rel_l2 of √ε.
+    if (pair.update_step) return {std::sqrt(own.rel_l2), 2, 4 * own.rel_l2, 2, 2};
+
+    // A wide type's budget is for sums of a million terms. Deep in a run that has shown no such error, one is a jump.
+    constexpr std::size_t telling_pairs = 2;
+    if (in_run_order_ && passed_ >= telling_pairs && count >= many_elements && facts(pair.precision()).digits > 11) {
+        own.rel_l2 = own.gain = own.rel_l2 / 4;
     }
     const error_budget& earlier = (count < many_elements ? for_few_ : for_many_).budget;
-    return {larger(own.rel_l2, earlier.rel_l2), larger(own.peak, earlier.peak), larger(own.gain, earlier.gain)};
+    return looser(looser(own, {earlier.rel_l2, earlier.peak, earlier.gain}), of_flips);
 }
 
 ASSAY_API std::string noise_model::source(const pair_context& pair, std::uint64_t count) const {
     const dtype precision = pair.precision();
     if (is_exact(precision)) return concat({to_string(precision), " is exact"});
-    if (pair.noise) return "measured noise " + rounded_text(*pair.noise);
-    if (budget(pair, count).rel_l2 <= budget_of(precision, count).rel_l2)
-        return concat({to_string(precision), " rounding"});
-    return (count < many_elements ? for_few_ : for_many_).source;
+    const double allowed = budget(pair, count).rel_l2;
+    if (allowed == noise_margin * of_flips_.rel_l2) return "a gate that flipped in " + flipped_in_;
+    if (const std::optional<double> noise = noise_of(pair, count))
+        return "this tensor's noise, " + rounded_text(*noise);
+    if (pair.update_step) return concat({"an update in ", to_string(precision)});
+    const double own = budget_of(precision, count).rel_l2;
+    if (allowed < own) return concat({to_string(precision), " rounding, after the little error so far"});
+    return allowed == own ? concat({to_string(precision), " rounding"})
+                          : (count < many_elements ? for_few_ : for_many_).source;
 }
 
 ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const pair_context& pair) {
@@ -65,11 +104,29 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
     } else if (const auto whole = limits_for(measured, allowed, underflow); !whole.admit(measured)) {
         made.reason = excess_text(measured, whole, pair.precision());
         made.max_abs_limit = whole.max_abs;
+    } else {
+        made.reason = row_excess_text(measured, allowed, underflow);
     }
     made.passed = made.reason.empty();
-    if (made.passed && measured.nonfinite.mismatched == 0)
-        pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
+    const std::optional<double> noise = noise_of(pair, measured.count);
+    if (noise && unmasked.rel_l2 > limits.rel_l2 && is_finite(unmasked.rel_l2) &&
+        allowed.rel_l2 == noise_margin * *noise) {
+        made.limit_source = concat(
+            {rounded_text(unmasked.rel_l2 / *noise, unmasked.rel_l2 < 100 * *noise ? 2 : 3), "x ", made.limit_source});
+    }
+    if (!made.passed || measured.nonfinite.mismatched != 0 || limits.rel_l2 >= hopeless_limit) return made;
+    ++passed_;
+    if (noise)
+        loudest_noise_ =
+            larger(loudest_noise_, smaller(pair.noise->rel_l2, ceiling_of(pair.precision()) / noise_margin));
+    if (!pair.update_step) pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
     return made;
+}
+
+ASSAY_API void noise_model::observe_flip(const tensor_statistics& measured, const pair_context& pair) {
+    const measured_noise seen = noise_shown_by(measured);
+    if (seen.rel_l2 > of_flips_.rel_l2) flipped_in_ = pair.name;
+    of_flips_ = louder(of_flips_, seen);
 }
 
 ASSAY_API void noise_model::observe(const tensor_statistics& measured, const pair_context& pair) {
@@ -91,20 +148,21 @@ ASSAY_API void noise_model::observe_statistics(double difference, const pair_con
 ASSAY_API void noise_model::pass_on(const error_budget& seen, std::uint64_t count, const error_budget& allowed,
                                     const pair_context& pair) {
     if (seen.rel_l2 == 0 && seen.peak == 0) return;
-    const double own = budget_of(pair.precision()).rel_l2;
-    const double ceiling = larger(smaller(16 * own, 0.25), own);
+    const double ceiling = ceiling_of(pair.precision());
+    // The type's whole budget, even if this pair was held to less.
+    const error_budget within = looser(allowed, budget_of(pair.precision(), count));
     // What this tensor adds to the ceiling is bounded by its own error, so one flipped fp8 value lifts little.
     ceiling_ = larger(ceiling_, smaller(ceiling, 1024 * seen.rel_l2));
     const auto raise = [&](inheritance& heir, double growth) {
         const auto grown = [&](double error, double budget) {
             return larger(smaller(8 * error, budget), growth * error);
         };
-        heir.budget.peak = larger(heir.budget.peak, smaller(grown(seen.peak, allowed.peak), larger(ceiling, ceiling_)));
+        heir.budget.peak = larger(heir.budget.peak, smaller(grown(seen.peak, within.peak), larger(ceiling, ceiling_)));
         // Noise may turn into a common factor of its own size, but only a factor grows as one.
         const double gain =
-            larger(grown(seen.gain, allowed.gain), larger(smaller(8 * seen.rel_l2, allowed.gain), seen.rel_l2));
+            larger(grown(seen.gain, within.gain), larger(smaller(8 * seen.rel_l2, within.gain), seen.rel_l2));
         heir.budget.gain = larger(heir.budget.gain, smaller(gain, ceiling_));
-        const double rel_l2 = smaller(grown(seen.rel_l2, allowed.rel_l2), ceiling_);
+        const double rel_l2 = smaller(grown(seen.rel_l2, within.rel_l2), ceiling_);
         if (rel_l2 <= heir.budget.rel_l2) return;
         heir.budget.rel_l2 = rel_l2;
         heir.source = concat({"error ", rounded_text(seen.rel_l2), " upstream in ", pair.name});

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <assay/tensor/detail/causes/error_pictures.hpp>
+#include <assay/tensor/detail/judge/controls.hpp>
 #include <assay/tensor/detail/judge/wording.hpp>
+#include <assay/tensor/detail/measure/magnitude_sample.hpp>
 #include <assay/tensor/detail/measure/pass.hpp>
+#include <assay/tensor/detail/measure/row_metric.hpp>
 #include <assay/tensor/detail/measure/statistics_metric.hpp>
 #include <assay/tensor/detail/stages.hpp>
 #include <assay/tensor/diagnose.hpp>
@@ -13,25 +16,62 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected, const pair_context& context,
+/// One pass for the default metrics and the `others`.
+inline tensor_statistics measure_statistics(const tensor& actual, const tensor& expected,
+                                            std::vector<erased_metric>& others, const measure_settings& settings) {
+    const std::size_t first = others.size();
+    const std::uint64_t width = row_width(expected.shape(), expected.size());
+    others.reserve(first + 3);
+    others.push_back(erased_metric::of(statistics_metric()));
+    others.push_back(erased_metric::of(magnitude_sample(expected.size())));
+    if (width != 0) others.push_back(erased_metric::of(row_metric(width)));
+    run_pass(actual, expected, others, {.threads = settings.threads, .progress = settings.progress});
+    tensor_statistics measured = others[first].as<statistics_metric>().value();
+    measured.median_magnitude = others[first + 1].as<magnitude_sample>().value();
+    if (width != 0) measured.rows = others[first + 2].as<row_metric>().value();
+    others.resize(first);
+    return measured;
+}
+
+inline control_use add_noise_of(const std::optional<tensor>& control, const tensor& actual, const tensor& expected,
+                                pair_context& context, std::size_t threads) {
+    if (!control || control->shape() != expected.shape()) return control_use::missing;
+    if (!context.compute && unit_roundoff(control->type()) < unit_roundoff(actual.type()) &&
+        unit_roundoff(expected.type()) < unit_roundoff(actual.type()))
+        return control_use::too_fine;
+    std::vector<erased_metric> none;
+    const tensor_statistics shown = measure_statistics(*control, expected, none, {threads});
+    if (shown.nonfinite.mismatched != 0) return control_use::nonfinite;
+    if (shown.max_abs_err == 0) return control_use::identical;
+    context.noise = louder(context.noise.value_or(measured_noise{}), noise_shown_by(shown));
+    return control_use::used;
+}
+
+ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
+                                         std::span<const std::optional<tensor>> controls, const pair_context& context,
                                          const erased_rule& rule, std::span<const erased_metric> user_metrics,
                                          const measure_settings& settings) {
     measured_values made{context, actual.shape(), expected.shape(), {}, {}, {user_metrics.begin(), user_metrics.end()}};
     if (!made.shapes_agree()) return made;
-    std::vector<erased_metric>& metrics = made.of_user;
-    metrics.reserve(metrics.size() + 2);
-    metrics.push_back(erased_metric::of(statistics_metric()));
-    metrics.push_back(rule.metric(context));
-    run_pass(actual, expected, metrics, {.threads = settings.threads, .progress = settings.progress});
-    made.of_rule = std::move(metrics.back());
-    made.statistics = metrics[user_metrics.size()].as<statistics_metric>().value();
-    metrics.resize(user_metrics.size());
+    for (const std::optional<tensor>& control : controls)
+        made.controls.push_back(add_noise_of(control, actual, expected, made.context, settings.threads));
+    made.of_user.push_back(rule.metric(made.context));
+    made.statistics = measure_statistics(actual, expected, made.of_user, settings);
+    made.of_rule = std::move(made.of_user.back());
+    made.of_user.pop_back();
     return made;
 }
 
 ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
     const tensor_statistics& statistics = measured.statistics;
-    ruling ruled{.noise = noise_.budget(measured.context).rel_l2};
+    pair_context alone = measured.context;
+    alone.noise.reset();
+    const std::optional<measured_noise>& shown = measured.context.noise;
+    ruling ruled{.noise = noise_.budget(measured.context).rel_l2,
+                 .measured_noise = noise_.noise_of(measured.context, statistics.count),
+                 .is_by_noise = rule_.is_auto()};
+    ruled.has_far_control =
+        ruled.is_by_noise && ruled.measured_noise && shown->rel_l2 > noise_.budget(alone, statistics.count).rel_l2;
     judgement& made = ruled.judgement;
     if (!measured.shapes_agree()) {
         made = shapes_differ(measured.actual_shape, measured.expected_shape);

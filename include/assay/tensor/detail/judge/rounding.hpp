@@ -21,9 +21,16 @@ constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_ele
     return {2 * u, 2 * u, 1.5 * u};
 }
 
+/// The most that error from upstream may raise a type's budget to.
+constexpr double ceiling_of(dtype precision) noexcept {
+    const double own = budget_of(precision).rel_l2;
+    return larger(smaller(16 * own, 0.25), own);
+}
+
 /// The error of rounding values too small for the type to hold in full.
 constexpr double underflow_step(const pair_context& pair) noexcept {
     const auto step = [](dtype type) { return is_exact(type) ? 0 : facts(type).tiny; };
+    if (pair.update_step) return *pair.update_step;
     // Widened fp8 data has usually been rescaled, so its range says nothing.
     return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
 }

@@ -21,6 +21,11 @@ struct kernel_totals {
     std::uint64_t worst_lanes = 0;  ///< A bit for each lane that reached `max_error`.
 };
 
+struct square_sums {
+    double error = 0;
+    double expected = 0;
+};
+
 /// actual = factor · expected + offset
 struct straight_line {
     double factor = 1;
@@ -44,6 +49,8 @@ struct kernel_set {
     std::size_t group = 1;
     kernel_totals (*float_totals)(const tensor_block<float>&) noexcept = nullptr;
     kernel_totals (*double_totals)(const tensor_block<double>&) noexcept = nullptr;
+    square_sums (*float_squares)(const tensor_block<float>&) noexcept = nullptr;
+    square_sums (*double_squares)(const tensor_block<double>&) noexcept = nullptr;
     misfit (*misfit_to_line)(const tensor_block<double>&, straight_line) noexcept = nullptr;
     widener widen_f16 = nullptr;
     widener widen_bf16 = nullptr;

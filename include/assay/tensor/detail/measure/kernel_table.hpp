@@ -14,8 +14,12 @@ namespace assay::inline ASSAY_ABI::detail {
 template <std::size_t Bytes>
 constexpr kernel_set portable_kernels(std::size_t group) noexcept {
     return {
-        "portable", group, [](const tensor_block<float>& next) noexcept { return vector_totals<Bytes>(next); },
+        "portable",
+        group,
+        [](const tensor_block<float>& next) noexcept { return vector_totals<Bytes>(next); },
         [](const tensor_block<double>& next) noexcept { return vector_totals<Bytes>(next); },
+        [](const tensor_block<float>& next) noexcept { return vector_squares<Bytes>(next); },
+        [](const tensor_block<double>& next) noexcept { return vector_squares<Bytes>(next); },
         [](const tensor_block<double>& next, straight_line line) noexcept { return vector_misfit<Bytes>(next, line); }};
 }
 
@@ -31,6 +35,11 @@ inline constexpr kernel_set baseline_kernels{"portable"};
 template <class Real>
 ASSAY_DETAIL_AVX2 kernel_totals avx2_totals(const tensor_block<Real>& next) noexcept {
     return vector_totals<32>(next);
+}
+
+template <class Real>
+ASSAY_DETAIL_AVX2 square_sums avx2_squares(const tensor_block<Real>& next) noexcept {
+    return vector_squares<32>(next);
 }
 
 ASSAY_DETAIL_AVX2 inline misfit avx2_misfit(const tensor_block<double>& next, straight_line line) noexcept {
@@ -57,8 +66,8 @@ ASSAY_DETAIL_AVX2 void avx2_widen(const std::byte* bytes, std::size_t count, flo
 }
 
 inline constexpr std::array kernel_table{
-    baseline_kernels,
-    kernel_set{"avx2", 8, avx2_totals<float>, avx2_totals<double>, avx2_misfit, avx2_widen<true>, avx2_widen<false>}};
+    baseline_kernels, kernel_set{"avx2", 8, avx2_totals<float>, avx2_totals<double>, avx2_squares<float>,
+                                 avx2_squares<double>, avx2_misfit, avx2_widen<true>, avx2_widen<false>}};
 
 /// Those that this processor can run, slowest first.
 inline std::span<const kernel_set> usable_kernels() noexcept {

@@ -145,6 +145,23 @@ template <std::size_t Bytes, class Real>
     return result;
 }
 
+/// In the input's own type, since a limit needs few digits.
+template <std::size_t Bytes, class Real>
+[[gnu::always_inline]] inline square_sums vector_squares(const tensor_block<Real>& next) noexcept {
+    using real = typename vectors<Real, Bytes>::real;
+    real errors{};
+    real expected{};
+    for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(Real)) {
+        real a;
+        real e;
+        std::memcpy(&a, next.actual.data() + i, sizeof a);
+        std::memcpy(&e, next.expected.data() + i, sizeof e);
+        errors += (a - e) * (a - e);
+        expected += e * e;
+    }
+    return {sum_of_lanes(errors), sum_of_lanes(expected)};
+}
+
 template <std::size_t Bytes>
 [[gnu::always_inline]] inline misfit vector_misfit(const tensor_block<double>& next, straight_line line) noexcept {
     using doubles = typename vectors<double, Bytes>::real;

@@ -2,7 +2,11 @@
 #pragma once
 
 #include <assay/tensor/detail/causes/extent.hpp>
+#include <assay/tensor/detail/causes/groups.hpp>
+#include <assay/tensor/detail/causes/margins.hpp>
 #include <assay/tensor/detail/causes/placement.hpp>
+#include <assay/tensor/detail/causes/pointwise.hpp>
+#include <assay/tensor/detail/causes/reordering.hpp>
 #include <assay/tensor/detail/causes/values.hpp>
 
 #include <optional>
@@ -24,10 +28,11 @@ inline std::optional<diagnosis> of_real_pair(const failed_pair& failed) {
         const bool others_wrong = beside_mask(failed.statistics).max_abs_err > pair.tolerance;
         return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(pair) : found;
     }
-    if (auto found = scale_or_offset(pair)) return found;
-    if (auto found = precision(pair)) return found;
-    if (auto found = moved_values(pair)) return found;
-    return region_or_outliers(pair);
+    for (const auto cause : {scale_or_offset, precision, widened_on_both_sides, moved_values, leading_dimension,
+                             reordered, region_or_outliers, border, channel_or_row_scale, pointwise}) {
+        if (auto found = cause(pair)) return found;
+    }
+    return std::nullopt;
 }
 
 /// Gives each complex element as two real ones.

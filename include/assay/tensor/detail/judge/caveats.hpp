@@ -1,0 +1,47 @@
+/// What a verdict of auto_rule leaves in doubt.
+#pragma once
+
+#include <assay/tensor/detail/judge/controls.hpp>
+#include <assay/tensor/detail/stages.hpp>
+
+#include <cmath>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// The controls are so far off that nothing could have failed.
+inline bool is_beyond_judging(const ruling& ruled) noexcept {
+    return ruled.is_by_noise && ruled.measured_noise && noise_margin * *ruled.measured_noise >= hopeless_limit;
+}
+
+/// The pair would have passed even if the smaller half of its elements had been lost.
+inline bool hides_most_elements(const measured_values& measured, const ruling& ruled) noexcept {
+    const tensor_statistics& figures = measured.statistics;
+    const error_statistics& part = beside_mask(figures);
+    if (!ruled.is_by_noise || !ruled.judgement.passed || part.max_abs_err == 0 || part.count < many_elements ||
+        figures.median_magnitude == 0)
+        return false;
+    const double rms = part.expected.l2norm / std::sqrt(static_cast<double>(part.count));
+    const double scale = figures.rows ? smaller(rms, 2 * figures.rows->scale) : rms;
+    return figures.median_magnitude < ruled.judgement.rel_l2_limit.value_or(0) * scale &&
+           figures.median_magnitude < ruled.judgement.max_abs_limit.value_or(0);
+}
+
+/// The pair failed by so little that a healthy run might too.
+inline bool is_doubtful_failure(const measured_values& measured, const ruling& ruled) noexcept {
+    const judgement& made = ruled.judgement;
+    return ruled.is_by_noise && !made.passed && !ruled.measured_noise &&
+           measured.statistics.nonfinite.mismatched == 0 && measured.statistics.max_abs_err != 0 &&
+           beside_mask(measured.statistics).rel_l2 < noise_margin * made.rel_l2_limit.value_or(0);
+}
+
+constexpr std::string_view control_problem(control_use use) noexcept {
+    switch (use) {
+        case control_use::missing: return "lacks it, or has another shape";
+        case control_use::too_fine: return "has it in a finer type than the run that is judged";
+        case control_use::nonfinite: return "has other NaNs or infinities than the reference";
+        default: return {};
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
