@@ -12,16 +12,19 @@
 struct listed_layout {
     static bool recognizes(const std::filesystem::path& root) { return exists(root / "order.txt"); }
 
-    /// A part is one rank and step. This layout has just one.
+    /// A part is one rank and step. This layout has just one. With `claims`, files that it leaves out are noticed.
     static std::vector<assay::dump_part> parts(const std::filesystem::path& root) {
-        return {{.list = [root] {
-            assay::dump_listing listing;
-            std::ifstream order(root / "order.txt");
-            for (std::string name, file; order >> name >> file;) {
-                listing.entries.push_back({.name = name, .file = (root / file).string()});
-            }
-            return listing;
-        }}};
+        return {{.list =
+                     [root] {
+                         assay::dump_listing listing;
+                         std::ifstream order(root / "order.txt");
+                         for (std::string name, file; order >> name >> file;) {
+                             listing.entries.push_back({.name = name, .file = (root / file).string()});
+                         }
+                         listing.used_files = {(root / "order.txt").string()};
+                         return listing;
+                     },
+                 .claims = {root.string()}}};
     }
 };
 

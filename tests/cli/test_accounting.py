@@ -44,6 +44,20 @@ class Accounting(DumpTest):
         self.assay("compare", "a", "e", "--min-paired", "60%", status=1)
         self.assay("compare", "a", "e", "--min-paired", "100%", "--exclude", r"\.(h5|gz|csv)$")
 
+    def test_content_and_not_the_name_says_what_is_no_tensor(self):
+        self.on_both_sides("w.npy", npy_bytes(f32(1)))
+        tensors = {"logits.out": f32(1, 2).tobytes(), "C.out": "1.0 2.0\n3.0 4.0", "lstm.h": npy_bytes(f32(1)),
+                   "tokenizer_out.pt": "?", "mask.csv": "True,False", ".acts/l0": f32(3).tobytes(), "loss.txt": "0.5"}
+        others = {"pid": "1234\n", "run.txt": "2026-12-29 05:00:01 step 1 loss 0.2345", ".git/index": b"\0",
+                  "plot": b"\x89PNG\0", "vocab.json": '{"a": 0, "b": 1}', "empty": ""}
+        for name, content in {**tensors, **others}.items():
+            self.on_both_sides(name, content)
+        self.assertEqual(self.verdicts("--min-paired", "0"), {"w": "pass", **dict.fromkeys(tensors, "skip")})
+
+    def test_statistics_that_stand_in_for_unread_files_warn(self):
+        self.on_both_sides("dump.json", api_dump(f={"Max": 1, "data_name": "f.pt"}))
+        self.assertIn("statistics stand in for 1 file", self.assay("compare", "a", "e").stderr)
+
     def test_tensors_beside_a_dump_are_compared(self):
         for dump, content in (("dump.json", api_dump(f={"Max": 1})), (f"{STEP}/{file_name('f')}", npy_bytes(f32(1)))):
             with self.subTest(dump):
@@ -106,7 +120,9 @@ class Limits(DumpTest):
     def test_ulps_allow_no_flag_to_flip(self):
         self.save("a/mask.npy", np.array([True, False]))
         self.save("e/mask.npy", np.array([True, True]))
-        self.assertEqual(self.verdicts("--rule", "ulp", status=1), {"mask": "fail"})
+        self.save("a/bytes.npy", np.uint8([1, 0]))
+        self.save("e/bytes.npy", np.uint8([0, 1]))
+        self.assertEqual(self.verdicts("--rule", "ulp", status=1), {"mask": "fail", "bytes": "fail"})
 
     def test_float8_e4m3_is_taken_only_where_both_its_meanings_agree(self):
         for byte, value, name, status in ((0x77, 240, "float8_e4m3", 0), (0x78, 256, "float8_e4m3", 2),
@@ -138,7 +154,7 @@ class Order(DumpTest):
     def test_names_give_the_order_only_if_each_has_a_number_of_its_own(self):
         for names, first in ((("9.b", "10.a"), ("9.b", False)), (("op9_b", "op10_a"), ("op9_b", False)),
                              (("layers.3.mlp", "lm_head"), ("layers.3.mlp", True)),
-                             (("h.0.b", "h.0.a"), ("h.0.a", True))):
+                             (("0.b", "0.a"), ("0.a", True))):
             self.setUp()
             for name in names:
                 self.save(f"a/{name}.npy", f32(1))
@@ -155,7 +171,22 @@ class Order(DumpTest):
         self.assertEqual([(row["step"], row["rank"]) for row in rows], [(1, 0)])
 
         (self.folder / "a/step1").rename(self.folder / "a/step7")
-        self.assertEqual(len(self.rows("--rename", "step7=step1", status=1)), 4)
+        self.assertEqual(len(self.rows("--rename", "step7=step1", "--step", "1", status=1)), 4)
+
+    def test_equal_names_pair_wherever_their_step_stands(self):
+        for name in ("a/step1/x.npy", "e/step1/x.npy", "e/step2/x.npy", "e/step1/last.npy"):
+            self.save(name, f32(1))
+        self.save("a/last.npy", f32(2))
+        np.savez(self.folder / "a/step2.npz", x=f32(2))
+        self.assertEqual(self.verdicts("--rename", "^last=step1/last", "--allow-missing", status=1),
+                         {"step1/x": "pass", "step1/last": "fail", "step2/x": "fail"})
+
+    def test_a_pass_that_rests_on_a_guessed_order_warns(self):
+        self.save("a/half.npy", (noise(1) * 1.002).astype("f2"))
+        self.save("a/later.npy", noise(2) + 1e-3 * noise(3))
+        self.save("e/half.npy", noise(1))
+        self.save("e/later.npy", noise(2))
+        self.assertIn("passed only by the error of one whose name", self.assay("compare", "a", "e").stderr)
 
 
 class Dumpers(DumpTest):

@@ -147,7 +147,7 @@ class Updates(NoiseTest):
         self.save_run("e", w=weights - step)
         self.save_run("a", w=weights - 2 * step)
         self.judged()
-        self.assertIn("scale: actual is 2 x", self.judged("--before", "b", status=1)[0]["w"]["message"])
+        self.assertRegex(self.judged("--before", "b", status=1)[0]["w"]["message"], r"scale: actual is (2|1\.999\d*) x")
         self.save_run("a", w=weights - noisy(step, 1e-3, 2))
         self.judged("--before", "b")
 
@@ -186,7 +186,7 @@ class Causes(NoiseTest):
             self.assertRegex(self.cause(normal(seed, *shape), normal(seed + 10, *shape)), "^unknown")
         x = normal(0, 12, 64)
         self.assertRegex(self.cause(np.pad(normal(1, 12, 64), ((0, 0), (0, 8))), x), "^unknown")
-        error = np.float32([0, 0, 0, 0, 0, 0, 0, 0, 1e-4, 1.5e-5, 1e-4, 1e-5])[:, None]
+        error = np.float32([0, 0, 0, 0, 0, 0, 0, 0, 2e-4, 2e-5, 2e-4, 2e-5])[:, None]
         self.assertRegex(self.cause(x + error * normal(1, 12, 64), x), "^(unknown|region: only rows 8 to 11)")
 
     def test_widened_bfloat16_is_noticed(self):

@@ -26,7 +26,7 @@ struct entry_match {
 };
 
 /// Is given both sides of one rank and step, each in run order. It may match an entry once at most, and those that it
-/// leaves out have no partner.
+/// leaves out have no partner. Files that assay does not read come last, as `optional` entries.
 template <class Policy>
 concept pairing_policy = requires(const Policy policy, std::span<const dump_entry> entries) {
     { policy(entries, entries) } -> std::convertible_to<std::vector<entry_match>>;

@@ -21,7 +21,7 @@ struct elementwise_rule {
 };
 
 /// At most `ulps` values of the coarser type lie between the sides, once both are rounded to it. For integers, ones.
-/// Booleans must be equal.
+/// Booleans must be equal, and so must bytes that are all 0 and 1.
 struct ulp_rule {
     std::uint64_t ulps = 4;
 

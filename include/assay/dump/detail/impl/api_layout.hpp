@@ -21,7 +21,10 @@ inline void add_api_part(std::vector<dump_part>& found, const std::string& path,
 /// A run on one device has a plain "rank" or one "proc{pid}", which is rank 0.
 /// With jit cells, pynative/ and graph/ stand above the steps.
 inline void add_api_folder(std::vector<dump_part>& found, const std::string& folder, part_number step) {
-    const folder_listing content = read_folder(folder);
+    folder_listing content = read_folder(folder);
+    // Equal names pair by their order, and a run without jit cells is all like pynative/.
+    std::stable_partition(content.folders.begin(), content.folders.end(),
+                          [](const std::string& name) { return name != "graph"; });
     if (!step && std::count(content.files.begin(), content.files.end(), api_file_name) != 0)
         return add_api_part(found, path_in(folder, api_file_name), folder, {}, {});
     const auto is_process = [](const std::string& name) { return number_after("proc", name).has_value(); };

@@ -14,7 +14,7 @@ ASSAY_API summary compare_dumps(const std::filesystem::path& actual, const std::
 ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expected, writer_ref writer,
                                 const dump_options& options) {
     try {
-        return detail::dump_run(detail::roots_of(actual, expected, options), writer, options).run();
+        return detail::dump_run(detail::all_runs(actual, expected, options), writer, options).run();
     } catch (const detail::out_of_memory& exhausted) {
         throw error({exhausted.file},
                     "out of memory while comparing it; one rank and step must be listed in memory whole");

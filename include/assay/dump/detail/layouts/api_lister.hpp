@@ -59,9 +59,17 @@ private:
         return type != nullptr && type->is(json_kind::string) && item.find("shape") != nullptr;
     }
 
-    /// Tensors and plain numbers count; texts, slices and the like do not.
+    /// Tensors, plain numbers and the sizes of torch.Size count; texts, slices and the like do not.
     void add_leaf(const json_value& item, const std::string& name) {
         const json_value* plain = item.find("value");
+        if (plain != nullptr && plain->is(json_kind::array) && !is_tensor(item) &&
+            item.at("type").text == "torch.Size") {
+            for (std::size_t i = 0; i < plain->children.size(); ++i) {
+                found_.entries.push_back(
+                    {.name = name + "." + std::to_string(i),
+                     .statistics = std::make_shared<const recorded_statistics>(number_record(plain->children[i]))});
+            }
+        }
         const bool is_number = plain != nullptr && (plain->is(json_kind::number) || plain->is(json_kind::boolean));
         if (!is_tensor(item) && !is_number) return;
         dump_entry entry{.name = name};
@@ -101,6 +109,8 @@ private:
                                  : parse_integer(number.text)  ? dtype::i64
                                                                : dtype::f64};
         const double figure = figure_of(number);
+        // A double cannot tell such integers apart.
+        if (made.type == dtype::i64 && std::abs(figure) >= 0x1p53) made.checksums = {number.text};
         for (const dump_statistic which : main_statistics)
             made.figures.set(which, which == dump_statistic::l2norm ? std::abs(figure) : figure);
         return made;

@@ -82,6 +82,7 @@ private:
         } catch (const error& problem) {
             members.problems.push_back({problem});
         }
+        if (members.entries.empty() && members.problems.empty()) ++members.other_files;
         const auto note = [&](const std::string& file) {
             if (file != archive.path) named_by_others_.insert(file);
         };

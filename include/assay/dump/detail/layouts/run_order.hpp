@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/strings.hpp>
+#include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/dump/layout.hpp>
 
 #include <algorithm>
@@ -14,22 +15,22 @@ namespace assay::inline ASSAY_ABI::detail {
 /// do not: they share their number.
 inline bool are_numbered(const std::vector<std::string_view>& sorted_names) {
     if (sorted_names.size() < 2) return true;
-    std::string_view start = sorted_names.front().substr(0, sorted_names.front().find_last_of('/') + 1);
+    std::string_view start = sorted_names.front();
     const auto starts_with_number = [&](std::string_view name) {
         return name.starts_with(start) && name.size() > start.size() && is_digit(name[start.size()]);
     };
-    if (std::all_of(sorted_names.begin(), sorted_names.end(), starts_with_number)) return true;
+    const auto same_number = [&](std::string_view a, std::string_view b) {
+        // An op's inputs and outputs may share its number.
+        const bool is_one_op = op_port_of(a) && op_port_of(b) && op_port_of(a)->op == op_port_of(b)->op;
+        return !is_one_op && a.substr(0, skip_digits(a, start.size())) == b.substr(0, skip_digits(b, start.size()));
+    };
 
-    start = sorted_names.front();
     for (const std::string_view name : sorted_names) {
         start = start.substr(
             0, static_cast<std::size_t>(std::mismatch(start.begin(), start.end(), name.begin(), name.end()).first -
                                         start.begin()));
     }
     while (!start.empty() && is_digit(start.back())) start.remove_suffix(1);
-    const auto same_number = [&](std::string_view a, std::string_view b) {
-        return a.substr(0, skip_digits(a, start.size())) == b.substr(0, skip_digits(b, start.size()));
-    };
     return std::all_of(sorted_names.begin(), sorted_names.end(), starts_with_number) &&
            std::adjacent_find(sorted_names.begin(), sorted_names.end(), same_number) == sorted_names.end();
 }

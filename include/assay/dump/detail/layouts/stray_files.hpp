@@ -11,63 +11,66 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline bool is_named_as_no_tensor(std::string_view name) {
-    constexpr std::string_view endings =
-        " .log .out .err .md .rst .html .htm .xml .pdf .xlsx .docx .png .jpg .jpeg .gif .svg .yaml .yml .toml .ini .cfg"
-        " .conf .lock .jinja .py .pyc .ipynb .sh .c .cc .cpp .cu .h .hpp .o .so .ir .mlir .ll .ptx .dot .tiktoken ";
-    // What msprobe, MindSpore, TensorBoard and tokenizers leave beside tensors.
-    const auto starts_name = [&](std::string_view start) { return name.starts_with(start); };
-    const word_list starts{"stack.json",
-                           "acl_dump_",
-                           "construct.json",
-                           "ms_output_trace_code_graph",
-                           "ms_execution_order_graph",
-                           "ms_global_execution_order",
-                           "events.out.tfevents",
-                           "tokenizer",
-                           "vocab.",
-                           "merges.txt",
-                           "spiece.model"};
-    return contains(endings, ending_between_blanks(name)) || std::any_of(starts.begin(), starts.end(), starts_name);
+/// What msprobe, MindSpore, TensorBoard, tokenizers, version control and caches leave beside tensors.
+inline bool is_known_side_file(std::string_view way_from_root) {
+    const std::string_view name = dump_file_name(way_from_root);
+    const word_list starts{"ms_output_trace_code_graph_", "ms_global_execution_order_graph_", "events.out.tfevents.",
+                           ".assay-"};
+    const word_list folders{"/.git/", "/.hg/", "/.svn/", "/.cache/", "/.dump_metadata/", "/__pycache__/"};
+    const std::string way = concat({"/", way_from_root});
+    return is_one_of(name, {"stack.json", "construct.json", "tokenizer.model", "spiece.model",
+                            "sentencepiece.bpe.model", ".DS_Store"}) ||
+           std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return name.starts_with(start); }) ||
+           std::any_of(folders.begin(), folders.end(), [&](std::string_view folder) { return contains(way, folder); });
 }
 
-/// `path` is the way from the root. Version control and caches keep their own files in such places.
-inline bool is_hidden(std::string_view path) noexcept {
-    return path.starts_with('.') || contains(path, "/.") || contains(path, "__pycache__/");
+/// Pictures, documents and programs, by their first bytes.
+inline bool is_media(std::string_view name, std::string_view head) {
+    const word_list magics{"\x89PNG", "\xFF\xD8\xFF", "GIF8", "%PDF-",
+                           "\x7F"
+                           "ELF"};
+    return (head.starts_with("PK") && contains(" .xlsx .docx .pptx ", ending_between_blanks(name))) ||
+           std::any_of(magics.begin(), magics.end(), [&](std::string_view magic) { return head.starts_with(magic); });
 }
 
-/// Text that is mostly digits may be a tensor, and so may one long word, which is how base64 looks.
-inline bool reads_as_words(std::string_view head) noexcept {
+/// Text may be a tensor if it is nearly all numbers, or holds one very long word, which is how base64 looks.
+inline bool is_prose(std::string_view name, std::string_view head) {
+    const auto is_binary = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_blank(c) && c != '\x1B'; };
+    if (std::any_of(head.begin(), head.end(), is_binary)) return false;
+    const auto is_separator = [](char c) { return is_blank(c) || contains(",;[]{}()\"", {&c, 1}); };
+    const bool is_page = contains(" .html .htm .svg .ipynb ", ending_between_blanks(name));
     constexpr std::size_t longest_word = 1000;
-    std::size_t word = 0;
-    std::size_t letters = 0;
-    std::size_t digits = 0;
-    for (const char c : head) {
-        if ((static_cast<unsigned char>(c) < ' ' && !is_blank(c) && c != '\x1B') ||
-            (word = is_letter(c) || is_digit(c) || c == '+' || c == '/' ? word + 1 : 0) > longest_word)
-            return false;
-        letters += is_letter(c) ? 1U : 0U;
-        digits += is_digit(c) ? 1U : 0U;
+    std::size_t words = 0;
+    std::size_t numbers = 0;
+    std::string_view word;
+    for (take_while(head, is_separator); !head.empty(); take_while(head, is_separator)) {
+        word = take_while(head, [&](char c) { return !is_separator(c); });
+        if (word.size() > longest_word && !is_page) return false;
+        const bool is_number = parse_real(word).has_value() || is_one_of_ignoring_case(word, {"true", "false"});
+        (is_number ? numbers : words) += word != ":" ? 1U : 0U;
     }
-    return digits == 0 || letters > digits;
+    if (words == 0 && numbers == 1) return all_digits(word);  // A process id, say.
+    return numbers == 0 ||
+           (!contains(" .csv .tsv ", ending_between_blanks(name)) ? numbers <= 2 * words : numbers < words);
 }
 
-/// Why a file that may hold tensors is not compared; empty if it plainly holds none.
+/// Why a file that may hold tensors is not compared; empty if it plainly holds none. Its content decides, since an
+/// ending such as ".out" is given to logs and to tensors alike.
 inline std::string why_not_compared(const std::string& path, std::string_view way_from_root, entry_kind kind) {
     const std::string_view name = dump_file_name(path);
-    const bool known_by_name = !foreign_format_of(name, "").empty();
-    if (is_named_as_no_tensor(name) || (!known_by_name && is_hidden(way_from_root))) return {};
+    if (is_known_side_file(way_from_root)) return {};
     if (kind == entry_kind::dead_link) return "it is a link that leads nowhere";
     if (kind == entry_kind::special) return "it is not a regular file";
     if (name == api_file_name || name == statistic_file_name || capture_files::of_index(name))
         return "it belongs to a dump further down; give that dump's own folder";
-    std::string head(known_by_name ? 0 : 4096, '\0');
+    if (!foreign_format_of(name, "").empty()) return "it is " + unread_format_text(name, "");
+    std::string head(4096, '\0');
     try {
-        if (!known_by_name) head.resize(file::open_named(path).read(head.data(), head.size()));
+        head.resize(file::open_named(path).read(head.data(), head.size()));
     } catch (const error& problem) {
         return problem.what();
     }
-    if (!known_by_name && foreign_format_of("", head).empty() && reads_as_words(head)) return {};
+    if (is_media(name, head) || (foreign_format_of("", head).empty() && is_prose(name, head))) return {};
     return "it is " + unread_format_text(name, head);
 }
 

@@ -33,7 +33,8 @@ inline std::optional<row> closing_row(const dump_findings& found, const run_fact
         return std::nullopt;
     return row{name, verdict::fail,
                concat({"only ", percent_text(found.pairing.share()), " of the tensors paired, under the minimum of ",
-                       percent_text(run.min_paired)})};
+                       percent_text(run.min_paired),
+                       found.pairing.not_compared != 0 ? "; --exclude leaves out what is not to be compared" : ""})};
 }
 
 inline void warn_of_unmatched(summary& totals, const std::vector<std::string>& patterns) {

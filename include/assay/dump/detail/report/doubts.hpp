@@ -19,7 +19,9 @@ enum class doubt {
     far_control,
     unused_control,
     identical_control,
-    no_weights_before
+    no_weights_before,
+    unread_values,
+    limit_by_guess
 };
 
 struct doubt_kind {
@@ -78,6 +80,16 @@ inline constexpr std::array doubt_kinds{
                [](std::size_t count, const std::string& first) {
                    return concat({"the weights from before lack ", counted(count, "tensor"), ", first ", first,
                                   "; those are judged by their values"});
+               }},
+    doubt_kind{"unread_value_files", "first_unread_value_file",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"statistics stand in for ", counted(count, "file"),
+                                  " of values that assay does not read, first ", first});
+               }},
+    doubt_kind{"passed_in_unknown_order", "first_passed_in_unknown_order",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"the run order is unknown, and ", counted(count, "tensor"),
+                                  " passed only by the error of one whose name sorts earlier, first ", first});
                }},
 };
 

@@ -95,6 +95,9 @@ private:
         found_.pairing.other_files += listings[actual_run].other_files + listings[expected_run].other_files;
         found_.warnings.add(listings[actual_run].warnings, listings[expected_run].warnings);
         if (listings.size() > first_other_run) add_other_runs(pairs, listings);
+        for (const std::string& used : listings[actual_run].used_files) {
+            if (used.ends_with(".pt")) found_.doubts.add(doubt::unread_values, used);
+        }
         drop_matched_patterns(pairs);
         found_.pairing.left_out += drop_unselected(pairs, options_.names);
         report_unreadable(key, listings[actual_run], &entry_pair::actual, pairs);
@@ -153,6 +156,16 @@ private:
         return concat({name.empty() ? "(dump)" : name, where.line == 0 ? "" : ":" + std::to_string(where.line)});
     }
 
+    static bool passed_by_inheritance(const pair_result& result) noexcept {
+        const measured_values* values = result.values();
+        const ruling& ruled = result.judged.ruling;
+        if (values == nullptr || result.judged.verdict != verdict::pass || !ruled.is_by_noise || ruled.measured_noise ||
+            values->context.update_step)
+            return false;
+        const double own = budget_of(values->context.precision(), values->statistics.count).rel_l2;
+        return ruled.noise > own && beside_mask(values->statistics).rel_l2 > own;
+    }
+
     void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs, bool order_is_guess) {
         bool part_has_diverged = false;
         control_watch controls(options_);
@@ -166,6 +179,7 @@ private:
             found_.add(row_, key, result);
             controls.add(result, found_.doubts);
             if (order_is_guess && result.diverged()) found_.doubts.add(doubt::unknown_order, row_.name);
+            if (order_is_guess && passed_by_inheritance(result)) found_.doubts.add(doubt::limit_by_guess, row_.name);
             if (result.diverged() && ++diverged_rows_ > most_pictured_rows) row_.attachments.clear();
             writer_.write(row_);
         };

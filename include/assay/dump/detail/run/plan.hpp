@@ -1,6 +1,7 @@
 /// Which ranks and steps a run compares, and the settings that say so in its report.
 #pragma once
 
+#include <assay/core/detail/parallel.hpp>
 #include <assay/dump/detail/report/run_facts.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
 #include <assay/dump/detail/run/run_parts.hpp>
@@ -20,12 +21,12 @@ inline constexpr std::size_t actual_run = 0;
 inline constexpr std::size_t expected_run = 1;
 inline constexpr std::size_t first_other_run = 2;
 
-inline std::vector<std::filesystem::path> roots_of(const std::filesystem::path& actual,
-                                                   const std::filesystem::path& expected, const dump_options& options) {
-    std::vector<std::filesystem::path> roots{actual, expected};
-    roots.insert(roots.end(), options.controls.begin(), options.controls.end());
-    if (!options.before.empty()) roots.push_back(options.before);
-    return roots;
+inline std::vector<dump_side> all_runs(const dump_side& actual, const dump_side& expected,
+                                       const dump_options& options) {
+    std::vector<dump_side> runs{actual, expected};
+    for (const std::filesystem::path& control : options.controls) runs.push_back({control});
+    if (!options.before.empty()) runs.push_back({options.before});
+    return runs;
 }
 
 class dump_plan {
@@ -42,13 +43,12 @@ public:
             runs.push_back(side.parts ? run_parts{*side.parts} : parts_of(side.path, options.layouts));
         count_from_zero(runs, &dump_part::rank, !options.ranks.empty());
         count_from_zero(runs, &dump_part::step, !options.steps.empty());
-        const bool keep_folders = folders_line_up(runs, options.names.rename || options.pairing);
+        number_by_names(runs, sides, options);
         for (std::size_t run = 0; run < sides.size(); ++run) {
             for (dump_part& part : runs[run].parts) {
                 has_statistics_ = has_statistics_ || part.has_statistics;
                 has_origins_ = has_origins_ || part.has_origins;
-                const part_key key =
-                    runs[run].is_plain_tree && !keep_folders ? part_key{} : part_key{part.step, part.rank};
+                const part_key key{part.step, part.rank};
                 if (run >= first_other_run && !parts_.contains(key)) continue;
                 parts_.try_emplace(key, sides.size()).first->second[run].push_back(std::move(part));
             }
@@ -89,21 +89,24 @@ private:
         }
     }
 
-    /// Folders called step1 or rank0 are not taken as such where that would part tensors that pair by name: against an
-    /// archive whose keys hold those words, or when a renaming maps one step to another.
-    static bool folders_line_up(const std::vector<run_parts>& runs, bool renames) {
-        const auto numbered_keys = [&](std::size_t run) {
-            std::set<part_key> keys;
-            for (const dump_part& part : runs[run].parts) {
-                if (part.step || part.rank) keys.insert({part.step, part.rank});
-            }
-            return keys;
+    /// In a plain tree, ranks and steps are only words in the names. Tensors that pair by name must stay together, so
+    /// in every run without real ones they are read from the name that a tensor pairs by.
+    static void number_by_names(std::vector<run_parts>& runs, const std::vector<dump_side>& sides,
+                                const dump_options& options) {
+        if (std::none_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_plain_tree; })) return;
+        const auto is_numbered = [](const dump_part& part) { return part.rank || part.step; };
+        const auto split = [&](std::size_t run) {
+            const std::vector<dump_part>& parts = runs[run].parts;
+            if (!runs[run].is_plain_tree && std::any_of(parts.begin(), parts.end(), is_numbered)) return parts;
+            const auto key_of = [&](std::string_view name) {
+                if (options.pairing) return part_key{};
+                return run == actual_run && options.names.rename ? key_in_folders(options.names.rename(name))
+                                                                 : key_in_folders(name);
+            };
+            return while_reading(path_text(sides[run].path), [&] { return split_by_names(parts, key_of); });
         };
-        const std::set<part_key> actual = numbered_keys(actual_run);
-        const std::set<part_key> expected = numbered_keys(expected_run);
-        return renames ? actual == expected : std::any_of(actual.begin(), actual.end(), [&](const part_key& key) {
-            return expected.contains(key);
-        });
+        parallel_in_order(runs.size(), options.names.rename ? 1 : options.threads, split,
+                          [&](std::size_t run, std::vector<dump_part> parts) { runs[run].parts = std::move(parts); });
     }
 
     /// Of one run, or of any.

@@ -101,6 +101,36 @@ inline std::vector<dump_part> covering_root(std::vector<dump_part> parts, const 
     return parts;
 }
 
+/// Lists the `parts` now, and makes new ones by `key_of` each name. Each of those can be listed once.
+inline std::vector<dump_part> split_by_names(const std::vector<dump_part>& parts,
+                                             function_ref<part_key(std::string_view)> key_of) {
+    std::vector<dump_part> pieces;
+    for (const dump_part& part : parts) {
+        dump_listing whole;
+        try {
+            whole = part.list();
+        } catch (const error& problem) {
+            whole.problems.push_back({problem});
+        }
+        std::map<part_key, dump_listing> by_key;
+        for (dump_entry& entry : std::exchange(whole.entries, {}))
+            by_key[key_of(entry.name)].entries.push_back(std::move(entry));
+        for (dump_problem& problem : std::exchange(whole.problems, {})) {
+            by_key[key_of(problem.may_hold.empty() ? "" : problem.may_hold.front())].problems.push_back(
+                std::move(problem));
+        }
+        for (auto& [key, listing] : by_key) listing.order_is_guess = whole.order_is_guess;
+        append(by_key.empty() ? by_key[{}] : by_key.begin()->second, std::move(whole));
+        for (auto& [key, listing] : by_key) {
+            dump_part& piece = pieces.emplace_back(part);
+            piece.step = key.step;
+            piece.rank = key.rank;
+            piece.list = [held = std::make_shared<dump_listing>(std::move(listing))] { return std::move(*held); };
+        }
+    }
+    return pieces;
+}
+
 struct run_parts {
     std::vector<dump_part> parts;
     bool is_plain_tree = false;  ///< Its ranks and steps, if it has any, are only what its folders are called.

@@ -29,20 +29,30 @@ inline bool fits_everywhere(const sampled_pair& pair, function_ref<double(double
     double left = 0;
     double error = 0;
     double size = 0;
+    double worst_miss = 0;
+    double worst_error = 0;
     const auto add = [&](double actual, double expected) {
         if (!pair.is_plain(actual, expected)) return;
-        left += std::pow(miss(actual, expected) * pair.unit, 2);
+        const double missed = std::abs(miss(actual, expected));
+        worst_miss = larger(worst_miss, missed);
+        worst_error = larger(worst_error, std::abs(actual - expected));
+        left += std::pow(missed * pair.unit, 2);
         error += std::pow((actual - expected) * pair.unit, 2);
         size += std::pow(expected * pair.unit, 2);
     };
+    // A curve through points is itself a little off, so leaving a hundredth of the error will do too.
+    const auto is_close = [&] {
+        return leaves_little(pair, left, error, size) ||
+               (error > 0 && left <= 1e-4 * error && worst_miss <= 0.05 * worst_error);
+    };
     for (const sampled& each : pair.sample) add(each.actual, each.expected);
-    if (!leaves_little(pair, left, error, size)) return false;
+    if (!is_close()) return false;
     left = error = size = 0;
     scan(pair.failed.actual, pair.failed.expected, 0, [&](const tensor_block<double>& next) {
         for (std::size_t i = 0; i < next.size(); ++i) add(next.actual[i], next.expected[i]);
         return true;
     });
-    return leaves_little(pair, left, error, size);
+    return is_close();
 }
 
 struct activation {

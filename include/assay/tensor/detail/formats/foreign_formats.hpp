@@ -62,6 +62,7 @@ inline std::string_view foreign_format_of(std::string_view name, std::string_vie
 
 /// "a GGUF file, which assay does not read"
 inline std::string unread_format_text(std::string_view name, std::string_view head) {
+    if (head.starts_with("\x93NUMPY")) return "an npy file, which assay reads only by the ending .npy";
     const std::string_view format = foreign_format_of(name, head);
     return format.empty() ? "in a format that assay does not read" : concat({format, ", which assay does not read"});
 }

@@ -36,6 +36,11 @@ ASSAY_API judgement elementwise_rule::judge(const tensor_statistics& measured, c
 
 ASSAY_API judgement ulp_rule::judge(const tensor_statistics& measured, const pair_context& pair,
                                     const detail::offender_metric& offenders) const {
+    const auto holds_flags = [](const side_statistics& side) { return side.min >= 0 && side.max <= 1; };
+    if (detail::facts(pair.precision()).name.ends_with("int8") && holds_flags(measured.actual) &&
+        holds_flags(measured.expected) && measured.max_abs_err != 0) {
+        return {false, "flags differ: both sides hold only 0 and 1, and must be equal"};
+    }
     const std::uint64_t allowed = offenders.ulps == 0 ? 0 : ulps;
     judgement made{offenders.count == 0};
     made.limit_source = detail::counted(allowed, "ULP").append(" of ").append(to_string(pair.precision()));

@@ -31,7 +31,11 @@ concept hints_at_layout =
     requires(const Array& a) { a.dims(); } || requires(const Array& a) { a.dimensions(); } || requires(const Array& a) { a.extent(0); } ||
     requires(const Array& a) { a.stride(); } || requires(const Array& a) { a.stride(0); } || requires(const Array& a) { a.stride; } ||
     requires(const Array& a) { a.strides(); } || requires(const Array& a) { a.strides; } || requires(const Array& a) { a.pitch(); } ||
-    requires(const Array& a) { a.layout(); } || requires(const Array& a) { a.device(); };
+    requires(const Array& a) { a.layout(); } || requires(const Array& a) { a.device(); } || requires(const Array& a) { a.nrows(); } ||
+    requires(const Array& a) { a.num_rows(); } || requires(const Array& a) { a.columns(); } || requires(const Array& a) { a.ld(); } ||
+    requires(const Array& a) { a.ld; } || requires(const Array& a) { a.nrows; } || requires(const Array& a) { a.height; } ||
+    requires(const Array& a) { a.step(); } || requires(const Array& a) { a.step; } || requires(const Array& a) { a.pitch; } ||
+    requires(const Array& a) { a.ndim(); } || requires(const Array& a) { a.rank(); } || requires(const Array& a) { a.dims; };
 // clang-format on
 
 template <class Range>
@@ -130,7 +134,9 @@ strided_memory<typename Span::value_type> memory_of(const Span& span) {
     const auto at = [&](std::size_t offset) -> decltype(auto) {
         return span.accessor().access(span.data_handle(), offset);
     };
-    if constexpr (requires { memory.origin = &at(0); }) {
+    if constexpr (requires {
+                      { &at(0) } -> std::convertible_to<const number*>;
+                  }) {
         memory.origin = &at(first);
         if (&at(size - 1) == &at(0) + (size - 1)) return memory;
     }
