@@ -1,3 +1,4 @@
+#include <assay/io/detail/files/bus_errors.hpp>
 #include <assay/io/mapped_reads.hpp>
 #include <assay/tensor/compare.hpp>
 #include <assay/tensor/npz.hpp>
