@@ -50,10 +50,9 @@ public:
         flags.option("--atol", "A", rule_.atol, "Absolute tolerance; implies elementwise");
         flags.option("--ulps", "N", rule_.ulps, "Units in the last place; implies ulp");
         flags.option("--precision", "TYPE", precision_, "What the values were computed in, if coarser than their type");
-        flags.option("--control", "RUN", options_.controls,
+        flags.option("--control", "RUN", controls_,
                      "A healthy run in ACTUAL's precision, to measure the noise; repeatable");
-        flags.option("--before", "RUN", options_.before,
-                     "The weights that both runs started from, to judge their updates");
+        flags.option("--before", "RUN", before_, "The weights that both runs started from, to judge their updates");
         flags.option("--byte-type", "TYPE", byte_type_, "What npy files of untyped bytes (V1) hold, such as e4m3");
         flags.option("--tolerances", "FILE", tolerances_.file, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
         declare_selection(flags);
@@ -73,8 +72,12 @@ public:
         refuse_shared_outputs(call);
         options_.threads = call.flags.threads;
         options_.progress = call.progress();
-        for (const std::filesystem::path& control : options_.controls) call.reads(control);
-        call.reads(options_.before);
+        for (const std::filesystem::path& control : controls_) {
+            call.reads(control);
+            options_.controls.push_back({control});
+        }
+        call.reads(before_);
+        if (!before_.empty()) options_.before = {before_};
         call.reads(actual_);
         call.reads(expected_);
         return assay::compare_dumps(actual_, expected_, call.writer(), options_);
@@ -138,6 +141,8 @@ private:
     std::optional<share> min_paired_;
     std::optional<std::string> shard_;
     std::vector<std::filesystem::path> unnumbered_outputs_;
+    std::vector<std::filesystem::path> controls_;
+    std::filesystem::path before_;
     assay::dump_options options_;
 };
 

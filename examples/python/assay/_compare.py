@@ -1,6 +1,7 @@
 """Compares two runs, or two arrays."""
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ from ._arrays import as_list, borrow, type_name
 from ._report import Report
 
 
-def compare(actual: object, expected: object, *, rule: str = "", rtol: float | None = None, atol: float | None = None,
+def compare(actual: object, expected: object, *, controls: Sequence[object] = (), before: object = None,
+            rule: str = "", rtol: float | None = None, atol: float | None = None,
             ulps: int | None = None, precision: object = None, byte_type: object = None,
             include: str | Iterable[str] = (), exclude: str | Iterable[str] = (),
             rename: Mapping[str, str] | None = None, ranks: Iterable[int] = (), steps: Iterable[int] = (),
@@ -17,8 +19,14 @@ def compare(actual: object, expected: object, *, rule: str = "", rtol: float | N
     """Names the first tensor of `actual` that differs from `expected` by more than rounding explains, and why.
 
     Each side is a path to anything that `assay compare` reads, an array, or arrays in run order, in mappings, lists
-    and tuples. The options are that command's flags; `rename` maps patterns to their replacements.
+    and tuples. So is each of the `controls`, which are healthy runs that show each tensor's noise, and `before`, the
+    weights that both runs started from. The options are that command's flags; `rename` maps patterns to their
+    replacements.
     """
+    if not isinstance(controls, (list, tuple)):
+        raise TypeError(f"controls must be a list of runs, not a {type(controls).__name__}")
+    if any(control is actual for control in controls):
+        raise _native.Error("a run cannot be its own control")
     options = _native.Options(type_name(precision), type_name(byte_type))
     options.choose_rule(rule, rtol, atol, ulps)
     options.choose_names(as_list(include), as_list(exclude), list(rename.items()) if rename else [])
@@ -27,8 +35,9 @@ def compare(actual: object, expected: object, *, rule: str = "", rtol: float | N
     if min_paired is not None:
         options.min_paired = min_paired
     # Without a name, an array pairs with a file of one tensor whatever that is called.
-    name = "tensor" if _is_array(actual) and _is_array(expected) else ""
-    return Report(_native.compare(_run(actual, name), _run(expected, name), options))
+    name = "tensor" if all(map(_is_array, (actual, expected, before, *controls))) else ""
+    return Report(_native.compare(_run(actual, name), _run(expected, name), [_run(each, name) for each in controls],
+                                  None if before is None else _run(before, name), options))
 
 
 def assert_close(actual: object, expected: object, **options: Any) -> None:
@@ -36,6 +45,8 @@ def assert_close(actual: object, expected: object, **options: Any) -> None:
     __tracebackhide__ = True  # pytest then shows the caller's line.
     report = compare(actual, expected, **options)
     if report.passed:
+        for doubt in report.warnings if options.get("controls") else ():  # A control may have loosened a limit.
+            warnings.warn(doubt, stacklevel=2)
         return
     if _is_array(actual) and _is_array(expected):
         raise AssertionError(f"tensors differ: {report.rows[0].message}")

@@ -40,11 +40,13 @@ class Report:
 
     def __init__(self, native: _native.Report) -> None:
         self._native = native
-        verdict, self._counts, fields, warnings = native.summary()
+        verdict, self._counts, fields, notes, warnings = native.summary()
         self.verdict: str = verdict
         """"pass", "fail", or "error" if something could not be read or nothing was compared."""
         self.summary: Mapping[str, Any] = fields
         """The fields of the JSON report's summary."""
+        self.notes: list[str] = notes
+        """What the report says of the whole run, such as how small a fault it could have seen."""
         self.warnings: list[str] = warnings
         """Reasons to doubt the result, such as what a capture could not see."""
 
@@ -67,6 +69,10 @@ class Report:
 
     def text(self, *, all_rows: bool = False, color: bool = False, width: int = 100) -> str:
         return self._native.text(all_rows, color, width).rstrip("\n")
+
+    def _add_note(self, note: str) -> None:
+        self.notes.append(note)
+        self._native.add_note(note)
 
     def __bool__(self) -> bool:
         return self.passed

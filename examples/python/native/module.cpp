@@ -110,7 +110,7 @@ nb::object summary_of(const comparison_report& self) {
     nb::dict fields;
     for (const assay::field& each : totals.fields) fields[to_python(each.name)] = to_python(each.value);
     return nb::make_tuple(to_python(to_string(totals.outcome())), to_python(to_string(totals)), fields,
-                          to_python(totals.warnings));
+                          to_python(totals.notes), to_python(totals.warnings));
 }
 
 nb::object text_of(const comparison_report& self, bool all, bool color, std::size_t width) {
@@ -137,6 +137,7 @@ void bind_report(nb::module_& module) {
         .def("__len__", [](const comparison_report& self) { return self.rows.size(); })
         .def("row", row_of)
         .def("summary", summary_of)
+        .def("add_note", [](comparison_report& self, const std::string& text) { self.summary.notes.push_back(text); })
         .def("text", text_of)
         .def("html", html_of)
         .def("save", save, without_gil());
@@ -145,7 +146,7 @@ void bind_report(nb::module_& module) {
 using named_tensors = std::vector<std::pair<std::string, held_tensor>>;
 using run = std::variant<named_tensors, path>;
 
-assay::dump_side side_of(const run& given, const char* label) {
+assay::dump_side side_of(const run& given, const std::string& label) {
     if (const auto* on_disk = std::get_if<path>(&given)) return {*on_disk};
     assay::dump_listing listing;
     for (const auto& [name, tensor] : std::get<named_tensors>(given))
@@ -153,14 +154,19 @@ assay::dump_side side_of(const run& given, const char* label) {
     return {label, std::vector<assay::dump_part>{{.list = [listing] { return listing; }}}};
 }
 
-comparison_report compare(const run& actual, const run& expected, const assay::dump_options& chosen) {
+comparison_report compare(const run& actual, const run& expected, const std::vector<run>& controls,
+                          const std::optional<run>& before, const assay::dump_options& chosen) {
     comparison_report made;
-    for (const run* each : {&actual, &expected}) {
-        if (const auto* on_disk = std::get_if<path>(each)) made.inputs.push_back(absolute(*on_disk));
-    }
+    const auto input = [&](const run& given, const std::string& label) {
+        if (const auto* on_disk = std::get_if<path>(&given)) made.inputs.push_back(absolute(*on_disk));
+        return side_of(given, label);
+    };
     assay::dump_options options = chosen;
     options.progress = signal_check();
-    assay::compare_dumps(side_of(actual, "actual"), side_of(expected, "expected"), made, options);
+    for (const run& control : controls)
+        options.controls.push_back(input(control, "controls[" + std::to_string(options.controls.size()) + "]"));
+    if (before) options.before = input(*before, "before");
+    assay::compare_dumps(input(actual, "actual"), input(expected, "expected"), made, options);
     return made;
 }
 
@@ -187,7 +193,8 @@ void bind_compare(nb::module_& module) {
         .def_rw("ranks", &options::ranks)
         .def_rw("steps", &options::steps)
         .def_rw("threads", &options::threads);
-    module.def("compare", compare, without_gil());
+    module.def("compare", compare, "actual"_a, "expected"_a, "controls"_a, "before"_a.none(), "options"_a,
+               without_gil());
 }
 
 /// The entries of a part, and what of it could not be listed.

@@ -54,8 +54,8 @@ struct dump_options {
     progress_callback progress{};
     any_pairing pairing{};  ///< Empty to pair by name, as `names` says.
     /// Healthy runs in ACTUAL's precision. Each tensor is then judged against the noise that they show in it.
-    std::vector<std::filesystem::path> controls{};
-    std::filesystem::path before{};  ///< The weights that both runs started from. Each is then judged by its update.
+    std::vector<dump_side> controls{};
+    std::optional<dump_side> before{};  ///< The weights that both runs started from. Each is then judged by its update.
 };
 
 }  // namespace assay::inline ASSAY_ABI

@@ -169,3 +169,29 @@ def test_other_threads_run_and_ctrl_c_stops_a_comparison():
             assay.compare(endless, endless)
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+def test_controls_show_the_noise_that_a_tensor_is_held_to(tmp_path):
+    random = np.random.default_rng(17)
+    exact = random.normal(size=(64, 64)).astype(np.float32)
+
+    def off_by(error):
+        return (exact + error * random.normal(size=exact.shape)).astype(np.float32)
+
+    assert assay.compare(off_by(2e-5), exact)
+    assert "10x this tensor's noise" in assay.compare(off_by(2e-5), exact, controls=[off_by(2e-6)]).rows[0].message
+    np.save(tmp_path / "control.npy", off_by(1e-3))
+    with pytest.warns(UserWarning, match="a control is further off"):
+        assay.assert_close(off_by(1e-3), exact, controls=[tmp_path / "control.npy"])
+    with pytest.raises(AssertionError):
+        assay.assert_close(-exact, exact, controls=[off_by(1)])
+    with pytest.raises(TypeError, match="list of runs"):
+        assay.compare(exact, exact, controls=exact)
+
+
+def test_weights_are_judged_by_their_update():
+    random = np.random.default_rng(17)
+    weights, update = random.normal(size=(2, 4096)).astype(np.float32)
+    doubled, expected = {"w": weights + 4e-5 * update}, {"w": weights + 2e-5 * update}
+    assert assay.compare(doubled, expected)
+    assert assay.compare(doubled, expected, before={"w": weights}).first_divergence.name == "w"

@@ -21,6 +21,7 @@ class _Watch:
 
 class Gradients:
     def __init__(self, recorder: Recorder) -> None:
+        self.has_any = False
         self._recorder = recorder
         self._watches: list[_Watch] = []
         self._of_parameters: dict[str, _Watch] = {}
@@ -102,6 +103,6 @@ class Gradients:
     def _write(self, watch: _Watch, gradient: torch.Tensor | None) -> None:
         if gradient is None or torch.compiler.is_compiling():
             return
-        watch.has_fired = True
+        watch.has_fired = self.has_any = True
         for label in reversed(watch.labels):
             self._recorder.add(label, gradient)

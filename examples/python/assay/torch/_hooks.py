@@ -91,7 +91,7 @@ class Hooks:
         if self._gradients:
             self._gradients.remove_hooks()
 
-    def note_unseen(self) -> None:
+    def note_unseen(self, expects_gradients: bool = True) -> None:
         for path, module in self._modules:
             if is_compiled(module):
                 self._recorder.note_unseen("compiled, so nothing inside is seen", self._title(path, module))
@@ -99,7 +99,7 @@ class Hooks:
                   and not isinstance(module, _DISPENSABLE) and self._recorder.wants(joined(path, "output.0"))):
                 self._recorder.note_unseen("never called, or only in compiled code or through forward()",
                                            self._title(path, module))
-        if self._gradients:
+        if self._gradients and (expects_gradients or self._gradients.has_any):
             self._gradients.note_unfired()
 
     @staticmethod

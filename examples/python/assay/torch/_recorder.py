@@ -59,11 +59,11 @@ class Recorder:
                  exclude: Sequence[re.Pattern[str]]) -> None:
         self.run = run
         self.filters = bool(include or exclude)
-        self._include = include
-        self._exclude = exclude
+        self.include = include
+        self.exclude = exclude
         self._unmatched = set(include)
         self._unseen: dict[str, dict[str, None]] = {}
-        self._autocast_type: torch.dtype | None = None
+        self.autocast_type: torch.dtype | None = None
         self._thread = threading.local()
 
     @property
@@ -80,9 +80,9 @@ class Recorder:
             self._thread.is_writing = before
 
     def wants(self, name: str) -> bool:
-        matching = [pattern for pattern in self._include if pattern.search(name)]
+        matching = [pattern for pattern in self.include if pattern.search(name)]
         self._unmatched.difference_update(matching)
-        return (bool(matching) or not self._include) and not any(pattern.search(name) for pattern in self._exclude)
+        return (bool(matching) or not self.include) and not any(pattern.search(name) for pattern in self.exclude)
 
     def add(self, label: Label, tensor: torch.Tensor) -> None:
         if not self.wants(label.name):
@@ -102,7 +102,7 @@ class Recorder:
         return [f"{', '.join(list(names)[:few])}{f' and {len(names) - few} more' if len(names) > few else ''}: {reason}"
                 for reason, names in self._unseen.items()] + [
                 f"anything for the pattern {each.pattern}, which no name matches"
-                for each in self._include if each in self._unmatched]
+                for each in self.include if each in self._unmatched]
 
     def _write(self, label: Label, tensor: Any) -> None:
         if tensor.is_cuda and torch.cuda.is_current_stream_capturing():
@@ -124,10 +124,10 @@ class Recorder:
         """Under autocast, a float32 tensor carries the rounding of the narrow ops before it."""
         device = tensor.device.type
         if torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device):
-            self._autocast_type = torch.get_autocast_dtype(device)
-            return self._autocast_type
+            self.autocast_type = torch.get_autocast_dtype(device)
+            return self.autocast_type
         # The backward pass runs outside autocast, in the types that the forward pass had.
-        return self._autocast_type if is_recomputing() else None
+        return self.autocast_type if is_recomputing() else None
 
 
 def _placement_of(dtensor: Any) -> dict[str, str]:

@@ -23,7 +23,7 @@ public:
         if (result.records() != nullptr && !uses_.empty())
             doubts.add(doubt::unused_control, name + ": it is known by its statistics alone");
         if (values == nullptr || !values->shapes_agree()) return;
-        if (!options_.before.empty() && !values->context.update_step && !is_exact(values->context.precision()))
+        if (options_.before && !values->context.update_step && !is_exact(values->context.precision()))
             doubts.add(doubt::no_weights_before, name);
         if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
             doubts.add(doubt::far_control, name);
@@ -33,14 +33,14 @@ public:
             (use == control_use::identical ? uses_[i].has_equalled : uses_[i].has_differed) = true;
             if (control_problem(use).empty() || std::exchange(has_unused, true)) continue;
             doubts.add(doubt::unused_control,
-                       concat({name, ": ", path_text(options_.controls[i]), " ", control_problem(use)}));
+                       concat({name, ": ", path_text(options_.controls[i].path), " ", control_problem(use)}));
         }
     }
 
     void end_part(doubt_tally& doubts) const {
         for (std::size_t i = 0; i < uses_.size(); ++i) {
             if (uses_[i].has_equalled && !uses_[i].has_differed)
-                doubts.add(doubt::identical_control, path_text(options_.controls[i]));
+                doubts.add(doubt::identical_control, path_text(options_.controls[i].path));
         }
     }
 

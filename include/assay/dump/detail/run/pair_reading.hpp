@@ -84,7 +84,7 @@ inline opened_pair open_pair(const entry_pair& pair, const dump_options& options
     opened_pair opened{std::move(*actual), std::move(*expected)};
     for (std::size_t i = 0; i < options.controls.size(); ++i)
         opened.controls.push_back(open_other(pair.others[i], opened.expected, options));
-    if (options.before.empty()) return opened;
+    if (!options.before) return opened;
     if (const std::optional<tensor> before = open_other(pair.others.back(), opened.expected, options))
         take_updates(opened, *before);
     return opened;

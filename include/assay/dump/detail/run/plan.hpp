@@ -24,8 +24,8 @@ inline constexpr std::size_t first_other_run = 2;
 inline std::vector<dump_side> all_runs(const dump_side& actual, const dump_side& expected,
                                        const dump_options& options) {
     std::vector<dump_side> runs{actual, expected};
-    for (const std::filesystem::path& control : options.controls) runs.push_back({control});
-    if (!options.before.empty()) runs.push_back({options.before});
+    runs.insert(runs.end(), options.controls.begin(), options.controls.end());
+    if (options.before) runs.push_back(*options.before);
     return runs;
 }
 
@@ -124,13 +124,13 @@ private:
     }
 
     void record_choices(const std::vector<dump_side>& sides, const dump_options& options) {
-        const auto tidy = [](const std::filesystem::path& root) {
-            const std::filesystem::path normal = root.lexically_normal();
+        const auto tidy = [](const dump_side& side) {
+            const std::filesystem::path normal = side.path.lexically_normal();
             return path_text(normal.has_filename() ? normal : normal.parent_path());
         };
         const auto type_name = [](std::optional<dtype> type) { return type ? value(to_string(*type)) : value(); };
-        settings_.insert(settings_.end(), {{"actual", tidy(sides[actual_run].path)},
-                                           {"expected", tidy(sides[expected_run].path)},
+        settings_.insert(settings_.end(), {{"actual", tidy(sides[actual_run])},
+                                           {"expected", tidy(sides[expected_run])},
                                            {"precision", type_name(options.precision)},
                                            {"byte_type", type_name(options.npy.byte_type)},
                                            {"allow_missing", options.allow_missing},
@@ -139,15 +139,17 @@ private:
         std::vector<std::string> controls(options.controls.size());
         std::transform(options.controls.begin(), options.controls.end(), controls.begin(), tidy);
         if (!controls.empty()) settings_.push_back({"controls", controls});
-        if (!options.before.empty()) settings_.push_back({"before", tidy(options.before)});
+        if (options.before) settings_.push_back({"before", tidy(*options.before)});
         std::error_code unresolved;
-        for (const std::filesystem::path& control : options.controls) {
-            if (std::filesystem::equivalent(control, sides[actual_run].path, unresolved))
-                throw error({path_text(control)}, "a run cannot be its own control");
+        const auto is_actual = [&](const dump_side& side) {
+            const dump_side& actual = sides[actual_run];
+            return !side.parts && !actual.parts && std::filesystem::equivalent(side.path, actual.path, unresolved);
+        };
+        for (const dump_side& control : options.controls) {
+            if (is_actual(control)) throw error({path_text(control.path)}, "a run cannot be its own control");
         }
-        if (sides[actual_run].parts || sides[expected_run].parts) return;
-        if (!std::filesystem::equivalent(sides[actual_run].path, sides[expected_run].path, unresolved)) return;
-        facts_.same_path = tidy(sides[expected_run].path);
+        if (!is_actual(sides[expected_run])) return;
+        facts_.same_path = tidy(sides[expected_run]);
         settings_.push_back({"same_path", true});
     }
 
