@@ -21,9 +21,12 @@ TOKENS = 512
 
 
 def best_seconds(ways: dict[str, Callable[[Path], float]], rounds: int) -> dict[str, float]:
-    """Each way is given an empty folder, and returns the time that it took."""
+    """Each way is given an empty folder, and returns the time that it took.
+
+    Each runs twice in a row: a virtual machine is far slower to fill a file cache that was not just freed.
+    """
     best = dict.fromkeys(ways, float("inf"))
-    for _, (name, way) in itertools.product(range(rounds), ways.items()):
+    for _, (name, way), _ in itertools.product(range(rounds), ways.items(), range(2)):
         with tempfile.TemporaryDirectory() as folder:
             best[name] = min(best[name], way(Path(folder)))
     return best
@@ -85,15 +88,16 @@ def gpt2_ways() -> dict[str, Callable[[Path], object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--once", choices=["plain", "capture"], help="only run GPT-2 so, for its memory to be measured")
     options = parser.parse_args()
     if options.once:
-        best_seconds({options.once: timed(gpt2_ways()[options.once])}, 1)
+        with tempfile.TemporaryDirectory() as folder:
+            gpt2_ways()[options.once](Path(folder))
         return
 
-    best = from_cpp("plain", 64, 1 << 22, options.rounds)
-    show("64 tensors of 16 MiB, over writing their bytes", best["capture"] / best["plain"], at_most=1.2,
+    best = from_cpp("plain", 16, 1 << 22, options.rounds)
+    show("16 tensors of 16 MiB, over writing their bytes", best["capture"] / best["plain"], at_most=1.2,
          detail=times(best))
     best = from_cpp("npy", 20_000, 256, options.rounds)
     show("20,000 tensors of 1 KiB, against write_npy", best["npy"] / best["capture"], at_least=3, detail=times(best))

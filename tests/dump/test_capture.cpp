@@ -9,7 +9,6 @@
 #include <sys/wait.h>
 
 #include <array>
-#include <cstring>
 #include <map>
 #include <numeric>
 #include <random>
@@ -110,7 +109,7 @@ TEST_CASE("a capture stores repeated values once, and never takes changed ones f
     REQUIRE(listed.entries.size() == added.size());
     for (std::size_t i = 0; i < added.size(); ++i) {
         listed.entries[i].read().read_bytes(0, std::as_writable_bytes(std::span(values)));
-        CHECK(std::memcmp(values.data(), added[i].data(), 400'000) == 0);
+        CHECK((values == added[i]));
     }
 }
 
@@ -328,6 +327,26 @@ TEST_CASE("what captures could not see is told once, by one run and by merged sh
     };
     CHECK(as_json([&](auto writer) { assay::merge_reports(shards, writer); }) ==
           as_json([&](auto writer) { assay::write_report(whole, writer); }));
+}
+
+TEST_CASE("optional tensors fail no run however many they are, unless all must pair") {
+    const support::scratch_folder scratch;
+    write_run(scratch / "fused", {"y"});
+    assay::capture run(scratch / "plain");
+    for (const std::string name : {"a", "b", "c", "y"}) run.add(name, counting(8), {.optional = name != "y"});
+    run.close();
+    CHECK(to_string(compared(scratch / "fused", scratch / "plain").summary) == "1 passed, 3 not compared");
+    CHECK(compared(scratch / "fused", scratch / "plain", {.min_paired = 1}).summary.failed == 1);
+}
+
+TEST_CASE("in a backward pass, error grows from an output's gradient to an input's") {
+    const support::scratch_folder scratch;
+    const texts names{"b.input.0",      "b.output.0",      "b.output.0.grad",
+                      "b.input.0.grad", "a.output.0.grad", "a.input.0.grad"};
+    write_run(scratch / "good", names);
+    write_run(scratch / "bad", names, {}, 3);
+    CHECK(to_string(find_field(compared(scratch / "bad", scratch / "good").summary.fields, "error_growth.op")) ==
+          "[b (backward)]");
 }
 
 TEST_CASE("a mask of bools against one of floats is not compared, but only where both may be absent") {

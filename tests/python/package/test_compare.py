@@ -74,6 +74,18 @@ def test_any_producer_of_dlpack_is_taken():
     assert assay.compare(Foreign(), VALUES * 2).first_divergence.cause == "scale"
 
 
+def test_a_producer_on_a_device_is_asked_for_a_copy_on_the_host():
+    class OnDevice:
+        def __dlpack__(self, *, max_version, dl_device, copy):
+            assert dl_device == (1, 0)
+            return VALUES.copy().__dlpack__()
+
+        def __dlpack_device__(self):
+            return 2, 0
+
+    assert assay.compare(OnDevice(), VALUES * 2).first_divergence.cause == "scale"
+
+
 @pytest.mark.parametrize("given", [None, ["a"], object(), np.zeros(2, "M8[s]"), np.zeros(2, "V2")])
 def test_what_is_no_array_of_numbers_is_refused(given):
     with pytest.raises(TypeError, match="expected an array of numbers"):

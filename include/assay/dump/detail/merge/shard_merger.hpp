@@ -111,6 +111,7 @@ private:
         pairing.paired += saved.count("paired");
         pairing.across_sites += saved.count("paired_across_sites");
         pairing.left_out += saved.count("left_out");
+        if (saved.has("dispensable")) pairing.dispensable += saved.count("dispensable");
         if (saved.has("not_compared")) pairing.not_compared += saved.count("not_compared");
         if (saved.has("other_files")) pairing.other_files += saved.count("other_files");
         for (unpaired_tally& side : pairing.sides) {

@@ -29,8 +29,7 @@ inline std::optional<row> closing_row(const dump_findings& found, const run_fact
         return row{name, verdict::error, "nothing was compared: " + why_nothing_was_compared(found, run)};
     }
     // Without allow_missing, a tensor that has no partner has failed the run already.
-    if ((!run.allow_missing && found.totals.failed != 0) || found.pairing.share() >= run.min_paired)
-        return std::nullopt;
+    if ((!run.allow_missing && found.totals.failed != 0) || found.pairing.reaches(run.min_paired)) return std::nullopt;
     return row{name, verdict::fail,
                concat({"only ", percent_text(found.pairing.share()), " of the tensors paired, under the minimum of ",
                        percent_text(run.min_paired),
@@ -58,7 +57,7 @@ inline summary conclude(const dump_findings& found, const run_facts& run, bool i
     totals.fields = {{"first_divergence", first ? value(first->row.name) : value()},
                      {"first_divergence_row", first ? value(found.first_row) : value()},
                      {"compared", found.compared}};
-    const bool poorly_paired = found.pairing.share() < run.min_paired || found.pairing.paired == 0;
+    const bool poorly_paired = !found.pairing.reaches(run.min_paired) || found.pairing.paired == 0;
     found.pairing.describe(totals, poorly_paired);
     if (found.loosest_limit != 0) {
         totals.fields.insert(totals.fields.end(),

@@ -84,11 +84,14 @@ struct op_growth {
 class error_growth {
 public:
     void add(const pair_result& result) {
-        const std::optional<op_port> port = op_port_of(result.pair.either().name);
+        const std::string& name = result.pair.either().name;
+        const std::optional<op_port> port = op_port_of(name);
         if (!port) return;
-        const call_key key{port->op, result.pair.occurrence};
+        // An op's backward pass takes the gradient of its output, and gives that of its input.
+        const bool is_backward = name.ends_with(".grad") && result.pair.origin() != nullptr;
+        const call_key key{port->op, result.pair.occurrence, is_backward};
         const std::optional<relative_error> seen = relative_error_of(result);
-        if (port->is_input) {
+        if (port->is_input != is_backward) {
             inputs_.emplace_back(key, seen ? seen->error : infinity);  // An unknown input may explain anything.
         } else if (seen && seen->error > seen->one_rounding) {
             outputs_.push_back({key, seen->error, seen->one_rounding});
@@ -132,12 +135,18 @@ public:
 private:
     static constexpr std::size_t most_ops = 10;
 
-    /// One execution of an op: its name and occurrence.
-    using call_key = std::pair<std::string_view, std::size_t>;
+    /// One execution of an op.
+    struct call_key {
+        std::string_view op{};
+        std::size_t occurrence = 0;
+        bool is_backward = false;
+
+        friend bool operator==(const call_key&, const call_key&) = default;
+    };
 
     struct call_hash {
         std::size_t operator()(const call_key& key) const {
-            return std::hash<std::string_view>()(key.first) + key.second;
+            return std::hash<std::string_view>()(key.op) + key.occurrence;
         }
     };
 
@@ -160,7 +169,8 @@ private:
             // After exact inputs any error would be infinite growth, so an op is allowed one rounding.
             const double factor = output.error / larger(*input, output.rounding);
             if (leaders_.size() == most_ops && factor < leaders_.back().factor) continue;
-            offer({std::string(output.call.first), factor, *input, output.error, part.rank, part.step});
+            offer({concat({output.call.op, output.call.is_backward ? " (backward)" : ""}), factor, *input, output.error,
+                   part.rank, part.step});
         }
     }
 

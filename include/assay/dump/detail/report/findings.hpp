@@ -45,7 +45,7 @@ struct dump_findings {
 
     /// Takes the rows in the report's order.
     void add(const row& written, const part_key& part, const pair_result& result) {
-        result.is_not_compared() ? pairing.add_not_compared() : pairing.add(result.pair);
+        result.is_not_compared() ? pairing.add_not_compared(result.pair) : pairing.add(result.pair);
         growth.add(result);
         compared += result.was_compared() ? 1U : 0U;
         add_doubts(written.name, result);

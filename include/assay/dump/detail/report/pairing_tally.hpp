@@ -29,10 +29,14 @@ struct pairing_tally {
     std::size_t across_sites = 0;
     std::size_t left_out = 0;
     std::size_t not_compared = 0;  ///< They count as having no partner, whether they had one or not.
+    std::size_t dispensable = 0;   ///< Those of them that a capture says another implementation may lack.
     std::size_t other_files = 0;   ///< Those that plainly hold no tensor.
     std::array<unpaired_tally, 2> sides{{{"ACTUAL"}, {"EXPECTED"}}};
 
-    void add_not_compared() noexcept { ++not_compared; }
+    void add_not_compared(const entry_pair& pair) noexcept {
+        ++not_compared;
+        dispensable += !pair.is_whole() && pair.either().optional && pair.either().origin ? 1U : 0U;
+    }
 
     void add(const entry_pair& pair) {
         if (pair.is_whole()) {
@@ -52,12 +56,19 @@ struct pairing_tally {
         return larger_side() == 0 ? 1 : static_cast<double>(paired) / static_cast<double>(larger_side());
     }
 
+    /// Fusing ops can remove most of a healthy run's tensors, so the dispensable ones count only if all must pair.
+    [[nodiscard]] bool reaches(double least_share) const noexcept {
+        const std::size_t due = larger_side() - (least_share < 1 ? (std::min)(dispensable, not_compared) : 0);
+        return due == 0 || static_cast<double>(paired) / static_cast<double>(due) >= least_share;
+    }
+
     void describe(summary& totals, bool with_names) const {
         totals.fields.push_back({"paired", paired});
         totals.fields.push_back({"paired_share", larger_side() != 0 ? value(share()) : value()});
         totals.fields.push_back({"paired_across_sites", across_sites});
         totals.fields.push_back({"left_out", left_out});
         totals.fields.push_back({"other_files", other_files});
+        if (dispensable != 0) totals.fields.push_back({"dispensable", dispensable});
         annotated_text names;
         for (const unpaired_tally& side : sides) {
             totals.fields.push_back({side.field_name(), side.count});
