@@ -37,6 +37,8 @@ public:
         "  assay compare tf32_run/ f32_run/ --precision tf32\n"
         "  assay compare bf16_run/ f32_run/ --control healthy1/ --control healthy2/\n"
         "  assay compare jax_run/ torch_run/ --rename '^blocks=layers' --exclude dropout\n"
+        "  assay compare onnx_run/ torch_run/ --pair value\n"
+        "  assay compare eight_ranks/ one_rank/ --join\n"
         "  assay compare -i compare.json -o output/\n"
         "  assay compare npu_dump/ gpu_dump/ --shard auto -q -o 'shard-{shard}.json'\n";
 
@@ -56,6 +58,7 @@ public:
         flags.option("--byte-type", "TYPE", byte_type_, "What npy files of untyped bytes (V1) hold, such as e4m3");
         flags.option("--tolerances", "FILE", tolerances_.file, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
         declare_selection(flags);
+        declare_lineup(flags);
     }
 
     assay::summary run(invocation& call) override {
@@ -99,7 +102,18 @@ private:
         flags.option("--shard", "I/N|auto", shard_, "Only this share of the ranks and steps, for assay merge");
     }
 
+    void declare_lineup(flag_set& flags) {
+        flags.heading("Runs that differ in form");
+        flags.choice("--pair", {"name", "value"}, pair_by_, "What pairs tensors (default: name)");
+        flags.option("--save-pairs", "FILE", options_.save_pairs, "Write the pairs found by value, for --rename-file");
+        flags.toggle("--join", options_.join, "Compare the pieces on ACTUAL's ranks with the whole in EXPECTED");
+        flags.toggle("--align", options_.align, "Allow other shapes where the values line up");
+    }
+
     void choose_tensors(invocation& call) {
+        options_.pair_by_value = pair_by_ == "value";
+        if (!options_.save_pairs.empty())
+            call.writes(assay::path_for_shard(options_.save_pairs, options_.shard.value_or(assay::shard{})));
         if (!ranks_.empty()) options_.ranks.assign(ranks_.begin(), ranks_.end());
         if (!steps_.empty()) options_.steps.assign(steps_.begin(), steps_.end());
         if (min_paired_) options_.min_paired = min_paired_->value;
@@ -131,6 +145,7 @@ private:
     std::filesystem::path expected_;
     msprobe_flags msprobe_;
     assay::rule_choice rule_;
+    std::string pair_by_;
     std::string precision_;
     std::string byte_type_;
     assay::tolerance_choice tolerances_;

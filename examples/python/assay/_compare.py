@@ -15,7 +15,9 @@ def compare(actual: object, expected: object, *, controls: Sequence[object] = ()
             ulps: int | None = None, precision: object = None, byte_type: object = None,
             include: str | Iterable[str] = (), exclude: str | Iterable[str] = (),
             rename: Mapping[str, str] | None = None, ranks: Iterable[int] = (), steps: Iterable[int] = (),
-            allow_missing: bool = False, min_paired: float | None = None, threads: int = 0) -> Report:
+            allow_missing: bool = False, min_paired: float | None = None, pair: str = "name",
+            save_pairs: str | os.PathLike[str] | None = None, join: bool = False, align: bool = False,
+            rename_file: str | os.PathLike[str] | None = None, threads: int = 0) -> Report:
     """Names the first tensor of `actual` that differs from `expected` by more than rounding explains, and why.
 
     Each side is a path to anything that `assay compare` reads, an array, or arrays in run order, in mappings, lists
@@ -27,11 +29,17 @@ def compare(actual: object, expected: object, *, controls: Sequence[object] = ()
         raise TypeError(f"controls must be a list of runs, not a {type(controls).__name__}")
     if any(control is actual for control in controls):
         raise _native.Error("a run cannot be its own control")
+    if pair not in ("name", "value"):
+        raise _native.Error(f'pair must be "name" or "value", not {pair!r}')
     options = _native.Options(type_name(precision), type_name(byte_type))
     options.choose_rule(rule, rtol, atol, ulps)
-    options.choose_names(as_list(include), as_list(exclude), list(rename.items()) if rename else [])
+    options.choose_names(as_list(include), as_list(exclude), list(rename.items()) if rename else [],
+                         None if rename_file is None else Path(rename_file))
     options.ranks, options.steps = list(ranks), list(steps)
     options.allow_missing, options.threads = allow_missing, threads
+    options.pair_by_value, options.join, options.align = pair == "value", join, align
+    if save_pairs is not None:
+        options.save_pairs = Path(save_pairs)
     if min_paired is not None:
         options.min_paired = min_paired
     # Without a name, an array pairs with a file of one tensor whatever that is called.

@@ -41,10 +41,14 @@ class Options:
     ranks: list[int]
     steps: list[int]
     threads: int
+    pair_by_value: bool
+    save_pairs: PathLike[str]
+    join: bool
+    align: bool
     def __init__(self, precision: str | None, byte_type: str | None) -> None: ...
     def choose_rule(self, name: str, rtol: float | None, atol: float | None, ulps: int | None) -> None: ...
     def choose_names(self, include: Sequence[str], exclude: Sequence[str],
-                     rename: Sequence[tuple[str, str]], /) -> None: ...
+                     rename: Sequence[tuple[str, str]], rename_file: PathLike[str] | None, /) -> None: ...
 
 _Run = PathLike[str] | list[tuple[str, Tensor]]
 

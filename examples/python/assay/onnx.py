@@ -41,7 +41,8 @@ def capture(model: str | PathLike[str] | onnx.ModelProto, folder: str | PathLike
 
         def add(name: str, array: object, optional: bool) -> None:
             try:
-                run.add(name, array, optional=optional, source=sources.get(name, origin))
+                run.add(name, array, optional=optional, source=sources.get(name, origin),
+                        attributes={"role": "output"} if name in outputs else None)
             except TypeError as problem:
                 run.note_unseen(f"{name}: {problem}")
 

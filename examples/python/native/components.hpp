@@ -59,11 +59,11 @@ inline std::vector<assay::any_layout> layouts([[maybe_unused]] const assay::npy_
 
 inline void choose_names(const std::vector<std::string>& include, const std::vector<std::string>& exclude,
                          const std::vector<std::pair<std::string, std::string>>& rename,
-                         [[maybe_unused]] assay::dump_options& options) {
+                         const std::filesystem::path& rename_file, [[maybe_unused]] assay::dump_options& options) {
 #if defined(ASSAY_WITH_JOBS)
-    assay::name_choice{include, exclude, rename}.apply_to(options);
+    assay::name_choice{include, exclude, rename, rename_file}.apply_to(options);
 #else
-    if (include.empty() && exclude.empty() && rename.empty()) return;
+    if (include.empty() && exclude.empty() && rename.empty() && rename_file.empty()) return;
     throw assay::error(lacking("a pattern", "Boost.Regex and range-v3", "libboost1.81-dev librange-v3-dev"));
 #endif
 }

@@ -182,16 +182,22 @@ void bind_compare(nb::module_& module) {
         assay::rule_choice{name, rtol, atol, ulps}.apply_to(self);
     };
     const auto choose = [](options& self, const std::vector<std::string>& include,
-                           const std::vector<std::string>& exclude,
-                           const text_pairs& rename) { choose_names(include, exclude, rename, self); };
+                           const std::vector<std::string>& exclude, const text_pairs& rename,
+                           const std::optional<path>& table) {
+        choose_names(include, exclude, rename, table.value_or(path()), self);
+    };
     nb::class_<options>(module, "Options")
         .def("__init__", start, "precision"_a.none(), "byte_type"_a.none())
         .def("choose_rule", choose_rule, "name"_a, "rtol"_a.none(), "atol"_a.none(), "ulps"_a.none())
-        .def("choose_names", choose)
+        .def("choose_names", choose, "include"_a, "exclude"_a, "rename"_a, "rename_file"_a.none())
         .def_rw("allow_missing", &options::allow_missing)
         .def_rw("min_paired", &options::min_paired)
         .def_rw("ranks", &options::ranks)
         .def_rw("steps", &options::steps)
+        .def_rw("pair_by_value", &options::pair_by_value)
+        .def_rw("save_pairs", &options::save_pairs)
+        .def_rw("join", &options::join)
+        .def_rw("align", &options::align)
         .def_rw("threads", &options::threads);
     module.def("compare", compare, "actual"_a, "expected"_a, "controls"_a, "before"_a.none(), "options"_a,
                without_gil());

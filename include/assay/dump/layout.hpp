@@ -11,6 +11,7 @@
 #pragma once
 
 #include <assay/core/error.hpp>
+#include <assay/core/report.hpp>
 #include <assay/dump/recorded.hpp>
 #include <assay/tensor/tensor.hpp>
 
@@ -29,6 +30,7 @@ namespace assay::inline ASSAY_ABI {
 struct tensor_origin {
     std::string source{};  ///< "model.py:12"
     std::string hint{};    ///< Where the fault lies if this tensor is the first to differ, unless that is its own op.
+    std::vector<tag> attributes{};  ///< What was stored with it, such as a piece's placement.
 };
 
 /// One tensor of a dump. Name it `{op}.input.{slot}` or `{op}.output.{slot}` to have error traced across ops.

@@ -306,4 +306,7 @@ def test_ranks_share_a_folder_and_dtensors_keep_their_pieces(tmp_path):
     torch.testing.assert_close(pieces[1]["output.0"], whole["output.0"])
     assert "@whole_shape=4,5\t@mesh_shape=2\t@mesh_coordinate=1\t@placements=shard(1)" in (
         tmp_path / "healthy/capture-rank1.index").read_text()
+    joined = assay.compare(tmp_path / "healthy", tmp_path / "whole", join=True)
+    assert joined.passed and "ranks 0-1: split along axis 1, as recorded" in [row.lined_up for row in joined.rows]
+    assert assay.compare(tmp_path / "spoiled", tmp_path / "whole", join=True).first_divergence.faulty_ranks == [1]
     assay.assert_close(tmp_path / "data_parallel", tmp_path / "whole", ranks=[0])

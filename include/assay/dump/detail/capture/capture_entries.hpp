@@ -54,7 +54,7 @@ inline dump_entry captured_entry(const index_record& record, const std::shared_p
     if (!record.text("computed").empty()) entry.computed_as = type_in(record, "computed");
     entry.optional = record.text("optional") == "1";
     entry.origin = std::make_shared<const tensor_origin>(
-        tensor_origin{record.text("source"), hint_if_first(entry.name, record.text("caller"))});
+        tensor_origin{record.text("source"), hint_if_first(entry.name, record.text("caller")), record.attributes()});
     return entry;
 }
 

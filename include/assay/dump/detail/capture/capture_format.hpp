@@ -117,6 +117,16 @@ public:
         return numbers;
     }
 
+    [[nodiscard]] std::vector<tag> attributes() const {
+        std::vector<tag> found;
+        for (const std::string_view field : fields_) {
+            const std::size_t sign = field.find('=');
+            if (field.starts_with('@') && sign != std::string_view::npos)
+                found.push_back({std::string(field.substr(1, sign - 1)), unescaped(field.substr(sign + 1))});
+        }
+        return found;
+    }
+
     [[noreturn]] void reject(const std::string& problem) const { throw error(where_, problem); }
 
 private:

@@ -25,12 +25,16 @@ inline run_facts saved_run_facts(const std::vector<field>& settings) {
             .actual_parts = text("actual_parts"),
             .expected_parts = text("expected_parts"),
             .shared_parts = count("shared_parts"),
-            .rank_count = count("rank_count")};
+            .rank_count = count("rank_count"),
+            .pairs_by_value = text("pair") == "value",
+            .advice = text("advice")};
 }
 
 class shard_merger {
 public:
-    shard_merger(const report_header& header, writer_ref writer) : header_(header), writer_(writer) {}
+    shard_merger(const report_header& header, writer_ref writer) : header_(header), writer_(writer) {
+        found_.pairing.by_value = saved_run_facts(header.settings).pairs_by_value;
+    }
 
     /// Takes the shards in order.
     void append(report_reader& reader, const std::string& file) {

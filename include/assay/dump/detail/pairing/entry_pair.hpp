@@ -12,6 +12,8 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline bool has_values(const dump_entry& entry) noexcept { return !entry.file.empty() || entry.read; }
 
+struct lineup_note;
+
 /// One side may be null.
 struct entry_pair {
     const dump_entry* actual = nullptr;
@@ -19,6 +21,8 @@ struct entry_pair {
     std::size_t occurrence = 0;  ///< Among rows of the same name, from 0.
     /// Its entry in each further run: the controls, then the weights from before. Null where a run lacks it.
     std::span<const dump_entry* const> others{};
+    const lineup_note* lineup =
+        nullptr;  ///< Set if it was joined, aligned or paired by value, and there is more to say.
 
     [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
     [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }
@@ -29,6 +33,13 @@ struct entry_pair {
         return expected != nullptr ? expected->origin.get() : nullptr;
     }
 };
+
+inline void number_occurrences(std::vector<entry_pair>& pairs) {
+    const auto name_at = [&](std::size_t i) -> std::string_view { return pairs[i].either().name; };
+    const std::vector<std::uint32_t> firsts = first_namesakes(pairs.size(), name_at);
+    std::vector<std::uint32_t> seen(pairs.size());
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
+}
 
 /// In EXPECTED's run order, with those only in ACTUAL last. Throws on matches that a policy must not make.
 inline std::vector<entry_pair> pairs_of(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
@@ -48,10 +59,7 @@ inline std::vector<entry_pair> pairs_of(std::span<const dump_entry> actual, std:
     for (std::size_t i = 0; i < actual.size(); ++i) {
         if (!matched[i]) pairs.push_back({&actual[i], nullptr});
     }
-    const auto name_at = [&](std::size_t i) -> std::string_view { return pairs[i].either().name; };
-    const std::vector<std::uint32_t> firsts = first_namesakes(pairs.size(), name_at);
-    std::vector<std::uint32_t> seen(pairs.size());
-    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
+    number_occurrences(pairs);
     return pairs;
 }
 

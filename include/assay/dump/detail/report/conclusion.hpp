@@ -13,14 +13,28 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::string_view closing_row_name = "(all)";
 
+inline constexpr std::string_view advice_on_names = "--pair value pairs tensors by what they hold";
+
+/// Whether both sides have many tensors that the other lacks by name.
+inline bool names_differ(const dump_findings& found, const run_facts& run) noexcept {
+    const pairing_tally& pairing = found.pairing;
+    const auto has_many = [&](const unpaired_tally& side) {
+        return side.count != 0 && side.count + pairing.not_compared > pairing.paired;
+    };
+    return !run.pairs_by_value && run.shared_parts != 0 && has_many(pairing.sides[0]) && has_many(pairing.sides[1]);
+}
+
 inline std::string why_nothing_was_compared(const dump_findings& found, const run_facts& run) {
     if (found.totals.total() == 0)
         return found.pairing.left_out != 0 ? "every tensor was left out by name" : "neither side holds a tensor";
     if (run.shared_parts == 0)
         return "no rank and step is on both sides: ACTUAL has " + run.actual_parts + "; EXPECTED has " +
-               run.expected_parts;
-    const bool has_lone_tensors = found.pairing.larger_side() != found.pairing.not_compared;
-    return has_lone_tensors ? "no name is on both sides" : "no tensor of numbers that assay reads is on both sides";
+               run.expected_parts + (run.advice.empty() ? "" : "; " + run.advice);
+    const bool has_lone_tensors = found.pairing.pairable() != found.pairing.not_compared;
+    if (!has_lone_tensors) return "no tensor of numbers that assay reads is on both sides";
+    if (run.pairs_by_value) return "no tensor's values are on both sides";
+    return concat({"no name is on both sides", names_differ(found, run) ? "; " : "",
+                   names_differ(found, run) ? advice_on_names : ""});
 }
 
 inline std::optional<row> closing_row(const dump_findings& found, const run_facts& run) {
@@ -59,6 +73,10 @@ inline summary conclude(const dump_findings& found, const run_facts& run, bool i
                      {"compared", found.compared}};
     const bool poorly_paired = !found.pairing.reaches(run.min_paired) || found.pairing.paired == 0;
     found.pairing.describe(totals, poorly_paired);
+    if (found.compared != 0 && totals.outcome() != verdict::pass) {
+        if (!run.advice.empty()) totals.notes.push_back(run.advice);
+        if (names_differ(found, run)) totals.notes.emplace_back(advice_on_names);
+    }
     if (found.loosest_limit != 0) {
         totals.fields.insert(totals.fields.end(),
                              {{"loosest_limit", found.loosest_limit}, {"loosest_limit_name", found.loosest_row}});

@@ -21,7 +21,11 @@ enum class doubt {
     identical_control,
     no_weights_before,
     unread_values,
-    limit_by_guess
+    limit_by_guess,
+    compared_in_part,
+    on_some_ranks,
+    unseen_all_reduce,
+    near_miss
 };
 
 struct doubt_kind {
@@ -90,6 +94,24 @@ inline constexpr std::array doubt_kinds{
                [](std::size_t count, const std::string& first) {
                    return concat({"the run order is unknown, and ", counted(count, "tensor"),
                                   " passed only by the error of one whose name sorts earlier, first ", first});
+               }},
+    doubt_kind{"compared_in_part", "first_compared_in_part",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"padding was left out of ", counted(count, "tensor"), ", first of ", first});
+               }},
+    doubt_kind{"on_some_ranks", "first_on_some_ranks",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"some ranks lack ", counted(count, "tensor"), ", first ", first});
+               }},
+    doubt_kind{"without_all_reduce", "first_without_all_reduce",
+               [](std::size_t count, const std::string& first) {
+                   return concat({counted(count, "tensor"),
+                                  " passed as partial sums whose all-reduce was not captured, first ", first});
+               }},
+    doubt_kind{"near_misses", "first_near_miss",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"only a near miss was found for ", counted(count, "tensor"), ", first for ", first,
+                                  "; that is usual where ops are fused, but may be a fault that spreads no further"});
                }},
 };
 

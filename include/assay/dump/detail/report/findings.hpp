@@ -62,6 +62,9 @@ private:
     void add_doubts(const std::string& name, const pair_result& result) {
         const bool passed = result.judged.verdict == verdict::pass;
         if (result.is_not_compared()) doubts.add(doubt::not_compared, name);
+        if (result.pair.lineup != nullptr && result.judged.verdict != verdict::fail) {
+            for (const doubt each : result.pair.lineup->doubts) doubts.add(each, name);
+        }
         if (const measured_values* values = result.values()) {
             if (passed && hides_most_elements(*values, result.judged.ruling)) doubts.add(doubt::small_elements, name);
             if (passed && has_little_finite(values->statistics)) doubts.add(doubt::little_finite, name);

@@ -32,6 +32,7 @@ struct pairing_tally {
     std::size_t dispensable = 0;   ///< Those of them that a capture says another implementation may lack.
     std::size_t other_files = 0;   ///< Those that plainly hold no tensor.
     std::array<unpaired_tally, 2> sides{{{"ACTUAL"}, {"EXPECTED"}}};
+    bool by_value = false;
 
     void add_not_compared(const entry_pair& pair) noexcept {
         ++not_compared;
@@ -49,22 +50,24 @@ struct pairing_tally {
         side.remember(pair.either().name);
     }
 
-    [[nodiscard]] std::size_t larger_side() const noexcept {
-        return paired + not_compared + (std::max)(sides[0].count, sides[1].count);
+    /// How many could have paired. By value that is the smaller side, since fused ops leave many without a partner.
+    [[nodiscard]] std::size_t pairable() const noexcept {
+        const auto [fewer, more] = std::minmax(sides[0].count, sides[1].count);
+        return paired + not_compared + (by_value && paired != 0 ? fewer : more);
     }
     [[nodiscard]] double share() const noexcept {
-        return larger_side() == 0 ? 1 : static_cast<double>(paired) / static_cast<double>(larger_side());
+        return pairable() == 0 ? 1 : static_cast<double>(paired) / static_cast<double>(pairable());
     }
 
     /// Fusing ops can remove most of a healthy run's tensors, so the dispensable ones count only if all must pair.
     [[nodiscard]] bool reaches(double least_share) const noexcept {
-        const std::size_t due = larger_side() - (least_share < 1 ? (std::min)(dispensable, not_compared) : 0);
+        const std::size_t due = pairable() - (least_share < 1 ? (std::min)(dispensable, not_compared) : 0);
         return due == 0 || static_cast<double>(paired) / static_cast<double>(due) >= least_share;
     }
 
     void describe(summary& totals, bool with_names) const {
         totals.fields.push_back({"paired", paired});
-        totals.fields.push_back({"paired_share", larger_side() != 0 ? value(share()) : value()});
+        totals.fields.push_back({"paired_share", pairable() != 0 ? value(share()) : value()});
         totals.fields.push_back({"paired_across_sites", across_sites});
         totals.fields.push_back({"left_out", left_out});
         totals.fields.push_back({"other_files", other_files});
@@ -76,7 +79,7 @@ struct pairing_tally {
             for (const std::string& name : side.names) names.lines.push_back({side.label, name});
         }
         if (with_names && !names.lines.empty()) totals.attachments.push_back({"Some unpaired names", std::move(names)});
-        if (larger_side() != 0) totals.notes.push_back(sentence());
+        if (pairable() != 0) totals.notes.push_back(sentence());
         if (across_sites != 0) {
             totals.notes.push_back(counted(across_sites, "tensor") +
                                    " paired by name, direction and slot alone, since task or stream ids differ");
@@ -85,7 +88,7 @@ struct pairing_tally {
 
     [[nodiscard]] std::string sentence() const {
         std::string text = concat(
-            {count_text(paired), " of ", counted(larger_side(), "tensor"), " paired (", percent_text(share()), ")"});
+            {count_text(paired), " of ", counted(pairable(), "tensor"), " paired (", percent_text(share()), ")"});
         for (const unpaired_tally& side : sides) {
             if (side.count != 0) text += "; " + count_text(side.count) + " only in " + side.label;
         }

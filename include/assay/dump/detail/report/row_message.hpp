@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -58,7 +59,7 @@ inline std::string reason_of(const pair_result& result) {
 /// The element to blame; empty if there is none.
 inline std::string offender_of(const pair_result& result) {
     const measured_values* values = result.values();
-    return values == nullptr
+    return values == nullptr || result.judged.is_by_lineup
                ? ""
                : offender_text(result.judged.ruling.judgement, values->statistics, values->expected_shape);
 }
@@ -66,7 +67,8 @@ inline std::string offender_of(const pair_result& result) {
 /// Empty for statistics, which show no pattern, so that there is no use in saying that none was found.
 inline std::string cause_of(const pair_result& result) {
     const std::optional<diagnosis>& found = result.explained.diagnosis;
-    return found && result.values() != nullptr ? found->cause + ": " + found->evidence : "";
+    const bool repeats_reason = found && found->evidence == result.judged.ruling.judgement.reason;
+    return found && result.values() != nullptr && !repeats_reason ? found->cause + ": " + found->evidence : "";
 }
 
 inline std::string hint_of(const pair_result& result) {
@@ -74,13 +76,32 @@ inline std::string hint_of(const pair_result& result) {
     return result.is_first_to_diverge && origin != nullptr ? origin->hint : "";
 }
 
-inline std::string row_message(const pair_result& result) {
+/// What lining up did and found, each with a label.
+inline std::vector<annotated_line> lineup_lines(const pair_result& result) {
+    std::vector<annotated_line> lines;
+    const auto add = [&](const char* label, const std::string& text) {
+        if (!text.empty()) lines.push_back({label, text});
+    };
+    const lineup_note* note = result.pair.lineup;
+    if (note != nullptr) add("form", note->how);
+    if (note != nullptr) add("after", note->last_agreement);
+    add(result.of_lineup.faulty_ranks.empty() ? "hint" : "ranks", result.of_lineup.advice);
+    return lines;
+}
+
+inline std::string verdict_text(const pair_result& result) {
     if (result.judged.verdict != verdict::fail && !result.judged.remark.empty()) return result.judged.remark;
     if (result.judged.verdict == verdict::pass) return {};
     std::string text = reason_of(result);
     if (const std::string offender = offender_of(result); !offender.empty()) text += "; worst at " + offender;
     if (const std::string cause = cause_of(result); !cause.empty()) text += "; " + cause;
     if (const std::string hint = hint_of(result); !hint.empty()) text += "; " + hint;
+    return text;
+}
+
+inline std::string row_message(const pair_result& result) {
+    std::string text = verdict_text(result);
+    for (const annotated_line& line : lineup_lines(result)) text += (text.empty() ? "" : "; ") + line.text;
     return text;
 }
 
@@ -92,6 +113,7 @@ inline row detailed_row(row plain, const pair_result& result) {
     if (const std::string cause = cause_of(result); !cause.empty())
         details.lines.push_back({"cause", cause, line_mark::bad});
     if (const std::string hint = hint_of(result); !hint.empty()) details.lines.push_back({"where", hint});
+    for (annotated_line& line : lineup_lines(result)) details.lines.push_back(std::move(line));
     if (const tensor_origin* origin = result.pair.origin(); origin != nullptr && !origin->source.empty())
         details.lines.push_back({"source", origin->source});
     if (const std::string offender = offender_of(result); !offender.empty())

@@ -129,6 +129,18 @@ void for_each_noise_column(const pair_result& result, Add add) {
         noise ? std::optional(beside_mask(result.values()->statistics).rel_l2 / *noise) : std::nullopt);
 }
 
+template <class Add>
+void for_each_lineup_column(const pair_result& result, const dump_options& options, Add add) {
+    const lineup_note* note = result.pair.lineup;
+    const extents& ranks = result.of_lineup.faulty_ranks;
+    add("lined_up", column_type::text, column_role::detail,
+        note != nullptr && !note->how.empty() ? &note->how : nullptr);
+    if (options.join) add("faulty_ranks", column_type::integers, column_role::detail, ranks.empty() ? nullptr : &ranks);
+    if (options.align)
+        add("left_out", column_type::real, column_role::detail,
+            known_if(result.was_compared(), note != nullptr ? note->left_out : 0));
+}
+
 /// A tensor's file; its name, if it has none of its own.
 template <class Add>
 void for_each_source_column(const entry_pair& pair, Add add) {
@@ -180,6 +192,7 @@ private:
     void for_each_column(const part_key& part, const pair_result& result, Add add) const {
         for_each_compare_column(part, result, add);
         if (!options_.controls.empty()) for_each_noise_column(result, add);
+        if (lines_up(options_)) for_each_lineup_column(result, options_, add);
         if (has_statistics_) for_each_statistic_column(result, add);
         if (has_origins_) {
             const tensor_origin* origin = result.pair.origin();

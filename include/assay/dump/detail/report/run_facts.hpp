@@ -18,6 +18,8 @@ struct run_facts {
     std::string expected_parts{};
     std::size_t shared_parts = 0;  ///< The ranks and steps that are on both sides.
     std::size_t rank_count = 0;
+    bool pairs_by_value = false;
+    std::string advice{};  ///< The flag that would line the runs up, if their ranks or steps suggest one.
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <assay/dump/detail/layouts/dump_files.hpp>
+#include <assay/dump/detail/lineup/lineup_stage.hpp>
+#include <assay/dump/detail/pairing/pair_table.hpp>
+#include <assay/dump/detail/pairing/value_pairing.hpp>
 #include <assay/dump/detail/report/conclusion.hpp>
 #include <assay/dump/detail/report/control_watch.hpp>
 #include <assay/dump/detail/report/rows.hpp>
@@ -10,6 +13,8 @@
 #include <assay/tensor/detail/measure/kernel_table.hpp>
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -24,21 +29,23 @@ public:
           plan_(sides_, options),
           table_(options, plan_.has_statistics(), plan_.has_origins()) {
         for (const watched_pattern& each : options.names.watched) unmatched_.push_back(&each);
+        found_.pairing.by_value = options.pair_by_value;
     }
 
     summary run() {
         writer_.begin(
             {.job = "compare", .columns = table_.columns(), .settings = plan_.settings(), .shard = options_.shard});
         for (const auto& [key, parts] : plan_.parts()) {
-            const std::vector<dump_listing> listings = list(parts);
-            const bool order_is_guess = listings[actual_run].order_is_guess && listings[expected_run].order_is_guess;
+            std::vector<run_pieces> pieces(parts.size());
+            const std::vector<dump_listing> listings = list(parts, pieces);
             const std::vector<std::string>& used = listings[expected_run].used_files;
             while_reading(used.empty() ? path_text(sides_[expected_run].path) : used.front(),
-                          [&] { compare_pairs(key, pair_up(key, listings), order_is_guess); });
-            found_.growth.end_part(key);
+                          [&] { compare_part(key, listings, std::move(pieces)); });
             ++parts_done_;
         }
         for (const watched_pattern* each : unmatched_) found_.unmatched_patterns.push_back(each->description);
+        if (!options_.save_pairs.empty())
+            saved_pairs_.save(path_for_shard(options_.save_pairs, options_.shard.value_or(shard{})));
         found_.vector_path = best_kernels().name;
         return conclude(found_, plan_.facts(), options_.shard.has_value(), writer_);
     }
@@ -60,11 +67,27 @@ private:
         return all;
     }
 
+    /// Each tensor once, however many ranks have a piece of it.
+    [[nodiscard]] dump_listing list_ranks(std::size_t run, const std::vector<dump_part>& parts,
+                                          run_pieces& pieces) const {
+        std::map<std::int64_t, std::vector<dump_part>> by_rank;
+        std::vector<dump_part> of_no_rank;
+        for (const dump_part& part : parts) (part.rank ? by_rank[*part.rank] : of_no_rank).push_back(part);
+        dump_listing all;
+        for (const auto& [rank, own] : by_rank) pieces.add(rank, list_run(run, own), all);
+        append(all, list_run(run, of_no_rank));
+        return all;
+    }
+
     /// A listing for each run.
-    [[nodiscard]] std::vector<dump_listing> list(const dump_plan::parts_by_run& parts) const {
+    [[nodiscard]] std::vector<dump_listing> list(const dump_plan::parts_by_run& parts,
+                                                 std::vector<run_pieces>& pieces) const {
         std::vector<dump_listing> listings;
         parallel_in_order(
-            parts.size(), options_.threads, [&](std::size_t run) { return list_run(run, parts[run]); },
+            parts.size(), options_.threads,
+            [&](std::size_t run) {
+                return options_.join ? list_ranks(run, parts[run], pieces[run]) : list_run(run, parts[run]);
+            },
             [&](std::size_t, dump_listing listed) { listings.push_back(std::move(listed)); });
         name_lone_tensors(listings);
         return listings;
@@ -84,7 +107,43 @@ private:
         }
     }
 
-    std::vector<entry_pair> pair_up(const part_key& key, const std::vector<dump_listing>& listings) {
+    void compare_part(const part_key& key, const std::vector<dump_listing>& listings, std::vector<run_pieces> pieces) {
+        const bool order_is_guess = listings[actual_run].order_is_guess && listings[expected_run].order_is_guess;
+        lineup_stage lineup(listings, std::move(pieces), options_);
+        std::optional<value_pairing> by_value;
+        if (options_.pair_by_value) by_value.emplace(listings[actual_run], listings[expected_run], options_);
+        std::vector<entry_pair> pairs = by_value ? by_value->guessed_pairs() : pair_by_name(listings);
+        if (listings.size() > first_other_run) add_other_runs(pairs, listings);
+        if (by_value) {
+            lineup.apply(pairs);
+            try_out(pairs, *by_value, order_is_guess);
+            pairs = by_value->settle(pairs);
+            if (!options_.save_pairs.empty())
+                saved_pairs_.add(listings[actual_run].entries, listings[expected_run].entries,
+                                 by_value->proved_matches());
+        }
+        account_for_listings(key, listings, pairs);
+        if (!by_value && lines_up(options_)) lineup.apply(pairs);
+        compare_pairs(key, pairs, order_is_guess);
+        found_.growth.end_part(key);
+    }
+
+    /// Compares guessed pairs just as the report will, and writes nothing.
+    void try_out(const std::vector<entry_pair>& pairs, value_pairing& by_value, bool order_is_guess) const {
+        const auto no_pictures = [](const pair_result&) { return false; };
+        const auto take_result = [&](const pair_result& result) { by_value.add_trial(result); };
+        const auto stay_responsive = [&](double) { report_progress(0); };
+        part_run(pairs, options_, {no_pictures, take_result, stay_responsive}, !order_is_guess).run();
+    }
+
+    void report_progress(double share_of_part) const {
+        constexpr std::size_t steps = 1000;
+        if (options_.progress)
+            options_.progress(parts_done_ * steps + static_cast<std::size_t>(share_of_part * steps),
+                              plan_.parts().size() * steps);
+    }
+
+    [[nodiscard]] std::vector<entry_pair> pair_by_name(const std::vector<dump_listing>& listings) const {
         const std::vector<dump_entry>& actual = listings[actual_run].entries;
         const std::vector<dump_entry>& expected = listings[expected_run].entries;
         std::vector<entry_pair> pairs = pairs_of(
@@ -92,9 +151,14 @@ private:
             options_.pairing ? options_.pairing(actual, expected) : match_names(actual, expected, options_.names));
         if (listings[expected_run].order_is_guess && !listings[actual_run].order_is_guess)
             put_in_order_of_actual(pairs);
+        return pairs;
+    }
+
+    /// Reports what the listings hold beside their tensors, and drops the pairs that are not to be compared.
+    void account_for_listings(const part_key& key, const std::vector<dump_listing>& listings,
+                              std::vector<entry_pair>& pairs) {
         found_.pairing.other_files += listings[actual_run].other_files + listings[expected_run].other_files;
         found_.warnings.add(listings[actual_run].warnings, listings[expected_run].warnings);
-        if (listings.size() > first_other_run) add_other_runs(pairs, listings);
         for (const std::string& used : listings[actual_run].used_files) {
             if (used.ends_with(".pt")) found_.doubts.add(doubt::unread_values, used);
         }
@@ -104,7 +168,6 @@ private:
         report_unreadable(key, listings[expected_run], &entry_pair::expected, pairs);
         for (std::size_t run = first_other_run; run < listings.size(); ++run)
             report_unreadable(key, listings[run], nullptr, pairs);
-        return pairs;
     }
 
     /// A further run may use the names of EXPECTED or those of ACTUAL, whichever pair more of its tensors.
@@ -120,6 +183,10 @@ private:
                 std::vector<entry_match> renamed = match_names(entries, expected, options_.names);
                 if (renamed.size() > matches.size()) matches.swap(renamed);
             }
+            if (matches.size() < expected.size() && options_.pair_by_value) {
+                std::vector<entry_match> through_actual = match_through_actual(entries, listings, pairs);
+                if (through_actual.size() > matches.size()) matches.swap(through_actual);
+            }
             for (const entry_match& match : matches) others_[match.expected * count + other] = &entries[match.actual];
         }
         for (entry_pair& pair : pairs) {
@@ -127,6 +194,22 @@ private:
                 pair.others = std::span(others_).subspan(
                     static_cast<std::size_t>(pair.expected - expected.data()) * count, count);
         }
+    }
+
+    /// Matches the `entries` with ACTUAL's by name, and so with the partners of those.
+    static std::vector<entry_match> match_through_actual(const std::vector<dump_entry>& entries,
+                                                         const std::vector<dump_listing>& listings,
+                                                         const std::vector<entry_pair>& pairs) {
+        const std::vector<dump_entry>& actual = listings[actual_run].entries;
+        std::vector<std::optional<std::size_t>> namesakes(actual.size());
+        for (const entry_match& match : match_names(entries, actual, {})) namesakes[match.expected] = match.actual;
+        std::vector<entry_match> matches;
+        for (const entry_pair& pair : pairs) {
+            if (const std::optional<std::size_t> own = namesakes[static_cast<std::size_t>(pair.actual - actual.data())])
+                matches.push_back(
+                    {*own, static_cast<std::size_t>(pair.expected - listings[expected_run].entries.data())});
+        }
+        return matches;
     }
 
     void drop_matched_patterns(const std::vector<entry_pair>& pairs) {
@@ -183,13 +266,9 @@ private:
             if (result.diverged() && ++diverged_rows_ > most_pictured_rows) row_.attachments.clear();
             writer_.write(row_);
         };
-        const auto report_progress = [&](double share) {
-            constexpr std::size_t steps = 1000;
-            if (options_.progress)
-                options_.progress(parts_done_ * steps + static_cast<std::size_t>(share * steps),
-                                  plan_.parts().size() * steps);
-        };
-        part_run(pairs, options_, {deserves_pictures, write_row, report_progress}, !order_is_guess).run();
+        const auto progress = [&](double share) { report_progress(share); };
+        part_run(pairs, options_, {deserves_pictures, write_row, progress, plan_.facts().advice}, !order_is_guess)
+            .run();
         controls.end_part(found_.doubts);
     }
 
@@ -199,6 +278,7 @@ private:
     dump_plan plan_;
     compare_table table_;
     dump_findings found_;
+    pair_table saved_pairs_;
     std::vector<const watched_pattern*> unmatched_;
     std::vector<const dump_entry*> others_;  // What the pairs of the current part point into.
     std::size_t parts_done_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/report.hpp>
+#include <assay/dump/detail/lineup/lineup_note.hpp>
 #include <assay/dump/detail/pairing/entry_pair.hpp>
 #include <assay/dump/detail/recorded/recorded_pair.hpp>
 #include <assay/tensor/detail/stages.hpp>
@@ -33,8 +34,9 @@ using pair_measurement = std::variant<lone_tensor, measured_values, measured_rec
 
 struct pair_verdict {
     assay::verdict verdict = assay::verdict::pass;
-    detail::ruling ruling{};  ///< Of a pair that was not compared, only the reason is set.
-    std::string remark{};     ///< Why a pair that differs did not fail.
+    detail::ruling ruling{};    ///< Of a pair that was not compared, only the reason is set.
+    std::string remark{};       ///< Why a pair that differs did not fail.
+    bool is_by_lineup = false;  ///< It failed for how it lines up, and its values would have passed.
 };
 
 /// What the stages have made of a pair so far. Each sets its own member.
@@ -45,6 +47,7 @@ struct pair_result {
     pair_verdict judged{};
     explanation explained{};
     bool is_first_to_diverge = false;  ///< In its rank and step.
+    lineup_finding of_lineup{};
 
     /// Null unless it was measured that way.
     [[nodiscard]] const measured_values* values() const noexcept { return std::get_if<measured_values>(&measured); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
+#include <assay/dump/detail/lineup/lineup_verdict.hpp>
 #include <assay/dump/detail/run/dump_judge.hpp>
 #include <assay/dump/detail/run/pair_stages.hpp>
 
@@ -18,6 +19,7 @@ struct part_callbacks {
     function_ref<bool(const pair_result&)> deserves_pictures;  ///< Asked about each pair that diverged.
     function_ref<void(const pair_result&)> finished;
     function_ref<void(double)> progress;  ///< Told the share done.
+    std::string_view advice_on_shapes{};  ///< For a pair whose shapes differ, if the runs' forms suggest any.
 };
 
 class part_run {
@@ -78,6 +80,7 @@ private:
                                          (std::numeric_limits<std::uint64_t>::max)());
         pair_verdict judged = judge_.judge(pairs_[order], *measured);
         pair_result result{pairs_[order], order, std::move(*measured), std::move(judged)};
+        apply_note(result);
         report_progress(1);
         if (!result.diverged() && waiting_.empty()) return callbacks_.finished(result);
         const bool with_pictures = result.diverged() && callbacks_.deserves_pictures(result);
@@ -89,16 +92,22 @@ private:
     void diagnose_waiting() {
         const auto explain = [&](std::size_t i) {
             const waiting_pair& next = waiting_[i];
-            return next.result.diverged() ? diagnose_pair(next.result, options_, next.with_pictures) : explanation{};
+            if (!next.result.diverged()) return std::pair<explanation, lineup_finding>();
+            return std::pair(diagnose_pair(next.result, options_, next.with_pictures),
+                             diagnose_lineup(next.result, options_, callbacks_.advice_on_shapes));
         };
-        in_batches(waiting_.size(), threads_, explain, [&](std::size_t i, explanation& found) {
-            pair_result& result = waiting_[i].result;
-            if (result.diverged() && !found.diagnosis) found.diagnosis = unexplained(first_failure_);
-            result.is_first_to_diverge = result.diverged() && first_failure_ == nullptr;
-            if (result.is_first_to_diverge) first_failure_ = &result.pair.expected->name;
-            result.explained = std::move(found);
-            callbacks_.finished(result);
-        });
+        in_batches(waiting_.size(), threads_, explain,
+                   [&](std::size_t i, std::pair<explanation, lineup_finding>& both) {
+                       pair_result& result = waiting_[i].result;
+                       explanation& found = both.first;
+                       result.of_lineup = std::move(both.second);
+                       if (result.of_lineup.diagnosis) found.diagnosis = result.of_lineup.diagnosis;
+                       if (result.diverged() && !found.diagnosis) found.diagnosis = unexplained(first_failure_);
+                       result.is_first_to_diverge = result.diverged() && first_failure_ == nullptr;
+                       if (result.is_first_to_diverge) first_failure_ = &result.pair.expected->name;
+                       result.explained = std::move(found);
+                       callbacks_.finished(result);
+                   });
         waiting_.clear();
     }
 

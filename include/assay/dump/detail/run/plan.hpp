@@ -2,11 +2,13 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
+#include <assay/dump/detail/lineup/folded_parts.hpp>
 #include <assay/dump/detail/report/run_facts.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
 #include <assay/dump/detail/run/run_parts.hpp>
 #include <assay/dump/detail/run/shard_limits.hpp>
 #include <assay/dump/dump_options.hpp>
+#include <assay/dump/shard.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -37,6 +39,7 @@ public:
         : settings_(options.settings), facts_{options.allow_missing, options.min_paired} {
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
+        require_lineup_possible(options);
         std::vector<run_parts> runs;
         runs.reserve(sides.size());
         for (const dump_side& side : sides)
@@ -44,11 +47,12 @@ public:
         count_from_zero(runs, &dump_part::rank, !options.ranks.empty());
         count_from_zero(runs, &dump_part::step, !options.steps.empty());
         number_by_names(runs, sides, options);
+        const bool folds_steps = plan_lineup(runs, options);
         for (std::size_t run = 0; run < sides.size(); ++run) {
             for (dump_part& part : runs[run].parts) {
                 has_statistics_ = has_statistics_ || part.has_statistics;
                 has_origins_ = has_origins_ || part.has_origins;
-                const part_key key{part.step, part.rank};
+                const part_key key{folds_steps ? std::nullopt : part.step, options.join ? std::nullopt : part.rank};
                 if (run >= first_other_run && !parts_.contains(key)) continue;
                 parts_.try_emplace(key, sides.size()).first->second[run].push_back(std::move(part));
             }
@@ -107,6 +111,47 @@ private:
         };
         parallel_in_order(runs.size(), options.names.rename ? 1 : options.threads, split,
                           [&](std::size_t run, std::vector<dump_part> parts) { runs[run].parts = std::move(parts); });
+    }
+
+    static void require_lineup_possible(const dump_options& options) {
+        if (options.join && !options.ranks.empty()) throw error("--join needs every rank, so it cannot go with --rank");
+        if (options.pair_by_value && options.join)
+            throw error(
+                "--pair value needs whole tensors, so it cannot go with --join; save the pairs of a run on one rank");
+        if (options.pair_by_value && options.pairing) throw error("tensors cannot pair both by value and by a policy");
+        if (options.save_pairs.empty()) return;
+        if (!options.pair_by_value) throw error("--save-pairs needs --pair value");
+        if (options.shard && options.shard->count > 1 &&
+            path_for_shard(options.save_pairs, *options.shard) == options.save_pairs)
+            throw error({path_text(options.save_pairs)}, "every shard would write this file; put {shard} in its name");
+    }
+
+    /// Readies the parts that are to be compared as one. Returns whether the steps are.
+    bool plan_lineup(std::vector<run_parts>& runs, const dump_options& options) {
+        const numbers reference_ranks = numbers_in(runs[expected_run], &dump_part::rank);
+        if (options.join && reference_ranks.size() > 1)
+            throw error("--join needs an unsplit reference, but EXPECTED has " + numbers_text("rank", reference_ranks));
+        const bool may_fold_steps = options.steps.empty() && !options.pair_by_value && !options.pairing &&
+                                    may_be_decoding(runs[actual_run], runs[expected_run]);
+        const bool folds_steps = options.align && may_fold_steps;
+        if (may_fold_steps && !options.align) facts_.advice = "--align compares decode steps with one prefill";
+        if (!options.join && reference_ranks.size() <= 1 && numbers_in(runs[actual_run], &dump_part::rank).size() > 1)
+            facts_.advice = "--join compares the pieces on several ranks with an unsplit reference";
+        facts_.pairs_by_value = options.pair_by_value;
+        if (!facts_.advice.empty()) settings_.push_back({"advice", facts_.advice});
+        if (options.pair_by_value) settings_.push_back({"pair", "value"});
+        if (options.join) settings_.push_back({"join", true});
+        if (options.align) settings_.push_back({"align", true});
+        for (run_parts& run : runs) {
+            for (dump_part& part : run.parts) {
+                if (options.join) drop_from_names(part, &part_key::rank);
+                if (folds_steps) drop_from_names(part, &part_key::step);
+            }
+            if (folds_steps)
+                std::stable_sort(run.parts.begin(), run.parts.end(),
+                                 [](const dump_part& a, const dump_part& b) { return a.step < b.step; });
+        }
+        return folds_steps;
     }
 
     /// Of one run, or of any.
