@@ -25,6 +25,21 @@ TEST_CASE("a control sets the limit of two tensors, unless it would allow anythi
     CHECK(judged(1e-6F, 0).message.ends_with("a control equals the reference, so it shows no noise"));
 }
 
+TEST_CASE("a mask of float16's lowest value agrees with one of float32's, position by position") {
+    std::vector<float> expected(4096);
+    std::vector<assay::raw_bits<assay::dtype::f16>> bits(expected.size());
+    for (std::size_t i = 0; i < expected.size(); i += 2) {
+        expected[i] = std::numeric_limits<float>::lowest();
+        bits[i] = {0xFBFF};
+    }
+    const auto agrees = [&] { return assay::compare(bits, expected).passed; };
+    CHECK(agrees());
+    bits[2] = {0};
+    CHECK_FALSE(agrees());
+    bits[2] = bits[3] = {0xFBFF};
+    CHECK_FALSE(agrees());
+}
+
 TEST_CASE("the error of rows is that of the definition, however they lie across blocks and chunks") {
     for (const std::size_t width : {std::size_t{17}, std::size_t{1500}, std::size_t{1'100'000}}) {
         const std::size_t rows = 2'200'000 / width;

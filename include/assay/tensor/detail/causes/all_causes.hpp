@@ -28,8 +28,8 @@ inline std::optional<diagnosis> of_real_pair(const failed_pair& failed) {
         const bool others_wrong = beside_mask(failed.statistics).max_abs_err > pair.tolerance;
         return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(pair) : found;
     }
-    for (const auto cause : {scale_or_offset, precision, widened_on_both_sides, moved_values, leading_dimension,
-                             region_or_outliers, reordered, border, channel_or_row_scale, pointwise}) {
+    for (const auto cause : {scale_or_offset, precision, widened, moved_values, leading_dimension, region_or_outliers,
+                             reordered, border, channel_or_row_scale, pointwise}) {
         if (auto found = cause(pair)) return found;
     }
     return std::nullopt;

@@ -175,12 +175,12 @@ inline std::optional<diagnosis> precision(const sampled_pair& pair) {
     return std::nullopt;
 }
 
-/// Both sides were computed in a narrow type and widened for saving, and differ by no more than that type explains.
-inline std::optional<diagnosis> widened_on_both_sides(const sampled_pair& pair) {
+/// ACTUAL was computed in a narrow type and widened, and is off by no more than that type explains.
+inline std::optional<diagnosis> widened(const sampled_pair& pair) {
     const failed_pair& failed = pair.failed;
     constexpr std::size_t fewest_fractions = 32;  // Whole numbers fit any type.
     const auto is_fraction = [](const sampled& each) {
-        return is_finite(each.expected) && each.expected != std::trunc(each.expected);
+        return is_finite(each.actual) && each.actual != std::trunc(each.actual);
     };
     if (static_cast<std::size_t>(std::count_if(pair.sample.begin(), pair.sample.end(), is_fraction)) < fewest_fractions)
         return std::nullopt;
@@ -190,17 +190,19 @@ inline std::optional<diagnosis> widened_on_both_sides(const sampled_pair& pair) 
             !limits_for(part, budget_of(type), 0).admit(part))
             continue;
         const rounding_test is_rounding(pair, type);
-        const bool all_fit = scan(failed.actual, failed.expected, 0, [&](const tensor_block<double>& next) {
+        bool expected_fits = true;
+        const bool actual_fits = scan(failed.actual, failed.expected, 0, [&](const tensor_block<double>& next) {
             const auto fits = [&](double value) { return is_rounding(value, value); };
-            return std::all_of(next.actual.begin(), next.actual.end(), fits) &&
-                   std::all_of(next.expected.begin(), next.expected.end(), fits);
+            expected_fits = expected_fits && std::all_of(next.expected.begin(), next.expected.end(), fits);
+            return std::all_of(next.actual.begin(), next.actual.end(), fits);
         });
-        if (!all_fit) continue;
-        return diagnosis{
-            "precision",
-            concat({"both sides hold only ", to_string(type),
-                    " values, whose rounding explains the error; if they were widened for saving, say --precision ",
-                    to_string(type)})};
+        // Against a finer reference, more than a few roundings may as well be another fault.
+        if (!actual_fits || (!expected_fits && part.rel_l2 > 2 * unit_roundoff(type))) continue;
+        return diagnosis{"precision",
+                         concat({expected_fits ? "both sides hold only " : "actual holds only ", to_string(type),
+                                 " values, whose rounding explains the error; if they "
+                                 "were widened for saving, say --precision ",
+                                 to_string(type)})};
     }
     return std::nullopt;
 }

@@ -42,6 +42,16 @@ inline std::string row_excess_text(const tensor_statistics& measured, const erro
                            allowed.worst_row + slack);
 }
 
+/// Frameworks mask with their type's lowest value, which in float16 is far from float32's. The cosine then tells
+/// whether the masks lie alike: one position of n takes 1/2n from it.
+inline bool masks_differ_only_by_type(const tensor_statistics& measured, const pair_context& pair) noexcept {
+    if (!measured.unmasked) return false;
+    const double lowest = -smaller(facts(pair.actual).largest, facts(pair.expected).largest);
+    const auto masked = static_cast<double>(measured.count - measured.unmasked->count);
+    return larger(measured.actual.min, measured.expected.min) == lowest &&
+           measured.actual.min != measured.expected.min && 1 - measured.cosine < 0.25 / masked;
+}
+
 constexpr error_budget looser(const error_budget& a, const error_budget& b) noexcept {
     return {larger(a.rel_l2, b.rel_l2), larger(a.peak, b.peak), larger(a.gain, b.gain),
             larger(a.typical_row, b.typical_row), larger(a.worst_row, b.worst_row)};
@@ -101,7 +111,8 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
     } else if (!limits.admit(unmasked)) {
         made.reason = (measured.unmasked ? "beside the mask, " : "") + excess_text(unmasked, limits, pair.precision());
         made.offender = unmasked.worst;
-    } else if (const auto whole = limits_for(measured, allowed, underflow); !whole.admit(measured)) {
+    } else if (const auto whole = limits_for(measured, allowed, underflow);
+               !whole.admit(measured) && !masks_differ_only_by_type(measured, pair)) {
         made.reason = excess_text(measured, whole, pair.precision());
         made.max_abs_limit = whole.max_abs;
     } else {

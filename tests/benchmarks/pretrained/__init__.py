@@ -1,0 +1,1 @@
+"""Pretrained models, faults to plant in them, and other tools' rules, for bench_pretrained.py."""
