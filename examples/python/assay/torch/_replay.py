@@ -128,7 +128,9 @@ def _can_take(tensor: torch.Tensor, theirs: torch.Tensor) -> bool:
 
 def _rounded(values: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
     """A mask of one type's lowest value becomes the other's, and not infinite."""
-    if values.dtype == dtype or torch.finfo(dtype).max >= torch.finfo(values.dtype).max:
+    if values.dtype == dtype or values.numel() == 0:
         return values.to(dtype)
     most = torch.finfo(dtype).max
+    if most >= torch.finfo(values.dtype).max or all(abs(end.item()) <= most for end in values.aminmax()):
+        return values.to(dtype)
     return torch.where(values.isinf(), values, values.clamp(-most, most)).to(dtype)
