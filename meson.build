@@ -30,6 +30,10 @@ if 'png' in wanted
   stb = dependency('stb', include_type: 'system', required: required)
   needs += {'assay-png': [stb.found() ? stb.partial_dependency(compile_args: true) : stb]}
 endif
+if 'onnx' in wanted
+  protozero = cpp.has_header('protozero/varint.hpp') ? declare_dependency() : dependency('protozero', required: required)
+  needs += {'assay-onnx': [protozero]}
+endif
 
 all_components = []
 compiled_parts = []
@@ -79,6 +83,7 @@ if not meson.is_subproject()
     'assay-xlsx': {'requires': 'libzip pugixml xlsxwriter'},
     'assay-yaml': {'requires': 'yaml-cpp'},
     'assay-png': {},
+    'assay-onnx': {},
   }
     configure_file(input: 'cmake/assay.pc.in', output: name + '.pc', install_dir: pc_folder, configuration: {
       'name': name, 'version': meson.project_version(), 'requires': pc.get('requires', ''), 'libs': pc.get('libs', ''),

@@ -1,7 +1,7 @@
 # What each component needs. The source tree and the installed package both find it where they are used, so neither
 # holds a path of the machine it was made on.
 
-set(assay_all_components core assay json zip xlsx yaml png)
+set(assay_all_components core assay json zip xlsx yaml png onnx)
 
 # The two helpers add to the caller's `libraries`, `folders` and `missing`.
 # A target that the host project has already made is used as it is.
@@ -53,6 +53,8 @@ function(assay_find_component name)
     _assay_need_package(yaml-cpp libyaml-cpp-dev yaml-cpp CONFIG)
   elseif(name STREQUAL "png")
     _assay_need_files(stb libstb-dev stb_truetype.h)
+  elseif(name STREQUAL "onnx")
+    _assay_need_files(protozero libprotozero-dev protozero/varint.hpp)
   else()
     list(JOIN assay_all_components ", " known)
     set(assay_${name}_PROBLEM "there is no such component; there are ${known}" PARENT_SCOPE)

@@ -5,7 +5,7 @@ project(assay_python LANGUAGES CXX)
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-set(ASSAY_COMPONENTS core assay json zip xlsx CACHE STRING "The components whose dependencies are looked for")
+set(ASSAY_COMPONENTS core assay json zip xlsx onnx CACHE STRING "The components whose dependencies are looked for")
 add_subdirectory(../.. assay EXCLUDE_FROM_ALL)
 
 # Only the layers that a comparison needs are compiled, so that installing is quick.

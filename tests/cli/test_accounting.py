@@ -47,7 +47,7 @@ class Accounting(DumpTest):
     def test_content_and_not_the_name_says_what_is_no_tensor(self):
         self.on_both_sides("w.npy", npy_bytes(f32(1)))
         tensors = {"logits.out": f32(1, 2).tobytes(), "C.out": "1.0 2.0\n3.0 4.0", "lstm.h": npy_bytes(f32(1)),
-                   "tokenizer_out.pt": "?", "mask.csv": "True,False", ".acts/l0": f32(3).tobytes(), "loss.txt": "0.5"}
+                   "tokenizer_out.h5": "?", "mask.csv": "True,False", ".acts/l0": f32(3).tobytes(), "loss.txt": "0.5"}
         others = {"pid": "1234\n", "run.txt": "2026-12-29 05:00:01 step 1 loss 0.2345", ".git/index": b"\0",
                   "plot": b"\x89PNG\0", "vocab.json": '{"a": 0, "b": 1}', "empty": ""}
         for name, content in {**tensors, **others}.items():
@@ -69,8 +69,8 @@ class Accounting(DumpTest):
 
     def test_packed_floats_and_unknown_statistics_are_not_paired(self):
         head = json.dumps({"one": {"dtype": "U8", "shape": [1], "data_offsets": [0, 1]},
-                           "packed": {"dtype": "F4", "shape": [2], "data_offsets": [1, 2]}}).encode()
-        self.on_both_sides("model.safetensors", struct.pack("<Q", len(head)) + head + b"ab")
+                           "packed": {"dtype": "F6_E2M3", "shape": [4], "data_offsets": [1, 4]}}).encode()
+        self.on_both_sides("model.safetensors", struct.pack("<Q", len(head)) + head + b"abcd")
         self.assertEqual(self.verdicts("--min-paired", "100%", status=1),
                          {"one": "pass", "packed": "skip", "(all)": "fail"})
         self.setUp()
@@ -78,7 +78,7 @@ class Accounting(DumpTest):
         self.assertEqual(self.report("compare", "a", "e")["summary"]["paired"], 1)
 
     def test_a_file_of_another_format_is_called_that_whatever_its_ending(self):
-        for name, content, called in (("x.onnx", b"\x08\x07", "an ONNX model"), ("x.npy", pickle.dumps(1), "a pickle"),
+        for name, content, called in (("x.h5", b"\x08\x07", "an HDF5 file"), ("x.npy", pickle.dumps(1), "a pickle"),
                                       ("x.safetensors", b"version https://git-lfs.github.com", "a Git LFS pointer"),
                                       ("x.npz", gzip.compress(b"1"), "a gzip file"), ("x.what", b"12", "in a format")):
             self.write(name, content)

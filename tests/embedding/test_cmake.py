@@ -6,7 +6,7 @@ import shutil
 from headers import ROOT
 from workshop import HERE, WorkshopTest
 
-ALL_COMPONENTS = "core;assay;json;zip;xlsx;yaml;png"
+ALL_COMPONENTS = "core;assay;json;zip;xlsx;yaml;png;onnx"
 WITHOUT_PACKAGES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "range-v3", "pugixml", "yaml-cpp")]
 
 

@@ -51,7 +51,7 @@ class SingleHeaders(WorkshopTest):
 
     def test_each_component_can_be_asked_for_alone(self):
         marks = {"json": "BOOST_JSON_DECL", "zip": "_HAD_ZIP_H", "xlsx": "PUGIXML_VERSION", "yaml": "YAML_CPP_API",
-                 "png": "STBTT_DEF"}
+                 "png": "STBTT_DEF", "onnx": "PROTOZERO_VARINT_HPP"}
         for component in marks:
             with self.subTest(component):
                 macros = self.tool("g++", "-std=c++20", "-E", "-dM", f"-DASSAY_WITH_{component.upper()}", "-x", "c++",

@@ -1,16 +1,22 @@
 // Fuzz targets for what describes a dump: its CSV and JSON files, its file names, and the reports of shards.
+// Also for the files of PyTorch, GGUF, ONNX and Polygraphy, which only layouts read.
 #include <assay/dump/api_layout.hpp>
 #include <assay/dump/capture_layout.hpp>
 #include <assay/dump/detail/layouts/mindspore_name.hpp>
+#include <assay/dump/detail/layouts/original_forms.hpp>
 #include <assay/dump/detail/pairing/name_pairing.hpp>
 #include <assay/dump/detail/recorded/recorded_judge.hpp>
 #include <assay/dump/detail/run/policy_access.hpp>
+#include <assay/dump/gguf_layout.hpp>
 #include <assay/dump/merge.hpp>
 #include <assay/dump/mindspore_layout.hpp>
 #include <assay/dump/msprobe_input.hpp>
 #include <assay/dump/name_choice.hpp>
+#include <assay/dump/onnx_layout.hpp>
+#include <assay/dump/polygraphy_layout.hpp>
 #include <assay/dump/safetensors_layout.hpp>
 #include <assay/dump/tolerance_choice.hpp>
+#include <assay/dump/torch_layout.hpp>
 #include <assay/io/detail/json/json_reader.hpp>
 
 #include <fuzz/target.hpp>
@@ -134,5 +140,46 @@ void fuzz_capture(std::string_view bytes) {
 const fuzz::target capture_target("capture", fuzz_capture);
 const fuzz::target dump_csv_target("dump_csv", fuzz_dump_csv);
 const fuzz::target dump_json_target("dump_json", fuzz_dump_json);
+
+/// Reads both ends of every tensor, in both of its forms. Throws unless something was listed.
+void read_all(const assay::dump_listing& listing) {
+    if (listing.entries.empty()) throw assay::error("nothing is listed");
+    const auto read_ends = [](const assay::tensor& values) {
+        std::vector<double> numbers(static_cast<std::size_t>(std::min<std::uint64_t>(values.size(), 600)));
+        values.read(0, numbers);
+        values.read(values.size() - numbers.size(), numbers);
+    };
+    for (const assay::dump_entry& entry : listing.entries) {
+        fuzz::accepted([&] { read_ends(entry.read()); });
+        if (entry.original && entry.original->read) fuzz::accepted([&] { read_ends(entry.original->read()); });
+    }
+}
+
+void fuzz_torch(std::string_view bytes) { read_all(assay::torch_layout::list(fuzz::file("a.pt", bytes))); }
+
+/// The input is the metadata, and then from the first zip archive on the file of chunks.
+void fuzz_checkpoint(std::string_view bytes) {
+    const std::size_t split = std::min(bytes.find("PK\x03\x04"), bytes.size());
+    fuzz::file("checkpoint/__0_0.distcp", bytes.substr(split));
+    read_all(assay::torch_layout::list(fuzz::file("checkpoint/.metadata", bytes.substr(0, split))));
+}
+
+void fuzz_gguf(std::string_view bytes) { read_all(assay::gguf_layout::list(fuzz::file("a.gguf", bytes))); }
+
+void fuzz_onnx(std::string_view bytes) {
+    if (fuzz::accepted([&] { read_all(assay::onnx_layout::list(fuzz::file("onnx/a.onnx", bytes))); })) return;
+    read_all(assay::onnx_layout::list(fuzz::file("onnx/a.pb", bytes)));
+}
+
+void fuzz_polygraphy(std::string_view bytes) {
+    for (const assay::dump_part& part : assay::polygraphy_layout::parts(fuzz::file("a.json", bytes)))
+        read_all(part.list());
+}
+
+const fuzz::target torch_target("torch", fuzz_torch);
+const fuzz::target checkpoint_target("checkpoint", fuzz_checkpoint);
+const fuzz::target gguf_target("gguf", fuzz_gguf);
+const fuzz::target onnx_target("onnx", fuzz_onnx);
+const fuzz::target polygraphy_target("polygraphy", fuzz_polygraphy);
 
 }  // namespace

@@ -12,7 +12,7 @@ if [[ ! -f $work/frameworks/complete ]]; then
     version=$("$work/venv/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
     micromamba create --yes --quiet --prefix "$(realpath -m "$work/frameworks")" --channel conda-forge "python=$version" \
         pip pytest pytorch-cpu torchvision transformers safetensors onnx 'onnxruntime=*=*cpu*' jax 'jaxlib=*=*cpu*'
-    "$python" -m pip install --quiet nanobind
+    "$python" -m pip install --quiet nanobind gguf polygraphy
     touch "$work/frameworks/complete"
 fi
 "$python" -m pip install --quiet --force-reinstall --no-deps "$work"/dist/*.whl

@@ -32,6 +32,7 @@ FULL_USE = """\
 //     ASSAY_WITH_XLSX   reading and writing xlsx       -lzip -lpugixml -lxlsxwriter
 //     ASSAY_WITH_YAML   reading YAML                   -lyaml-cpp
 //     ASSAY_WITH_PNG    writing PNG                    the headers of stb
+//     ASSAY_WITH_ONNX   reading ONNX's files           the headers of protozero
 //     ASSAY_WITH_ALL    all of the above"""
 
 IMPLIED_MACROS = "".join(

@@ -1,6 +1,7 @@
 #include <assay/dump/all_layouts.hpp>
 #include <assay/dump/compare.hpp>
 #include <assay/dump/name_choice.hpp>
+#include <assay/dump/onnx_layout.hpp>
 #include <assay/dump/tolerance_choice.hpp>
 
 #include "../command.hpp"
@@ -55,7 +56,7 @@ public:
         flags.option("--control", "RUN", controls_,
                      "A healthy run in ACTUAL's precision, to measure the noise; repeatable");
         flags.option("--before", "RUN", before_, "The weights that both runs started from, to judge their updates");
-        flags.option("--byte-type", "TYPE", byte_type_, "What npy files of untyped bytes (V1) hold, such as e4m3");
+        flags.option("--byte-type", "TYPE", byte_type_, "What raw .bin files or untyped npy files (V1) hold");
         flags.option("--tolerances", "FILE", tolerances_.file, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
         declare_selection(flags);
         declare_lineup(flags);
@@ -69,6 +70,7 @@ public:
         if (type_named("--byte-type", byte_type_))
             options_.npy = assay::parse_byte_type(byte_type_).value_or(options_.npy);
         options_.layouts = assay::all_layouts(options_.npy);
+        options_.layouts.emplace_back(assay::onnx_layout());
         call.reads(tolerances_.file);
         tolerances_.apply_to(options_);
         choose_tensors(call);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <assay/dump/dump_options.hpp>
+#include <assay/dump/gguf_layout.hpp>
+#include <assay/dump/raw_layout.hpp>
+#include <assay/dump/torch_layout.hpp>
 #include <assay/write/core_formats.hpp>
 
 #if defined(ASSAY_WITH_JOBS)
@@ -9,7 +12,11 @@
 #endif
 #if defined(ASSAY_WITH_JSON)
 #include <assay/dump/api_layout.hpp>
+#include <assay/dump/polygraphy_layout.hpp>
 #include <assay/dump/safetensors_layout.hpp>
+#endif
+#if defined(ASSAY_WITH_ONNX)
+#include <assay/dump/onnx_layout.hpp>
 #endif
 #if defined(ASSAY_WITH_ZIP)
 #include <assay/dump/npz_layout.hpp>
@@ -49,11 +56,18 @@ inline std::vector<assay::any_layout> layouts([[maybe_unused]] const assay::npy_
         lacking_layout{{".npz"}, lacking("reading it", "libzip", "libzip-dev")},
 #endif
 #if defined(ASSAY_WITH_JSON)
-            assay::safetensors_layout(), assay::api_layout(),
+            assay::safetensors_layout(), assay::polygraphy_layout(), assay::api_layout(),
 #else
             lacking_layout{{".safetensors", ".safetensors.index.json", "dump.json"},
                            lacking("reading it", "Boost.JSON", "libboost-json1.81-dev")},
 #endif
+#if defined(ASSAY_WITH_ONNX)
+            assay::onnx_layout(),
+#else
+            lacking_layout{{".pb", ".onnx"}, lacking("reading it", "protozero", "libprotozero-dev")},
+#endif
+            assay::sglang_layout(), assay::megatron_layout(), assay::torch_layout(), assay::gguf_layout(),
+            assay::raw_layout(),
     };
 }
 

@@ -2,10 +2,13 @@
 #include <assay/dump/detail/impl/capture.hpp>
 #include <assay/dump/detail/impl/capture_layout.hpp>
 #include <assay/dump/detail/impl/compare.hpp>
+#include <assay/dump/detail/impl/gguf_layout.hpp>
 #include <assay/dump/detail/impl/layout.hpp>
 #include <assay/dump/detail/impl/mindspore_layout.hpp>
 #include <assay/dump/detail/impl/plain_layout.hpp>
+#include <assay/dump/detail/impl/raw_layout.hpp>
 #include <assay/dump/detail/impl/shard.hpp>
+#include <assay/dump/detail/impl/torch_layout.hpp>
 
 #if defined(ASSAY_WITH_JOBS)
 #include <assay/dump/detail/impl/name_choice.hpp>
@@ -19,7 +22,12 @@
 #include <assay/dump/detail/impl/api_layout.hpp>
 #include <assay/dump/detail/impl/merge.hpp>
 #include <assay/dump/detail/impl/msprobe_input.hpp>
+#include <assay/dump/detail/impl/polygraphy_layout.hpp>
 #include <assay/dump/detail/impl/safetensors_layout.hpp>
+#endif
+
+#if defined(ASSAY_WITH_ONNX)
+#include <assay/dump/detail/impl/onnx_layout.hpp>
 #endif
 
 #if defined(ASSAY_WITH_XLSX) && defined(ASSAY_WITH_ZIP)

@@ -26,6 +26,10 @@
 
 namespace assay::inline ASSAY_ABI {
 
+namespace detail {
+struct original_form;
+}  // namespace detail
+
 /// Where in the program a tensor was made.
 struct tensor_origin {
     std::string source{};  ///< "model.py:12"
@@ -46,6 +50,8 @@ struct dump_entry {
     std::shared_ptr<const recorded_statistics> statistics{};
     bool optional = false;  ///< Without a partner it is "not compared", which does not fail the run by itself.
     std::shared_ptr<const tensor_origin> origin{};
+    bool typeless = false;  ///< It is read as bytes, which take their partner's type and shape.
+    std::shared_ptr<const detail::original_form> original{};  ///< What it was before its model was converted.
 };
 
 /// Something that could not even be listed. It becomes one error row.

@@ -3,10 +3,8 @@ import copy
 import dataclasses
 import inspect
 import pickle
-import subprocess
-import sys
+import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import torch
@@ -291,11 +289,8 @@ def test_hooks_are_gone_after_an_exception(tmp_path):
     assert "ended early (RuntimeError: mat1 and mat2" in assay.compare(tmp_path, tmp_path).rows[0].message
 
 
-def test_ranks_share_a_folder_and_dtensors_keep_their_pieces(tmp_path):
-    script = Path(__file__).with_name("two_ranks.py")
-    jobs = [subprocess.Popen([sys.executable, script, tmp_path, str(rank)]) for rank in (0, 1)]
-    assert [job.wait(300) for job in jobs] == [0, 0]
-
+def test_ranks_share_a_folder_and_dtensors_keep_their_pieces(two_ranks, tmp_path):
+    shutil.copytree(two_ranks, tmp_path, dirs_exist_ok=True)
     first = assay.compare(tmp_path / "spoiled", tmp_path / "healthy").first_divergence
     assert (first.rank, first.name) == (1, "0.output.0")
     whole = assay.load(tmp_path / "whole", framework="torch")

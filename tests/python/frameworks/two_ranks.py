@@ -6,10 +6,23 @@ from pathlib import Path
 
 import torch
 from torch import distributed, nn
+from torch.distributed import checkpoint
 from torch.distributed.device_mesh import init_device_mesh
+from torch.distributed.tensor import Replicate, Shard, distribute_tensor
 from torch.distributed.tensor.parallel import ColwiseParallel, RowwiseParallel, parallelize_module
 
 import assay.torch
+
+
+def save_checkpoint(folder: Path, rank: int) -> None:
+    mesh = init_device_mesh("cpu", (2,))
+    placements = {"rows": Shard(0), "middle": Shard(1), "columns": Shard(2), "replica": Replicate()}
+    whole = {name: torch.randn(5, 3, 7).bfloat16() for name in placements}
+    state = {name: distribute_tensor(whole[name], mesh, [placement]) for name, placement in placements.items()}
+    checkpoint.save({**state, "adam": {"step": torch.tensor(4.0), "rate": 0.1}}, checkpoint_id=folder / "checkpoint")
+    torch.save({"rows": state["rows"]}, folder / f"piece{rank}.pt")
+    if rank == 0:
+        torch.save({**whole, "adam.step": torch.tensor(4.0)}, folder / "whole.pt")
 
 
 def main(folder: Path, rank: int) -> None:
@@ -32,6 +45,7 @@ def main(folder: Path, rank: int) -> None:
         with torch.no_grad():
             model[0].weight.to_local().mul_(2)
     capture("spoiled", model)
+    save_checkpoint(folder, rank)
     distributed.destroy_process_group()
 
 

@@ -5,6 +5,7 @@
 #include <assay/core/attachment.hpp>
 #include <assay/core/detail/function_ref.hpp>
 #include <assay/tensor/detail/judge/erased_rule.hpp>
+#include <assay/tensor/detail/judge/quantisation_fit.hpp>
 #include <assay/tensor/diagnosis.hpp>
 
 #include <optional>
@@ -37,6 +38,7 @@ struct measured_values {
     erased_metric of_rule{};
     std::vector<erased_metric> of_user{};
     std::vector<control_use> controls{};
+    std::optional<quantisation_fit> quantisation{};  ///< Set if the pair is to be judged by it.
 
     [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
 };

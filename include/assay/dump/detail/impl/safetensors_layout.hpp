@@ -3,6 +3,7 @@
 
 #include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/detail/layouts/run_order.hpp>
+#include <assay/dump/detail/layouts/scaled_fp4.hpp>
 #include <assay/dump/safetensors_layout.hpp>
 #include <assay/io/detail/json/json_reader.hpp>
 #include <assay/tensor/detail/formats/safetensors_archive.hpp>
@@ -69,6 +70,7 @@ ASSAY_API dump_listing safetensors_layout::list(const std::filesystem::path& fil
     const bool is_index = !detail::ends_with_ignoring_case(path, detail::safetensors_ending);
     if (is_index) detail::add_indexed_shards(found, path);
     const bool order_is_known = !is_index && detail::add_safetensors(found, path, {});
+    detail::find_scaled_fp4(found.entries);
     return detail::in_run_order(std::move(found), order_is_known);
 }
 

@@ -4,6 +4,7 @@
 #include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/detail/recorded/statistic_names.hpp>
 #include <assay/io/detail/json/json_reader.hpp>
+#include <assay/tensor/detail/formats/torch_file.hpp>
 
 #include <array>
 #include <cmath>
@@ -22,6 +23,8 @@ public:
         try {
             json_stream calls(text_reader(regular_path(path_)), "data");
             while (const auto call = calls.next()) add_call(*call);
+            if (calls.document().find("data") == nullptr && dump_file_name(path_) != api_file_name)
+                throw error({path_}, "it is JSON in a format that assay does not read");
             static_cast<void>(calls.document().at("data").as_object());
         } catch (const error& problem) {
             found_.problems.push_back({problem});
@@ -76,6 +79,8 @@ private:
         try {
             const recorded_statistics recorded = is_tensor(item) ? tensor_record(item) : number_record(*plain);
             entry.file = data_file(item);
+            if (entry.file.ends_with(".pt"))
+                entry.read = [path = entry.file] { return only_torch_tensor(byte_range::of_file(path)); };
             entry.computed_as = recorded.type;
             entry.statistics = std::make_shared<const recorded_statistics>(recorded);
         } catch (const error& problem) {
@@ -116,17 +121,18 @@ private:
         return made;
     }
 
-    /// Empty where there is none to read: PyTorch's .pt files are pickles, so their statistics stand in for them.
+    /// Empty where there is none to read. Statistics stand in for .pt files that were left behind.
     /// "dump_data_dir" is ignored, since it is a path on the machine that made the dump.
     std::string data_file(const json_value& item) {
         const json_value* name = item.find("data_name");
         if (name == nullptr) return {};
-        if (!name->text.ends_with(npy_ending)) {
-            found_.used_files.push_back(path_in(data_folder_, name->text));
-            return {};
-        }
+        const bool is_torch = name->text.ends_with(".pt");
+        if (!is_torch && !name->text.ends_with(npy_ending)) return {};
         if (!stays_inside(name->text)) name->reject("a file inside the dump");
-        return path_in(data_folder_, path_text(path_from_text(name->text).lexically_normal()));
+        std::string path = path_in(data_folder_, path_text(path_from_text(name->text).lexically_normal()));
+        if (!is_torch || may_exist(path)) return path;
+        found_.used_files.push_back(std::move(path));
+        return {};
     }
 
     static std::string find_data_folder(const std::string& path) {

@@ -13,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -23,6 +24,7 @@ inline constexpr std::string_view npy_ending = ".npy";
 inline constexpr std::string_view npz_ending = ".npz";
 inline constexpr std::string_view safetensors_ending = ".safetensors";
 inline constexpr std::string_view shard_index_ending = ".safetensors.index.json";
+inline constexpr std::string_view checkpoint_file_name = ".metadata";
 inline constexpr std::array archive_endings{npz_ending, safetensors_ending, shard_index_ending};
 
 /// More lines than this that name no tensor, and the rest of a CSV file is given up.
@@ -35,6 +37,21 @@ inline error too_many_damaged_lines(const location& where) {
 
 inline bool is_archive_name(std::string_view name) noexcept {
     return ends_with_ignoring_case(name, npz_ending) || ends_with_ignoring_case(name, safetensors_ending);
+}
+
+/// The layout that reads a file with this ending, among those without which a tree can still be compared. Else empty.
+inline std::string_view optional_layout_for(std::string_view name) noexcept {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> layouts{{{".pt", "torch_layout"},
+                                                                                    {".pth", "torch_layout"},
+                                                                                    {".gguf", "gguf_layout"},
+                                                                                    {".onnx", "onnx_layout"},
+                                                                                    {".pb", "onnx_layout"},
+                                                                                    {".bin", "raw_layout"},
+                                                                                    {".raw", "raw_layout"}}};
+    for (const auto& [ending, layout] : layouts) {
+        if (ends_with_ignoring_case(name, ending)) return layout;
+    }
+    return {};
 }
 
 constexpr std::string_view dump_file_name(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }

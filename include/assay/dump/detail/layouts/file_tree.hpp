@@ -50,12 +50,17 @@ inline error no_layout_for(const std::string& path) {
 
 inline void add_file(file_tree& tree, std::string path, std::string name, entry_kind kind,
                      const std::vector<any_layout>& layouts) {
-    const std::size_t claimed = claimed_ending(name, layouts);
+    // Caches, version control and TensorBoard have files with endings such as ".bin" and ".metadata".
+    const std::size_t claimed = is_known_side_file(name) && !is_archive_name(name) ? 0 : claimed_ending(name, layouts);
     if (claimed != 0 || ends_with_ignoring_case(name, npy_ending)) {
         name.resize(name.size() - (claimed != 0 ? claimed : npy_ending.size()));
         tree.files.push_back({std::move(path), std::move(name), claimed != 0 ? file_role::archive : file_role::npy});
     } else if (dump_file_name(name) == api_file_name && layout_for(path, layouts) == nullptr) {
         tree.problems.push_back({no_layout_for(path), {dump_folder_of(name)}});
+    } else if (const std::string_view layout = optional_layout_for(name);
+               !layout.empty() && !is_known_side_file(name)) {
+        tree.files.push_back({std::move(path), std::move(name), file_role::not_compared,
+                              concat({"reading it needs ", layout, " among the layouts"})});
     } else if (std::string reason = why_not_compared(path, name, kind); !reason.empty()) {
         tree.files.push_back({std::move(path), std::move(name), file_role::not_compared, std::move(reason)});
     } else {

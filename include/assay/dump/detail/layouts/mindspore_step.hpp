@@ -97,8 +97,8 @@ private:
             add_named(*parsed, path_in(folder_, name));
         } else if (is_npy) {
             found_.add(~std::uint64_t{0}) = {std::string(real), path_in(folder_, name)};
-        } else if (parsed && foreign_format_of(real, "").empty() && !real.ends_with(".json") &&
-                   !real.ends_with(".txt")) {
+        } else if (parsed && foreign_format_of(real, "").empty() && optional_layout_for(real).empty() &&
+                   !real.ends_with(".json") && !real.ends_with(".txt")) {
             add_raw(*parsed, path_in(folder_, name), real.substr(real.rfind('.') + 1));
         } else if (unconverted_op_name(real)) {
             unconverted_.emplace(real);

@@ -88,7 +88,7 @@ inline constexpr std::array doubt_kinds{
     doubt_kind{"unread_value_files", "first_unread_value_file",
                [](std::size_t count, const std::string& first) {
                    return concat({"statistics stand in for ", counted(count, "file"),
-                                  " of values that assay does not read, first ", first});
+                                  " of values that the dump names and lacks, first ", first});
                }},
     doubt_kind{"passed_in_unknown_order", "first_passed_in_unknown_order",
                [](std::size_t count, const std::string& first) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/dump/detail/layouts/dump_files.hpp>
+#include <assay/dump/detail/layouts/original_forms.hpp>
 #include <assay/dump/detail/lineup/lineup_stage.hpp>
 #include <assay/dump/detail/pairing/pair_table.hpp>
 #include <assay/dump/detail/pairing/value_pairing.hpp>
@@ -90,6 +91,7 @@ private:
             },
             [&](std::size_t, dump_listing listed) { listings.push_back(std::move(listed)); });
         name_lone_tensors(listings);
+        use_original_forms(listings);
         return listings;
     }
 

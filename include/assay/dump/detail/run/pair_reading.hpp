@@ -1,6 +1,7 @@
 /// Opens the tensors of a pair.
 #pragma once
 
+#include <assay/dump/detail/layouts/raw_bytes.hpp>
 #include <assay/dump/detail/run/pair_result.hpp>
 #include <assay/dump/dump_options.hpp>
 #include <assay/tensor/detail/formats/npy_data.hpp>
@@ -30,6 +31,7 @@ inline std::optional<tensor> open_other(const dump_entry* entry, const tensor& e
     if (entry == nullptr || !has_values(*entry)) return std::nullopt;
     try {
         const tensor other = read_entry(*entry, options);
+        if (entry->typeless) return bytes_like(other, entry->file, expected, options.npy.byte_type);
         return entry->shapeless && other.size() == expected.size() ? make_tensor(data_of(other), expected.shape())
                                                                    : other;
     } catch (const unsupported_array&) {
@@ -76,6 +78,7 @@ inline opened_pair open_pair(const entry_pair& pair, const dump_options& options
     std::optional<tensor> expected = open(*pair.expected);
     if (!actual && !expected) throw unsupported_array(*unsupported);
     if (!actual || !expected) throw error(unsupported->what());
+    give_types(*actual, *expected, *pair.actual, *pair.expected, options.npy.byte_type);
     // A tensor whose shape was not saved takes its partner's.
     if (actual->size() == expected->size()) {
         if (pair.actual->shapeless) actual = make_tensor(data_of(*actual), expected->shape());

@@ -60,6 +60,7 @@ private:
     const recorded_statistics* record_of(const dump_entry& entry, const recorded_statistics& partner,
                                          recorded_pair& records) const {
         if (entry.statistics) return entry.statistics.get();
+        if (entry.typeless) throw unsupported_array({entry.file}, "raw bytes take no type from statistics");
         const tensor values = read_entry(entry, options_);
         recorded_statistics made = summarise(values, partner.figures);
         if (entry.computed_as) made.type = entry.computed_as;

@@ -15,13 +15,10 @@ struct foreign_format {
     std::string_view magic{};
 };
 
-inline constexpr std::array<foreign_format, 22> foreign_formats{{
-    {"a PyTorch file", " .pt .pth .distcp "},
+inline constexpr std::array<foreign_format, 19> foreign_formats{{
+    {"a part of a distributed checkpoint without its .metadata", " .distcp "},
     {"a checkpoint", " .ckpt "},
     {"an HDF5 file", " .h5 .hdf5 ", "\x89HDF"},
-    {"a GGUF file", " .gguf ", "GGUF"},
-    {"an ONNX model", " .onnx "},
-    {"a protobuf file", " .pb "},
     {"a pickle", " .pkl .pickle .joblib ", "\x80\x02"},
     {"a pickle", "", "\x80\x03"},
     {"a pickle", "", "\x80\x04"},
@@ -38,7 +35,7 @@ inline constexpr std::array<foreign_format, 22> foreign_formats{{
     {"a bzip2 file", " .bz2 ", "BZh"},
     {"a tar archive", " .tar "},
     {"a zip archive", " .zip ", "PK\x03\x04"},
-    {"raw bytes", " .bin .raw .dat "},
+    {"raw bytes", " .dat "},
     {"a Git LFS pointer", "", "version https://git-lfs"},
 }};
 
@@ -60,9 +57,18 @@ inline std::string_view foreign_format_of(std::string_view name, std::string_vie
     return {};
 }
 
-/// "a GGUF file, which assay does not read"
+/// Whether a format's magic number starts it that is too long to start raw numbers by chance.
+inline bool has_long_magic(std::string_view head) noexcept {
+    for (const foreign_format& each : foreign_formats) {
+        if (each.magic.size() >= 4 && head.starts_with(each.magic)) return true;
+    }
+    return head.starts_with("\x93NUMPY") || head.starts_with("GGUF");
+}
+
+/// "an HDF5 file, which assay does not read"
 inline std::string unread_format_text(std::string_view name, std::string_view head) {
     if (head.starts_with("\x93NUMPY")) return "an npy file, which assay reads only by the ending .npy";
+    if (head.starts_with("GGUF")) return "a GGUF file, which assay reads only by the ending .gguf";
     const std::string_view format = foreign_format_of(name, head);
     return format.empty() ? "in a format that assay does not read" : concat({format, ", which assay does not read"});
 }

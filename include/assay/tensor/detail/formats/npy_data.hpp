@@ -2,7 +2,7 @@
 #pragma once
 
 #include <assay/tensor/detail/formats/npy_header.hpp>
-#include <assay/tensor/detail/source/file_source.hpp>
+#include <assay/tensor/detail/source/byte_range.hpp>
 #include <assay/tensor/detail/source/reordered_source.hpp>
 #include <assay/tensor/npy_options.hpp>
 #include <assay/tensor/tensor.hpp>
@@ -63,6 +63,14 @@ tensor tensor_from_npy(std::string_view head, std::uint64_t file_size, const std
         data = std::make_shared<reordered_source>(data, element_size, dict.shape, column_major_strides(dict.shape));
     }
     return make_tensor({stored_as.type, std::move(data)}, std::move(dict.shape));
+}
+
+inline tensor npy_in(const byte_range& bytes, const std::string& name, const npy_options& options) {
+    constexpr std::size_t preamble_size = 12;
+    const std::string head = bytes.head(npy_preamble(bytes.head(preamble_size), name).data_start);
+    return tensor_from_npy(head, bytes.size(), name, options, [&](std::size_t start, std::size_t size) {
+        return bytes.part(start, bytes.size() - start, "an array").elements(size);
+    });
 }
 
 inline tensor open_npy(file source, const npy_options& options) {

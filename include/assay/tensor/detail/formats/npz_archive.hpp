@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/tensor/detail/formats/npy_data.hpp>
+#include <assay/tensor/detail/formats/zip_directory.hpp>
 #include <assay/tensor/detail/source/zip_source.hpp>
 
 #include <algorithm>
@@ -18,7 +19,7 @@ class npz_archive {
 public:
     /// Reads the archive's directory. Archives that share a `pool` share its few descriptors.
     npz_archive(const std::filesystem::path& path, const npy_options& options, std::shared_ptr<zip_pool> pool)
-        : name_(path_text(path)), options_(options), pool_(std::move(pool)) {
+        : name_(path_text(path)), file_(byte_range::of_file(name_)), options_(options), pool_(std::move(pool)) {
         require_zip(file::open(path));
         std::unique_ptr<zip_archive> archive = pool_->borrow(name_);
         for (const zip_member& member : archive->members()) {
@@ -27,7 +28,9 @@ public:
             members_[member.name.substr(0, member.name.size() - (is_array(member) ? ending.size() : 0))] = member;
         }
         pool_->give_back(std::move(archive));
-        refuse_bomb(file::open(path).status().size);
+        refuse_bomb(file_.size());
+        const auto is_stored = [](const auto& named) { return named.second.method == zip_method::stored; };
+        if (std::any_of(members_.begin(), members_.end(), is_stored)) find_stored_members();
     }
 
     [[nodiscard]] std::vector<std::string> names() const {
@@ -53,6 +56,10 @@ public:
         if (found == members_.end()) throw error({name_}, "it has no array " + in_quotes(name));
         const zip_member& member = found->second;
         const std::string place = name_ + "[" + member.name + "]";
+        const bool is_in_place = member.index < entries_.size() && entries_[member.index].is_stored &&
+                                 entries_[member.index].name == member.name && member.size > read_whole;
+        if (is_in_place && is_array(member))
+            return npy_in(stored_member(file_, entries_[member.index], true), place, options_);
         zip_cursor cursor(pool_, name_, member);
         const auto head = std::make_shared<std::string>();
         const auto read_up_to = [&](std::uint64_t wanted) {
@@ -62,7 +69,6 @@ public:
             head->resize(size);
             cursor.read(had, head->data() + had, size - had);
         };
-        constexpr std::uint64_t read_whole = 1 << 20;
         constexpr std::uint64_t preamble_size = 12;
         read_up_to(member.size <= read_whole ? member.size : preamble_size);
         if (!is_array(member) && !head->starts_with(npy_magic)) {
@@ -79,6 +85,12 @@ public:
 
 private:
     static constexpr std::string_view ending = ".npy";
+    static constexpr std::uint64_t read_whole = 1 << 20;
+
+    /// Large members that are stored are read in place, by any number of threads.
+    void find_stored_members() try { entries_ = read_zip_directory(file_.opened()); } catch (const error&) {
+        entries_.clear();  // libzip has accepted the archive, so it reads them.
+    }
 
     static bool is_array(const zip_member& member) noexcept { return member.name.ends_with(ending); }
 
@@ -98,6 +110,8 @@ private:
     }
 
     std::string name_;
+    byte_range file_;
+    std::vector<zip_entry> entries_;  // In the archive's order; empty if no member is stored.
     npy_options options_;
     std::shared_ptr<zip_pool> pool_;
     std::map<std::string, zip_member, std::less<>> members_;

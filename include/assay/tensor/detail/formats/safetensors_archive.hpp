@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/io/detail/json/json_reader.hpp>
+#include <assay/tensor/detail/formats/block_formats.hpp>
 #include <assay/tensor/detail/formats/npy_data.hpp>
 
 #include <algorithm>
@@ -60,11 +61,12 @@ public:
         const auto found = std::partition_point(members_.begin(), members_.end(),
                                                 [&](const member& each) { return each.name < name; });
         if (found == members_.end() || found->name != name) throw error({name_}, "it has no tensor " + in_quotes(name));
-        if (!found->type)
-            throw unsupported_array({name_}, "it holds packed 4- or 6-bit floats, which assay does not read");
-        const dtype type = *found->type;
+        if (!found->type && !found->is_fp4)
+            throw unsupported_array({name_}, "it holds packed 6-bit floats, which assay does not read");
+        const dtype type = found->type.value_or(dtype::u8);
         shared_source data =
             std::make_shared<file_source>(file::open(path_), data_start_ + found->begin, facts(type).size, status_);
+        if (found->is_fp4) return quantised_tensor(std::move(data), blocks::fp4, found->shape);
         if constexpr (std::endian::native == std::endian::big) data = std::make_shared<swapped_source>(data, type);
         return make_tensor({type, std::move(data)}, found->shape);
     }
@@ -79,6 +81,7 @@ private:
         extents shape;
         std::uint64_t begin = 0;
         std::uint64_t end = 0;
+        bool is_fp4 = false;
     };
 
     [[nodiscard]] std::string read_header(const file& source, std::uint64_t file_size) const {
@@ -116,6 +119,8 @@ private:
         parsed.begin = offsets[0].as_integer<std::uint64_t>();
         parsed.end = offsets[1].as_integer<std::uint64_t>();
         const std::uint64_t count = element_count(parsed.shape, name_);
+        if (count * packed_bits % 8 != 0) throw reject("does not fill its last byte");
+        parsed.is_fp4 = packed_bits == 4;
         const std::uint64_t needed = parsed.type ? count * facts(*parsed.type).size : count * packed_bits / 8;
         if (parsed.end < parsed.begin || parsed.end - parsed.begin != needed) {
             throw reject("needs " + counted(needed, "byte") + ", but its data_offsets are " + offsets[0].text + " to " +

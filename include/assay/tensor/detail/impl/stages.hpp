@@ -3,6 +3,7 @@
 
 #include <assay/tensor/detail/causes/error_pictures.hpp>
 #include <assay/tensor/detail/judge/controls.hpp>
+#include <assay/tensor/detail/judge/quantisation.hpp>
 #include <assay/tensor/detail/judge/wording.hpp>
 #include <assay/tensor/detail/measure/magnitude_sample.hpp>
 #include <assay/tensor/detail/measure/pass.hpp>
@@ -59,6 +60,8 @@ ASSAY_API measured_values measure_values(const tensor& actual, const tensor& exp
     made.statistics = measure_statistics(actual, expected, made.of_user, settings);
     made.of_rule = std::move(made.of_user.back());
     made.of_user.pop_back();
+    if (rule.is_auto() && !made.context.noise)
+        made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context);
     return made;
 }
 
@@ -75,6 +78,9 @@ ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
     judgement& made = ruled.judgement;
     if (!measured.shapes_agree()) {
         made = shapes_differ(measured.actual_shape, measured.expected_shape);
+    } else if (measured.quantisation) {
+        const judgement by_steps = judge_quantised(*measured.quantisation, statistics, measured.context);
+        ruled = {by_steps, by_steps.rel_l2_limit.value_or(0)};
     } else if (rule_.is_auto()) {
         made = noise_.judge(statistics, measured.context);
     } else {

@@ -21,6 +21,8 @@ struct read_buffer {
     }
 };
 
+class quantised_source;
+
 class element_source {
 public:
     virtual ~element_source() = default;
@@ -34,6 +36,9 @@ public:
 
     /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
     virtual void confirm() const {}
+
+    /// Itself, if it decodes blocks of codes and scales.
+    [[nodiscard]] virtual const quantised_source* quantised() const noexcept { return nullptr; }
 };
 
 using shared_source = std::shared_ptr<const element_source>;

@@ -14,13 +14,15 @@ namespace assay::inline ASSAY_ABI::detail {
 /// index on the leading axes, a range on the next, and all of the others.
 class reordered_source final : public element_source {
 public:
-    /// `strides`, in elements of `source`, must be those of a packed array with its axes permuted.
+    static constexpr std::int64_t window_elements = 1 << 18;
+
+    /// `strides` are in elements of `source`, and none is negative. They may be 0, and may leave gaps.
     reordered_source(shared_source source, std::size_t element_size, extents shape, extents strides,
                      std::size_t slab_bytes = std::size_t{1} << 25)
         : source_(std::move(source)),
           element_size_(static_cast<std::int64_t>(element_size)),
           slab_elements_(static_cast<std::int64_t>(slab_bytes / element_size)),
-          total_(static_cast<std::int64_t>(element_count(shape))),
+          total_(span_of(shape, strides)),
           shape_(std::move(shape)),
           strides_(std::move(strides)) {}
 
@@ -59,6 +61,12 @@ private:
         std::int64_t first = 0;
         std::int64_t end = 0;
     };
+
+    static std::int64_t span_of(const extents& shape, const extents& strides) noexcept {
+        std::int64_t span = 1;
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) span += (shape[axis] - 1) * strides[axis];
+        return span;
+    }
 
     void load_slab(std::uint64_t position) const {
         const extents packed = row_major_strides(shape_);
@@ -110,7 +118,6 @@ private:
 
     /// When runs are `sparse`, reading ahead would fetch mostly bytes that this slab does not need.
     void copy_run(const slab_axis& run, std::int64_t from, std::byte* to, bool sparse, window& at_hand) const {
-        constexpr std::int64_t window_elements = 1 << 18;
         for (std::int64_t left = run.count; left > 0;) {
             if (from < at_hand.first || from >= at_hand.end) {
                 const std::int64_t wanted = sparse ? (left - 1) * run.from_step + 1 : window_elements;
@@ -119,7 +126,8 @@ private:
                 at_hand.bytes = source_->read(static_cast<std::uint64_t>(from),
                                               static_cast<std::size_t>(at_hand.end - from), at_hand.buffer);
             }
-            const std::int64_t count = (std::min)(left, (at_hand.end - 1 - from) / run.from_step + 1);
+            const std::int64_t count =
+                run.from_step == 0 ? left : (std::min)(left, (at_hand.end - 1 - from) / run.from_step + 1);
             copy_strided(at_hand.bytes + (from - at_hand.first) * element_size_, run.from_step, to, run.to_step, count,
                          static_cast<std::size_t>(element_size_));
             from += count * run.from_step;

@@ -1,0 +1,87 @@
+/// Bytes whose CRC is checked as they are read, by any number of threads and in any order.
+#pragma once
+
+#include <assay/core/error.hpp>
+#include <assay/io/detail/files/crc32.hpp>
+#include <assay/tensor/detail/source/element_source.hpp>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// It keeps the CRC of each stretch that was read, and joins those that touch. The read that closes the last gap throws
+/// if the whole is wrong, and so does every later one.
+class checked_source final : public element_source {
+public:
+    checked_source(shared_source bytes, std::uint64_t size, std::uint32_t crc, error mismatch)
+        : bytes_(std::move(bytes)), size_(size), crc_(crc), mismatch_(std::move(mismatch)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        const std::byte* const bytes = bytes_->read(position, count, buffer);
+        std::unique_lock lock(mutex_);
+        for (std::uint64_t at = position; at < position + count;) {
+            auto next = first_ending_after(at);
+            if (next != seen_.end() && next->begin <= at) {
+                at = next->end;
+                continue;
+            }
+            stretch gap{at, next == seen_.end() ? position + count : (std::min)(next->begin, position + count)};
+            lock.unlock();
+            gap.crc = crc32_of(bytes + (at - position), static_cast<std::size_t>(gap.end - at));
+            lock.lock();
+            next = first_ending_after(at);
+            if (next != seen_.end() && next->begin < gap.end) continue;  // Another thread was quicker.
+            add(gap, next);
+            at = gap.end;
+        }
+        if (seen_.size() == 1 && seen_[0].end - seen_[0].begin == size_ && seen_[0].crc != crc_) {
+            bytes_->confirm();  // A file that has changed is the likelier cause.
+            throw error(mismatch_);
+        }
+        return bytes;
+    }
+
+    [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
+    void confirm() const override { bytes_->confirm(); }
+
+private:
+    struct stretch {
+        std::uint64_t begin;
+        std::uint64_t end;
+        std::uint32_t crc = 0;
+    };
+    using place = std::vector<stretch>::iterator;
+
+    [[nodiscard]] place first_ending_after(std::uint64_t at) const {
+        return std::partition_point(seen_.begin(), seen_.end(), [&](const stretch& each) { return each.end <= at; });
+    }
+
+    static stretch joined(const stretch& a, const stretch& b) noexcept {
+        return {a.begin, b.end, joined_crc32(a.crc, b.crc, b.end - b.begin)};
+    }
+
+    void add(stretch added, place next) const {
+        if (next != seen_.end() && next->begin == added.end) {
+            added = joined(added, *next);
+            next = seen_.erase(next);
+        }
+        constexpr std::size_t most_stretches = 1 << 16;
+        if (next != seen_.begin() && next[-1].end == added.begin) {
+            next[-1] = joined(next[-1], added);
+        } else if (seen_.size() < most_stretches) {
+            seen_.insert(next, added);
+        }
+    }
+
+    shared_source bytes_;
+    std::uint64_t size_;
+    std::uint32_t crc_;
+    error mismatch_;
+    mutable std::mutex mutex_;
+    mutable std::vector<stretch> seen_;  // In order, and apart from each other.
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
