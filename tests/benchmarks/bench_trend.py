@@ -56,7 +56,8 @@ def failed_share(values):
 def verdicts(count=2000, after=6):
     """Noise in which each run keeps 0.6 of the last one's error, with a step of 10% six runs ago, or none."""
     random = np.random.default_rng(3)
-    for before, noise, least_caught, most_alarms in ((30, 0.02, 90, 2), (200, 0.02, 90, 2), (30, 0.05, 0, np.inf)):
+    cases = ((30, 0.02, 90, 2), (200, 0.02, 90, 2), (30, 0.05, 0, np.inf), (200, 0.05, 0, np.inf))
+    for before, noise, least_caught, most_alarms in cases:
         errors = random.normal(0, noise, (before + after, count))
         for i in range(1, len(errors)):
             errors[i] = 0.6 * errors[i - 1] + 0.8 * errors[i]

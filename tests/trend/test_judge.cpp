@@ -69,30 +69,46 @@ TEST_CASE("a slowdown fails however uneven it is, and while it is still growing"
     std::vector<double> growing = uneven;
     uneven.insert(uneven.end(), {900, 230, 1400, 310, 250, 1200});
     CHECK_CONTAINS(verdict_on(uneven), "fail: got worse at n40");
+    std::vector<double> two_nights_in_three = growing;
+    two_nights_in_three.insert(two_nights_in_three.end(), {150, 150, 100, 150, 150, 100, 150, 150, 100});
+    CHECK_CONTAINS(verdict_on(two_nights_in_three), "fail");
     for (int night = 1; night <= 25; ++night) {
         growing.push_back(100 * std::pow(1.3, night));
         if (night >= 3) CHECK_CONTAINS(verdict_on(growing), "fail");
     }
 }
 
-TEST_CASE("raising any values of a lasting rise never hides it") {
+TEST_CASE("a series that fails, however narrowly, never passes because values after its reference got worse") {
     std::mt19937 random(7);
-    std::size_t rises = 0;
+    std::size_t failures = 0;
     for (unsigned seed = 0; seed < 300; ++seed) {
-        const std::size_t before = 3 + random() % 50;
-        const double step = 100 + static_cast<double>(random() % 25);
-        std::vector<double> values =
-            support::with_noise(support::levels({{100, before}, {step, 3 + random() % 12}}), 0.02, seed, 0.6);
-        const auto rise = assay::detail::rise_finder(values, 0.05).find();
-        if (!rise) continue;
-        ++rises;
+        const std::vector<double> before = support::levels({{100, 3 + random() % 50}});
+        const double target = 105 + static_cast<double>(random() % 10);
+        const std::size_t length = 3 + random() % 25;
+        std::vector<double> values = support::then_drifting(before, target, seed % 4 == 0 ? length : 1);
+        values.resize(before.size() + length, target);
+        values = support::with_noise(values, 0.01 * (1 + seed % 3), seed, seed % 2 == 0 ? 0 : 0.6);
+        if (!verdict_on(values).starts_with("fail")) continue;
+        ++failures;
+        const auto first = assay::detail::rise_finder(values, 0.05).end_of_first_exceeded_level();
+        REQUIRE(first);
         for (int round = 0; round < 4; ++round) {
-            values[rise->start + random() % (values.size() - rise->start)] *=
+            values[*first + random() % (values.size() - *first)] *=
                 1 + std::ldexp(1.0, 4 - static_cast<int>(random() % 12));
             CHECK_CONTAINS(verdict_on(values), "fail");
         }
     }
-    CHECK(rises > 100);
+    CHECK(failures > 100);
+}
+
+TEST_CASE("a step that only the values after it show to be no noise is suspect, unless the user's detector finds it") {
+    std::vector<double> values{80, 120, 100, 120, 80, 100, 80, 120, 100};
+    values.resize(60, 115);
+    const auto ninth = [](std::span<const double>) { return std::vector<std::size_t>{9}; };
+    CHECK_CONTAINS(verdict_on(values), "skip: suspect: got worse");
+    CHECK_CONTAINS(verdict_on(values, {.fail_on_suspect = true}), "fail: suspect: got worse");
+    assay::report made;
+    CHECK(assay::judge_history(nights_of(values), made, {}, ninth).failed == 1);
 }
 
 TEST_CASE(

@@ -17,9 +17,10 @@ namespace assay::inline ASSAY_ABI {
 namespace detail::trend {
 using detector_ref = function_ref<std::vector<std::size_t>(std::span<const double>)>;
 
-/// The options may also name `other_series`, to no effect.
+/// The options may also name `other_series`, to no effect. The levels of a user's own detector are taken at their word.
 ASSAY_API summary judge_series(const history& runs, writer_ref writer, const trend_options& options,
-                               detector_ref detect, std::span<const std::string> other_series = {});
+                               detector_ref detect, std::span<const std::string> other_series = {},
+                               bool own_detector = false);
 }  // namespace detail::trend
 
 /// A series fails when its present level is worse than an earlier settled one by more than the threshold, be it through
@@ -27,8 +28,9 @@ ASSAY_API summary judge_series(const history& runs, writer_ref writer, const tre
 template <change_point_detector Detector = step_detector>
 summary judge_history(const history& runs, writer_ref writer, const trend_options& options = {},
                       const Detector& detector = {}) {
-    return detail::trend::judge_series(runs, writer, options,
-                                       [&](std::span<const double> values) { return detector(values); });
+    return detail::trend::judge_series(
+        runs, writer, options, [&](std::span<const double> values) { return detector(values); }, {},
+        !std::same_as<Detector, step_detector>);
 }
 
 }  // namespace assay::inline ASSAY_ABI

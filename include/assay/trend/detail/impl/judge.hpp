@@ -29,7 +29,8 @@ public:
         apply_options(other_series);
     }
 
-    summary run(writer_ref writer, detector_ref detect) {
+    summary run(writer_ref writer, detector_ref detect, bool own_detector) {
+        for (series_settings& each : settings_) each.levels_decide = own_detector;
         writer.begin(header());
         std::vector<std::string> suspects;
         parallel_in_order(
@@ -174,8 +175,8 @@ private:
 };
 
 ASSAY_API summary judge_series(const history& runs, writer_ref writer, const trend_options& options,
-                               detector_ref detect, std::span<const std::string> other_series) {
-    return history_judge(runs, options, other_series).run(writer, detect);
+                               detector_ref detect, std::span<const std::string> other_series, bool own_detector) {
+    return history_judge(runs, options, other_series).run(writer, detect, own_detector);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::trend

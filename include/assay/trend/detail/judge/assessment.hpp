@@ -42,11 +42,17 @@ struct criterion {
     }
 };
 
+enum class standing {
+    fine,
+    doubtful,  ///< Its levels are past the threshold, but noise could have put them there.
+    regressed
+};
+
 /// How a series came to its present level. Positions count values, not rows.
 struct course {
     level present{};
     level reference{};  ///< The best level on the way.
-    bool regressed = false;
+    standing stands = standing::fine;
     bool drifted = false;              ///< Much of the way from the reference was gradual.
     std::vector<std::size_t> steps{};  ///< Those for the worse since the reference that have not been undone.
     std::size_t largest_step = 0;
@@ -82,29 +88,14 @@ inline void attribute_change(std::span<const level> levels, const criterion& lim
     found.drifted = found.steps.empty() || drift > limit.worsening(levels.front().height, levels.back().height) / 4;
 }
 
-/// The course of a rise that the change points do not show, since it is uneven, still growing or amid drifting noise.
-inline std::optional<course> find_lasting_change(std::span<const double> values, const criterion& limit) {
-    const double sign = limit.higher_is_better ? -1 : 1;
-    std::vector<double> costs(values.begin(), values.end());
-    for (double& each : costs) each *= sign;
-    const int exponent = normalise(costs);
-    const std::optional<lasting_rise> rise = rise_finder(costs, limit.threshold).find();
-    if (!rise) return std::nullopt;
-    return course{.present = {std::ldexp(sign * rise->to, exponent), values.size() - 1, rise->start},
-                  .reference = {std::ldexp(sign * rise->from, exponent), rise->start - 1},
-                  .regressed = true,
-                  .steps = {rise->start},
-                  .largest_step = rise->start};
-}
-
-inline course find_course(std::span<const double> values, std::span<const std::size_t> change_points,
-                          const criterion& limit) {
+/// The course that the levels between the change points show. It is `doubtful` if it ends past the threshold.
+inline course course_of_levels(std::span<const double> values, std::span<const std::size_t> change_points,
+                               const criterion& limit) {
     const std::vector<level> levels = settled_levels(values, change_points);
     const level& present = levels.back();
     const auto better = [&](const level& a, const level& b) { return limit.worsening(a.height, b.height) > 0; };
     const level best = *std::min_element(levels.begin(), levels.end(), better);
-    if (!limit.is_exceeded(best.height, present.height))
-        return find_lasting_change(values, limit).value_or(course{present, best});
+    if (!limit.is_exceeded(best.height, present.height)) return {present, best};
 
     // After a recovery the series is as good as at its best, so the reference is taken from there.
     const criterion as_good{limit.threshold / 5, limit.higher_is_better};
@@ -113,9 +104,32 @@ inline course find_course(std::span<const double> values, std::span<const std::s
         const bool recovered = better(levels[i], levels[i - 1]) && !as_good.is_exceeded(best.height, levels[i].height);
         if (recovered && limit.is_exceeded(levels[i].height, present.height)) start = i;
     }
-    course found{present, levels[start], true};
+    course found{present, levels[start], standing::doubtful};
     attribute_change(std::span(levels).subspan(start), limit, found);
     return found;
+}
+
+/// Change points can vanish as a series gets worse, since they weigh a step against the scatter after it. So they only
+/// describe a regression, unless `levels_decide`, and rise_finder says whether there is one.
+inline course find_course(std::span<const double> values, std::span<const std::size_t> change_points,
+                          const criterion& limit, bool levels_decide) {
+    course found = course_of_levels(values, change_points, limit);
+    const double sign = limit.higher_is_better ? -1 : 1;
+    std::vector<double> costs(values.begin(), values.end());
+    for (double& each : costs) each *= sign;
+    const int exponent = normalise(costs);
+    rise_finder finder(costs, limit.threshold);
+    if (found.stands == standing::doubtful) {
+        if (levels_decide || finder.end_of_first_exceeded_level()) found.stands = standing::regressed;
+        return found;
+    }
+    const std::optional<lasting_rise> rise = finder.find();
+    if (!rise) return found;
+    return {.present = {std::ldexp(sign * rise->to, exponent), values.size() - 1, rise->start},
+            .reference = {std::ldexp(sign * rise->from, exponent), rise->start - 1},
+            .stands = standing::regressed,
+            .steps = {rise->start},
+            .largest_step = rise->start};
 }
 
 /// The newest value needs this many before it to be judged.

@@ -47,6 +47,7 @@ struct series_settings {
     criterion limit{};
     std::size_t accepted_row = 0;  ///< Earlier values are no reference.
     bool fail_on_suspect = false;
+    bool levels_decide = false;
 };
 
 class series_row {
@@ -62,13 +63,13 @@ public:
             const auto later = change_points | ranges::views::filter([&](std::size_t at) { return at > first_; }) |
                                ranges::views::transform([&](std::size_t at) { return at - first_; }) |
                                ranges::to_vector;
-            course_ = find_course(judged, later, terms.limit);
+            course_ = find_course(judged, later, terms.limit, terms.levels_decide);
             expected_ = expected_if_suspect(judged, course_->present, terms.limit);
         }
         if (!seen.rows.empty()) runs_missed_ = runs_missed(seen.rows, run_of_row);
     }
 
-    [[nodiscard]] bool is_suspect() const noexcept { return expected_ || runs_missed_ != 0; }
+    [[nodiscard]] bool is_suspect() const noexcept { return expected_ || doubtful() || runs_missed_ != 0; }
 
     [[nodiscard]] row make(const std::string& name) const {
         const auto row_of = [&](std::size_t at) { return static_cast<std::int64_t>(seen_.rows[at]); };
@@ -87,7 +88,8 @@ public:
     }
 
 private:
-    [[nodiscard]] bool regressed() const noexcept { return course_ && course_->regressed; }
+    [[nodiscard]] bool regressed() const noexcept { return course_ && course_->stands == standing::regressed; }
+    [[nodiscard]] bool doubtful() const noexcept { return course_ && course_->stands == standing::doubtful; }
     [[nodiscard]] bool too_short() const noexcept { return seen_.values.size() <= fewest_earlier_values; }
 
     [[nodiscard]] verdict outcome() const noexcept {
@@ -98,7 +100,7 @@ private:
     [[nodiscard]] std::string_view status() const noexcept {
         if (regressed()) return "regressed";
         if (runs_missed_ != 0) return "stopped";
-        if (expected_) return "suspect";
+        if (expected_ || doubtful()) return "suspect";
         return too_short() ? "new" : "ok";
     }
 
@@ -115,6 +117,7 @@ private:
     [[nodiscard]] std::string message() const {
         std::vector<std::string> parts;
         if (regressed()) parts.push_back(regression_text());
+        if (doubtful()) parts.push_back("suspect: " + regression_text() + ", though noise could explain it");
         if (runs_missed_ != 0) {
             parts.push_back("suspect: stopped arriving after " + label_of_row(seen_.rows.back()) + ", " +
                             counted(runs_missed_, "run") + " ago");
