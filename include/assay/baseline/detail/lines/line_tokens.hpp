@@ -68,8 +68,9 @@ private:
         if (const std::size_t size = timestamp_size(rest)) return size;
         // nanoGPT's first rate is -100%.
         if (!is_digit(char_at(rest, rest.starts_with('-') ? 1 : 0))) return 0;
-        const bool announced =
-            at_ > timers_ || announces_a_timing(line_.substr(lead_, at_ - lead_), lead_follows_number_);
+        const std::string_view lead = line_.substr(lead_, at_ - lead_);
+        const bool announced = at_ > timers_ || announces_a_timing(lead, lead_follows_number_) ||
+                               (announces_a_fairseq_timing(lead) && is_fairseq_line(line_));
         return announced ? timing_value_size(rest) : is_digit(rest.front()) ? measurement_size(rest) : 0;
     }
 

@@ -185,6 +185,15 @@ inline bool announces_a_timing(std::string_view lead, bool follows_number) noexc
     return names_a_timing(name) || (has_sign && !may_be_unit && name.ends_with("seconds"));
 }
 
+/// Known by its words a second and words a batch.
+inline bool is_fairseq_line(std::string_view line) noexcept { return contains(line, "wpb") && contains(line, "wps"); }
+
+/// Updates a second, and the time on the wall clock. In other logs, "wall" may be the loss at a boundary.
+inline bool announces_a_fairseq_timing(std::string_view lead) noexcept {
+    lead = lead.substr(0, lead.find_last_not_of(" =:\"") + 1);
+    return is_one_of(take_last_word(lead), {"ups", "wall"});
+}
+
 /// The value after such a name, with the average that may follow it: "0.12", "0.12/0.15", "0.12 ( 0.15)".
 inline std::size_t timing_value_size(std::string_view text) noexcept {
     const std::size_t size =
