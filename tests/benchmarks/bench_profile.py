@@ -1,13 +1,17 @@
 """Embedded reporting against an ofstream, its memory at a million results, and how `assay bench` scales.
 
-Name some of `rows`, `memory` and `scaling` to run only those. `memory` needs 1.5 GB of temporary space.
+Name some of `rows`, `memory`, `scaling` and `verdicts` to run only those. `memory` needs 1.5 GB of temporary space.
 """
+import itertools
+import json
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import numpy as np
 
 from timing import ASSAY, PROGRAMS, median_seconds, peak_mebibytes, show
 
@@ -69,8 +73,36 @@ def scaling(folder):
              at_most=1.5, detail=f"{seconds['many']:.2f} s, {peak_mebibytes(commands['many']):.0f} MiB")
 
 
+def failed_share(folder, draw, runs, as_samples, slowdown=1.0, spikes=0.0, unlike=0.0, trials=200):
+    """Of comparisons of 50 benchmarks in 2% noise. With a slowdown, of the first benchmark, which alone has it."""
+    failed = 0
+    for _ in range(trials):
+        noise = 0.02 * np.exp(draw.normal(0, unlike, (50, 1)))
+        for side in ("old", "new"):
+            times = np.exp(noise * draw.normal(0, 1, (50, runs)))
+            times *= np.where(draw.random(times.shape) < spikes, draw.uniform(1.5, 3, times.shape), 1)
+            times[0] *= slowdown if side == "new" else 1
+            samples = [f"b{i},{time}" for i, each in enumerate(times) for time in each]
+            spreads = [f"b{i},{each.mean()},{each.std(ddof=1)},{runs}" for i, each in enumerate(times)]
+            lines = ["name,seconds", *samples] if as_samples else ["name,mean,stddev,runs", *spreads]
+            (folder / side).write_text("\n".join(lines) + "\n")
+        done = subprocess.run([ASSAY, "bench", folder / "old", folder / "new", "--format", "json"],
+                              capture_output=True, check=False)
+        failed += json.loads(done.stdout)["rows"][0]["change"] == "slower" if slowdown != 1 else done.returncode == 1
+    return failed / trials
+
+
+def verdicts(folder):
+    draw = np.random.default_rng(2)
+    cases = {"false alarms, spikes": {"spikes": 0.1}, "false alarms, unlike noise": {"unlike": 1.0},
+             "doublings caught, spikes": {"spikes": 0.1, "slowdown": 2.0}}
+    for (case, terms), as_samples, runs in itertools.product(cases.items(), (False, True), (2, 3, 5)):
+        share = failed_share(folder, draw, runs, as_samples, **terms)
+        show(f"bench: % {case}, {runs} {'samples' if as_samples else 'runs as mean and spread'}", 100 * share)
+
+
 if __name__ == "__main__":
-    for part in (rows, memory, scaling):
+    for part in (rows, memory, scaling, verdicts):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory(prefix="assay-bench-") as scratch:
                 part(Path(scratch))

@@ -78,6 +78,17 @@ class Meaning(GateTest):
         row, = self.bench(json.dumps(document), table, status=1)["rows"]
         self.assertEqual((row["old"], row["new"]), (2, 4.0625))
 
+    def test_nanobenchs_results_of_one_name_are_not_pooled_across_sizes(self):
+        def table(times):
+            return '"title";"name";"batch";"elapsed";"error %"\n' + "".join(f'"t";"a";1;{t};0.01\n' for t in times)
+
+        def document(times):
+            return json.dumps({"results": [{"name": "a", "batch": 2 ** i, "median(elapsed)": time}
+                                           for i, time in enumerate(times)]})
+        for form in (table, document, lambda times: 2 * table(times)):
+            self.assertEqual(changes(self.bench(form([1, 10, 100]), form([1, 10, 300]), status=1)),
+                             {"a": "same", "a #2": "same", "a #3": "slower"})
+
 
 class Failures(GateTest):
     def test_a_new_failure_is_broken_whatever_the_old_run_had(self):
@@ -146,8 +157,21 @@ class WholeRuns(GateTest):
                     for times in ([5, 9, 14, 20], [6, 11, 15, 19]))
         done = self.assay("bench", self.write("old", old), self.write("new", new))
         self.assertRegex(done.stdout, "^UNDECIDED")
+        self.assay("bench", "old", "new", "-o", "r.xlsx")
+        self.assertEqual(dict(openpyxl.load_workbook(self.folder / "r.xlsx")["Summary"].values)["verdict"], "undecided")
         self.assertRegex(done.stderr, "nothing was decided.*--value cpu_time")
         self.assertRegex(self.assay("bench", "old", "new", "--value", "cpu_time").stdout, "^PASS")
+
+    def test_a_slowdown_that_the_old_runs_spikes_could_explain_is_unclear_and_named(self):
+        def run(first, spiked):
+            rows = [first] + [(2, 1.73) if i < spiked else (1, 0.01) for i in range(29)]
+            return "name,mean,stddev,runs\n" + "".join(f"b{i},{mean},{sd},3\n" for i, (mean, sd) in enumerate(rows))
+        two_spikes = run((2, 0.87), 0)  # 1, 2.5 and 2.5
+        self.assertEqual(changes(self.bench(run((1, 0.01), 0), two_spikes, status=1))["b0"], "slower")
+        report = self.bench(run((1, 0.01), 9), two_spikes)  # Nine of 1, 1 and 4.
+        self.assertEqual(changes(report)["b0"], "unclear")
+        self.assertIn('"b0" (+100.0%); more repetitions', report["summary"]["warnings"][0])
+        self.bench(run((1, 0.01), 9), run((5, 0.05), 0), status=1)
 
     def test_a_shift_of_the_whole_run_is_named(self):
         def run(factors):

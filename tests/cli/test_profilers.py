@@ -191,6 +191,14 @@ class Summaries(ProfilerTest):
             row, = self.report("bench", "old", own)["rows"]
             self.assertEqual((row["change"], row["method"], row["new_launches"]), ("same", "spread", 5))
 
+    def test_rocprof_leaves_a_signatures_commas_unquoted(self):
+        header = '"Name","Calls","TotalDurationNs","AverageNs","Percentage"\n'
+        name = "void scale<float, 4, 2u>(float*, int) [clone .kd]"
+        row, = self.bench(f'{header}"{name}",5,50,10,100.0\n', f"{header}{name},5,100,20,100.0\n", status=1)["rows"]
+        self.assertEqual((row["name"], row["ratio"], row["new_launches"]), (name, 2, 5))
+        decimal_comma = self.write("comma", header + "scale(int),5,100,20,99,5\n")
+        self.assertIn("the row has 6 cells", self.assay("report", decimal_comma, status=2).stderr)
+
     def test_tables_read_the_same_however_they_were_saved(self):
         for clean in (NSYS + "100,4500,3,1500.5,1500,1,9,2.5,caf\xe9\n", NCU + "0,9,caf\xe9,S,Duration,ns,1500.5,\n"):
             for form, content in saved.tables(clean.replace('"', "")).items():

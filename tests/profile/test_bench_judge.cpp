@@ -39,6 +39,14 @@ sampled_run noisy_run(std::size_t benchmarks, std::size_t samples, double time, 
     return run;
 }
 
+/// One sample in ten takes 1.5 to 3 times as long.
+sampled_run with_spikes(sampled_run run, std::mt19937& random) {
+    for (auto& each : run) {
+        for (double& sample : each) sample *= random() % 10 == 0 ? 1.5 + static_cast<double>(random() % 16) / 10 : 1;
+    }
+    return run;
+}
+
 }  // namespace
 
 TEST_CASE("a slower benchmark never passes because samples of the new run got slower still") {
@@ -50,6 +58,7 @@ TEST_CASE("a slower benchmark never passes because samples of the new run got sl
         const std::size_t samples = 2 + random() % 11;
         sampled_run before = noisy_run(benchmarks, samples, 100, 0.04, random);
         sampled_run after = noisy_run(benchmarks, samples, 95 + static_cast<double>(random() % 30), 0.04, random);
+        if (trial % 8 >= 4) before = with_spikes(before, random);
         for (auto& each : before)
             std::transform(each.begin(), each.end(), each.begin(), [](double time) { return std::round(time); });
         std::vector<bool> slower = slower_ones(before, after, form);
@@ -74,6 +83,28 @@ TEST_CASE("a cold sample in each old benchmark hides no slowdown") {
         for (auto& each : before) each[0] = 400;
         const std::vector<bool> slower = slower_ones(before, noisy_run(50, samples, 125, 0.005, random));
         CHECK(std::count(slower.begin(), slower.end(), true) == 50);
+    }
+}
+
+TEST_CASE("spikes among few runs seldom raise an alarm, and do not hide that a whole run slowed down") {
+    std::mt19937 random(6);
+    for (const run_form form : {run_form::samples, run_form::spread, run_form::rates}) {
+        int alarms = 0;
+        int caught = 0;
+        for (std::size_t trial = 0; trial < 40; ++trial) {
+            const auto run = [&](double time) {
+                return with_spikes(noisy_run(50, 2 + trial % 4, time, 0.02, random), random);
+            };
+            const auto fails = [&](double time) {
+                const sampled_run before = run(100);
+                const std::vector<bool> slower = slower_ones(before, run(time), form);
+                return std::count(slower.begin(), slower.end(), true) != 0 ? 1 : 0;
+            };
+            alarms += fails(100);
+            caught += fails(150);
+        }
+        CHECK(alarms <= 8);
+        CHECK(caught == 40);
     }
 }
 

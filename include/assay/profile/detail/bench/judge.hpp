@@ -6,10 +6,12 @@
 /// - for samples too few for the test, a gross size with no overlap at all;
 /// - for single values, nothing more.
 ///
-/// None of them counts the new run's scatter against it, so a slower benchmark cannot pass by getting slower still.
+/// With few runs, a slowdown that only its size shows must also be more than spikes like the old run's explain.
+/// None of this counts the new run's scatter against it, so a slower benchmark cannot pass by getting slower still.
 #pragma once
 
 #include <assay/profile/bench_change.hpp>
+#include <assay/profile/detail/bench/spikes.hpp>
 #include <assay/results/detail/table/measured_column.hpp>
 #include <assay/stats/detail/median.hpp>
 #include <assay/stats/detail/u_test.hpp>
@@ -41,6 +43,7 @@ struct judgement {
     std::optional<double> p{};         ///< Of the U test, uncorrected.
     method how = method::threshold;
     bench_change change = bench_change::unclear;
+    bool may_be_spikes = false;  ///< It is unclear for that reason alone.
 };
 
 /// `samples` are sorted.
@@ -105,6 +108,7 @@ public:
         ++tests_;
         old_noises_.push_back(unbiased_noise(made.before, made.how));
         if (made.how == method::samples) compare_samples(before, after, found);
+        if (!found.is_of_launches) note_spikes(before, after, found);
     }
 
     /// In the order of add().
@@ -114,8 +118,6 @@ public:
         usual_noise_ = median(old_noises_);
         const double cutoff_if_slower = holm_cutoff(true);
         const double cutoff_if_faster = holm_cutoff(false);
-        std::vector<judgement> judged;
-        judged.reserve(pairs_.size());
         for (evidence& each : pairs_) {
             judgement& made = each.made;
             if (made.how == method::samples && least_p(made) > level) made.how = method::too_few_samples;
@@ -126,8 +128,11 @@ public:
             } else {
                 decide_by_samples(each, made.ratio > 1 ? cutoff_if_slower : cutoff_if_faster);
             }
-            judged.push_back(made);
         }
+        excuse_spikes();
+        std::vector<judgement> judged;
+        judged.reserve(pairs_.size());
+        for (const evidence& each : pairs_) judged.push_back(each.made);
         return judged;
     }
 
@@ -144,7 +149,10 @@ private:
         bool apart = false;
         bool nearly_apart = false;  // But for a quarter of the old samples, which may be cold, and a tenth of the new.
         bool is_of_launches = false;
+        bool is_certain = false;  // Spikes or not.
         std::unique_ptr<judgement> by_mean{};
+        std::vector<double>
+            excesses{};  // With few runs: of the new samples, or of their calm mean, over a calm old run.
     };
 
     [[nodiscard]] double ratio_of(const judgement& of) const noexcept {
@@ -176,6 +184,64 @@ private:
             std::make_unique<judgement>(judgement{estimate_from_launches(before), estimate_from_launches(after)});
         found.by_mean->ratio = ratio_of(*found.by_mean);
         found.by_mean->how = method::spread;
+    }
+
+    /// How much worse than `calm` a figure is, as a share of that.
+    [[nodiscard]] double excess(double figure, double calm) const noexcept {
+        return (higher_is_better_ ? calm - figure : figure - calm) / calm;
+    }
+
+    /// What the other runs took, if the whole deviation comes from one spike.
+    [[nodiscard]] double calm_mean(const estimate& side) const noexcept {
+        return side.centre * (1 + (higher_is_better_ ? 1 : -1) * side.noise / std::sqrt(side.runs));
+    }
+
+    [[nodiscard]] std::vector<double> excesses(const std::vector<double>& samples, double calm) const {
+        std::vector<double> sizes;
+        sizes.reserve(samples.size());
+        for (const double each : samples) sizes.push_back(excess(each, calm));
+        if (higher_is_better_) std::reverse(sizes.begin(), sizes.end());
+        return sizes;
+    }
+
+    void note_spikes(const results::timing& before, const results::timing& after, evidence& found) {
+        const judgement& made = found.made;
+        if (made.before.runs < 2 || made.after.runs < 2 || made.after.runs > few_runs) return;
+        const std::size_t count = before.samples.size();
+        const double calm = made.how == method::spread
+                                ? calm_mean(made.before)
+                                : before.samples[higher_is_better_ ? count / 2 : (count - 1) / 2];
+        if (calm <= 0) return;
+        if (made.how == method::samples) {
+            spikes_.add(excesses(before.samples, calm), count);
+            found.excesses = excesses(after.samples, calm);
+        } else if (made.before.runs <= few_runs) {
+            const double spike = made.before.runs * excess(made.before.centre, calm);
+            spikes_.add({&spike, 1}, static_cast<std::size_t>(made.before.runs));
+            found.excesses = {excess(calm_mean(made.after), calm)};
+        }
+    }
+
+    [[nodiscard]] double chance_of_spikes(const evidence& found) const {
+        if (found.is_certain || found.excesses.empty()) return 0;
+        if (found.made.how != method::spread) return spikes_.chance_of_samples(found.excesses);
+        return spikes_.chance_of_mean(found.excesses.front(), static_cast<std::size_t>(found.made.after.runs));
+    }
+
+    void excuse_spikes() {
+        spikes_.close();
+        std::vector<judgement*> slower;
+        std::vector<double> chances;
+        for (evidence& each : pairs_) {
+            if (each.made.change != bench_change::slower || each.excesses.empty()) continue;
+            slower.push_back(&each.made);
+            chances.push_back(chance_of_spikes(each));
+        }
+        const double largest = largest_unexplained_chance(chances, tests_, alpha_);
+        for (std::size_t i = 0; i < slower.size(); ++i) {
+            slower[i]->may_be_spikes = chances[i] > largest;
+            if (slower[i]->may_be_spikes) slower[i]->change = bench_change::unclear;
+        }
     }
 
     /// Few runs mostly understate their noise. The factors bring the typical estimate from normal data to the truth.
@@ -278,6 +344,10 @@ private:
         const bool beyond_chance = found.p <= largest_significant_p ||
                                    (found.nearly_apart && found.size > reach_of_chance(made)) ||
                                    (too_few && found.apart && std::abs(std::log(made.ratio)) > std::log(gross_ratio));
+        // Three samples that are all far too slow are no spikes, and least of all cold starts.
+        const bool all_slower =
+            found.excesses.size() >= 3 && found.excesses.front() > (std::max)(threshold_, reach_of_chance(made));
+        found.is_certain = found.p <= largest_significant_p || all_slower;
         made.bounds = ratio_bounds(made);
         const interval likely = noise_bounds(made);
         // Without the test a slight change is no change, unless the samples could not have shown a larger one.
@@ -294,6 +364,7 @@ private:
     double alpha_;
     bool higher_is_better_;
     u_test test_;
+    spike_record spikes_;
     std::vector<evidence> pairs_;
     std::size_t tests_ = 0;
     std::vector<double> old_noises_;  // One for each test.

@@ -22,6 +22,7 @@ inline std::string signed_percent(double ratio) {
 inline std::string message_of(const judgement& of) {
     std::string text = std::string(to_string(of.change)) + ": " + signed_percent(of.ratio);
     if (of.bounds) text += " (" + signed_percent(of.bounds->low) + " to " + signed_percent(of.bounds->high) + ")";
+    if (of.may_be_spikes) return text + "; with so few runs, spikes like those of the old run could explain it";
     const auto runs = [&] {
         return fixed_text(of.before.runs, 0) + " and " + fixed_text(of.after.runs, 0) + " samples";
     };
@@ -49,7 +50,9 @@ public:
         if (++changes_[i] <= most_listed) first_names_[i].push_back(name);
     }
 
-    void count(const judgement& of) {
+    void count(const judgement& of, const std::string& name) {
+        if (of.may_be_spikes && ++maybe_spiked_ <= most_listed)
+            first_maybe_spiked_.push_back(in_quotes(name) + " (" + signed_percent(of.ratio) + ")");
         ++methods_[static_cast<std::size_t>(of.how)];
         ++matched_;
         ratios_.push_back(of.ratio);
@@ -62,6 +65,12 @@ public:
     [[nodiscard]] std::size_t matched() const noexcept { return matched_; }
 
     [[nodiscard]] bool decided_nothing() const noexcept { return matched_ != 0 && decided_ == 0; }
+
+    [[nodiscard]] std::optional<std::string> spike_warning() const {
+        if (maybe_spiked_ == 0) return std::nullopt;
+        return "slower, or only hit by spikes as the old run was: " + first_few(first_maybe_spiked_, maybe_spiked_) +
+               "; more repetitions would tell, best of all as raw samples";
+    }
 
     /// Says so if nearly all benchmarks moved one way, and the typical one past the threshold.
     [[nodiscard]] std::optional<std::string> whole_run_shift(double threshold) const {
@@ -119,6 +128,8 @@ private:
     std::array<std::size_t, method_names.size()> methods_{};
     std::size_t matched_ = 0;
     std::size_t decided_ = 0;
+    std::size_t maybe_spiked_ = 0;
+    std::vector<std::string> first_maybe_spiked_;
     std::vector<double> ratios_;
     std::size_t logs_ = 0;
     double log_sum_ = 0;

@@ -265,7 +265,7 @@ private:
         const judgement found = judged != nullptr ? *judged : unjudged(each, made.message);
         tally_.count(found.change, made.name);
         if (judged != nullptr) {
-            tally_.count(found);
+            tally_.count(found, made.name);
             made.message = message_of(found);
         }
         const std::vector<bench_change>& failing = options_.fail_on;
@@ -330,6 +330,7 @@ private:
                                        " were taken for repetitions; name such columns in --key, or in --ignore");
         }
         if (tally_.decided_nothing()) totals_.warnings.push_back(what_would_decide());
+        if (const auto spikes = tally_.spike_warning()) totals_.warnings.push_back(*spikes);
         if (const auto shift = tally_.whole_run_shift(options_.threshold)) totals_.warnings.push_back(*shift);
         if (launch_changes_ != 0) {
             totals_.warnings.push_back("the count of launches changed, which the time of one launch does not show: " +

@@ -54,6 +54,7 @@ inline void read_json_results(text_reader text, const std::string& list, result_
     json_stream stream(std::move(text), list);
     google_entries google(table);
     std::optional<nvbench_devices> devices;
+    namesakes nanobench_names;
     bool any = false;
     for (; const auto element = stream.next(); any = true) {
         const auto has = [&](std::string_view name, json_kind kind) {
@@ -66,7 +67,7 @@ inline void read_json_results(text_reader text, const std::string& list, result_
         } else if (has("stats", json_kind::object)) {
             table.add(read_pytest_benchmark(*element), element->where());
         } else if (list == "results" && element->find("median(elapsed)") != nullptr) {
-            table.add(read_nanobench(*element), element->where());
+            table.add(read_nanobench(*element, nanobench_names), element->where());
         } else if (list == "results" && has("command", json_kind::string)) {
             table.add(read_hyperfine(*element), element->where());
         } else if (list == "benchmarks" && is_google_entry(*element)) {

@@ -65,6 +65,14 @@ struct summary_layout {
     }
 };
 
+/// rocprof 1 does not quote a kernel's signature, so its commas make so many cells more. The name is the first column.
+inline std::size_t commas_in_signature(const csv_reader& csv, std::size_t columns) {
+    const csv_reader::record& line = csv.cells();
+    if (csv.delimiter() != ',' || line.size() <= columns) return 0;
+    const std::string_view last_part = line[line.size() - columns];
+    return last_part.find_first_of(")>") != std::string_view::npos ? line.size() - columns : 0;
+}
+
 /// Reads the rows under the header on which `csv` stands. Returns whether it stopped on a line that is no row.
 inline bool read_summary_rows(csv_reader& csv, const summary_layout& layout, const std::string& report,
                               result_table& table) {
@@ -77,14 +85,17 @@ inline bool read_summary_rows(csv_reader& csv, const summary_layout& layout, con
         const bool is_prose = line.size() != headings.size() && !is_digit(line[0].empty() ? '0' : line[0][0]) &&
                               (line.size() == 1 || line[0].starts_with("Processing "));
         if (is_prose || summary_layout::of(line)) return true;
-        cells.require_count(headings.size());
+        const std::size_t commas = layout.name == 0 ? commas_in_signature(csv, headings.size()) : 0;
+        if (commas == 0) cells.require_count(headings.size());
+        std::string name(line[layout.name]);
+        for (std::size_t i = 1; i <= commas; ++i) name.append(",").append(line[i]);
         if (!csv.line_was_ended()) table.warn(csv.where(), "the line has no end; the file may be cut short");
-        result_record record{{std::string(cell_text(line[layout.name]))}};
+        result_record record{{std::string(cell_text(name))}};
         if (!report.empty()) record.set(open_column("report", column_use::label), report);
         for (std::size_t i = 0; i < headings.size(); ++i) {
             if (headings[i].empty() || (own && i >= *own && i < *own + 3)) continue;
             const input_column described = layout.describe(headings, i);
-            record.set(described, cells.at(i, described));
+            record.set(described, commas != 0 && i == 0 ? value(record.row.name) : cells.at(i + commas, described));
         }
         table.add(std::move(record), csv.where());
     }

@@ -3,6 +3,7 @@
 
 #include <assay/io/detail/json/json_value.hpp>
 #include <assay/results/detail/table/result_table.hpp>
+#include <assay/results/detail/tools/namesakes.hpp>
 
 #include <algorithm>
 #include <map>
@@ -148,7 +149,7 @@ inline result_record read_pytest_benchmark(const json_value& benchmark) {
     return record;
 }
 
-inline result_record read_nanobench(const json_value& result) {
+inline result_record read_nanobench(const json_value& result, namesakes& earlier) {
     result_record record{{result.at("name").as_string()}};
     if (const json_value* title = result.find("title"))
         record.set(open_column("title", column_use::problem), title->text);
@@ -156,6 +157,9 @@ inline result_record read_nanobench(const json_value& result) {
         record.set(open_column("complexityN", column_use::problem), lossless_value(fixed_text(size->as_real(), 0)));
     }
     const double batch = real_of(result, "batch").value_or(1);
+    std::string key = record.row.name;
+    for (const value& cell : record.row.cells) key.append("\n").append(to_string(cell));
+    record.row.name += earlier.suffix(key, to_string(value(batch)));
     record.set(time_column("median", "s"), result.at("median(elapsed)").as_real() / batch);
     std::vector<double> samples;
     for (const json_value& each : children_of(result, "measurements")) {

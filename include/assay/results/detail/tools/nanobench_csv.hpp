@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/results/detail/csv/csv_cells.hpp>
+#include <assay/results/detail/tools/namesakes.hpp>
 
 #include <string>
 #include <vector>
@@ -26,12 +27,17 @@ inline void read_nanobench_csv(csv_reader& csv, result_table& table) {
         const std::optional<double> plain = parse_real(text(name));
         return plain ? *plain : cells.at(*find_heading(headings, name), real_column(name)).number().value_or(quiet_nan);
     };
+    // The table leaves out complexityN, so each row may be of another size. A further table repeats them.
+    namesakes earlier;
     while (csv.next()) {
+        if (is_nanobench_header(csv.cells())) earlier = {};
         // nanobench prints its Markdown tables to the same stream.
         if (csv.cells()[0].starts_with('|') || is_nanobench_header(csv.cells())) continue;
         cells.require_count(headings.size());
         const double median = number("elapsed") / number("batch");
         result_record record{{std::string(text("name"))}};
+        record.row.name +=
+            earlier.suffix(concat({text("title"), "\n", text("name")}), std::to_string(csv.line_number()));
         record.set(open_column("title", column_use::problem), text("title"));
         record.set(time_column("median", "s"), median);
         record.set(spread_column("stddev", "s", "median"), deviation_to_sigma * number("error %") * median);

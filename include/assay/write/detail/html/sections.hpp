@@ -35,8 +35,8 @@ inline std::string message(const row& described) {
 }
 
 inline std::string banner(const report_header& header, const summary& totals) {
-    std::string out = "<header><h1>" + badge(is_undecided(totals) ? verdict::skip : totals.outcome()) +
-                      escaped(header.job) + ": " + to_string(totals) + "</h1>";
+    std::string out =
+        "<header><h1>" + badge(shown_outcome(totals)) + escaped(header.job) + ": " + to_string(totals) + "</h1>";
     out += R"(<nav><a href="#rows">Rows</a> <button id="theme" type="button">Light or dark</button></nav>)";
     if (!header.tags.empty()) out += "<p class=\"tags\">" + escaped(tag_text(header.tags)) + "</p>";
     for (const std::string& note : totals.notes) out += "<p>" + escaped(note) + "</p>";

@@ -73,9 +73,8 @@ private:
     void add_sentence(std::string_view text, style look) { add_wrapped("", printable(text), look); }
 
     void add_opening(const summary& totals) {
-        lines_.push_back(
-            styled(outcome_word(totals), style_of(is_undecided(totals) ? verdict::skip : totals.outcome())) + "  " +
-            printable(header_.job) + ": " + to_string(totals));
+        lines_.push_back(styled(outcome_word(totals), style_of(shown_outcome(totals))) + "  " + printable(header_.job) +
+                         ": " + to_string(totals));
         if (!header_.tags.empty()) add_sentence(tag_text(header_.tags), style::faint);
         for (const std::string& note : totals.notes) add_sentence(note, style::plain);
         if (!options_.warnings) return;

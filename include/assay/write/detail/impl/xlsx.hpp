@@ -32,7 +32,7 @@ public:
     void end(const summary& totals) {
         book_.add_sheet("Summary", {"item", "value"});
         book_.add_row({"job", header_.job});
-        book_.add_row({"verdict", to_string(totals.outcome())}, color_of(totals.outcome()));
+        book_.add_row({"verdict", lower_case(outcome_word(totals))}, color_of(shown_outcome(totals)));
         add_fields("", {{"passed", totals.passed},
                         {"failed", totals.failed},
                         {"skipped", totals.skipped},

@@ -101,6 +101,11 @@ inline bool is_undecided(const summary& totals) noexcept {
     return totals.skipped != 0 && totals.skipped == totals.total();
 }
 
+/// The verdict whose colour a report's headline takes.
+inline verdict shown_outcome(const summary& totals) noexcept {
+    return is_undecided(totals) ? verdict::skip : totals.outcome();
+}
+
 inline std::string_view outcome_word(const summary& totals) noexcept {
     if (totals.errors != 0 || totals.failed != 0) return totals.errors != 0 ? "ERROR" : "FAIL";
     return is_undecided(totals) ? "UNDECIDED" : "PASS";
