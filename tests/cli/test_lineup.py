@@ -85,7 +85,8 @@ class Join(LineupTest):
                 axis = random.integers(len(shape))
                 shape[axis] = 6 * ranks * random.choice([1, 2, 300 if case < 8 else 3])
                 x = normal(case, *shape)
-                pieces = [np.split(x, np.sort(random.choice(range(1, shape[axis]), ranks - 1, False)), axis), [x] * ranks,
+                cuts = np.sort(random.choice(range(1, shape[axis]), ranks - 1, False))
+                pieces = [np.split(x, cuts, axis), [x] * ranks,
                           by_parts(x, [shape[axis] // 3] * 3, ranks, axis), zigzag(x, ranks, axis)][case % 4]
                 whole.append((f"t{case}", x))
                 culprits.append([random.integers(ranks)])
@@ -235,7 +236,8 @@ class Align(LineupTest):
         forms = [x.transpose(order) for order in itertools.permutations(range(4))]
         forms += [x[None, :, None], x.reshape(8, 48), x.reshape(-1), x.transpose(0, 2, 1, 3).reshape(2, 8, 24)]
         cases = [(form, x) for form in forms] + [(x, form) for form in forms]
-        cases += [(x.reshape(8, 8, 6), x.reshape(2, 4, 48)), (x, x[:1]), (x, x[0]), (x, x[:, :, 3:]), (x, x[:1, :3, :, :5])]
+        cases += [(x.reshape(8, 8, 6), x.reshape(2, 4, 48)), (x, x[:1]), (x, x[0]), (x, x[:, :, 3:]),
+                  (x, x[:1, :3, :, :5])]
         self.assertEqual(self.verdicts(cases), {"pass"})
         self.assertEqual(self.verdicts([(actual, spoiled(expected, 77)) for actual, expected in cases]), {"fail"})
 
@@ -250,7 +252,8 @@ class Align(LineupTest):
         self.verdicts([(self.X, self.X[:, :, 2:])])
         row, = self.rows("--align")
         self.assertEqual((row["left_out"], self.summary["compared_in_part"]), (0.25, 1))
-        self.assertEqual(row["message"], "ACTUAL cut to [:, :, 2:8, :] of [2, 4, 8, 6], which leaves out 96 elements (25%)")
+        self.assertEqual(row["message"],
+                         "ACTUAL cut to [:, :, 2:8, :] of [2, 4, 8, 6], which leaves out 96 elements (25%)")
 
     def test_only_padding_is_cut_from_the_reference_unless_allowed(self):
         padded = [np.pad(self.X, [(0, 1), (0, 0), (3, 0), (0, 0)], constant_values=fill) for fill in (0, -np.inf)]
@@ -258,6 +261,8 @@ class Align(LineupTest):
         self.assertEqual(self.verdicts([(self.X, spoiled(padded[0], -1))]), {"fail"})
         self.assertIn("--allow-missing", self.rows("--align", status=1)[0]["message"])
         self.rows("--align", "--allow-missing")
+        unwritten = (0 * self.X, np.concatenate([self.X, 0 * self.X]))
+        self.assertEqual(self.verdicts([unwritten], "--allow-missing"), {"fail"})
 
     def test_the_flag_is_named_only_where_it_would_help(self):
         self.verdicts([(self.X.reshape(8, 48), self.X), (normal(1, 8, 48), self.X)])
@@ -333,6 +338,21 @@ class PairByValue(LineupTest):
             self.assertEqual(first["name"], f"module{3 * layer + 1}")
             self.assertIn(f"the last pair that agrees is module{3 * layer} ", first["message"])
 
+    def test_what_does_not_depend_on_a_fault_does_not_excuse_it(self):
+        healthy, faulty = network(), network(fault=lambda layer, values: -values if layer == 3 else values)
+        weights = [normal(seed, 32, 32) for seed in range(10, 14)]
+        for ending in (healthy[:1], weights):
+            self.runs(faulty + ending, healthy + ending)
+            self.assertEqual(self.first_divergence(*self.BY_VALUE)["name"], "module10")
+        self.runs([*healthy[:-1], -healthy[-1], *weights], healthy + weights)
+        self.pairs()
+        self.assertEqual(self.summary["first_lone_on_both_sides"], "module12")
+
+    def test_a_failed_pair_points_back_to_what_found_no_partner(self):
+        tensors = network()[::3]
+        self.runs([*tensors[:3], -tensors[3], noisy(tensors[4], 0.1)], tensors)
+        self.assertIn("may start at module3,", self.first_divergence(*self.BY_VALUE)["message"])
+
     def test_a_run_that_ends_early_fails(self):
         self.runs(network()[:-3], network())
         self.assertEqual(self.first_divergence(*self.BY_VALUE)["name"], "module10")
@@ -387,7 +407,8 @@ class PairByValue(LineupTest):
 
     def test_shards_merge(self):
         for side, name, thinning in (("a", "node", 3), ("e", "module", 1)):
-            self.capture(side, *[[(f"{name}{i}", t) for i, t in enumerate(network(seed)[::thinning])] for seed in (0, 50)])
+            steps = [network(seed)[::thinning] for seed in (0, 50)]
+            self.capture(side, *[[(f"{name}{i}", t) for i, t in enumerate(step)] for step in steps])
         flags = ("compare", "a", "e", *self.BY_VALUE)
         for index in range(2):
             self.assay(*flags, "--shard", f"{index}/2", "-o", "s{shard}.json", "--save-pairs", "p{shard}.csv")

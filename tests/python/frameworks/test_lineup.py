@@ -47,9 +47,10 @@ def test_an_export_pairs_by_value_with_its_model(tmp_path):
     partners = {row.name: row.actual_name for row in healthy.rows if row.verdict == "pass"}
     assert all(f"h.{i}/mlp/c_proj/" in partners[f"gpt.transformer.h.{i}.mlp.c_proj.output.0"] for i in (0, 1))
     for table in (None, tmp_path / "pairs.csv"):
-        first = assay.compare(tmp_path / "spoiled", tmp_path / "torch", pair="value", rename_file=table).first_divergence
+        report = assay.compare(tmp_path / "spoiled", tmp_path / "torch", pair="value", rename_file=table)
+        first = report.first_divergence
         assert (first.name, first.cause) == ("gpt.transformer.h.1.mlp.c_fc.output.0", "region")
-        assert "the last pair that agrees is gpt.transformer.h.1.mlp.c_fc.input.0" in first.message
+        assert "the last pair that agrees is gpt.transformer.h.1.ln_2.output.0" in first.message
 
 
 def test_two_ranks_join_against_one(tmp_path):

@@ -121,6 +121,9 @@ private:
             const value_sample given = sample_of(next.alignment.actual.applied_to(each, next.alignment.shape));
             next.distance += sample_distance(given, wanted_) / static_cast<double>(replicas.size());
         }
+        // An output that was never written is no match for the reference's padding.
+        if (wanted_is_cut_ && std::all_of(wanted_.begin(), wanted_.end(), [](double each) { return each == 0; }))
+            next.distance = 2;
         constexpr double clearly_nearer = 0.8;
         if (!best_ || next.distance < clearly_nearer * best_->distance) best_ = std::move(next);
     }

@@ -27,6 +27,7 @@ struct value_match {
     bool is_telling = false;  ///< Chance would not give it, so it shows that the runs agree if it passes.
     bool is_evident = false;  ///< They are related beyond doubt, so it shows that the runs differ if it fails.
     bool is_surplus = false;  ///< EXPECTED's tensor shares its partner with an earlier one.
+    bool is_copy = false;     ///< These values were seen before, so it says nothing of what was computed since.
 };
 
 class value_matcher {
@@ -136,7 +137,8 @@ private:
         for (std::size_t i = 0; i < larger(is_mutual ? a.members.size() : 1, e.members.size()); ++i) {
             found.push_back({a.members[smaller(i, a.members.size() - 1)], e.members[smaller(i, e.members.size() - 1)],
                              is_related && length >= telling_length,
-                             is_mutual && is_related && length >= evident_length, !is_mutual || i >= a.members.size()});
+                             is_mutual && is_related && length >= evident_length, !is_mutual || i >= a.members.size(),
+                             !is_mutual || i != 0});
         }
     }
 

@@ -78,12 +78,12 @@ public:
             if (each.is_surplus) spare_sizes_.insert(expected_.sketches[each.expected].size);
             if (each.agrees()) agreed = &each;
             if (each.verdict != verdict::fail) continue;
-            has_failed = true;
+            const bool is_first_failure = !std::exchange(has_failed, true);
             lineup_note& note = notes_.emplace_back(pair.lineup != nullptr ? *pair.lineup : lineup_note());
-            note.last_agreement = agreement_text(agreed);
+            note.last_agreement = agreement_text(agreed) + (is_first_failure ? lone_since(agreed, each) : "");
             pair.lineup = &note;
         }
-        if (agreed != nullptr && !has_failed) find_divergence(*agreed);
+        if (agreed != nullptr && !has_failed && !find_lapse()) find_divergence(*agreed);
         add_lone_rows(rows, expected_, &entry_pair::expected, !by_actual);
         add_lone_rows(rows, actual_, &entry_pair::actual, by_actual);
         std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
@@ -98,7 +98,8 @@ public:
     [[nodiscard]] std::vector<entry_match> proved_matches() const {
         std::vector<entry_match> proved;
         for (const guess& each : guesses_) {
-            if (each.stands && each.agrees()) proved.push_back({each.actual, each.expected});
+            if (each.stands && each.is_telling && each.verdict == verdict::pass)
+                proved.push_back({each.actual, each.expected});
         }
         return proved;
     }
@@ -112,7 +113,7 @@ private:
         bool may_be_fused = false;
         bool stands = true;
 
-        [[nodiscard]] bool agrees() const noexcept { return is_telling && verdict == verdict::pass; }
+        [[nodiscard]] bool agrees() const noexcept { return is_telling && !is_copy && verdict == verdict::pass; }
     };
 
     struct side {
@@ -172,9 +173,11 @@ private:
     void pin_renamed() {
         if (!options_.names.rename) return;
         std::vector<bool> is_pinned(expected_.entries.size());
+        std::vector<bool> is_copy(expected_.entries.size(), true);
+        for (const guess& each : guesses_) is_copy[each.expected] = is_copy[each.expected] && each.is_copy;
         for (const entry_match& match : match_names(actual_.entries, expected_.entries, options_.names)) {
             if (actual_.entries[match.actual].name == expected_.entries[match.expected].name) continue;
-            guesses_.push_back({{match.actual, match.expected, true, true}, true});
+            guesses_.push_back({{match.actual, match.expected, true, true, false, is_copy[match.expected]}, true});
             is_pinned[match.expected] = true;
         }
         std::erase_if(guesses_, [&](const guess& each) { return !each.is_pinned && is_pinned[each.expected]; });
@@ -186,8 +189,7 @@ private:
         constexpr double unseen = 1e300;
         std::vector<double> least_later(guesses_.size() + 1, unseen);
         for (std::size_t i = guesses_.size(); i-- > 0 && (actual_.is_ordered || expected_.is_ordered);)
-            least_later[i] = smaller(least_later[i + 1],
-                                     guesses_[i].agrees() && !guesses_[i].is_surplus ? guesses_[i].error : unseen);
+            least_later[i] = smaller(least_later[i + 1], guesses_[i].agrees() ? guesses_[i].error : unseen);
         const bool any_agrees =
             std::any_of(guesses_.begin(), guesses_.end(), [](const guess& each) { return each.agrees(); });
         double noise = 0;
@@ -214,21 +216,73 @@ private:
                        actual_.entries[agreed->actual].name, " in ACTUAL)"});
     }
 
+    /// Whether a tensor is without a partner although its dump does not call it optional.
+    [[nodiscard]] bool is_missed(const side& run, std::size_t place) const {
+        return run.is_lone(place) && !run.entries[place].optional && is_selected(run.entries[place].name);
+    }
+
+    /// A tensor that is wholly wrong finds no partner, so the first pair to fail may lie after the fault.
+    [[nodiscard]] std::string lone_since(const guess* agreed, const guess& failed) const {
+        for (std::size_t i = agreed != nullptr ? agreed->expected : 0; i < failed.expected && expected_.is_ordered;
+             ++i) {
+            if (is_missed(expected_, i))
+                return concat({"; the fault may start at ", expected_.entries[i].name, ", which has no partner"});
+        }
+        return {};
+    }
+
+    void fail(side& run, std::size_t place, const guess& agreed) {
+        const std::string agreement = agreement_text(&agreed);
+        run.notes[place] = lone_note(
+            verdict::fail,
+            concat({"the runs stop agreeing: no tensor of ", &run == &actual_ ? "EXPECTED" : "ACTUAL",
+                    " has these values; ",
+                    agreement.empty() ? "without the run order, a fused op cannot be told from a fault" : agreement}));
+    }
+
+    /// The missed tensors in a stretch of a run, without copies and near misses.
+    [[nodiscard]] std::vector<std::size_t> missed_between(const side& run, std::size_t first, std::size_t end) const {
+        std::vector<std::size_t> found;
+        for (std::size_t i = first; i < end; ++i) {
+            if (!is_missed(run, i) || run.notes.contains(i)) continue;
+            if (found.empty() || sample_distance_of(run, found.back(), i) != 0) found.push_back(i);
+        }
+        return found;
+    }
+
+    static double sample_distance_of(const side& run, std::size_t a, std::size_t b) noexcept {
+        return run.sketches[a].size == run.sketches[b].size
+                   ? sample_distance(run.sketches[a].sample, run.sketches[b].sample)
+                   : 1;
+    }
+
+    /// What agrees after a fault may just not depend on it, as weights do not. Between two pairs that agree, a tensor
+    /// of one size left on each side is therefore a doubt, and several are a failure. Returns whether it found that.
+    bool find_lapse() {
+        const guess* earlier = nullptr;
+        for (const guess& each : guesses_) {
+            if (!each.agrees() || !actual_.is_ordered || !expected_.is_ordered) continue;
+            const guess* const start = std::exchange(earlier, &each);
+            std::vector<std::size_t> missed =
+                missed_between(expected_, start != nullptr ? start->expected : 0, each.expected);
+            if (missed.empty()) continue;
+            std::map<std::uint64_t, std::ptrdiff_t> rivals;
+            for (const std::size_t i : missed_between(actual_, start != nullptr ? start->actual : 0, each.actual))
+                ++rivals[actual_.sketches[i].size];
+            std::erase_if(missed, [&](std::size_t i) { return --rivals[expected_.sketches[i].size] < 0; });
+            constexpr std::size_t too_many = 3;
+            if (missed.size() >= too_many && start != nullptr && !options_.allow_missing) {
+                fail(expected_, missed[0], *start);
+                return true;
+            }
+            for (const std::size_t i : missed) (expected_.notes[i] = unpaired_[1]).doubts = {doubt::lone_on_both_sides};
+        }
+        return false;
+    }
+
     /// A fault leaves all that depends on it without a partner. So EXPECTED must not go on after the last pair that
     /// agrees, nor ACTUAL with what could be a tensor of EXPECTED, and a model's outputs must all pair.
     void find_divergence(const guess& agreed) {
-        const auto fail = [&](side& run, std::size_t place) {
-            const std::string agreement = agreement_text(&agreed);
-            run.notes[place] =
-                lone_note(verdict::fail,
-                          concat({"the runs stop agreeing: no tensor of ", &run == &actual_ ? "EXPECTED" : "ACTUAL",
-                                  " has these values; ",
-                                  agreement.empty() ? "without the run order, a fused op cannot be told from a fault"
-                                                    : agreement}));
-        };
-        const auto counts = [&](const side& run, std::size_t place) {
-            return run.is_lone(place) && !run.entries[place].optional && is_selected(run.entries[place].name);
-        };
         bool actual_goes_on = false;
         for (std::size_t i = actual_.agrees_until; i < actual_.entries.size(); ++i)
             actual_goes_on = actual_goes_on || actual_.is_lone(i);
@@ -239,13 +293,13 @@ private:
         for (std::size_t i = 0; i < expected_.entries.size(); ++i) {
             if (expected_.is_lone(i) && is_selected(expected_.entries[i].name))
                 spare_sizes_.insert(expected_.sketches[i].size);
-            if (counts(expected_, i) &&
+            if (is_missed(expected_, i) &&
                 ((checks_end && i >= expected_.agrees_until) || is_output(expected_.entries[i])))
-                return fail(expected_, i);
+                return fail(expected_, i, agreed);
         }
         for (std::size_t i = 0; i < actual_.entries.size() && !options_.allow_missing; ++i) {
             const bool has_rival = i >= actual_.agrees_until && spare_sizes_.contains(actual_.sketches[i].size);
-            if (counts(actual_, i) && (has_rival || is_output(actual_.entries[i]))) return fail(actual_, i);
+            if (is_missed(actual_, i) && (has_rival || is_output(actual_.entries[i]))) return fail(actual_, i, agreed);
         }
     }
 

@@ -25,6 +25,7 @@ enum class doubt {
     compared_in_part,
     on_some_ranks,
     unseen_all_reduce,
+    lone_on_both_sides,
     near_miss
 };
 
@@ -107,6 +108,11 @@ inline constexpr std::array doubt_kinds{
                [](std::size_t count, const std::string& first) {
                    return concat({counted(count, "tensor"),
                                   " passed as partial sums whose all-reduce was not captured, first ", first});
+               }},
+    doubt_kind{"lone_on_both_sides", "first_lone_on_both_sides",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"in place of ", counted(count, "tensor"),
+                                  " without a partner, ACTUAL has other values of that size, first of ", first});
                }},
     doubt_kind{"near_misses", "first_near_miss",
                [](std::size_t count, const std::string& first) {
