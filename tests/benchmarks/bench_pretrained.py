@@ -98,7 +98,8 @@ class Trial:
         what = f"healthy {'backward' if backward else 'forward'} passes quiet"
         for rule, quiet in {OURS: report.passed, **{rule: name is None for rule, name in found.items()}}.items():
             self.scores[what, rule, self.subject.is_held_out].append(quiet)
-        print(f"{'ok ' if report else 'BAD'} {self.subject.name} {what}: {dtype} {how} {sample}: {report!r}", flush=True)
+        print(f"{'ok ' if report else 'BAD'} {self.subject.name} {what}: {dtype} {how} {sample}: {report!r}",
+              flush=True)
 
     def score_fault(self, fault: Fault) -> None:
         """A fault's module is that of the first tensor that it changes at all, in its own type or in float32."""
@@ -135,7 +136,8 @@ def show(scores: Scores) -> None:
         for rule in dict.fromkeys(rule for each, rule, _ in list(scores) if each == what):
             parts = [scores.get((what, rule, is_held_out), []) for is_held_out in (False, True)]
             share = sum(map(sum, parts)) / sum(map(len, parts))
-            print(f"  {rule:<42}" + "".join(f"{f'{sum(part)} of {len(part)}':>14}" for part in parts) + f"{share:>8.0%}")
+            counts = "".join(f"{f'{sum(part)} of {len(part)}':>14}" for part in parts)
+            print(f"  {rule:<42}{counts}{share:>8.0%}")
 
 
 def main() -> None:

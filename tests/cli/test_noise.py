@@ -56,6 +56,11 @@ class Controls(NoiseTest):
             self.assertIn(warning, " ".join(warnings))
         self.assertIn("its own control", self.assay("compare", "a", "e", "--control", "a/", status=2).stderr)
 
+    def test_a_control_that_would_let_anything_pass_yields_to_a_quiet_one(self):
+        for side, values in (("a", 0 * self.X), ("e", self.X), ("c1", noisy(self.X, 1e-6, 1)), ("c2", -self.X)):
+            self.save_run(side, x=values)
+        self.assertIn("far further off than another", self.judged(*self.BOTH, status=1)[1][0])
+
     def test_shards_with_controls_merge_into_the_whole_report(self):
         for step in range(3):
             for seed, (side, error) in enumerate((("e", 0), ("c1", 1e-3), ("c2", 0), ("a", 1e-3 * 4 ** step))):
@@ -101,6 +106,13 @@ class WithoutControls(NoiseTest):
             self.save(f"{side}/3.more.npy", 1e-7 * normal(seed, 64))
         self.judged(status=1)
 
+    def test_small_values_are_no_rounding_of_zero_in_a_matrix_or_where_a_control_repeats_them(self):
+        for shape, flags in (((8, 8), ()), ((64,), ("--control", "c"))):
+            small = 1e-7 * normal(2, *shape)
+            for side, values in (("a", 1e-7 * normal(1, *shape)), ("e", small), ("c", noisy(small, 1e-6, 3))):
+                self.save_run(side, p=normal(0, 64), q=normal(0, 64), small=values)
+            self.assertEqual(self.judged(*flags, status=1)[0]["small"]["verdict"], "fail")
+
 
 class Flips(NoiseTest):
     def route(self, side, scores, choice=None, fault=0):
@@ -120,10 +132,29 @@ class Flips(NoiseTest):
         self.assertIn("a near tie in 0.scores", rows["choice"]["message"])
         self.assertIn("1 row left out", rows["output"]["message"])
 
+        self.assertIn("took another way at a near tie", self.judged()[1][0])
+
+        output = np.load(self.folder / "a/2.output.npy")
+        output[5] *= 100
+        self.save("a/2.output.npy", output)
+        self.assertEqual(self.judged(status=1)[0]["output"]["verdict"], "fail")
         self.route("a", flipped, fault=0.01)
         self.assertEqual(self.judged(status=1)[0]["output"]["verdict"], "fail")
         self.route("a", flipped, choice=np.where(np.arange(16) == 5, 2, scores.argmax(1)))
         self.assertEqual(self.judged(status=1)[0]["choice"]["verdict"], "fail")
+
+    def test_a_generated_token_that_flipped_is_noise_in_the_sequences_after_it(self):
+        def generate(side, nudge, earlier=7):
+            scores = np.float32([[1, 1 + 2e-7, 0, 0, 0, 0, 0, 0]]) + np.float32(nudge) * (np.arange(8) == 0)
+            tokens = [earlier, earlier, scores.argmax()]
+            self.save_run(side, scores=scores.astype("f4"), tokens=np.array([tokens]), then=normal(1, 1, 8),
+                          result=np.array([[*tokens, 4]]))
+
+        generate("e", 0)
+        generate("a", 4e-7)
+        self.assertIn("near tie", self.judged()[0]["result"]["message"])
+        generate("a", 4e-7, earlier=6)
+        self.judged(status=1)
 
     def test_a_gate_that_flipped_is_noise_and_a_lost_gradient_is_not(self):
         def save_side(side, at_edge, lost=()):
@@ -152,7 +183,7 @@ class Updates(NoiseTest):
         self.judged("--before", "b")
 
         self.save_run("other", v=weights)
-        self.assertIn("the weights from before lack 1 tensor", self.judged("--before", "other")[1][0])
+        self.assertIn("the weights from before lack, or are unrelated to, 1 tensor", self.judged("--before", "other")[1][0])
 
 
 class Causes(NoiseTest):

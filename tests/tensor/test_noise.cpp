@@ -32,7 +32,9 @@ TEST_CASE("a mask of float16's lowest value agrees with one of float32's, positi
         expected[i] = std::numeric_limits<float>::lowest();
         bits[i] = {0xFBFF};
     }
-    const auto agrees = [&] { return assay::compare(bits, expected).passed; };
+    const auto agrees = [&] {
+        return assay::compare(assay::tensor_view(bits, {64, 64}), assay::tensor_view(expected, {64, 64})).passed;
+    };
     CHECK(agrees());
     bits[2] = {0};
     CHECK_FALSE(agrees());

@@ -1,7 +1,7 @@
 """Faults that people make. Each is planted in the module that has its role, for the time of a `with` block."""
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
@@ -93,6 +93,15 @@ def other_eps(module: Any) -> AbstractContextManager[Any]:
                         1e-5 if getattr(module, name) < 1e-6 else 1e-6)
 
 
+@contextmanager
+def other_eps_everywhere(model: Any) -> Iterator[None]:
+    with ExitStack() as undo:
+        for module in model.modules():
+            if "Norm" in type(module).__name__:
+                undo.enter_context(other_eps(module))
+        yield
+
+
 def layer_norm(module: Any, x: Tensor, correction: int = 0, forgets_variance: bool = False) -> Tensor:
     variance, mean = torch.var_mean(x.float(), -1, correction=correction, keepdim=True)
     scale = ((variance.detach() if forgets_variance else variance) + module.eps).rsqrt()
@@ -123,8 +132,8 @@ FAULTS = [
     Fault("RoPE: interleaved", "grouped",
           function(lambda module: sys.modules[type(module).__module__], "rotate_half", interleaved)),
     Fault("RoPE: angles in bfloat16", "rope", forward(narrow_angles), "precision"),
-    Fault("RoPE: inv_freq in bfloat16", "rope", weights("inv_freq", lambda _, each: each.bfloat16())),
-    Fault("norm: another eps", "norm", other_eps, "row_scale channel"),
+    Fault("RoPE: inv_freq in bfloat16", "rope", weights("inv_freq", lambda _, each: each.bfloat16()), "region"),
+    Fault("norm: another eps in one", "norm", other_eps, "row_scale channel"),
     Fault("norm: unbiased variance", "layer_norm", forward(lambda module, _, x: layer_norm(module, x, 1)),
           "channel scale"),
     Fault("norm: in bfloat16", "norm", forward(lambda _, own, x: own(x.bfloat16().to(x.dtype)).bfloat16().to(x.dtype)),
@@ -152,5 +161,6 @@ FAULTS = [
     Fault("gradient doubled", "linear", scaled_gradient(2), "scale", in_backward=True),
     Fault("norm: wrong backward", "layer_norm",
           forward(lambda module, _, x: layer_norm(module, x, forgets_variance=True)), in_backward=True),
+    Fault("norm: another eps everywhere", "model", other_eps_everywhere, "row_scale channel"),
 ]
 HELD_OUT = {fault.name for fault in FAULTS[2::3]}

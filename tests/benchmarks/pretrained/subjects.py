@@ -58,7 +58,7 @@ def _input(subject: Subject, sample: int) -> Any:
 
 
 def _within(block: str, **parts: str) -> dict[str, str]:
-    return {"block": block, **{role: f"{block}.{path}" for role, path in parts.items()}}
+    return {"model": "", "block": block, **{role: f"{block}.{path}" for role, path in parts.items()}}
 
 
 SUBJECTS = [

@@ -1,6 +1,7 @@
 """assay.torch.compare_models, on small models with planted faults."""
 import copy
 
+import numpy as np
 import pytest
 import torch
 import transformers
@@ -63,7 +64,7 @@ def test_a_fault_under_the_noise_of_bfloat16_is_found_in_float32():
     assert compared(candidate, reference, float32_check=False)
     report = compared(candidate, reference)
     assert (report.first_divergence.name, report.first_divergence.cause) == ("2.act.output.0", "pointwise")
-    assert "this is the candidate run in float32; in its own type, noise hides the fault" in str(report)
+    assert "This is the candidate run in float32. In its own type, noise hides the fault" in report.notes
 
 
 def test_a_kernel_that_always_computes_in_bfloat16_is_a_note_and_hides_no_other_fault():
@@ -110,6 +111,63 @@ def test_models_inputs_and_random_numbers_are_left_as_they_were():
         assert not any(module._forward_hooks or module._forward_pre_hooks for module in model.modules())
     assert reference[0].weight.grad is gradient and gradient.eq(1).all() and candidate[0].weight.grad is None
     assert torch.equal(X, x) and torch.equal(torch.get_rng_state(), random_state)
+
+
+def test_a_fault_that_only_a_later_module_amplifies_is_found_end_to_end():
+    sizes = torch.tensor([1e-6] * 4 + [1.0] * 60)
+    reference = nn.Sequential(nn.Identity(), nn.BatchNorm1d(64, eps=1e-20))
+    candidate = copy.deepcopy(reference)
+    candidate[0].forward = lambda x: x[:, [1, 0, *range(2, 64)]]
+    report = compared(candidate, reference, lambda model: model(X.flatten(0, 1) * sizes))
+    assert report.first_divergence.name == "1.output.0" and "Each module passes alone" in report.notes[-1]
+
+
+def test_what_the_run_returns_is_compared():
+    candidate, reference = pair()
+    candidate.reduce, reference.reduce = torch.sum, torch.mean
+    assert compared(candidate, reference, lambda model: model.reduce(model(X))).first_divergence.name == "result"
+
+
+def test_state_is_reset_for_each_run_or_else_refused():
+    class Cached(nn.Module):
+        def __init__(self, factor):
+            super().__init__()
+            self.factor, self.cache, self.total = factor, [], torch.zeros(64)
+
+        def forward(self, x):
+            self.cache.append(x.relu_() * np.random.rand())
+            self.total += x[0, 0]
+            return self.factor * (sum(self.cache) + self.total)
+
+    candidate, x = Cached(1), X.clone()
+    assert compared(candidate, Cached(1), lambda model: model(x))
+    assert not candidate.cache and not candidate.total.any() and torch.equal(x, X)
+    assert compared(Cached(3), Cached(1), lambda model: model(x)).first_divergence.cause == "scale"
+    generator = torch.Generator()
+    with pytest.raises(assay.Error, match="a second run of the reference"):
+        compared(*pair(), lambda model: model(torch.randn(16, 64, generator=generator)))
+
+
+def test_the_earlier_divergence_is_reported_even_if_float32_cannot_judge_it():
+    candidate, reference = pair(torch.bfloat16)
+    candidate[1].act.forward = lambda x: 2 * functional.gelu(x.bfloat16()).to(x.dtype)
+    candidate[1].down.bias.data += 0.01
+    assert compared(candidate, reference).first_divergence.name == "1.act.output.0"
+
+
+def test_a_kernel_that_casts_out_of_sight_and_a_fused_encoder_are_quiet():
+    @torch.library.custom_op("assay_test::gelu", mutates_args=())
+    def narrow_gelu(x: torch.Tensor) -> torch.Tensor:
+        return functional.gelu(x.bfloat16()).to(x.dtype)
+
+    candidate, reference = pair(torch.bfloat16)
+    candidate[1].act.forward = narrow_gelu
+    assert compared(candidate, reference)
+
+    reference = nn.TransformerEncoder(nn.TransformerEncoderLayer(64, 4, 64, batch_first=True), 2).eval()
+    padding = torch.arange(16) >= torch.tensor([[16], [9], [12], [16]])
+    assert compared(copy.deepcopy(reference).bfloat16(), reference, torch.no_grad()(
+        lambda model: model(X.to(model.layers[0].norm1.weight.dtype), src_key_padding_mask=padding)))
 
 
 def test_autocast_is_noise_and_int8_needs_a_control():

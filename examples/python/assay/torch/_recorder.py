@@ -59,8 +59,8 @@ class Recorder:
                  exclude: Sequence[re.Pattern[str]]) -> None:
         self.run = run
         self.filters = bool(include or exclude)
-        self.include = include
-        self.exclude = exclude
+        self._include = include
+        self._exclude = exclude
         self._unmatched = set(include)
         self._unseen: dict[str, dict[str, None]] = {}
         self.autocast_type: torch.dtype | None = None
@@ -80,9 +80,9 @@ class Recorder:
             self._thread.is_writing = before
 
     def wants(self, name: str) -> bool:
-        matching = [pattern for pattern in self.include if pattern.search(name)]
+        matching = [pattern for pattern in self._include if pattern.search(name)]
         self._unmatched.difference_update(matching)
-        return (bool(matching) or not self.include) and not any(pattern.search(name) for pattern in self.exclude)
+        return (bool(matching) or not self._include) and not any(pattern.search(name) for pattern in self._exclude)
 
     def add(self, label: Label, tensor: torch.Tensor) -> None:
         if not self.wants(label.name):
@@ -102,7 +102,7 @@ class Recorder:
         return [f"{', '.join(list(names)[:few])}{f' and {len(names) - few} more' if len(names) > few else ''}: {reason}"
                 for reason, names in self._unseen.items()] + [
                 f"anything for the pattern {each.pattern}, which no name matches"
-                for each in self.include if each in self._unmatched]
+                for each in self._include if each in self._unmatched]
 
     def _write(self, label: Label, tensor: Any) -> None:
         if tensor.is_cuda and torch.cuda.is_current_stream_capturing():

@@ -1,19 +1,26 @@
 """Runs a model on another run's tensors.
 
-Each tensor is saved as the model made it, and is then overwritten with the other run's. So its error is only that of the
-code since the tensors before it. Overwriting in place keeps aliases and the autograd graph as they are.
+Each tensor is saved as the model made it, and is then overwritten with the other run's. So its error is only that of
+the code since the tensors before it. Overwriting in place keeps aliases and the autograd graph as they are.
 """
-import weakref
+import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import torch
+from torch import nn
 
 from .. import _capture
 from .._load import load
 from ._recorder import Label, Recorder
+from ._saved_values import SavedValues, is_plain, unexpanded
+from ._structure import parameters_of
+
+NameChoice = tuple[list[re.Pattern[str]], list[re.Pattern[str]]]  # What to include, and to exclude.
 
 # The error of a sum of a thousand terms. Wide types are the accumulators, so one rounding says too little of them.
 _ROUNDINGS_IN_WIDE_TYPES = 32
@@ -62,10 +69,10 @@ class Jitter:
         self._random = torch.Generator().manual_seed(seed)
         self._least = least
 
-    def __call__(self, values: torch.Tensor, into: torch.dtype) -> torch.Tensor:
-        if values.itemsize == 1 or torch.equal(values, values.round()):  # Masks and positions are exact.
+    def __call__(self, values: torch.Tensor, rounded_to: torch.dtype, into: torch.dtype) -> torch.Tensor:
+        if rounded_to.itemsize == 1 or torch.equal(values, values.round()):  # Masks and positions are exact.
             return values
-        size = unit_roundoff(values.dtype) * (0.5 if is_narrow(values.dtype) else _ROUNDINGS_IN_WIDE_TYPES)
+        size = unit_roundoff(rounded_to) * (0.5 if is_narrow(rounded_to) else _ROUNDINGS_IN_WIDE_TYPES)
         size = max(size, self._least, unit_roundoff(into))  # Any less would be rounded away.
         wide = values.to(torch.promote_types(values.dtype, torch.float32))
         signs = torch.empty_like(wide).random_(2, generator=self._random).mul_(2).sub_(1)
@@ -73,19 +80,42 @@ class Jitter:
         return torch.where(moved.isfinite(), moved, values.to(into))
 
 
-class Replay(Recorder):
-    """A control gives each tensor in the tape's type, as a run in that type would."""
+class TapeRecorder(Recorder):
+    """Records the candidate. What `is_judged` turns down is kept only to be replayed."""
 
-    def __init__(self, run: _capture.capture, like: Recorder, tape: Tape, parameter_gradients: Container[str], *,
-                 is_control: bool = False, jitter: Jitter | None = None) -> None:
-        super().__init__(run, like.include, like.exclude)
-        self._tape, self._parameter_gradients = tape, parameter_gradients
-        self._is_control, self._jitter = is_control, jitter
+    def __init__(self, run: _capture.capture, choice: NameChoice, tape: Tape,
+                 is_judged: Callable[[str, torch.Tensor], bool]) -> None:
+        super().__init__(run, *choice)
+        self._tape, self._is_judged = tape, is_judged
+
+    def add(self, label: Label, tensor: torch.Tensor) -> None:
+        if self.wants(label.name) and not self._is_judged(label.name, tensor):
+            with self.own_ops():
+                self._tape.add_unjudged(label.name, tensor)
+        else:
+            super().add(label, tensor)
+
+    def _write(self, label: Label, tensor: Any) -> None:
+        super()._write(label, tensor)
+        self._tape.add_saved(label.name)
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a model is replayed."""
+
+    takes_floats: bool = True  # Else it takes only the tape's discrete choices, and error piles up as in a plain run.
+    is_control: bool = False  # It gives each tensor in the tape's type, as a run in that type would.
+    jitter: Jitter | None = None
+
+
+class Replay(Recorder):
+    def __init__(self, run: _capture.capture, choice: NameChoice, tape: Tape, model: nn.Module, saved: SavedValues,
+                 manner: Manner) -> None:
+        super().__init__(run, *choice)
+        self._tape, self._saved, self._manner = tape, saved, manner
+        self._parameter_gradients = {f"{name}.grad" for name, _ in parameters_of(model)}
         self._seen: Counter[str] = Counter()
-        # Storage that outlives the run, as the caller's inputs do, gets its own values back.
-        self._overwritten: weakref.WeakKeyDictionary[torch.UntypedStorage, list[tuple[int, tuple[int, ...],
-                                                                                      torch.Tensor]]]
-        self._overwritten = weakref.WeakKeyDictionary()
 
     def add(self, label: Label, tensor: torch.Tensor) -> None:
         if not self.wants(label.name):
@@ -96,33 +126,25 @@ class Replay(Recorder):
             if theirs is None or not _can_take(tensor, theirs):
                 return super().add(label, tensor) if is_judged else None
             if is_judged:
-                super().add(label, _rounded(tensor.detach(), theirs.dtype) if self._is_control else tensor)
+                super().add(label, _rounded(tensor.detach(), theirs.dtype) if self._manner.is_control else tensor)
             if label.name not in self._parameter_gradients:
                 self._overwrite(tensor.data, theirs)
 
-    def restore(self) -> None:
-        with torch.inference_mode():
-            for storage, changes in list(self._overwritten.items()):
-                for offset, strides, values in reversed(changes):
-                    values.new_empty(0).set_(storage, offset, values.shape, strides).copy_(values)
-
     def _overwrite(self, tensor: torch.Tensor, theirs: torch.Tensor) -> None:
-        if self._jitter is not None and theirs.is_floating_point():
-            theirs = self._jitter(theirs, tensor.dtype)
-        # An axis that was expanded holds one element.
-        once = tuple(slice(1) if stride == 0 else slice(None) for stride in tensor.stride())
-        tensor, theirs = tensor[once], _rounded(theirs[once], tensor.dtype).to(tensor.device)
-        if not torch.equal(tensor, theirs):
-            changes = self._overwritten.setdefault(tensor.untyped_storage(), [])
-            changes.append((int(tensor.storage_offset()), tensor.stride(), tensor.clone()))
-            tensor.copy_(theirs)
+        once = unexpanded(tensor)
+        tensor, values = tensor[once], theirs[once]
+        if theirs.is_floating_point() or theirs.is_complex():
+            values = values if self._manner.takes_floats else tensor.cpu()
+            if self._manner.jitter is not None and theirs.is_floating_point():
+                values = self._manner.jitter(values, theirs.dtype, tensor.dtype)
+        values = _rounded(values, tensor.dtype).to(tensor.device)
+        if not torch.equal(tensor, values):
+            self._saved.save(tensor)
+            tensor.copy_(values)
 
 
 def _can_take(tensor: torch.Tensor, theirs: torch.Tensor) -> bool:
-    is_plain = (type(tensor) in (torch.Tensor, torch.nn.Parameter) and tensor.layout == torch.strided
-                and not (tensor.is_nested or tensor.is_quantized or tensor.is_meta)
-                and not torch._C._functorch.is_functorch_wrapped_tensor(tensor))
-    return (is_plain and tensor.shape == theirs.shape
+    return (is_plain(tensor) and tensor.shape == theirs.shape
             and (tensor.dtype == theirs.dtype or (tensor.is_floating_point() and theirs.is_floating_point())))
 
 

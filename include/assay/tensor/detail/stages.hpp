@@ -28,6 +28,7 @@ enum class control_use {
     missing,    ///< Or unreadable, or of another shape.
     too_fine,   ///< Of a finer type than the tensor that is judged.
     nonfinite,  ///< Its NaNs and infinities are not the reference's.
+    outvoted,   ///< So far off that anything would pass, while another control is not.
 };
 
 struct measured_values {

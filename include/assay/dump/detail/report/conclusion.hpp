@@ -82,6 +82,7 @@ inline summary conclude(const dump_findings& found, const run_facts& run, bool i
                              {{"loosest_limit", found.loosest_limit}, {"loosest_limit_name", found.loosest_row}});
         if (totals.outcome() == verdict::pass)
             totals.notes.push_back(concat({"Any fault over rel_l2 ", rounded_text(found.loosest_limit),
+                                           found.doubts.count(doubt::not_compared) != 0 ? " in what was compared" : "",
                                            " would have shown; that is the loosest limit, of ", found.loosest_row}));
     }
     found.failures.describe(totals, run.rank_count > 1 && !poorly_paired);

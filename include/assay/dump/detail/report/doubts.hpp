@@ -16,6 +16,7 @@ enum class doubt {
     little_finite,
     unknown_order,
     small_elements,
+    tied_rows,
     far_control,
     unused_control,
     identical_control,
@@ -68,6 +69,11 @@ inline constexpr std::array doubt_kinds{
                         ", most elements are too small beside the largest for an error in them to show, first in ",
                         first, "; --rtol judges each element"});
                }},
+    doubt_kind{"with_tied_rows", "first_with_tied_rows",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"in ", counted(count, "tensor"),
+                                  ", rows that took another way at a near tie were left out, first in ", first});
+               }},
     doubt_kind{"with_far_control", "first_with_far_control",
                [](std::size_t count, const std::string& first) {
                    return concat({"a control is further off than rounding explains, and raised the limit of ",
@@ -83,8 +89,8 @@ inline constexpr std::array doubt_kinds{
                }},
     doubt_kind{"without_before", "first_without_before",
                [](std::size_t count, const std::string& first) {
-                   return concat({"the weights from before lack ", counted(count, "tensor"), ", first ", first,
-                                  "; those are judged by their values"});
+                   return concat({"the weights from before lack, or are unrelated to, ", counted(count, "tensor"),
+                                  ", first ", first, "; those are judged by their values"});
                }},
     doubt_kind{"unread_value_files", "first_unread_value_file",
                [](std::size_t count, const std::string& first) {

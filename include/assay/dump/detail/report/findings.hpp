@@ -62,6 +62,7 @@ private:
     void add_doubts(const std::string& name, const pair_result& result) {
         const bool passed = result.judged.verdict == verdict::pass;
         if (result.is_not_compared()) doubts.add(doubt::not_compared, name);
+        if (result.judged.has_rows_left_out) doubts.add(doubt::tied_rows, name);
         if (result.pair.lineup != nullptr && result.judged.verdict != verdict::fail) {
             for (const doubt each : result.pair.lineup->doubts) doubts.add(each, name);
         }

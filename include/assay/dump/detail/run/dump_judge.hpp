@@ -46,7 +46,8 @@ private:
                     concat({"not compared: it is all noise, or a control is wrong; one is off by rel_l2 ",
                             rounded_text(*made.ruling.measured_noise)})};
         }
-        if (made.verdict == verdict::fail && is_rounding_of_zero(values, made.ruling.noise)) {
+        if (made.verdict == verdict::fail && !made.ruling.measured_noise &&
+            is_rounding_of_zero(values, made.ruling.noise)) {
             last_sizes_ = {};  // Such tensors stand alone. Several in a row are a fault in small values.
             return {verdict::skip, made.ruling,
                     "not compared: both sides are what rounding leaves of zero, beside the tensors before"};
@@ -72,7 +73,7 @@ private:
                                  .judgement.passed;
         };
         if (const auto mended = flips_.without_tied_rows(opened); passes(mended))
-            return pair_verdict{verdict::pass, failed.ruling, mended->remark};
+            return pair_verdict{.ruling = failed.ruling, .remark = mended->remark, .has_rows_left_out = true};
         const auto mended = flips_.without_flipped_gates(opened, values.statistics);
         if (!passes(mended)) return std::nullopt;
         judge_.noise().observe_flip(values.statistics, values.context);
@@ -93,7 +94,8 @@ private:
     }
 
     /// A sum that is zero in exact arithmetic, such as the gradient of an attention key's bias, leaves unrelated
-    /// roundings of its terms on each side. The two tensors before it stand in for those terms.
+    /// roundings of its terms on each side. The two tensors before it stand in for those terms. Such sums run over
+    /// all tokens, so only a vector is taken for one.
     [[nodiscard]] bool is_rounding_of_zero(const measured_values& values, double noise) const noexcept {
         const tensor_statistics& measured = values.statistics;
         const dtype reference = values.context.expected;
@@ -102,8 +104,8 @@ private:
             return side.l2norm != 0 && rms_of(side, measured.count) <= share * smaller(last_sizes_[0], last_sizes_[1]);
         };
         const bool unrelated = measured.rel_l2 > 0.25 && std::abs(measured.cosine) < 0.95;
-        return measured.count >= many_elements && unrelated && is_within(measured.expected, of_reference) &&
-               is_within(measured.actual, noise);
+        return values.expected_shape.size() == 1 && measured.count >= many_elements && unrelated &&
+               is_within(measured.expected, of_reference) && is_within(measured.actual, noise);
     }
 
     [[nodiscard]] std::string absence_text(const entry_pair& pair) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <assay/dump/detail/run/pair_reading.hpp>
+#include <assay/tensor/detail/judge/controls.hpp>
 #include <assay/tensor/detail/judge/rounding.hpp>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -56,12 +58,19 @@ public:
     [[nodiscard]] std::optional<mended_tensor> without_tied_rows(const opened_pair& opened) const {
         if (tied_rows_.empty() || 2 * tied_rows_.size() > row_count_ || !has_rows(opened.expected.shape(), row_count_))
             return std::nullopt;
-        const auto mend = [this, width = opened.expected.size() / row_count_](std::uint64_t position,
-                                                                              const std::array<double, 2>& both) {
-            return tied_rows_.contains(position / width) && is_finite(both[0]) ? both[1] : both[0];
+        const std::uint64_t width = opened.expected.size() / row_count_;
+        std::set<std::uint64_t> rows;
+        for (const std::uint64_t row : tied_rows_) {
+            const double actual = norm_of(opened.actual, row * width, width);
+            const double expected = norm_of(opened.expected, row * width, width);
+            // Another way gives other values, but of the same order of size.
+            if (actual <= noise_margin * expected && expected <= noise_margin * actual) rows.insert(row);
+        }
+        const auto mend = [rows, width](std::uint64_t position, const std::array<double, 2>& both) {
+            return rows.contains(position / width) && is_finite(both[0]) ? both[1] : both[0];
         };
         return mended_tensor{derived_from(std::array{opened.actual, opened.expected}, mend),
-                             concat({counted(tied_rows_.size(), "row"), " left out, for a near tie in ", tie_name_})};
+                             concat({counted(rows.size(), "row"), " left out, for a near tie in ", tie_name_})};
     }
 
     /// The gradient with the reference's values where an earlier ReLU was open on one side only.
@@ -91,6 +100,8 @@ public:
     }
 
 private:
+    using token_flip = std::tuple<std::uint64_t, double, double>;  // The row, ACTUAL's token and EXPECTED's.
+
     struct gated_pair {
         entry_pair pair;
         std::uint64_t size;
@@ -105,6 +116,18 @@ private:
         double value = 0;
         source.read(position, {&value, 1});
         return value;
+    }
+
+    /// Of the finite ones of `count` elements.
+    static double norm_of(const tensor& source, std::uint64_t first, std::uint64_t count) {
+        std::vector<double> values;
+        double squares = 0;
+        for (std::uint64_t done = 0; done < count; done += values.size()) {
+            values.resize(static_cast<std::size_t>(smaller<std::uint64_t>(count - done, 4096)));
+            source.read(first + done, values);
+            for (const double each : values) squares += is_finite(each) ? each * each : 0;
+        }
+        return std::sqrt(squares);
     }
 
     /// Whether some leading axes make `count` rows.
@@ -132,8 +155,17 @@ private:
                std::abs(expected[a] - expected[e]) <= slack;
     }
 
+    /// Whether they are generated tokens, which differ only by earlier flips and perhaps a new one at the end.
+    [[nodiscard]] bool continues_sequence(std::uint64_t row, std::span<const double> ours,
+                                          std::span<const double> theirs, bool last_is_tied) const {
+        for (std::size_t i = 0; i < ours.size() - (last_is_tied ? 1 : 0); ++i) {
+            if (ours[i] != theirs[i] && !flipped_tokens_.contains({row, ours[i], theirs[i]})) return false;
+        }
+        return true;
+    }
+
     /// The rows in which the indexes differ; nothing unless each difference is a near tie in these scores.
-    static std::optional<std::set<std::uint64_t>> tied_rows(const opened_pair& indexes, const opened_pair& scores) {
+    std::optional<std::set<std::uint64_t>> tied_rows(const opened_pair& indexes, const opened_pair& scores) {
         const auto width = static_cast<std::uint64_t>(scores.expected.shape().back());
         const std::uint64_t rows = width == 0 ? 0 : scores.expected.size() / width;
         constexpr std::uint64_t widest = 1 << 22;
@@ -147,20 +179,27 @@ private:
         std::vector<double> actual(static_cast<std::size_t>(width));
         std::vector<double> expected(actual.size());
         std::set<std::uint64_t> tied;
+        std::set<token_flip> tokens;
         for (std::uint64_t row = 0; row < rows; ++row) {
             indexes.actual.read(row * chosen, ours);
             indexes.expected.read(row * chosen, theirs);
             if (ours == theirs) continue;
             scores.actual.read(row * width, actual);
             scores.expected.read(row * width, expected);
+            tied.insert(row);
+            if (continues_sequence(row, ours, theirs,
+                                   is_near_tie(actual, expected, ours.back(), theirs.back(), 1, roundoff))) {
+                tokens.insert({row, ours.back(), theirs.back()});
+                continue;
+            }
             for (std::size_t i = 0; i < chosen; ++i) {
                 if (ours[i] != theirs[i] && !is_near_tie(actual, expected, ours[i], theirs[i], chosen, roundoff))
                     return std::nullopt;
             }
             std::sort(ours.begin(), ours.end());
             if (std::adjacent_find(ours.begin(), ours.end()) != ours.end()) return std::nullopt;
-            tied.insert(row);
         }
+        flipped_tokens_.merge(tokens);
         return tied.empty() ? std::nullopt : std::optional(tied);
     }
 
@@ -169,6 +208,7 @@ private:
     std::vector<gated_pair> gated_;
     std::uint64_t row_count_ = 0;
     std::set<std::uint64_t> tied_rows_;
+    std::set<token_flip> flipped_tokens_;
     std::string tie_name_;
 };
 

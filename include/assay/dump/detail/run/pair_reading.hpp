@@ -46,9 +46,10 @@ inline void take_updates(opened_pair& pair, const tensor& before) {
         is_complex(stored))
         return;
     const tensor_statistics weights =
-        measure_values(before, before, {}, {}, erased_rule::of(auto_rule()), {}, {}).statistics;
-    const double rms =
-        weights.expected.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(weights.count, 1)));
+        measure_values(before, pair.expected, {}, {}, erased_rule::of(auto_rule()), {}, {}).statistics;
+    // Unrelated weights are √2 apart. Taking that for an update would hide any fault.
+    if (weights.count >= many_elements && weights.rel_l2 > 1.2) return;
+    const double rms = weights.actual.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(weights.count, 1)));
     // Each step rounds the weights anew, so a few roundings are allowed for.
     pair.update_step = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
     const auto update_of = [&](const tensor& after) {

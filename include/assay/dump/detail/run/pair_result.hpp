@@ -34,9 +34,10 @@ using pair_measurement = std::variant<lone_tensor, measured_values, measured_rec
 
 struct pair_verdict {
     assay::verdict verdict = assay::verdict::pass;
-    detail::ruling ruling{};    ///< Of a pair that was not compared, only the reason is set.
-    std::string remark{};       ///< Why a pair that differs did not fail.
-    bool is_by_lineup = false;  ///< It failed for how it lines up, and its values would have passed.
+    detail::ruling ruling{};         ///< Of a pair that was not compared, only the reason is set.
+    std::string remark{};            ///< Why a pair that differs did not fail.
+    bool is_by_lineup = false;       ///< It failed for how it lines up, and its values would have passed.
+    bool has_rows_left_out = false;  ///< For a near tie.
 };
 
 /// What the stages have made of a pair so far. Each sets its own member.

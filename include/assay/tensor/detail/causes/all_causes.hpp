@@ -29,7 +29,7 @@ inline std::optional<diagnosis> of_real_pair(const failed_pair& failed) {
         return !found && odd.actual <= odd.expected && others_wrong ? region_or_outliers(pair) : found;
     }
     for (const auto cause : {scale_or_offset, precision, widened, moved_values, leading_dimension, region_or_outliers,
-                             reordered, border, channel_or_row_scale, pointwise}) {
+                             reordered, border, other_activation, channel_or_row_scale, other_function}) {
         if (auto found = cause(pair)) return found;
     }
     return std::nullopt;

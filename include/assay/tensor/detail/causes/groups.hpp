@@ -17,6 +17,12 @@ struct group_sums {
         *this = {count + 1, expected + e, error + d, expected_squares + e * e, products + e * d, error_squares + d * d};
     }
 
+    void add(const group_sums& other) noexcept {
+        *this = {count + other.count,       expected + other.expected,
+                 error + other.error,       expected_squares + other.expected_squares,
+                 products + other.products, error_squares + other.error_squares};
+    }
+
     // What each fit leaves, scaled up for the numbers that it was free to choose.
     [[nodiscard]] double left_by_offset() const noexcept { return left(error * error / count, 1); }
     [[nodiscard]] double left_by_factor() const noexcept {
@@ -39,14 +45,21 @@ private:
 
 struct group_fit {
     double error = 0, expected = 0, by_offset = 0, by_factor = 0, by_both = 0;
+    group_sums as_one{};
 
     void add(const group_sums& group) noexcept {
         if (group.count == 0) return;
+        as_one.add(group);
         error += group.error_squares;
         expected += group.expected_squares;
         by_offset += group.left_by_offset();
         by_factor += group.left_by_factor();
         by_both += group.left_by_both();
+    }
+
+    /// Whether one line for the whole tensor does nearly as well, so that the groups have nothing of their own.
+    [[nodiscard]] bool needs_no_groups() const noexcept {
+        return as_one.left_by_both() <= 4 * smaller(by_both, smaller(by_offset, by_factor)) + 1e-10 * error;
     }
 };
 
@@ -87,6 +100,13 @@ inline std::optional<group_fit> promising_fit(const sampled_pair& pair, std::uin
     return fit_groups(pair, count, run, size);
 }
 
+/// A factor that fits the tensor as a whole, though not each element.
+inline std::optional<diagnosis> rough_scale(const sampled_pair& pair, const group_sums& all) {
+    if (!leaves_little(pair, all.left_by_factor(), all.error_squares, all.expected_squares)) return std::nullopt;
+    return diagnosis{"scale",
+                     "actual is about " + rounded_text(1 + all.products / all.expected_squares) + " x expected"};
+}
+
 inline std::optional<diagnosis> channel_along(const sampled_pair& pair, std::size_t axis) {
     const extents& shape = pair.failed.expected.shape();
     const auto count = static_cast<std::uint64_t>(shape[axis]);
@@ -94,6 +114,7 @@ inline std::optional<diagnosis> channel_along(const sampled_pair& pair, std::siz
     if (count < 2 || count > most_channels) return std::nullopt;
     const auto fit = promising_fit(pair, count, static_cast<std::uint64_t>(row_major_strides(shape)[axis]));
     if (!fit) return std::nullopt;
+    if (fit->needs_no_groups()) return rough_scale(pair, fit->as_one);
     const auto said = [&](std::string_view change, std::string_view usually) {
         const std::string each =
             axis + 1 == shape.size() ? "each column" : "each index of axis " + std::to_string(axis);
@@ -113,7 +134,8 @@ inline std::optional<diagnosis> row_scale(const sampled_pair& pair) {
     const extents& shape = pair.failed.expected.shape();
     if (shape.size() < 2) return std::nullopt;
     const auto fit = promising_fit(pair, 0, static_cast<std::uint64_t>(shape.back()));
-    if (!fit || !leaves_little(pair, fit->by_factor, fit->error, fit->expected)) return std::nullopt;
+    if (!fit || fit->needs_no_groups() || !leaves_little(pair, fit->by_factor, fit->error, fit->expected))
+        return std::nullopt;
     return diagnosis{"row_scale",
                      "each row is off by a factor of its own, as from a norm's eps or a softmax that was not rescaled"};
 }

@@ -103,7 +103,10 @@ private:
 inline std::optional<diagnosis> other_activation(const sampled_pair& pair) {
     const tensor_statistics& measured = pair.failed.statistics;
     constexpr double lowest_output = -0.29;  // SiLU's.
-    if (measured.actual.min < lowest_output || measured.expected.min < lowest_output) return std::nullopt;
+    constexpr std::size_t fewest_elements = 64;
+    if (pair.sample.size() < fewest_elements || measured.actual.min < lowest_output ||
+        measured.expected.min < lowest_output)
+        return std::nullopt;
     // An activation's lowest output tells which ones are worth a try.
     const auto may_be = [](const activation& each, double least) {
         return each.of(-1) == 0 ? least >= 0 : least < 0 && least > 1.1 * smaller(each.of(-0.75), each.of(-1.28));
@@ -144,13 +147,6 @@ inline std::optional<diagnosis> other_function(const sampled_pair& pair) {
     return diagnosis{
         "pointwise",
         "each value is one and the same function of the expected value, as from another activation or a clamp"};
-}
-
-inline std::optional<diagnosis> pointwise(const sampled_pair& pair) {
-    constexpr std::size_t fewest_elements = 64;
-    if (pair.sample.size() < fewest_elements) return std::nullopt;
-    if (auto found = other_activation(pair)) return found;
-    return other_function(pair);
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes

@@ -138,6 +138,8 @@ inline std::optional<diagnosis> reordered(const sampled_pair& pair) {
     }
     if (shape.back() > std::int64_t{scan_reach} || !rows_sort_alike(pair, static_cast<std::size_t>(shape.back())))
         return std::nullopt;
+    if (expected.size() < 8 * static_cast<std::uint64_t>(shape.back()))  // Too few rows to tell one order from many.
+        return diagnosis{"order", "same values, in another order along the last axis"};
     return diagnosis{"order", "same values, with each row in an order of its own, as from a top-k that is not sorted"};
 }
 

@@ -99,7 +99,7 @@ inline std::optional<diagnosis> scale_or_offset(const sampled_pair& pair) {
     if (!explains(pair, left)) return std::nullopt;
     // What one factor leaves may be within the budget, and still have a pattern of its own.
     if (is_scale && left.norm() > 0.1 * beside_mask(pair.failed.statistics).euclidean * pair.unit) {
-        if (auto finer = channel_or_row_scale(pair)) return finer;
+        if (auto finer = channel_or_row_scale(pair); finer && finer->cause != "scale") return finer;
     }
     // Rounding errors are not independent, so a fit is not trusted beyond a fraction of their size.
     const double doubt = larger(3 / std::sqrt(fit.count), 0.2);

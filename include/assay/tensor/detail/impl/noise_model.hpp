@@ -111,8 +111,9 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
     } else if (!limits.admit(unmasked)) {
         made.reason = (measured.unmasked ? "beside the mask, " : "") + excess_text(unmasked, limits, pair.precision());
         made.offender = unmasked.worst;
-    } else if (const auto whole = limits_for(measured, allowed, underflow);
-               !whole.admit(measured) && !masks_differ_only_by_type(measured, pair)) {
+    } else if (masks_differ_only_by_type(measured, pair)) {
+        made.reason.clear();  // The whole and the rows are all mask.
+    } else if (const auto whole = limits_for(measured, allowed, underflow); !whole.admit(measured)) {
         made.reason = excess_text(measured, whole, pair.precision());
         made.max_abs_limit = whole.max_abs;
     } else {

@@ -34,18 +34,38 @@ inline tensor_statistics measure_statistics(const tensor& actual, const tensor& 
     return measured;
 }
 
-inline control_use add_noise_of(const std::optional<tensor>& control, const tensor& actual, const tensor& expected,
-                                pair_context& context, std::size_t threads) {
-    if (!control || control->shape() != expected.shape()) return control_use::missing;
+struct measured_control {
+    control_use use;
+    measured_noise noise{};
+};
+
+inline measured_control measure_control(const std::optional<tensor>& control, const tensor& actual,
+                                        const tensor& expected, const pair_context& context, std::size_t threads) {
+    if (!control || control->shape() != expected.shape()) return {control_use::missing};
     if (!context.compute && unit_roundoff(control->type()) < unit_roundoff(actual.type()) &&
         unit_roundoff(expected.type()) < unit_roundoff(actual.type()))
-        return control_use::too_fine;
+        return {control_use::too_fine};
     std::vector<erased_metric> none;
     const tensor_statistics shown = measure_statistics(*control, expected, none, {threads});
-    if (shown.nonfinite.mismatched != 0) return control_use::nonfinite;
-    if (shown.max_abs_err == 0) return control_use::identical;
-    context.noise = louder(context.noise.value_or(measured_noise{}), noise_shown_by(shown));
-    return control_use::used;
+    if (shown.nonfinite.mismatched != 0) return {control_use::nonfinite};
+    if (shown.max_abs_err == 0) return {control_use::identical};
+    return {control_use::used, noise_shown_by(shown)};
+}
+
+/// The noise is the loudest control's, but for one that leaves nothing to judge where another is far quieter.
+inline void take_noise(std::span<const measured_control> controls, measured_values& into) {
+    double quietest = hopeless_limit;
+    for (const measured_control& each : controls) {
+        if (each.use == control_use::used) quietest = smaller(quietest, each.noise.rel_l2);
+    }
+    for (const measured_control& each : controls) {
+        const double noise = each.noise.rel_l2;
+        const bool is_outvoted = noise_margin * noise >= hopeless_limit && noise > noise_margin * quietest &&
+                                 noise_margin * quietest < hopeless_limit;
+        into.controls.push_back(is_outvoted ? control_use::outvoted : each.use);
+        if (into.controls.back() == control_use::used)
+            into.context.noise = louder(into.context.noise.value_or(measured_noise{}), each.noise);
+    }
 }
 
 ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
@@ -54,8 +74,11 @@ ASSAY_API measured_values measure_values(const tensor& actual, const tensor& exp
                                          const measure_settings& settings) {
     measured_values made{context, actual.shape(), expected.shape(), {}, {}, {user_metrics.begin(), user_metrics.end()}};
     if (!made.shapes_agree()) return made;
+    std::vector<measured_control> shown;
+    shown.reserve(controls.size());
     for (const std::optional<tensor>& control : controls)
-        made.controls.push_back(add_noise_of(control, actual, expected, made.context, settings.threads));
+        shown.push_back(measure_control(control, actual, expected, context, settings.threads));
+    take_noise(shown, made);
     made.of_user.push_back(rule.metric(made.context));
     made.statistics = measure_statistics(actual, expected, made.of_user, settings);
     made.of_rule = std::move(made.of_user.back());

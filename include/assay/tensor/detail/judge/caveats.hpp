@@ -40,6 +40,7 @@ constexpr std::string_view control_problem(control_use use) noexcept {
         case control_use::missing: return "lacks it, or has another shape";
         case control_use::too_fine: return "has it in a finer type than the run that is judged";
         case control_use::nonfinite: return "has other NaNs or infinities than the reference";
+        case control_use::outvoted: return "is far further off than another control";
         default: return {};
     }
 }
