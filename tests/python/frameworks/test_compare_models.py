@@ -128,6 +128,11 @@ def test_what_the_run_returns_is_compared():
     assert compared(candidate, reference, lambda model: model.reduce(model(X))).first_divergence.name == "result"
 
 
+def test_the_buffers_that_training_moves_are_compared():
+    first = compared(nn.BatchNorm1d(16, momentum=0.9), nn.BatchNorm1d(16)).first_divergence
+    assert (first.name, first.cause) == ("running_mean", "scale")
+
+
 def test_state_is_reset_for_each_run_or_else_refused():
     class Cached(nn.Module):
         def __init__(self, factor):

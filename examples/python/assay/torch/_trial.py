@@ -17,7 +17,7 @@ from ._recorder import Label, Recorder, calling_frame, source_of
 from ._replay import Jitter, Manner, NameChoice, Replay, Tape, TapeRecorder, unit_roundoff
 from ._saved_values import SavedValues
 from ._stand_ins import Converter, Weight, WeightTypes, stand_ins
-from ._structure import tensors_in
+from ._structure import joined, modules_of, tensors_in
 
 _CONTROLS = 2
 
@@ -127,9 +127,19 @@ class Trial:
                     raise
                 first_line = str(problem).partition("\n")[0]
                 raise RunFailed(f"the {name}{self.suffix} does not run ({first_line})") from None
-            for place, (whole_name, tensor) in enumerate(tensors_in("result", result)):
-                recorder.add(Label(whole_name, source_of(calling_frame()), optional=place > 0), tensor)
+            _add_outcome(model, result, recorder)
             hooks.note_unseen(expects_gradients=False)
             for what in recorder.unseen():
                 recorder.run.note_unseen(what)
         return recorder
+
+
+def _add_outcome(model: nn.Module, result: object, recorder: Recorder) -> None:
+    """What no module has passed on: the run's result, and the buffers that training moves, as a BatchNorm's."""
+    source = source_of(calling_frame())
+    for place, (name, tensor) in enumerate(tensors_in("result", result)):
+        recorder.add(Label(name, source, optional=place > 0), tensor)
+    for path, module in modules_of(model):
+        for name, tensor in module.named_buffers(recurse=False) if module.training else ():
+            if name not in module._non_persistent_buffers_set and not nn.parameter.is_lazy(tensor):
+                recorder.add(Label(joined(path, name), source, optional=True), tensor)
