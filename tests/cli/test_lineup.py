@@ -353,6 +353,13 @@ class PairByValue(LineupTest):
         self.runs([*tensors[:3], -tensors[3], noisy(tensors[4], 0.1)], tensors)
         self.assertIn("may start at module3,", self.first_divergence(*self.BY_VALUE)["message"])
 
+    def test_a_small_fault_that_fades_is_no_fused_op(self):
+        tensors = network()
+        self.runs(tensors, tensors)
+        for faulty in (noisy(tensors[4], 1e-3), spoiled(tensors[4])):
+            self.capture("a", [(f"node{i}", faulty if i == 4 else t, "optional=1") for i, t in enumerate(tensors)])
+            self.assertEqual(self.first_divergence(*self.BY_VALUE)["name"], "module4")
+
     def test_a_run_that_ends_early_fails(self):
         self.runs(network()[:-3], network())
         self.assertEqual(self.first_divergence(*self.BY_VALUE)["name"], "module10")

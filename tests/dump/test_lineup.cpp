@@ -31,9 +31,10 @@ TEST_CASE("any range of a joined tensor is that range of the whole") {
         std::vector<assay::tensor> pieces;
         for (std::size_t start = 0; const std::size_t length : lengths) {
             std::vector<double> values;
-            for (std::size_t i = 0; i < outer * length * inner; ++i)
-                values.push_back(
-                    static_cast<double>((i / (length * inner) * total + start) * inner + i % (length * inner)));
+            for (std::size_t row = 0; row < outer; ++row) {
+                for (std::size_t i = 0; i < length * inner; ++i)
+                    values.push_back(static_cast<double>((row * total + start) * inner + i));
+            }
             pieces.push_back(assay::tensor(std::move(values), {outer, length, inner}));
             start += length;
         }

@@ -87,17 +87,18 @@ inline std::optional<tensor> joined_along(std::span<const tensor> pieces, const 
 /// Each replica of the whole tensor, or none if the pieces' shapes do not fit.
 inline std::vector<tensor> joined_replicas(std::vector<tensor> pieces, const mesh& way) {
     std::size_t replicas = 1;  // Along the later axes of the mesh, which are done.
-    for (auto level = way.rbegin(); level != way.rend(); ++level) {
-        if (level->placement == placement::replicas) {
-            replicas *= level->size;
+    for (std::size_t left = way.size(); left-- > 0;) {
+        const mesh_axis& level = way[left];
+        if (level.placement == placement::replicas) {
+            replicas *= level.size;
             continue;
         }
         std::vector<tensor> joined;
-        for (std::size_t made = 0; made < pieces.size() / level->size; ++made) {
+        for (std::size_t made = 0; made < pieces.size() / level.size; ++made) {
             std::vector<tensor> group;
-            for (std::size_t i = 0; i < level->size; ++i)
-                group.push_back(pieces[(made / replicas * level->size + i) * replicas + made % replicas]);
-            std::optional<tensor> whole = joined_along(group, *level);
+            for (std::size_t i = 0; i < level.size; ++i)
+                group.push_back(pieces[(made / replicas * level.size + i) * replicas + made % replicas]);
+            std::optional<tensor> whole = joined_along(group, level);
             if (!whole) return {};
             joined.push_back(std::move(*whole));
         }

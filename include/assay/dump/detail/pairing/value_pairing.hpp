@@ -58,8 +58,12 @@ public:
         }
         const std::string_view cause =
             result.explained.diagnosis ? std::string_view(result.explained.diagnosis->cause) : "";
-        tried.may_be_fused = result.pair.actual->optional || result.pair.expected->optional || cause == "channel" ||
-                             cause == "pointwise";
+        // A further op changes much, and everywhere. A small or local error is a fault, even if it fades later.
+        constexpr double as_an_op_changes = 0.1;
+        const bool is_optional = result.pair.actual->optional || result.pair.expected->optional;
+        const bool has_no_pattern = cause == "unknown" || cause == "upstream";
+        tried.may_be_fused = cause == "channel" || cause == "pointwise" ||
+                             (is_optional && (has_no_pattern || cause == "scale") && tried.error >= as_an_op_changes);
     }
 
     /// The `tried` pairs that stand, among rows for the tensors without a partner.
