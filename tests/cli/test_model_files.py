@@ -123,6 +123,7 @@ class ModelFiles(DumpTest):
         self.save("e/x.npy", values)
         self.write("a/x.bin", np.nextafter(values, 9).tobytes())
         self.assertEqual(self.verdicts(), {"x": "pass"})
+        self.assertEqual(self.verdicts("--align"), {"x": "pass"})
         self.write("a/x.bin", values.T.tobytes())
         self.assertEqual(self.verdicts(status=1), {"x": "fail"})
         self.write("a/x.bin", values.astype("f2").tobytes())

@@ -51,7 +51,8 @@ public:
         const tensor reference = read_entry(expected_, options);
         const std::vector<tensor> opened = open_pieces(pieces_, whole_shape_ = reference.shape(), options);
         for (const tensor& each : opened) shapes_.push_back(each.shape());
-        is_plain_ = opened.size() == 1 && (shapes_[0] == whole_shape_ || expected_.shapeless);
+        const bool takes_shape = expected_.shapeless || expected_.typeless || pieces_.entries[0].typeless;
+        is_plain_ = opened.size() == 1 && (shapes_[0] == whole_shape_ || takes_shape);
         if (is_plain_) return;
         search_scope scope{pieces_.steps(), options.align ? shape_freedom::any : shape_freedom::none, allows_sums};
         if (options.pair_by_value && !options.align) scope.freedom = shape_freedom::reshape;
@@ -177,7 +178,7 @@ using shared_fit = std::shared_ptr<const tensor_fit>;
 /// An entry like `model`, whose values `read` gives.
 inline dump_entry entry_read_by(dump_entry model, std::function<tensor()> read) {
     model.read = std::move(read);
-    model.shapeless = false;
+    model.shapeless = model.typeless = false;
     return model;
 }
 
