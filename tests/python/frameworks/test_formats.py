@@ -146,8 +146,10 @@ def test_nvfp4_is_judged_against_the_weights_that_it_was_made_from(tmp_path, cod
         assert verdicts(report) == {"up.weight": "pass" if healthy else "fail"}
 
 
-def write_gguf(path, tensors, architecture="llama", **options):
-    writer = gguf.GGUFWriter(path, architecture, **options)
+def write_gguf(path, tensors, has_imatrix=False, **options):
+    writer = gguf.GGUFWriter(path, "llama", **options)
+    if has_imatrix:
+        writer.add_uint32("quantize.imatrix.entries_count", 1)
     writer.add_head_count(4)
     writer.add_head_count_kv(2)
     writer.add_token_list(["a", "b"])
@@ -207,6 +209,15 @@ def test_a_gguf_file_against_the_safetensors_that_it_was_converted_from(tmp_path
     assert set(faults(pair_rows=False)) == set(heads)
     assert f"{kind.name} quantisation" in faults(one_element)[up]
     assert set(faults(lambda name, values: values * 1.1)) == set(model)
+
+
+def test_an_importance_matrix_excuses_single_elements_and_no_row(tmp_path):
+    values = torch.randn(512, 256).numpy()
+    for spoiled, has_imatrix, passes in (np.s_[9, 3], False, False), (np.s_[9, 3], True, True), (9, True, False):
+        stored = values.copy()
+        stored[spoiled] += 2
+        path = write_gguf(tmp_path / "q.gguf", {"x": (gguf.quantize(stored, Q.Q4_0), Q.Q4_0)}, has_imatrix)
+        assert assay.compare(path, {"x": values}).passed == passes
 
 
 @pytest.mark.parametrize("raw", [True, False])

@@ -28,10 +28,10 @@ inline void add_gguf_tensors(dump_listing& found, const std::shared_ptr<const gg
 /// The first file of "model-00001-of-00003.gguf" and its like stands for them all, as it does in llama.cpp.
 ASSAY_API dump_listing gguf_layout::list(const std::filesystem::path& file) {
     const std::string path = detail::path_text(file);
-    const auto open = [](const std::string& each) {
-        return std::make_shared<const detail::gguf_file>(detail::byte_range::of_file(each));
+    const auto open = [](const std::string& each, const detail::gguf_file* first) {
+        return std::make_shared<const detail::gguf_file>(detail::byte_range::of_file(each), first);
     };
-    const auto first = open(path);
+    const auto first = open(path, nullptr);
     const detail::gguf_originals originals(*first);
     dump_listing found;
     detail::add_gguf_tensors(found, first, originals);
@@ -44,7 +44,7 @@ ASSAY_API dump_listing gguf_layout::list(const std::filesystem::path& file) {
         try {
             const std::string other = std::string(path).replace(number_at + 6 - number.size(), number.size(), number);
             found.used_files.push_back(other);
-            detail::add_gguf_tensors(found, open(other), originals);
+            detail::add_gguf_tensors(found, open(other, first.get()), originals);
         } catch (const error& problem) {
             found.problems.push_back({problem});
         }

@@ -130,8 +130,10 @@ inline constexpr block_format fp4_by_32{"MXFP4", 32, 20, 0.115, decode_fp4<32, t
 
 }  // namespace blocks
 
-inline tensor quantised_tensor(shared_source stored, const block_format& format, extents shape) {
-    return make_tensor({dtype::f32, std::make_shared<quantised_source>(std::move(stored), format)}, std::move(shape));
+inline tensor quantised_tensor(shared_source stored, const block_format& format, extents shape,
+                               bool is_weighted = false) {
+    return make_tensor({dtype::f32, std::make_shared<quantised_source>(std::move(stored), format, is_weighted)},
+                       std::move(shape));
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

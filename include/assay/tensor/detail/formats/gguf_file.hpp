@@ -73,17 +73,19 @@ struct gguf_tensor {
     const ggml_type* type;  ///< Null if it is not decoded.
     std::uint64_t offset;
     std::uint64_t bytes;
+    bool is_weighted = false;
 
     /// Each element of `stored` is one block.
     [[nodiscard]] tensor from(shared_source stored) const {
-        if (type->format != nullptr) return quantised_tensor(std::move(stored), *type->format, shape);
+        if (type->format != nullptr) return quantised_tensor(std::move(stored), *type->format, shape, is_weighted);
         return make_tensor({type->plain, in_native_order(std::move(stored), type->plain)}, shape);
     }
 };
 
 class gguf_file {
 public:
-    explicit gguf_file(byte_range whole) : file_(std::move(whole)) {
+    /// Of a model in several files, only the `first` has the metadata.
+    explicit gguf_file(byte_range whole, const gguf_file* first = nullptr) : file_(std::move(whole)) {
         byte_cursor header(file_, "its header");
         if (file_.size() == 0) file_.reject("the file is empty");
         if (const std::string head(header.peek(32)); header.take(4) != "GGUF")
@@ -100,6 +102,12 @@ public:
         for (std::uint64_t i = 0; i < key_count; ++i) take_key(header);
         for (std::uint64_t i = 0; i < tensor_count; ++i) tensors_.push_back(take_tensor(header));
         place_tensors(header.position());
+        const bool has_imatrix = !(first != nullptr ? first : this)->value("quantize.imatrix.entries_count").empty();
+        for (gguf_tensor& each : tensors_) {
+            // These two have no scale to search for.
+            each.is_weighted = has_imatrix && each.type != nullptr && each.type->format != &blocks::q8_0 &&
+                               each.type->format != &blocks::mxfp4;
+        }
     }
 
     [[nodiscard]] const std::string& name() const noexcept { return file_.name(); }

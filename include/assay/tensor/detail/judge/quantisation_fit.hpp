@@ -13,6 +13,7 @@ struct quantisation_fit {
     double noise_norm = 0;   ///< The norm of the error that rounding to these steps should leave.
     element_pair worst{};    ///< The element that is furthest off for its step.
     double worst_limit = 0;
+    bool is_weighted = false;  ///< Then `worst` counts only among many that are over their limits.
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -28,10 +28,13 @@ struct block_format {
 class quantised_source final : public element_source {
 public:
     /// Each element of `blocks` is one block. `format` must outlive the source.
-    quantised_source(shared_source blocks, const block_format& format) noexcept
-        : blocks_(std::move(blocks)), format_(&format) {}
+    quantised_source(shared_source blocks, const block_format& format, bool is_weighted) noexcept
+        : blocks_(std::move(blocks)), format_(&format), is_weighted_(is_weighted) {}
 
     [[nodiscard]] const block_format& format() const noexcept { return *format_; }
+
+    /// Its scales were fitted to the elements that matter most to the model, at the cost of the others.
+    [[nodiscard]] bool is_weighted() const noexcept { return is_weighted_; }
 
     /// Calls `take(block, first, size, done)` for each block that the range meets: its `size` values from `first` on
     /// follow the `done` that came before.
@@ -67,6 +70,7 @@ public:
 private:
     shared_source blocks_;
     const block_format* format_;
+    bool is_weighted_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
