@@ -50,8 +50,10 @@ inline error no_layout_for(const std::string& path) {
 
 inline void add_file(file_tree& tree, std::string path, std::string name, entry_kind kind,
                      const std::vector<any_layout>& layouts) {
-    // Caches, version control and TensorBoard have files with endings such as ".bin" and ".metadata".
-    const std::size_t claimed = is_known_side_file(name) && !is_archive_name(name) ? 0 : claimed_ending(name, layouts);
+    std::size_t claimed = claimed_ending(name, layouts);
+    // Caches and version control have files of their own with these endings.
+    if (claimed != 0 && contains(" .bin .metadata ", ending_between_blanks(name)) && is_known_side_file(name))
+        claimed = 0;
     if (claimed != 0 || ends_with_ignoring_case(name, npy_ending)) {
         name.resize(name.size() - (claimed != 0 ? claimed : npy_ending.size()));
         tree.files.push_back({std::move(path), std::move(name), claimed != 0 ? file_role::archive : file_role::npy});

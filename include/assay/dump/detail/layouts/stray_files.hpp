@@ -26,9 +26,7 @@ inline bool is_known_side_file(std::string_view way_from_root) {
 
 /// Pictures, documents and programs, by their first bytes.
 inline bool is_media(std::string_view name, std::string_view head) {
-    const word_list magics{"\x89PNG", "\xFF\xD8\xFF", "GIF8", "%PDF-",
-                           "\x7F"
-                           "ELF"};
+    const word_list magics{"\x89PNG", "\xFF\xD8\xFF", "GIF8", "%PDF-", "\177ELF"};
     return (head.starts_with("PK") && contains(" .xlsx .docx .pptx ", ending_between_blanks(name))) ||
            std::any_of(magics.begin(), magics.end(), [&](std::string_view magic) { return head.starts_with(magic); });
 }

@@ -88,7 +88,7 @@ private:
         const std::optional<dtype> type = parse_dtype(type_name);
         if (!type) return tensors.push_back(undecoded_tensor(name, name_, "of the type " + in_quotes(type_name)));
         const extents shape = pickled_extents(&member(described, "size"), name_);
-        const error mismatch({name_}, "the chunks of " + in_quotes(name) + " do not fit together");
+        const std::string mismatch = "the chunks of " + in_quotes(name) + " do not fit together";
         std::vector<stored_tile> tiles;
         std::uint64_t missing = element_count(shape, name_);
         for (const pickle_node* chunk : member(described, "chunks").items) {
@@ -99,19 +99,19 @@ private:
             const std::uint64_t count = element_count(tile.shape, name_);
             if (count == 0) continue;
             const auto found = places_.find({name, tile.corner});
-            if (found == places_.end() || count > missing || !lies_within(tile, shape)) throw error(mismatch);
+            if (found == places_.end() || count > missing || !lies_within(tile, shape)) throw error({name_}, mismatch);
             if (found->second.is_transformed)
                 return tensors.push_back(undecoded_tensor(name, name_, "compressed by an extension"));
             missing -= count;
             tile.open = [stored = found->second, type, count] { return open_chunk(stored, *type, count); };
             tiles.push_back(std::move(tile));
         }
-        if (missing != 0) throw error(mismatch);
-        tensors.push_back({name, [tiles = std::move(tiles), shape, type, mismatch] {
-                               return make_tensor(
-                                   {*type, std::make_shared<tiled_source>(tiles, shape, facts(*type).size, mismatch)},
-                                   shape);
-                           }});
+        if (missing != 0) throw error({name_}, mismatch);
+        tensors.push_back(
+            {name, [tiles = std::move(tiles), shape, type, file = name_, mismatch] {
+                 return make_tensor(
+                     {*type, std::make_shared<tiled_source>(tiles, shape, facts(*type).size, file, mismatch)}, shape);
+             }});
     }
 
     static bool lies_within(const stored_tile& tile, const extents& shape) noexcept {

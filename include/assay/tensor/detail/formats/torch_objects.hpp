@@ -91,6 +91,7 @@ private:
         constexpr std::size_t most_parts = 8;
         if (!key.is(sequence) || key.items.empty() || key.items.size() > most_parts) return plain(key);
         std::vector<std::string> parts;
+        parts.reserve(key.items.size());
         for (const pickle_node* part : key.items) parts.push_back(plain(*part));
         return join(parts, ".");
     }

@@ -81,8 +81,8 @@ inline byte_range stored_member(const byte_range& closed, const zip_entry& entry
     const std::uint64_t skipped = header_size + little_endian(header.substr(26, 2)) + little_endian(header.substr(28));
     byte_range member = archive.part(entry.header_offset + skipped, entry.size, what);
     if (!check_crc) return member;
-    const shared_source checked = std::make_shared<checked_source>(
-        member.elements(1), entry.size, entry.crc, error({archive.name()}, "cannot read " + what + ": CRC error"));
+    const shared_source checked =
+        std::make_shared<checked_source>(member.elements(1), entry.size, entry.crc, archive.name(), what);
     return {archive.name(), entry.size, [checked] { return shared_source(checked); }};
 }
 

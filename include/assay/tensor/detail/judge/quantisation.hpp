@@ -102,7 +102,7 @@ inline judgement judge_quantised(const quantisation_fit& fit, const tensor_stati
     judgement made{.rel_l2_limit = limit, .limit_source = fit.formats + " quantisation"};
     if (figures.size != 0 && figures.nonfinite.both_nan == figures.size) {
         made.reason = "every element is NaN on both sides";
-    } else if (figures.max_abs_err != 0 && !(is_finite(figures.rel_l2) && figures.rel_l2 <= limit)) {
+    } else if (figures.max_abs_err != 0 && (!is_finite(figures.rel_l2) || figures.rel_l2 > limit)) {
         made.reason = over_limit_text("rel_l2", figures.rel_l2, limit);
     } else if (worst_error(fit) > fit.worst_limit) {
         made.reason = over_limit_text("an element's error", worst_error(fit), fit.worst_limit);

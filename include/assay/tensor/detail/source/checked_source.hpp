@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -16,8 +17,8 @@ namespace assay::inline ASSAY_ABI::detail {
 /// if the whole is wrong, and so does every later one.
 class checked_source final : public element_source {
 public:
-    checked_source(shared_source bytes, std::uint64_t size, std::uint32_t crc, error mismatch)
-        : bytes_(std::move(bytes)), size_(size), crc_(crc), mismatch_(std::move(mismatch)) {}
+    checked_source(shared_source bytes, std::uint64_t size, std::uint32_t crc, std::string file, std::string what)
+        : bytes_(std::move(bytes)), size_(size), crc_(crc), file_(std::move(file)), what_(std::move(what)) {}
 
     const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
         const std::byte* const bytes = bytes_->read(position, count, buffer);
@@ -39,7 +40,7 @@ public:
         }
         if (seen_.size() == 1 && seen_[0].end - seen_[0].begin == size_ && seen_[0].crc != crc_) {
             bytes_->confirm();  // A file that has changed is the likelier cause.
-            throw error(mismatch_);
+            throw error({file_}, "cannot read " + what_ + ": CRC error");
         }
         return bytes;
     }
@@ -79,7 +80,8 @@ private:
     shared_source bytes_;
     std::uint64_t size_;
     std::uint32_t crc_;
-    error mismatch_;
+    std::string file_;
+    std::string what_;
     mutable std::mutex mutex_;
     mutable std::vector<stretch> seen_;  // In order, and apart from each other.
 };

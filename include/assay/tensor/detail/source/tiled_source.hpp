@@ -23,11 +23,13 @@ struct stored_tile {
 
 class tiled_source final : public element_source {
 public:
-    /// The `tiles` must lie within the shape. `gap` is thrown for an element that none of them holds.
-    tiled_source(std::vector<stored_tile> tiles, extents shape, std::size_t element_size, error gap)
+    /// The `tiles` must lie within the shape. An element that none of them holds is the error `gap` in `file`.
+    tiled_source(std::vector<stored_tile> tiles, extents shape, std::size_t element_size, std::string file,
+                 std::string gap)
         : tiles_(std::move(tiles)),
           shape_(std::move(shape)),
           element_size_(element_size),
+          file_(std::move(file)),
           gap_(std::move(gap)),
           sources_(tiles_.size()) {}
 
@@ -77,7 +79,7 @@ private:
         const std::lock_guard lock(mutex_);
         std::size_t tried = 0;
         for (; tried < tiles_.size() && !holds(tiles_[last_], index); ++tried) last_ = (last_ + 1) % tiles_.size();
-        if (tried == tiles_.size()) throw error(gap_);
+        if (tried == tiles_.size()) throw error({file_}, gap_);
         if (!sources_[last_]) {
             sources_[last_] = tiles_[last_].open();
             open_.push_back(last_);
@@ -93,7 +95,8 @@ private:
     std::vector<stored_tile> tiles_;
     extents shape_;
     std::size_t element_size_;
-    error gap_;
+    std::string file_;
+    std::string gap_;
     mutable std::mutex mutex_;
     mutable std::vector<shared_source> sources_;
     mutable std::deque<std::size_t> open_;
