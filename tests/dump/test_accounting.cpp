@@ -39,7 +39,7 @@ struct twin_trees {
         switch (random() % 9) {
             case 0: return add_npy(stem + ".npy", judged);
             case 1: return add_npy(stem + "_unwanted.npy", left_out);
-            case 2: return add_text(stem + "_unwanted.pt", "?", left_out);
+            case 2: return add_text(stem + "_unwanted.h5", "?", left_out);
             case 3: return add_text(stem + ".log", "step 1", no_tensor);
             case 4: return add_text(stem + ".json", R"({"hidden_size": 64})", no_tensor);
             case 5: return add_text(stem + ".txt", "0.25 0.5\n", not_compared);
