@@ -59,7 +59,8 @@ def unit_text(headers: Sequence[Path], sources: Sequence[Path]) -> str:
 
 
 def tidy_commands(folder: Path) -> list[list[str | Path]]:
-    sources = tracked("*.cpp", ":!examples/python")  # That needs nanobind, so tests/python/frameworks.sh checks it.
+    # The extension needs nanobind, so tests/python/frameworks.sh checks it. compiled/ only lists headers.
+    sources = tracked("*.cpp", ":!examples/python", ":!include/assay/compiled")
     apart = [source for source in sources
              if APART.search(source.read_text("utf-8")) or source == ROOT / "tests/support/main.cpp"]
     shared = [source for source in sources if source not in apart]
