@@ -36,11 +36,11 @@ struct assay::tensor_traits<admitted_matrix> {
 
 namespace {
 
-const std::vector<std::vector<float>> one_to_four{{1, 2}, {3, 4}};
+const std::vector<std::vector<float>> two_by_two{{1, 2}, {3, 4}};
 
 TEST_CASE("a type with a layout of its own is admitted by a trait, and only so") {
     static_assert(!assay::comparable_tensor<padded_matrix>);
-    CHECK(assay::compare(admitted_matrix(), one_to_four).passed);
+    CHECK(assay::compare(admitted_matrix(), two_by_two).passed);
 }
 
 TEST_CASE("a range whose iterators leave its data() is refused") {
@@ -54,9 +54,9 @@ TEST_CASE("a range whose iterators leave its data() is refused") {
 
 TEST_CASE("nested arrays have their shape, and rows of unequal length are refused") {
     const float plain[2][2] = {{1, 2}, {3, 9}};  // NOLINT(*-c-arrays): they are what is tested
-    CHECK(assay::compare(plain, one_to_four).worst_index == assay::extents{1, 1});
-    CHECK(assay::compare(one_to_four, std::vector<float>{1, 2, 3, 4}).passed);
-    CHECK_FALSE(assay::compare(one_to_four, std::vector<std::array<float, 4>>{{1, 2, 3, 4}}).passed);
+    CHECK(assay::compare(plain, two_by_two).worst_index == assay::extents{1, 1});
+    CHECK(assay::compare(two_by_two, std::vector<float>{1, 2, 3, 4}).passed);
+    CHECK_FALSE(assay::compare(two_by_two, std::vector<std::array<float, 4>>{{1, 2, 3, 4}}).passed);
 
     std::deque<std::vector<std::vector<int>>> deep(3, {5, std::vector<int>(700, 1)});
     const auto reference = deep;
@@ -80,17 +80,17 @@ TEST_CASE("a DLTensor is read by its offset, strides and type, unless it is on a
     std::array<std::int64_t, 2> strides{1, 2};
     DLManagedTensor held{
         {bfloats.data(), {kDLCPU, 0}, 2, {kDLBfloat, 16, 1}, shape.data(), strides.data(), 2}, nullptr, nullptr};
-    CHECK(assay::compare(held.dl_tensor, one_to_four, assay::compare_options{}).statistics.max_abs_err == 0);
-    CHECK(assay::compare(&held, one_to_four).passed);
+    CHECK(assay::compare(held.dl_tensor, two_by_two, assay::compare_options{}).statistics.max_abs_err == 0);
+    CHECK(assay::compare(&held, two_by_two).passed);
 
     held.dl_tensor.strides = nullptr;
-    CHECK(assay::compare(held, one_to_four).cause == "layout");
+    CHECK(assay::compare(held, two_by_two).cause == "layout");
 
     held.dl_tensor.dtype.bits = 4;
-    CHECK_THROWS_WITH_AS(static_cast<void>(assay::compare(held, one_to_four)), doctest::Contains("4 bits"),
+    CHECK_THROWS_WITH_AS(static_cast<void>(assay::compare(held, two_by_two)), doctest::Contains("4 bits"),
                          assay::error);
     held.dl_tensor.device.device_type = kDLCUDA;
-    CHECK_THROWS_WITH_AS(static_cast<void>(assay::compare(held, one_to_four)), doctest::Contains("on a device"),
+    CHECK_THROWS_WITH_AS(static_cast<void>(assay::compare(held, two_by_two)), doctest::Contains("on a device"),
                          assay::error);
 }
 
@@ -108,8 +108,8 @@ struct doubling_accessor {
 TEST_CASE("an mdspan is read through its layout and its accessor") {
     using shape = md::dextents<int, 2>;
     const std::array<float, 6> values{1, 3, 2, 4, 0.5F, 1.5F};
-    CHECK(assay::compare(md::mdspan<const float, shape, md::layout_left>(values.data(), 2, 2), one_to_four).passed);
-    CHECK(assay::compare(md::mdspan<const float, shape>(values.data(), 2, 2), one_to_four).cause == "layout");
+    CHECK(assay::compare(md::mdspan<const float, shape, md::layout_left>(values.data(), 2, 2), two_by_two).passed);
+    CHECK(assay::compare(md::mdspan<const float, shape>(values.data(), 2, 2), two_by_two).cause == "layout");
 
     const md::layout_stride::mapping<shape> spaced(shape(2, 2), md::array<int, 2>{1, 4});
     CHECK(assay::compare(md::mdspan(values.data(), spaced), std::vector<std::vector<float>>{{1, 0.5F}, {3, 1.5F}})

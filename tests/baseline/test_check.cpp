@@ -215,8 +215,7 @@ TEST_CASE("timestamps, durations and rates do not count") {
 TEST_CASE("in the logs of training frameworks, timings do not count and every other number does") {
     // Each ~ is a timing and each # a result.
     for (const std::string layout : {
-             "iteration 5/ 50 | elapsed time per iteration (ms): ~ | throughput per GPU (TFLOP/s/GPU): ~ | lm loss: # "
-             "|",
+             "iteration 5/ 50 | elapsed time per iteration (ms): ~ | throughput per GPU (TFLOP/s/GPU): ~ | lm loss: #",
              "elapsed time per iteration (ms): ~/~ | Tokens per second per GPU (Tok/s/GPU): ~ | grad norm: #",
              "samples per second: ~ | tokens per gpu per second (tgs): ~ | TFLOPs: ~ | learning rate: #",
              "    forward-backward ..........: (~, ~)",

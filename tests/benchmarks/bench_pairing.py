@@ -43,7 +43,7 @@ def main(folder: Path) -> None:
     by_value: Command = [ASSAY, "compare", folder / "renamed", folder / "expected", "-o", report, "--pair", "value"]
     times = [(cpu_seconds(by_name), cpu_seconds(by_value)) for _ in range(6)][1:]
     assert report.read_text().count(",pass,") == TENSORS
-    named, valued = (statistics.median(both[i] for both in times) for i in (0, 1))
+    named, valued = (float(statistics.median(each)) for each in zip(*times))
     show("20,000 tensors by value, over by name: CPU time", valued / named, at_most=5,
          detail=f"{valued:.2f} s and {named:.2f} s; {peak_mebibytes(by_value):.0f} MiB")
 

@@ -183,7 +183,8 @@ class Updates(NoiseTest):
         self.judged("--before", "b")
 
         self.save_run("other", v=weights)
-        self.assertIn("the weights from before lack, or are unrelated to, 1 tensor", self.judged("--before", "other")[1][0])
+        self.assertIn("the weights from before lack, or are unrelated to, 1 tensor",
+                      self.judged("--before", "other")[1][0])
 
 
 class Causes(NoiseTest):

@@ -15,12 +15,12 @@ struct twin_trees {
     std::size_t no_tensor = 0;
     std::size_t not_compared = 0;
 
-    void add_text(const std::string& name, const std::string& text, std::size_t& count) {
+    void add_text(const std::string& name, const std::string& text, std::size_t& count) const {
         for (const std::string side : {"a/", "e/"}) static_cast<void>(folder.write(side + name, text));
         ++count;
     }
 
-    void add_npy(const std::string& name, std::size_t& count) {
+    void add_npy(const std::string& name, std::size_t& count) const {
         for (const std::string side : {"a/", "e/"})
             assay::write_npy(std::vector<float>{1, 2}, folder.write(side + name, ""));
         ++count;

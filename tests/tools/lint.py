@@ -16,8 +16,8 @@ TIDY_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-
               f"-I{ROOT}/include", f"-I{ROOT}/tests", f"-isystem{ROOT}/single_include", '-DASSAY_REAL_DATA=""',
               '-DASSAY_FUZZ_CORPUS=""', "-Wno-return-type"]  # A main() in a namespace is an ordinary function.
 
-# Each of these has its own framework, or the single headers, neither of which can share a unit with the rest.
-APART = re.compile(r"#include <(gtest/|catch2/|assay(/assay)?(_core)?\.hpp)")
+# Each of these has its own framework, the single headers or its own flags, so cannot share a unit with the rest.
+APART = re.compile(r"#include <(gtest/|catch2/|assay(/assay)?(_core)?\.hpp)|#ifndef ASSAY_SEPARATE")
 NEEDS_GLOBAL_SCOPE = re.compile(r"^(template <>|namespace (cli|assay|std|doctest)\b|struct __)", re.M)
 
 
@@ -70,7 +70,10 @@ def tidy_commands(folder: Path) -> list[list[str | Path]]:
     for path, text in units.items():
         path.write_text(text, "utf-8")
     tidy: list[str | Path] = ["clang-tidy-16", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
-    return [[*tidy, unit, "--", *TIDY_FLAGS] for unit in [*units, *apart]]
+    # The first unit has every header, so the others need not parse the library's bodies again.
+    whole, *others = [*units, *apart]
+    return [[*tidy, whole, "--", *TIDY_FLAGS],
+            *([*tidy, unit, "--", *TIDY_FLAGS, "-DASSAY_SEPARATE_COMPILATION"] for unit in others)]
 
 
 def passes(command: Sequence[str | Path]) -> bool:

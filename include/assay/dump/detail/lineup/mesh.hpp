@@ -87,8 +87,7 @@ inline std::optional<tensor> joined_along(std::span<const tensor> pieces, const 
 /// Each replica of the whole tensor, or none if the pieces' shapes do not fit.
 inline std::vector<tensor> joined_replicas(std::vector<tensor> pieces, const mesh& way) {
     std::size_t replicas = 1;  // Along the later axes of the mesh, which are done.
-    for (std::size_t left = way.size(); left-- > 0;) {
-        const mesh_axis& level = way[left];
+    for (const mesh_axis& level : mesh(way.rbegin(), way.rend())) {
         if (level.placement == placement::replicas) {
             replicas *= level.size;
             continue;

@@ -51,8 +51,9 @@ inline std::optional<relative_error> relative_error_of(const pair_result& result
     const measured_values* values = result.values();
     if (values == nullptr || !values->shapes_agree()) return std::nullopt;
     const double rel_l2 = beside_mask(values->statistics).rel_l2;
-    return relative_error{values->statistics.nonfinite.mismatched == 0 && is_finite(rel_l2) ? rel_l2 : infinity,
-                          larger(unit_roundoff(values->context.precision()), unit_roundoff(dtype::f64))};
+    const double least = larger(unit_roundoff(values->context.precision()), unit_roundoff(dtype::f64));
+    if (values->statistics.nonfinite.mismatched != 0 || !is_finite(rel_l2)) return relative_error{infinity, least};
+    return relative_error{rel_l2, least};
 }
 
 struct op_growth {

@@ -33,7 +33,7 @@ public:
         constexpr std::size_t most_recent = 8;
         recent_.push_front(pair);
         if (recent_.size() > most_recent) recent_.pop_back();
-        if (is_gated(measured) && measured.max_abs_err != 0) gated_.push_back({pair, measured.size});
+        if (is_gated(measured) && measured.max_abs_err != 0) gated_.push_front({pair, measured.size});
     }
 
     /// Empty unless every index that differs is a near tie in the scores of one of the last few pairs.
@@ -78,9 +78,9 @@ public:
                                                                      const tensor_statistics& measured) const {
         if (!is_gated(measured) || !is_one_sided(measured.worst.actual.real, measured.worst.expected.real))
             return std::nullopt;
-        for (auto earlier = gated_.rbegin(); earlier != gated_.rend(); ++earlier) {
-            if (earlier->size != measured.size) continue;
-            const opened_pair gates = open_pair(earlier->pair, options_);
+        for (const gated_pair& earlier : gated_) {
+            if (earlier.size != measured.size) continue;
+            const opened_pair gates = open_pair(earlier.pair, options_);
             if (!is_one_sided(value_at(gates.actual, measured.worst.position),
                               value_at(gates.expected, measured.worst.position)))
                 continue;
@@ -90,7 +90,7 @@ public:
             };
             return mended_tensor{
                 derived_from(std::array{opened.actual, opened.expected, gates.actual, gates.expected}, mend),
-                concat({"rounding flipped a gate of ", earlier->pair.expected->name, ", which is noise"})};
+                concat({"rounding flipped a gate of ", earlier.pair.expected->name, ", which is noise"})};
         }
         return std::nullopt;
     }
@@ -205,7 +205,7 @@ private:
 
     const dump_options& options_;
     std::deque<entry_pair> recent_;  // The latest first.
-    std::vector<gated_pair> gated_;
+    std::deque<gated_pair> gated_;   // Likewise.
     std::uint64_t row_count_ = 0;
     std::set<std::uint64_t> tied_rows_;
     std::set<token_flip> flipped_tokens_;

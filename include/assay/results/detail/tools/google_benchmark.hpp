@@ -141,8 +141,10 @@ inline google_entry google_entry_from_json(const json_value& json) {
     for (const json_value& member : json.children) {
         const std::string& key = member.key;
         if (is_one_of(key, {"iterations", "real_time", "cpu_time"}) && own(key) != &member) {
-            entry.record.set(real_column(key), member.as_real());
-        } else if (key == "real_time" || key == "cpu_time") {
+            entry.record.set(real_column(key), member.as_real());  // A user's counter of that name.
+            continue;
+        }
+        if (key == "real_time" || key == "cpu_time") {
             (key == "real_time" ? entry.real_time : entry.cpu_time) = member.as_real();
         } else if ((key == "label" || key == "threads") && own(key) == &member) {
             entry.record.set(open_column(key), lossless_value(member.text));
