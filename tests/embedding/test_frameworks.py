@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 from headers import ROOT
-from workshop import COMPILED, HERE, INCLUDE, SEPARATE, STRICT, WorkshopTest
+from workshop import COMPILED, HERE, INCLUDE, LIBRARIES, SEPARATE, STRICT, WorkshopTest
 
 
 class Frameworks(WorkshopTest):
@@ -37,7 +37,7 @@ class Frameworks(WorkshopTest):
         self.check("doctest", "(?:FATAL )?ERROR", ROOT / "tests/support/main.cpp")
 
     def test_gtest(self):
-        self.check("gtest", "Failure", "-lgtest_main", "-lgtest", SEPARATE, COMPILED)
+        self.check("gtest", "Failure", "-lgtest_main", "-lgtest", SEPARATE, COMPILED, *LIBRARIES)
 
     def test_catch2(self):
-        self.check("catch2", "FAILED", "-lCatch2WithMain", SEPARATE, COMPILED)
+        self.check("catch2", "FAILED", "-lCatch2WithMain", SEPARATE, COMPILED, *LIBRARIES)

@@ -16,8 +16,8 @@ struct counting_source {
 
     [[nodiscard]] assay::extents shape() const { return size; }
 
-    static void read(std::uint64_t position, std::span<float> values) {
-        for (float& value : values) value = static_cast<float>(position++);
+    static void read(std::uint64_t position, std::span<float> numbers) {
+        for (float& value : numbers) value = static_cast<float>(position++);
     }
 };
 
