@@ -127,16 +127,55 @@ class Join(LineupTest):
         self.ranks("a", skip=[skip] * 2, y=[self.TERM, self.X - self.TERM], skip_again=[skip] * 2)
         self.assertEqual(self.first_divergence("--join")["cause"], "all_reduce")
 
-    def test_sums_whose_all_reduce_is_only_implied_give_a_warning(self):
-        self.capture("e", [("y", self.X), ("z", np.tanh(self.X))])
-        self.ranks("a", y=[self.TERM, self.X - self.TERM], z=[np.tanh(self.X)] * 2)
-        self.rows("--join")
-        self.assertEqual(self.summary["first_without_all_reduce"], "y")
+    def test_only_a_tensor_made_from_a_sum_vouches_for_its_all_reduce(self):
+        x, skip, side, bias = self.X, normal(3, 8, 24), normal(4, 8, 24), normal(5, 24)
+        for later, status in ((x + bias, 0), (x + skip, 0), (x + skip + bias, 0), (side, 1), (skip + bias, 1),
+                              (x + side / 10, 1), (np.tanh(x), 1)):
+            self.capture("e", [("skip", skip), ("y", x), ("z", later)])
+            self.ranks("a", skip=[skip] * 2, y=[self.TERM, x - self.TERM], z=[later] * 2)
+            row = self.rows("--join", status=status)[1]
+            self.assertEqual((row["cause"], "partial(sum)" in row["message"]),
+                             ("all_reduce", True) if status else (None, False))
+            self.assertFalse(self.summary.get("warnings"))
 
-    def test_an_unwritten_replica_is_no_partial_sum(self):
+    def test_two_sums_may_share_an_all_reduce(self):
+        skip, side = normal(3, 8, 24), normal(4, 8, 24)
+        self.capture("e", [("skip", skip), ("y", self.X), ("w", side), ("z", skip + self.X + side)])
+        self.ranks("a", skip=[skip] * 2, y=[self.TERM, self.X - self.TERM], w=[side + self.TERM, -self.TERM],
+                   z=[skip + self.X + side] * 2)
+        self.rows("--join")
+
+    def test_only_a_gradient_marked_as_local_needs_no_all_reduce(self):
+        self.capture("e", [("w.grad", self.X)])
+        for keys, status in (([], 1), (["@role=local_gradient"], 0)):
+            for rank, piece in enumerate([self.TERM, self.X - self.TERM]):
+                self.capture("a", [("w.grad", piece, *keys)], rank=rank)
+            self.rows("--join", status=status)
+        self.assertEqual(self.summary["first_without_all_reduce"], "w.grad")
+
+    def test_a_missing_broadcast_is_no_partial_sum(self):
+        self.capture("e", [("y", self.X), ("tied", self.X)])
+        for unwritten in (0 * self.X, 1e-30 * self.TERM):
+            self.ranks("a", y=[self.X, unwritten, unwritten], tied=[self.X] * 3)
+            self.assertEqual(self.first_divergence("--join")["faulty_ranks"], [1, 2])
+
+    def test_an_empty_piece_fails_unless_the_axis_is_too_short(self):
         self.capture("e", [("y", self.X)])
-        self.ranks("a", y=[self.X, 0 * self.X])
-        self.assertEqual(self.first_divergence("--join")["faulty_ranks"], [1])
+        self.ranks("a", y=[self.X, self.X[:0]])
+        self.assertIn("rank 1 is empty", self.first_divergence("--join")["message"])
+        self.rows("--join", "--allow-missing")
+        self.capture("e", [("y", self.X[:4])])
+        self.ranks("a", y=np.split(self.X[:4], [2, 4]))
+        self.rows("--join")
+        self.assertEqual(self.summary["first_with_empty_piece"], "y")
+
+    def test_a_rank_that_is_passed_over_fails_its_replicas(self):
+        self.capture("e", [("y", self.X)])
+        for rank in (0, 1, 3):
+            self.capture("a", [("y", self.X)], rank=rank)
+        self.assertIn("no rank 2", self.first_divergence("--join")["message"])
+        self.rows("--join", "--allow-missing")
+        self.assertIn("no rank 2", self.summary["warnings"][0])
 
     def test_a_scaled_term_is_blamed(self):
         self.capture("e", [("y", self.X), ("z", self.X)])
@@ -146,8 +185,19 @@ class Join(LineupTest):
 
     def test_pieces_in_the_wrong_order_fail(self):
         self.capture("e", [("y", self.X)])
-        self.ranks("a", y=np.split(self.X, 2)[::-1])
-        self.rows("--join", "--align", status=1)
+        for order, evidence in (([1, 0], "ranks 0 and 1 hold each other's piece"),
+                                ([0, 3, 2, 1], "ranks 1 and 3 hold each other's piece"),
+                                ([1, 2, 3, 0], "the pieces fit in the order of ranks 3, 0, 1, 2")):
+            self.ranks("a", y=[np.split(self.X, len(order), 1)[i] for i in order])
+            for flags in (["--join"], ["--join", "--align"]):
+                first = self.first_divergence(*flags)
+                self.assertEqual((first["cause"], first["evidence"]), ("rank_order", evidence))
+                self.assertTrue(first["lined_up"].endswith(": split along axis 1"))
+
+    def test_a_way_that_does_not_fit_is_not_told_as_found(self):
+        self.capture("e", [("y", self.X)])
+        self.ranks("a", y=np.split(self.TERM, 2))
+        self.assertIn("no way fits", self.first_divergence("--join")["lined_up"])
 
     def test_replicas_must_agree_even_within_the_noise(self):
         self.capture("e", [("y", self.X)])
@@ -264,6 +314,23 @@ class Align(LineupTest):
         unwritten = (0 * self.X, np.concatenate([self.X, 0 * self.X]))
         self.assertEqual(self.verdicts([unwritten], "--allow-missing"), {"fail"})
 
+    def test_a_zero_among_integers_is_no_padding(self):
+        cases = [(np.array([[5, 6, 7]]), np.array([[5, 6, 7, 0]]))]
+        self.assertEqual((self.verdicts(cases), self.verdicts(cases, "--allow-missing")), ({"fail"}, {"pass"}))
+
+    def test_only_the_last_token_may_stand_alone(self):
+        self.assertEqual(self.verdicts([(self.X[:, :, -1:], self.X)], "--allow-missing"), {"pass"})
+        self.assertEqual(self.verdicts([(self.X[:, :, :1], self.X)], "--allow-missing"), {"fail"})
+
+    def test_a_run_is_padded_at_one_end(self):
+        x, ones = self.X, np.ones_like(self.X)
+        left, right, constant = (x, x[:, :, 3:]), (x, x[:, :, :5]), (ones, ones[:, :, :5])
+        self.assertEqual(self.verdicts([constant, left, constant, left]), {"pass"})
+        self.verdicts([right, left])
+        first = self.first_divergence("--align")
+        self.assertEqual((first["name"], first["cause"]), ("t1", "shape"))
+        self.assertIn("those of t0 at the other end", first["message"])
+
     def test_the_flag_is_named_only_where_it_would_help(self):
         self.verdicts([(self.X.reshape(8, 48), self.X), (normal(1, 8, 48), self.X)])
         self.assertEqual(["--align" in row["message"] for row in self.rows(status=1)], [True, False])
@@ -374,6 +441,30 @@ class PairByValue(LineupTest):
         self.assertEqual(self.first_divergence(*self.BY_VALUE)["name"], "module5")
         self.capture("a", [("x", tensors[0]), ("aux", -tensors[1], "@role=output"), ("y", tensors[-1], "@role=output")])
         self.assertEqual(self.first_divergence(*self.BY_VALUE)["name"], "aux")
+
+    def test_outputs_pair_with_outputs_in_their_order(self):
+        x, a, b = network()[:9:3]
+        values = {"a": a, "b": b, "c": np.cos(9 * b)}
+
+        def outputs(exported, returned):
+            # An export's outputs are in the order of its nodes, and a model's later ones are optional.
+            self.capture("a", [("in", x), ("node_a", a, "optional=1"), ("node_b", b, "optional=1"), *(
+                (f"y_{key}", values[key], f"@role=output\t@output_index={i}")
+                for i, key in sorted(enumerate(exported), key=lambda each: each[1]))])
+            self.capture("e", [("x", x), ("head_a", a), ("head_b", b), *(
+                (f"output.{i}", values[key], "@role=output", *["optional=1"] * (i > 0))
+                for i, key in enumerate(returned))])
+
+        for exported, returned in (("ba", "ba"), ("a", "abc"), ("ab", "acb"), ("ab", "ab")):
+            outputs(exported, returned)
+            self.pairs("--save-pairs", "pairs.csv")
+            self.assay("compare", "e", "a", *self.BY_VALUE)
+        for exported, returned in (("ab", "ac"), ("ab", "a"), ("aa", "ab"), ("b", "ab"), ("ba", "ab")):
+            outputs(exported, returned)
+            self.assertEqual(self.first_divergence(*self.BY_VALUE)["cause"], "output")
+            self.assay("compare", "e", "a", *self.BY_VALUE, status=1)
+        self.assertIn("another order", self.first_divergence(*self.BY_VALUE, "--rename-file", "pairs.csv")["message"])
+        self.pairs("--exclude", r"output\.1")
 
     def test_without_an_order_a_tensor_left_on_each_side_fails(self):
         for name, values in zip("pqrs", network()[::3]):

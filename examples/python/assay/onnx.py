@@ -38,11 +38,12 @@ def capture(model: str | PathLike[str] | onnx.ModelProto, folder: str | PathLike
         session = onnxruntime.InferenceSession(str(path), _options(_LEVELS.ORT_DISABLE_ALL), providers=providers)
         names = [each.name for each in session.get_outputs() if each.name in outputs or _is_readable(each.type)]
         values = dict(zip(names, session.run(names, dict(inputs))))
+        roles = {name: {"role": "output", "output_index": str(index)} for index, name in enumerate(outputs)}
 
         def add(name: str, array: object, optional: bool) -> None:
             try:
                 run.add(name, array, optional=optional, source=sources.get(name, origin),
-                        attributes={"role": "output"} if name in outputs else None)
+                        attributes=roles.get(name))
             except TypeError as problem:
                 run.note_unseen(f"{name}: {problem}")
 

@@ -53,6 +53,28 @@ def test_an_export_pairs_by_value_with_its_model(tmp_path):
         assert "the last pair that agrees is gpt.transformer.h.1.ln_2.output.0" in first.message
 
 
+class TwoHeads(nn.Module):
+    def __init__(self, finish):
+        super().__init__()
+        torch.manual_seed(18)
+        self.classes, self.boxes, self.finish = nn.Linear(16, 4), nn.Linear(16, 4), finish
+
+    def forward(self, x):
+        return self.finish(self.classes(x), self.boxes(x))
+
+
+def test_each_output_of_an_export_is_that_of_its_model(tmp_path):
+    x = torch.randn(20, 16)
+    model = TwoHeads(lambda a, b: {"classes": a, "boxes": b.sigmoid()})
+    with torch.no_grad(), assay.torch.capture(model, tmp_path / "torch"):
+        model(x)
+    for finish, passes in ((lambda a, b: (a, b.sigmoid()), True), (lambda a, b: (a, b), False),
+                           (lambda a, b: (b.sigmoid(), a), False)):
+        torch.onnx.export(TwoHeads(finish), (x,), tmp_path / "model.onnx", input_names=["x"], dynamo=False)
+        assay.onnx.capture(tmp_path / "model.onnx", tmp_path / "onnx", {"x": x.numpy()})
+        assert assay.compare(tmp_path / "onnx", tmp_path / "torch", pair="value").passed == passes
+
+
 def test_two_ranks_join_against_one(tmp_path):
     script = Path(__file__).with_name("tensor_parallel.py")
     jobs = [subprocess.Popen([sys.executable, script, tmp_path, str(rank)]) for rank in (0, 1)]

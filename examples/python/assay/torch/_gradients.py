@@ -31,7 +31,7 @@ class Gradients:
         self._key = object()
 
     def watch(self, label: Label, tensor: torch.Tensor) -> None:
-        label = replace(label, name=f"{label.name}.grad")
+        label = replace(label, name=f"{label.name}.grad", role="")
         if not tensor.requires_grad or not self._recorder.wants(label.name):
             return
         watch = self._watch_of(tensor)
@@ -51,7 +51,7 @@ class Gradients:
         if not parameter.requires_grad or is_lazy(parameter) or not self._recorder.wants(name):
             return
         watch = self._of_parameters.setdefault(name, _Watch(is_due=True))
-        watch.labels = [replace(label, name=name)]
+        watch.labels = [replace(label, name=name, role="local_gradient")]
         if parameter not in self._parameter_names:
             self._parameter_names[parameter] = name
             self._handles.append(parameter.register_hook(lambda gradient: self._write(watch, gradient)))

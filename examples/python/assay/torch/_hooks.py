@@ -140,7 +140,7 @@ class Hooks:
             return
         call = stack[-1]
         try:
-            found = self._take(joined(path, "output"), _as_tuple(result), call)
+            found = self._take(joined(path, "output"), _as_tuple(result), call, role="" if path else "output")
         finally:
             stack.pop()
             if call.has_paused_ops:
@@ -149,12 +149,13 @@ class Hooks:
             self._recorder.note_unseen(f"returns a {type(result).__name__}, which is not searched for tensors",
                                        self._title(path, module))
 
-    def _take(self, name: str, values: object, call: _Call) -> bool:
+    def _take(self, name: str, values: object, call: _Call, role: str = "") -> bool:
         """Only the first tensor is one that every implementation has: others may be a mask, or attention's weights."""
         tensors = list(tensors_in(name, values))
         with self._recorder.own_ops():
             for place, (whole_name, tensor) in enumerate(tensors):
-                label = Label(whole_name, call.source, call.caller, place > 0 or isinstance(call.module, _DISPENSABLE))
+                optional = place > 0 or isinstance(call.module, _DISPENSABLE)
+                label = Label(whole_name, call.source, call.caller, optional, role)
                 if not is_recomputing():
                     self._recorder.add(label, tensor)
                 if self._gradients and torch.is_grad_enabled():

@@ -25,6 +25,7 @@ class Label:
     source: tuple[str, int]
     caller: str = ""
     optional: bool = False
+    role: str = ""
 
 
 def calling_frame() -> FrameType:
@@ -109,10 +110,10 @@ class Recorder:
             raise TypeError("a CUDA graph was being recorded")
         if torch._C._functorch.is_functorch_wrapped_tensor(tensor):
             raise TypeError("inside a transform of torch.func")
-        tensor, attributes = tensor.detach(), None
+        tensor, attributes = tensor.detach(), {"role": label.role} if label.role else {}
         if hasattr(tensor, "device_mesh"):
             # Gathering the whole would be a collective, which every rank must call and which may sum in another order.
-            tensor, attributes = tensor.to_local(), _placement_of(tensor)
+            tensor, attributes = tensor.to_local(), attributes | _placement_of(tensor)
         if type(tensor).__name__ == "AsyncCollectiveTensor":
             tensor = tensor.wait()
         if tensor.is_nested:

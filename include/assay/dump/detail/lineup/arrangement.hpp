@@ -17,6 +17,10 @@ struct arrangement {
     detail::alignment alignment{};
     double distance = 0;  ///< Of the samples, as the mean over the replicas.
 
+    static constexpr double furthest_fit = 0.2;  ///< More than the rounding of any type leaves.
+
+    [[nodiscard]] bool fits() const noexcept { return distance <= furthest_fit; }
+
     /// Each replica, in the shape of reference_from(). There are none if the pieces are not those that it was made for.
     [[nodiscard]] std::vector<tensor> replicas_from(const std::vector<tensor>& pieces) const {
         std::vector<tensor> replicas = joined_replicas(pieces, mesh);

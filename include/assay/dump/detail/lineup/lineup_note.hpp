@@ -9,6 +9,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -33,6 +34,12 @@ struct lineup_note {
     std::string last_agreement{};             ///< Of a pair found by value: the last one before it that passed.
     /// Set for joined tensors. It is given the rel_l2 that noise explains.
     std::function<lineup_finding(double)> blame{};
+
+    /// Fails the pair, whatever its values.
+    void object(std::string cause, std::string evidence) {
+        verdict = assay::verdict::fail;
+        objection = {std::move(cause), std::move(evidence)};
+    }
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
+#include <assay/dump/detail/lineup/sum_trace.hpp>
 #include <assay/dump/detail/lineup/tensor_fit.hpp>
-#include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/dump/detail/run/plan.hpp>
 
 #include <algorithm>
@@ -39,6 +39,7 @@ public:
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             if (lined_[i] && lined_[i]->fit && lined_[i]->fit->is_guessed_sum()) require_reduction(pairs, i);
         }
+        require_same_ends(pairs);
         std::vector<const dump_entry*> later_steps;
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             if (!lined_[i]) continue;
@@ -140,6 +141,10 @@ private:
             made.note.objection = {"", "not compared: its steps do not make up the whole"};
             return;
         }
+        const std::optional<std::int64_t> absent = pieces_[actual_run].absent_rank;
+        if (absent && fit->has_replicas() && !options_.allow_missing && !made.note.verdict)
+            made.note.object("replicas", concat({"ACTUAL has no rank ", std::to_string(*absent),
+                                                 ", whose replica may differ; --allow-missing allows that"}));
         made.actual = lined_up_entry(fit);
         if (fit->cuts_reference())
             made.expected = entry_read_by(*pair.expected, [fit] { return fit->open_reference(); });
@@ -163,55 +168,71 @@ private:
         }
     }
 
-    /// A capture takes a parameter's gradient before any all-reduce.
-    static bool is_parameter_gradient(const dump_entry& entry) noexcept {
-        constexpr std::string_view ending = ".grad";
-        const std::string_view name = entry.name;
-        return entry.origin && name.ends_with(ending) && !name.starts_with("input.") && !name.starts_with("output.") &&
-               !op_port_of(name.substr(0, name.size() - ending.size()));
-    }
-
-    const value_sample& reference_sample(std::size_t place) {
-        const auto [known, is_new] = samples_.try_emplace(place);
-        if (is_new) known->second = sample_of(lined_[place]->fit->open_reference(), 64);
-        return known->second;
-    }
-
-    enum class reduction { missing, implied, seen };
-
-    /// Decided by the next tensor of that shape that is no partial sum, and no copy of one from before the sum.
-    reduction reduction_of(std::size_t place) {
-        const tensor_fit& sum = *lined_[place]->fit;
-        const auto is_alike = [&](std::size_t other) {
-            const tensor_fit* fit = lined_[other] ? lined_[other]->fit.get() : nullptr;
-            return fit != nullptr && fit->way() && !has_partial_sums(fit->way()->mesh) &&
-                   fit->pieces().ranks == sum.pieces().ranks &&
-                   fit->way()->alignment.shape == sum.way()->alignment.shape;
-        };
-        const auto have_one_reference = [&](std::size_t a, std::size_t b) {
-            return sample_distance(reference_sample(a), reference_sample(b)) == 0;
-        };
-        const auto is_old = [&](std::size_t later) {
-            constexpr std::size_t remembered = 256;
-            for (std::size_t earlier = place - smaller(place, remembered); earlier < place; ++earlier) {
-                if (is_alike(earlier) && have_one_reference(earlier, later)) return true;
-            }
-            return false;
-        };
-        for (std::size_t later = place + 1; later < lined_.size(); ++later) {
-            if (!is_alike(later) || (!have_one_reference(place, later) && is_old(later))) continue;
-            if (!lined_[later]->fit->is_reduced(sum.way()->distance)) return reduction::missing;
-            return have_one_reference(place, later) ? reduction::seen : reduction::implied;
+    void require_same_ends(const std::vector<entry_pair>& pairs) {
+        kept_ends known;
+        for (std::size_t i = 0; i < pairs.size(); ++i) {
+            if (!lined_[i] || !lined_[i]->fit || lined_[i]->note.verdict) continue;
+            std::string conflict = known.add(pairs[i].expected->name, lined_[i]->fit->ends());
+            if (!conflict.empty()) lined_[i]->note.object("shape", std::move(conflict));
         }
-        return reduction::missing;
+    }
+
+    const sum_trace& trace_at(const std::vector<entry_pair>& pairs, std::size_t place) {
+        if (const auto known = traces_.find(place); known != traces_.end()) return known->second;
+        const tensor reference = lined_[place]->fit->open_reference();
+        return traces_.try_emplace(place, reference, pairs[place].expected->computed_as.value_or(reference.type()))
+            .first->second;
+    }
+
+    enum class direction { earlier, later };
+
+    /// The nearest pairs that have the shape and the ranks of the sum at `place`: partial sums too, or else the others.
+    [[nodiscard]] std::vector<std::size_t> neighbours_of(std::size_t place, direction way, bool are_sums) const {
+        const std::size_t most = are_sums ? 4 : 32;
+        const tensor_fit& sum = *lined_[place]->fit;
+        const std::size_t reach = way == direction::later ? lined_.size() - 1 - place : place;
+        std::vector<std::size_t> found;
+        for (std::size_t away = 1; away <= reach && found.size() < most; ++away) {
+            const std::size_t other = way == direction::later ? place + away : place - away;
+            const tensor_fit* fit = lined_[other] ? lined_[other]->fit.get() : nullptr;
+            if (fit != nullptr && fit->way() && has_partial_sums(fit->way()->mesh) == are_sums &&
+                fit->pieces().ranks == sum.pieces().ranks && fit->way()->alignment.shape == sum.way()->alignment.shape)
+                found.push_back(other);
+        }
+        return found;
+    }
+
+    /// Decided by the next tensor that holds the sum. A bias may have been added, an earlier tensor as a residual, and
+    /// another partial sum that shares the all-reduce.
+    bool is_reduced_later(const std::vector<entry_pair>& pairs, std::size_t place) {
+        const sum_trace& sum = trace_at(pairs, place);
+        std::vector<const sum_trace*> residuals(1);
+        for (const std::size_t each : neighbours_of(place, direction::earlier, false))
+            residuals.push_back(&trace_at(pairs, each));
+        std::vector<const sum_trace*> other_sums(1);
+        for (const direction way : {direction::earlier, direction::later}) {
+            for (const std::size_t each : neighbours_of(place, way, true)) other_sums.push_back(&trace_at(pairs, each));
+        }
+        for (const std::size_t later : neighbours_of(place, direction::later, false)) {
+            const sum_trace& made = trace_at(pairs, later);
+            const auto explains = [&](const sum_trace* other_sum) {
+                return std::any_of(residuals.begin(), residuals.end(), [&](const sum_trace* residual) {
+                    return made.adds_to(sum, {other_sum, residual});
+                });
+            };
+            if (made.equals(sum) || std::any_of(other_sums.begin(), other_sums.end(), explains))
+                return lined_[later]->fit->is_reduced(lined_[place]->fit->way()->distance);
+        }
+        return false;
     }
 
     /// Partial sums look just like a missing all-reduce. Unless one follows, they are judged as the replicas that they
     /// should have been.
     void require_reduction(const std::vector<entry_pair>& pairs, std::size_t place) try {
-        const reduction found = is_parameter_gradient(*pairs[place].actual) ? reduction::implied : reduction_of(place);
-        if (found == reduction::implied) lined_[place]->note.doubts.push_back(doubt::unseen_all_reduce);
-        if (found == reduction::missing) line_up(pairs[place], lined_[place], false);
+        if (attribute_of(*pairs[place].actual, "role") == "local_gradient")
+            lined_[place]->note.doubts.push_back(doubt::unseen_all_reduce);
+        else if (lined_[place]->fit->has_whole_term() || !is_reduced_later(pairs, place))
+            line_up(pairs[place], lined_[place], false);
     } catch (const error& cause) {
         lined_[place]->note = {.verdict = verdict::error, .objection = {"", cause.what()}};
     }
@@ -221,7 +242,7 @@ private:
     const dump_options& options_;
     std::vector<std::map<std::string_view, entry_list>> namesakes_;  // By run. Empty unless steps may line up.
     std::vector<std::unique_ptr<lined_pair>> lined_;
-    std::map<std::size_t, value_sample> samples_;
+    std::map<std::size_t, sum_trace> traces_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

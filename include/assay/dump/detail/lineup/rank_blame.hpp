@@ -139,7 +139,9 @@ inline std::optional<diagnosis> all_reduce_fault(const std::vector<tensor>& repl
                                                " of the reference, as after an all-reduce that averages"})};
     }
     if (!is_multiple_of(summed(replicas), reference, 1, noise)) return std::nullopt;
-    return diagnosis{"all_reduce", "the ranks' values add up to the reference, so an all-reduce is missing"};
+    return diagnosis{"all_reduce",
+                     "the ranks' values add up to the reference, so an all-reduce is missing; if one follows, capture "
+                     "its result too, or record the placement partial(sum)"};
 }
 
 inline lineup_finding blame_ranks(const std::vector<tensor>& pieces, const std::vector<std::int64_t>& ranks,

@@ -5,6 +5,7 @@
 #include <assay/dump/detail/pairing/key_matching.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -22,10 +23,15 @@ struct piece_set {
 struct run_pieces {
     std::vector<piece_set> of_entry{};  ///< Beside the run's listing, as far as its entries have ranks.
     std::size_t rank_count = 0;
+    std::optional<std::int64_t> absent_rank{};  ///< The first that the numbers of the others pass over.
 
     /// Takes the ranks in their order. A tensor's first piece stands for it in `all`.
     void add(std::int64_t rank, dump_listing more, dump_listing& all) {
-        ++rank_count;
+        if (const auto due = static_cast<std::int64_t>(rank_count++); rank > due && !absent_rank) {
+            absent_rank = due;
+            more.warnings.push_back(
+                concat({"there is a rank ", std::to_string(rank), ", but no rank ", std::to_string(due)}));
+        }
         std::vector<dump_entry> entries = std::exchange(more.entries, {});
         std::vector<bool> is_known(entries.size());
         for (const entry_match& match : match_keys({entries}, {all.entries})) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
-#include <assay/dump/detail/lineup/mesh.hpp>
+#include <assay/dump/detail/pairing/model_outputs.hpp>
 #include <assay/dump/detail/pairing/name_pairing.hpp>
 #include <assay/dump/detail/pairing/value_matching.hpp>
 #include <assay/dump/detail/run/pair_reading.hpp>
@@ -34,8 +34,10 @@ public:
         });
         std::erase_if(guesses_, [&](const guess& each) {
             const bool is_left_out = !is_selected(expected_.entries[each.expected].name);
-            if (is_left_out) actual_.is_accounted_for[each.actual] = true;
-            return is_left_out;
+            if (!is_left_out) return false;
+            actual_.is_accounted_for[each.actual] = true;
+            partners_[each.expected] = each.actual;
+            return true;
         });
     }
 
@@ -69,7 +71,7 @@ public:
     /// The `tried` pairs that stand, among rows for the tensors without a partner.
     std::vector<entry_pair> settle(const std::vector<entry_pair>& tried) {
         drop_false_pairs();
-        std::vector<std::pair<std::size_t, entry_pair>> rows;
+        placed_rows rows;
         const bool by_actual = !expected_.is_ordered && actual_.is_ordered;
         const guess* agreed = nullptr;
         bool has_failed = false;
@@ -79,6 +81,7 @@ public:
             entry_pair& pair = rows.emplace_back(by_actual ? each.actual : each.expected, tried[i]).second;
             actual_.add_paired(each.actual, each.agrees());
             expected_.add_paired(each.expected, each.agrees());
+            partners_[each.expected] = each.actual;
             if (each.is_surplus) spare_sizes_.insert(expected_.sketches[each.expected].size);
             if (each.agrees()) agreed = &each;
             if (each.verdict != verdict::fail) continue;
@@ -87,7 +90,7 @@ public:
             note.last_agreement = agreement_text(agreed) + (is_first_failure ? lone_since(agreed, each) : "");
             pair.lineup = &note;
         }
-        if (agreed != nullptr && !has_failed && !find_lapse()) find_divergence(*agreed);
+        if (agreed != nullptr && !has_failed && !find_lapse() && !find_divergence(*agreed)) check_outputs(rows);
         add_lone_rows(rows, expected_, &entry_pair::expected, !by_actual);
         add_lone_rows(rows, actual_, &entry_pair::actual, by_actual);
         std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
@@ -109,6 +112,8 @@ public:
     }
 
 private:
+    using placed_rows = std::vector<std::pair<std::size_t, entry_pair>>;
+
     struct guess : value_match {
         bool is_pinned = false;
         assay::verdict verdict = assay::verdict::skip;
@@ -285,30 +290,103 @@ private:
     }
 
     /// A fault leaves all that depends on it without a partner. So EXPECTED must not go on after the last pair that
-    /// agrees, nor ACTUAL with what could be a tensor of EXPECTED, and a model's outputs must all pair.
-    void find_divergence(const guess& agreed) {
+    /// agrees, nor ACTUAL with what could be a tensor of EXPECTED, and a model's outputs must all pair. Returns
+    /// whether it found a fault.
+    bool find_divergence(const guess& agreed) {
         bool actual_goes_on = false;
         for (std::size_t i = actual_.agrees_until; i < actual_.entries.size(); ++i)
             actual_goes_on = actual_goes_on || actual_.is_lone(i);
         const bool checks_end = expected_.is_ordered && (actual_goes_on || !options_.allow_missing);
         const auto is_output = [&](const dump_entry& entry) {
-            return !options_.allow_missing && attribute_of(entry, "role") == "output";
+            return !options_.allow_missing && is_model_output(entry);
         };
         for (std::size_t i = 0; i < expected_.entries.size(); ++i) {
             if (expected_.is_lone(i) && is_selected(expected_.entries[i].name))
                 spare_sizes_.insert(expected_.sketches[i].size);
             if (is_missed(expected_, i) &&
-                ((checks_end && i >= expected_.agrees_until) || is_output(expected_.entries[i])))
-                return fail(expected_, i, agreed);
+                ((checks_end && i >= expected_.agrees_until) || is_output(expected_.entries[i]))) {
+                fail(expected_, i, agreed);
+                return true;
+            }
         }
         for (std::size_t i = 0; i < actual_.entries.size() && !options_.allow_missing; ++i) {
             const bool has_rival = i >= actual_.agrees_until && spare_sizes_.contains(actual_.sketches[i].size);
-            if (is_missed(actual_, i) && (has_rival || is_output(actual_.entries[i]))) return fail(actual_, i, agreed);
+            if (is_missed(actual_, i) && (has_rival || is_output(actual_.entries[i]))) {
+                fail(actual_, i, agreed);
+                return true;
+            }
         }
+        return false;
     }
 
-    void add_lone_rows(std::vector<std::pair<std::size_t, entry_pair>>& rows, const side& run,
-                       const dump_entry* entry_pair::*member, bool sets_order) const {
+    /// Whether EXPECTED's tensor was paired with ACTUAL's, or with a copy of it.
+    [[nodiscard]] bool are_partners(std::size_t actual, std::size_t expected) const {
+        const auto partner = partners_.find(expected);
+        return partner != partners_.end() && sample_distance_of(actual_, partner->second, actual) == 0;
+    }
+
+    /// Where both runs mark their outputs, these must pair with each other, and in their order.
+    void check_outputs(placed_rows& rows) {
+        std::vector<std::size_t> ours = model_outputs(actual_.entries);
+        std::vector<std::size_t> theirs = model_outputs(expected_.entries);
+        if (ours.empty() || theirs.empty()) return;
+        for (const std::size_t place : theirs) {
+            if (is_selected(expected_.entries[place].name)) continue;
+            const auto partner =
+                std::find_if(ours.begin(), ours.end(), [&](std::size_t own) { return are_partners(own, place); });
+            if (partner != ours.end()) ours.erase(partner);
+        }
+        std::erase_if(theirs, [&](std::size_t place) { return !is_selected(expected_.entries[place].name); });
+        if (!find_stray_output(rows, actual_, ours, theirs)) find_stray_output(rows, expected_, theirs, ours);
+    }
+
+    /// An export may leave out optional outputs, and then has fewer.
+    bool find_stray_output(placed_rows& rows, side& run, std::vector<std::size_t> due,
+                           const std::vector<std::size_t>& others) {
+        const bool is_actual = &run == &actual_;
+        const bool has_more = due.size() > others.size();
+        std::erase_if(due, [&](std::size_t place) {
+            const dump_entry& entry = run.entries[place];
+            return run.sketches[place].size == 0 || (has_more && entry.optional) || !is_selected(entry.name);
+        });
+        const auto pair_up = [&](std::size_t own, std::size_t other) {
+            return are_partners(is_actual ? own : other, is_actual ? other : own);
+        };
+        const std::optional<stray_output> stray = first_stray_output(due, others, options_.allow_missing, pair_up);
+        if (!stray) return false;
+        note_of(rows, run, stray->place).object("output", stray_text(*stray, is_actual));
+        return true;
+    }
+
+    [[nodiscard]] std::string stray_text(const stray_output& stray, bool is_actual) const {
+        if (!stray.out_of_turn) {
+            return concat(
+                {"no output of ", is_actual ? "EXPECTED" : "ACTUAL", " is left with the values of the output ",
+                 (is_actual ? actual_ : expected_).entries[stray.place].name, "; --allow-missing allows that"});
+        }
+        const std::string& ours = actual_.entries[is_actual ? stray.place : *stray.out_of_turn].name;
+        const std::string& theirs = expected_.entries[is_actual ? *stray.out_of_turn : stray.place].name;
+        return concat({"the outputs are in another order: ", ours, " of ACTUAL has the values of ", theirs,
+                       "; if that is meant, leave the latter out with --exclude"});
+    }
+
+    /// Of the row that has this tensor. One without a row gets its own. The rows are still those of the guesses.
+    lineup_note& note_of(placed_rows& rows, side& run, std::size_t place) {
+        auto row = rows.begin();
+        for (const guess& each : guesses_) {
+            if (!each.stands) continue;
+            entry_pair& pair = (row++)->second;
+            if ((&run == &actual_ ? each.actual : each.expected) != place) continue;
+            lineup_note& note = notes_.emplace_back(pair.lineup != nullptr ? *pair.lineup : lineup_note());
+            pair.lineup = &note;
+            return note;
+        }
+        run.is_accounted_for[place] = false;
+        return run.notes[place];
+    }
+
+    void add_lone_rows(placed_rows& rows, const side& run, const dump_entry* entry_pair::*member,
+                       bool sets_order) const {
         for (std::size_t i = 0; i < run.entries.size(); ++i) {
             if (run.is_accounted_for[i]) continue;
             entry_pair& pair = rows.emplace_back(sets_order ? i : ~std::size_t{0}, entry_pair()).second;
@@ -322,7 +400,8 @@ private:
     side actual_;
     side expected_;
     std::vector<guess> guesses_;
-    std::set<std::uint64_t> spare_sizes_;  // Of EXPECTED's tensors that have no partner of their own.
+    std::set<std::uint64_t> spare_sizes_;          // Of EXPECTED's tensors that have no partner of their own.
+    std::map<std::size_t, std::size_t> partners_;  // ACTUAL's, by the place in EXPECTED.
     std::deque<lineup_note> notes_;
     std::array<lineup_note, 2> unpaired_{lone_note(verdict::skip, "only in ACTUAL"),
                                          lone_note(verdict::skip, "only in EXPECTED")};

@@ -27,7 +27,8 @@ enum class doubt {
     on_some_ranks,
     unseen_all_reduce,
     lone_on_both_sides,
-    near_miss
+    near_miss,
+    empty_piece
 };
 
 struct doubt_kind {
@@ -124,6 +125,10 @@ inline constexpr std::array doubt_kinds{
                [](std::size_t count, const std::string& first) {
                    return concat({"only a near miss was found for ", counted(count, "tensor"), ", first for ", first,
                                   "; that is usual where ops are fused, but may be a fault that spreads no further"});
+               }},
+    doubt_kind{"with_empty_piece", "first_with_empty_piece",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"a rank's piece is empty in ", counted(count, "tensor"), ", first in ", first});
                }},
 };
 
