@@ -40,6 +40,16 @@ def gguf_bytes(*tensors, version=3, data=VALUES.tobytes()):
     return head + bytes(-len(head) % 32) + data
 
 
+def mxfp4_file(values, exponent_errors=0):
+    """Quantised as OCP's specification says, and then with each block's exponent off by its error."""
+    blocks = values.reshape(-1, 32)
+    exponents = np.floor(np.log2(np.abs(blocks).max(1, keepdims=True).clip(2. ** -100))) - 2
+    sizes = np.abs(blocks / 2 ** exponents)
+    codes = np.abs(sizes[..., None] - [0, .5, 1, 1.5, 2, 3, 4, 6]).argmin(-1) + 8 * (blocks < 0)
+    data = np.hstack([exponents + 127 + exponent_errors, codes[:, :16] + 16 * codes[:, 16:]])
+    return gguf_bytes(("x", values.size, 39, 0), data=data.astype("u1").tobytes())
+
+
 def field(number, content):
     return bytes([8 * number + 2, len(content)]) + content
 
@@ -91,6 +101,7 @@ class ModelFiles(DumpTest):
             "bytes in a tensor's name": torch_bytes(b"}" + text("k" * 5000) + view() + b"s"),
             "damaged at byte 2: the stack is empty": torch_bytes(b"R"),
             "compressed": torch_bytes(method=zipfile.ZIP_DEFLATED),
+            "more than what one call saved": torch_bytes() + torch_bytes(),
             "Git LFS pointer": b"version https://git-lfs.github.com/spec/v1\n"})
 
     def test_a_lying_gguf_file(self):
@@ -111,6 +122,36 @@ class ModelFiles(DumpTest):
         self.write("a/model.gguf", gguf_bytes(("x", 32, 8, 0), data=struct.pack("<e", 1000) + bytes(32)))
         self.save("e/x.npy", np.linspace(-1, 1, 32, dtype="f4"))
         self.assertEqual(self.verdicts(status=1), {"x": "fail"})
+
+    def test_one_mxfp4_block_with_a_wrong_exponent_fails_with_or_without_a_control(self):
+        values = np.random.default_rng(1).standard_normal(2000 * 32).astype("f4")
+        self.save("e/x.npy", values)
+        self.write("c/model.gguf", mxfp4_file(values))
+        for error in 0, 1, -1, -20:
+            self.write("a/model.gguf", mxfp4_file(values, error * (np.arange(2000) == 7)[:, None]))
+            for flags, other in ((), "e"), (("--control", "c"), "e"), ((), "c"):
+                with self.subTest(error=error, flags=flags, other=other):
+                    (row,) = self.rows(*flags, sides=("a", other), status=int(error != 0))
+                    self.assertEqual("an element's error" in (row.get("message") or ""), error != 0)
+
+    def test_what_a_control_is_off_by_beyond_its_steps_is_noise(self):
+        random = np.random.default_rng(2)
+        values = random.standard_normal(2000 * 32).astype("f4")
+        self.save("e/x.npy", values)
+        for side in "a", "c":
+            self.write(f"{side}/model.gguf", mxfp4_file(values + 0.1 * random.standard_normal(values.size)))
+        self.assertEqual(self.verdicts(status=1), {"x": "fail"})
+        self.assertEqual(self.verdicts("--control", "c"), {"x": "pass"})
+
+    def test_mxfp4_rounding_most_values_down_is_no_common_factor(self):
+        for largest in 1 / 16, 0.6, 0.7:
+            values = np.random.default_rng(3).uniform(-largest, largest, 2000 * 32).astype("f4")
+            self.save("e/x.npy", values)
+            for factor in 1, 0.95, 1.05:
+                self.write("a/model.gguf", mxfp4_file(factor * values))
+                for sides in ("a", "e"), ("e", "a"):
+                    with self.subTest(largest=largest, factor=factor, sides=sides):
+                        self.rows(sides=sides, status=int(factor != 1))
 
     def test_a_lying_onnx_file(self):
         self.assert_refused("x.onnx", {

@@ -12,7 +12,9 @@ import onnx
 import pytest
 import safetensors.torch
 import torch
+import torch.distributed.checkpoint
 from polygraphy.comparator import IterationResult, RunResults
+from polygraphy.json import save_json
 from transformers.integrations.mxfp4 import convert_moe_packed_tensors
 from transformers.modeling_outputs import BaseModelOutput
 
@@ -98,6 +100,44 @@ def test_what_is_not_decoded_is_said_to_be_not_compared(tmp_path):
     assert any('"loss"' in warning for warning in report.warnings)
 
 
+@pytest.mark.parametrize("first_is_zip", [True, False])
+@pytest.mark.parametrize("second_is_zip", [True, False])
+@pytest.mark.parametrize("second_size", [4, 400])
+def test_two_saves_into_one_file_are_an_error(tmp_path, first_is_zip, second_is_zip, second_size):
+    x = torch.randn(4)
+    with open(tmp_path / "x.pt", "wb") as file:
+        torch.save({"x": x}, file, _use_new_zipfile_serialization=first_is_zip)
+        torch.save({"x": torch.randn(second_size)}, file, _use_new_zipfile_serialization=second_is_zip)
+    torch.save({"x": x}, tmp_path / "e.pt")
+    (row,) = assay.compare(tmp_path / "x.pt", tmp_path / "e.pt").rows
+    assert row.verdict == "error" and "more than what one call saved" in row.message
+
+
+def test_tensors_that_are_attributes_of_tensors_and_dicts_are_compared(tmp_path):
+    x = torch.randn(8)
+    for side, extra in ("a", 2 * x), ("e", x):
+        holders = {"p": torch.nn.Parameter(x), "t": x.clone(), "d": collections.OrderedDict(k=x)}
+        for holder in holders.values():
+            holder.main_grad, holder.stride_of_parts = extra, 1
+        (tmp_path / side).mkdir()
+        torch.save(holders, tmp_path / side / "model.pt")
+        torch.save(holders["p"], tmp_path / side / "bare.pt")
+    assert verdicts(assay.compare(tmp_path / "a", tmp_path / "e")) == {
+        **dict.fromkeys(["p", "t", "d.k", "bare"], "pass"),
+        **dict.fromkeys(["p.main_grad", "t.main_grad", "d.main_grad", "bare/main_grad"], "fail")}
+
+
+def test_a_checkpoints_objects_give_their_tensors_and_its_numbers_are_named(tmp_path):
+    x = torch.randn(8)
+    for side, extra in ("a", 2 * x), ("e", x):
+        with warnings.catch_warnings(action="ignore"):
+            torch.distributed.checkpoint.save({"x": x, "step": 3, "lr": 0.1, "ema": argparse.Namespace(x=extra)},
+                                              checkpoint_id=tmp_path / side)
+    report = assay.compare(tmp_path / "a", tmp_path / "e")
+    assert verdicts(report) == {"x": "pass", "ema.x": "fail"}
+    assert any(all(words in each for words in ["2 plain Python numbers", '"step"', '"lr"']) for each in report.warnings)
+
+
 def test_a_pt_file_serves_as_a_control(tmp_path):
     x = torch.randn(64, 64)
     for name in "actual", "control":
@@ -146,8 +186,8 @@ def test_nvfp4_is_judged_against_the_weights_that_it_was_made_from(tmp_path, cod
         assert verdicts(report) == {"up.weight": "pass" if healthy else "fail"}
 
 
-def write_gguf(path, tensors, has_imatrix=False, **options):
-    writer = gguf.GGUFWriter(path, "llama", **options)
+def write_gguf(path, tensors, has_imatrix=False, family="llama", **options):
+    writer = gguf.GGUFWriter(path, family, **options)
     if has_imatrix:
         writer.add_uint32("quantize.imatrix.entries_count", 1)
     writer.add_head_count(4)
@@ -211,6 +251,15 @@ def test_a_gguf_file_against_the_safetensors_that_it_was_converted_from(tmp_path
     assert set(faults(lambda name, values: values * 1.1)) == set(model)
 
 
+@pytest.mark.parametrize("kind, size", [("f4", 2e-4), ("f4", 3), ("f2", 0.02)])
+def test_gemmas_norms_may_be_off_by_the_rounding_of_one_plus_the_weight(tmp_path, kind, size):
+    weight = (size * torch.randn(256)).numpy().astype(kind)
+    safetensors.torch.save_file({"model.norm.weight": torch.from_numpy(weight)}, tmp_path / "model.safetensors")
+    for stored, passes in (weight + 1, True), (1.1 * weight + 1, False), (0 * weight + 1, False), (weight, False):
+        path = write_gguf(tmp_path / "q.gguf", {"output_norm.weight": (stored.astype("f4"), Q.F32)}, family="gemma")
+        assert assay.compare(path, tmp_path / "model.safetensors").passed == passes
+
+
 def test_an_importance_matrix_excuses_single_elements_and_no_row(tmp_path):
     values = torch.randn(512, 256).numpy()
     for spoiled, has_imatrix, passes in (np.s_[9, 3], False, False), (np.s_[9, 3], True, True), (9, True, False):
@@ -251,6 +300,18 @@ def test_polygraphys_results(tmp_path):
                     {f"step{i}/{name}": values for i, each in enumerate(outputs) for name, values in each.items()})
     RunResults([("onnxrt-runner-12:01", iterations[:1])]).save(str(tmp_path / "one.json"))
     assert verdicts(assay.compare(tmp_path / "one.json", outputs[0])) == {"array": "pass", "tensor": "pass"}
+
+
+def test_polygraphys_files_in_a_folder_are_read_or_said_not_to_be(tmp_path):
+    x = torch.randn(8).numpy()
+    for side, last in ("a", 2 * x), ("e", x):
+        (tmp_path / side).mkdir()
+        iterations = [IterationResult({"y": x}), IterationResult({"y": last})]
+        RunResults([("runner", iterations)]).save(str(tmp_path / side / "out.json"))
+        save_json([{"x": x}], str(tmp_path / side / "inputs.json"))
+    rows = assay.compare(tmp_path / "a", tmp_path / "e").rows
+    assert [row.verdict for row in rows if row.name.startswith("out.json/y")] == ["pass", "fail"]
+    assert [row.verdict for row in rows if row.name == "inputs.json"] == ["skip"]
 
 
 def test_the_layouts_of_sglang_megatron_and_msprobe(tmp_path):

@@ -15,11 +15,23 @@ namespace assay::inline ASSAY_ABI {
 
 namespace detail {
 
+/// It names a file only for a number without a name, so that files of one kind share one warning.
+inline void warn_of_numbers(dump_listing& found, const plain_numbers& numbers, const std::string& path) {
+    if (numbers.count == 0) return;
+    std::vector<std::string> names;
+    names.reserve(numbers.names.size() + 1);
+    for (const std::string& name : numbers.names) names.push_back(in_quotes(name.empty() ? path : name));
+    if (numbers.count > names.size()) names.push_back("and " + count_text(numbers.count - names.size()) + " more");
+    found.warnings.push_back(concat({"what PyTorch saved has ", counted(numbers.count, "plain Python number"),
+                                     ", which assay does not compare: ", join(names, ", ")}));
+}
+
 inline dump_listing list_checkpoint(const byte_range& metadata) {
     const std::string& path = metadata.name();
     torch_checkpoint stored(metadata, [&](const std::string& name) { return file_named_by(path, name); });
     dump_listing found = listing_of(std::move(stored.tensors), path, false);
     for (const auto& named : stored.files) found.used_files.push_back(named.second);
+    warn_of_numbers(found, stored.numbers, path);
     return found;
 }
 
@@ -37,9 +49,9 @@ inline dump_entry entry_without_tensor(const std::string& name, const std::strin
 inline void add_listed(dump_listing& all, const std::string& path, const std::string& prefix,
                        function_ref<void(std::vector<named_tensor>&)> choose) {
     try {
-        std::vector<named_tensor> tensors =
-            while_reading(path, [&] { return torch_file(byte_range::of_file(path)).tensors; });
-        if (choose) choose(tensors);
+        torch_file stored = while_reading(path, [&] { return torch_file(byte_range::of_file(path)); });
+        std::vector<named_tensor>& tensors = stored.tensors;
+        choose ? choose(tensors) : warn_of_numbers(all, stored.numbers, path);
         if (tensors.empty()) all.entries.push_back(entry_without_tensor(prefix, path));
         for (named_tensor& each : tensors)
             all.entries.push_back(
@@ -139,11 +151,7 @@ ASSAY_API dump_listing torch_layout::list(const std::filesystem::path& file) {
         return detail::listing_of_stray(path);
     detail::torch_file stored(bytes);
     dump_listing found = detail::listing_of(std::move(stored.tensors), path, true);
-    if (stored.first_number) {
-        const std::string& name = stored.first_number->empty() ? path : *stored.first_number;
-        found.warnings.push_back("plain Python numbers in PyTorch's files are not compared, such as " +
-                                 detail::in_quotes(name));
-    }
+    detail::warn_of_numbers(found, stored.numbers, path);
     return found;
 }
 

@@ -64,7 +64,10 @@ inline void add_file(file_tree& tree, std::string path, std::string name, entry_
         tree.files.push_back({std::move(path), std::move(name), file_role::not_compared,
                               concat({"reading it needs ", layout, " among the layouts"})});
     } else if (std::string reason = why_not_compared(path, name, kind); !reason.empty()) {
-        tree.files.push_back({std::move(path), std::move(name), file_role::not_compared, std::move(reason)});
+        // Only its content tells such a file from other JSON, so no layout claims its ending.
+        const bool is_read = reason == unread_polygraphy_text && layout_for(path, layouts) != nullptr;
+        tree.files.push_back({std::move(path), std::move(name), is_read ? file_role::archive : file_role::not_compared,
+                              std::move(reason)});
     } else {
         ++tree.other_files;
     }

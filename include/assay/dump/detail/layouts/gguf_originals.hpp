@@ -6,6 +6,8 @@
 #include <assay/tensor/detail/source/derived_source.hpp>
 
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <string>
@@ -47,6 +49,18 @@ private:
     std::uint64_t half_;
 };
 
+/// A float32 that holds 1 + weight keeps the weight only to the steps that it has near 1. The converter adds in float16
+/// if the model has that type, and the sum then has 13 bits fewer.
+inline void decode_shifted(const std::byte* stored, decoded_block& out) noexcept {
+    std::uint32_t bits = 0;
+    for (std::size_t i = 4; i-- > 0;) bits = bits << 8U | blocks::byte_at(stored, i);
+    out.values[0] = std::bit_cast<float>(bits) - 1;
+    out.steps[0] = std::bit_cast<float>(bits & 0x7F80'0000U) * (bits % 0x2000 == 0 ? 0x1p-10F : 0x1p-23F);
+    out.slack = 0;
+}
+
+inline constexpr block_format shifted_f32{"shifted F32", 1, 4, 0.05, decode_shifted};
+
 class gguf_originals {
 public:
     /// `described` has the metadata. Of a model in several files, only the first does.
@@ -70,7 +84,10 @@ public:
             read = [file, stored, heads = is_query ? query_heads_ : key_heads_] {
                 return with_rows_unpaired(*file, stored, heads);
             };
-        if (shifts_norms() && name.ends_with("norm.weight")) {
+        const bool is_shifted = shifts_norms() && name.ends_with("norm.weight");
+        if (is_shifted && stored.type == ggml_types.data()) {  // F32, as the converter writes every norm.
+            read = [file, stored] { return quantised_tensor(file->blocks_of(stored), shifted_f32, stored.shape); };
+        } else if (is_shifted) {
             read = [shifted = std::move(read)] {
                 return derived_from(std::array{shifted()},
                                     [](std::uint64_t, const std::array<double, 1>& each) { return each[0] - 1; });

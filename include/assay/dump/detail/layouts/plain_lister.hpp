@@ -128,12 +128,13 @@ private:
         const auto note = [&](const std::string& file) {
             if (file != archive.path) named_by_others_.insert(file);
         };
-        for (dump_entry& entry : members.entries) {
-            note(entry.file);
-            entry.name = entry.name.empty() && members.entries.size() == 1 ? archive.name : prefix + entry.name;
-        }
         // Such a file may be one bare tensor, whose name has no slash after it.
         const bool may_be_bare = !optional_layout_for(archive.path).empty() && !adds_nothing(archive);
+        for (dump_entry& entry : members.entries) {
+            note(entry.file);
+            const bool is_bare = entry.name.empty() && (may_be_bare || members.entries.size() == 1);
+            entry.name = is_bare ? archive.name : prefix + entry.name;
+        }
         for (dump_problem& problem : members.problems) {
             note(problem.cause.where().file);
             for (std::string& start : problem.may_hold)

@@ -31,7 +31,18 @@ inline bool is_media(std::string_view name, std::string_view head) {
            std::any_of(magics.begin(), magics.end(), [&](std::string_view magic) { return head.starts_with(magic); });
 }
 
-/// Text may be a tensor if it is nearly all numbers, or holds one very long word, which is how base64 looks.
+inline bool is_polygraphy_results(std::string_view head) noexcept {
+    for (const std::string_view word : {"{", "\"lst\"", ":", "["}) {
+        take_blanks(head);
+        if (!take(head, word)) return false;
+    }
+    return true;
+}
+
+inline constexpr std::string_view unread_polygraphy_text =
+    "it holds Polygraphy's results, which polygraphy_layout reads by the ending .json";
+
+/// Text may be a tensor if it is nearly all numbers, or holds base64: one very long word, or the start of an npy file.
 inline bool is_prose(std::string_view name, std::string_view head) {
     const auto is_binary = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_blank(c) && c != '\x1B'; };
     if (std::any_of(head.begin(), head.end(), is_binary)) return false;
@@ -43,7 +54,7 @@ inline bool is_prose(std::string_view name, std::string_view head) {
     std::string_view word;
     for (take_while(head, is_separator); !head.empty(); take_while(head, is_separator)) {
         word = take_while(head, [&](char c) { return !is_separator(c); });
-        if (word.size() > longest_word && !is_page) return false;
+        if ((word.size() > longest_word || word.starts_with("k05VTVBZ")) && !is_page) return false;
         const bool is_number = parse_real(word).has_value() || is_one_of_ignoring_case(word, {"true", "false"});
         (is_number ? numbers : words) += word != ":" ? 1U : 0U;
     }
@@ -68,6 +79,7 @@ inline std::string why_not_compared(const std::string& path, std::string_view wa
     } catch (const error& problem) {
         return problem.what();
     }
+    if (is_polygraphy_results(head)) return std::string(unread_polygraphy_text);
     if (is_media(name, head) || (foreign_format_of("", head).empty() && is_prose(name, head))) return {};
     return "it is " + unread_format_text(name, head);
 }

@@ -104,6 +104,7 @@ inline void decode_mxfp4(const std::byte* block, decoded_block& out) noexcept {
     const float scale = decode_e8m0(byte_at(block, 0));
     for (std::size_t i = 0; i < 32; ++i) put_e2m1(nibble_at(block + 1, i), scale, out, i);
     out.slack = 0;
+    out.mx_scale = scale;
 }
 
 /// `Count` neighbours, two to a byte and the even one low, after a float32 scale in this machine's order if `IsScaled`.
@@ -113,7 +114,13 @@ void decode_fp4(const std::byte* block, decoded_block& out) noexcept {
     const std::byte* const codes = block + (IsScaled ? sizeof(float) : 0);
     for (std::size_t i = 0; i < Count; ++i) put_e2m1(byte_at(codes, i / 2) >> (i % 2 * 4) & 15U, scale, out, i);
     out.slack = 0;
+    if constexpr (Count == 32) out.mx_scale = scale;
 }
+
+/// FP4's steps are so wide that two of them would excuse a doubled scale. MXFP4 is furthest off where it stores 8 as 6,
+/// and NVFP4 where its least scale is rounded down by a third, which stores 9 as 6.
+inline constexpr double mxfp4_steps = 0.8;
+inline constexpr double nvfp4_steps = 1.2;
 
 inline constexpr block_format q8_0{"Q8_0", 32, 34, 0.0054, decode_q8_0};
 inline constexpr block_format q4_0{"Q4_0", 32, 18, 0.086, decode_linear<4, false>};
@@ -123,10 +130,10 @@ inline constexpr block_format q5_1{"Q5_1", 32, 24, 0.038, decode_linear<5, true>
 inline constexpr block_format q4_k{"Q4_K", 256, 144, 0.072, decode_k<4>};
 inline constexpr block_format q5_k{"Q5_K", 256, 176, 0.036, decode_k<5>};
 inline constexpr block_format q6_k{"Q6_K", 256, 210, 0.018, decode_q6_k};
-inline constexpr block_format mxfp4{"MXFP4", 32, 17, 0.115, decode_mxfp4};
+inline constexpr block_format mxfp4{"MXFP4", 32, 17, 0.115, decode_mxfp4, mxfp4_steps};
 inline constexpr block_format fp4{"FP4", 2, 1, 0.15, decode_fp4<2, false>};
-inline constexpr block_format fp4_by_16{"NVFP4", 16, 12, 0.095, decode_fp4<16, true>};
-inline constexpr block_format fp4_by_32{"MXFP4", 32, 20, 0.115, decode_fp4<32, true>};
+inline constexpr block_format fp4_by_16{"NVFP4", 16, 12, 0.095, decode_fp4<16, true>, nvfp4_steps};
+inline constexpr block_format fp4_by_32{"MXFP4", 32, 20, 0.115, decode_fp4<32, true>, mxfp4_steps};
 
 }  // namespace blocks
 

@@ -11,14 +11,6 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline bool is_polygraphy_results(std::string_view head) noexcept {
-    for (const std::string_view word : {"{", "\"lst\"", ":", "["}) {
-        take_blanks(head);
-        if (!take(head, word)) return false;
-    }
-    return true;
-}
-
 class polygraphy_file {
 public:
     /// Each runner has a list of iterations, each with its outputs.

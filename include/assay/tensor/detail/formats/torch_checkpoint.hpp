@@ -30,6 +30,7 @@ public:
     }
 
     std::vector<named_tensor> tensors;
+    plain_numbers numbers;
     std::map<std::string, std::string> files;  ///< Their paths, by the names that the metadata gives them.
 
 private:
@@ -79,8 +80,37 @@ private:
         return data_of(chunk).source;
     }
 
+    /// Objects that share their bytes would let a short file take any time to list.
+    torch_file open_object(const place& stored) {
+        const byte_range file = byte_range::of_file(stored.file);
+        const byte_range bytes = file.part(stored.offset, stored.length, "an object");
+        if ((object_bytes_[stored.file] += stored.length) > file.size()) file.reject("two of its objects overlap");
+        return torch_file(bytes);
+    }
+
+    /// Anything but a tensor is saved whole: a step count, say, or an object that has tensors of its own.
+    void add_object(const std::string& name) {
+        const auto found = places_.find({name, extents()});
+        if (found == places_.end()) throw error({name_}, "it does not say where " + in_quotes(name) + " is");
+        if (found->second.is_transformed)
+            return tensors.push_back(undecoded_tensor(name, name_, "compressed by an extension"));
+        const auto whole_name = [&](const std::string& inner) {
+            return inner.empty() ? name : concat({name, ".", inner});
+        };
+        try {
+            torch_file object = open_object(found->second);
+            for (named_tensor& each : object.tensors)
+                tensors.push_back({whole_name(each.name), std::move(each.read), each.is_decoded});
+            for (const std::string& inner : object.numbers.names) numbers.add(whole_name(inner));
+            numbers.count += object.numbers.count - object.numbers.names.size();
+        } catch (const error& problem) {
+            tensors.push_back({name, [problem]() -> tensor { throw error(problem); }});
+        }
+        require_within(tensors.size(), most_tensors_in_file, "tensors", name_);
+    }
+
     void add(const std::string& name, const pickle_node& described) {
-        if (described.called().ends_with("BytesStorageMetadata")) return;  // A pickled object, such as a step count.
+        if (described.called().ends_with("BytesStorageMetadata")) return add_object(name);
         const pickle_node& properties = member(described, "properties");
         const bool is_tuple =
             properties.state != nullptr && !properties.state->is_keyed && !properties.state->items.empty();
@@ -124,6 +154,7 @@ private:
 
     std::string name_;
     std::map<std::pair<std::string, extents>, place> places_;
+    std::map<std::string, std::uint64_t> object_bytes_;  // Read so far, by file.
     std::size_t chunks_ = 0;
 };
 

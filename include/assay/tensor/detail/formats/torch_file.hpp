@@ -41,7 +41,7 @@ public:
     }
 
     std::vector<named_tensor> tensors;
-    std::optional<std::string> first_number;  ///< As in torch_objects.
+    plain_numbers numbers;
 
 private:
     struct storages {
@@ -61,7 +61,7 @@ private:
 
     void read_zip(const byte_range& input) {
         storages_->is_zip = true;
-        const std::vector<zip_entry> entries = read_zip_directory(input);
+        const std::vector<zip_entry> entries = read_zip_directory(input, true);
         const zip_entry* description = nullptr;
         for (const zip_entry& entry : entries) {
             std::string_view name = std::string_view(entry.name).substr(entry.name.find('/') + 1);
@@ -96,6 +96,7 @@ private:
             storages_->by_key[key->text] = {{}, cursor.position(), count * size};
             cursor.skip(count * size);
         }
+        if (cursor.left() != 0) input.reject(std::string(several_saves_text));
         add_tensors(object);
     }
 
@@ -103,7 +104,7 @@ private:
     void add_tensors(const pickle& description) {
         const byte_range& file = storages_->file;
         torch_objects found(description, file.name());
-        first_number = std::move(found.first_number);
+        numbers = std::move(found.numbers);
         std::uint64_t claimed = 0;
         for (torch_object& each : found.tensors) {
             claimed += element_count(each.view.shape, file.name());

@@ -43,6 +43,18 @@ struct torch_object {
     std::string unread{};  ///< What it is, if assay does not decode it.
 };
 
+/// The Python numbers that dicts and lists hold beside the tensors. They are not compared.
+struct plain_numbers {
+    static constexpr std::size_t most_names = 8;
+
+    std::size_t count = 0;
+    std::vector<std::string> names{};  ///< Of the first few.
+
+    void add(const std::string& name) {
+        if (++count <= most_names) names.push_back(name);
+    }
+};
+
 class torch_objects {
 public:
     torch_objects(const pickle& source, std::string file)
@@ -50,8 +62,8 @@ public:
         walk(source.root());
     }
 
-    std::vector<torch_object> tensors;        ///< In the order of their containers.
-    std::optional<std::string> first_number;  ///< The name of a plain number that a dict or list holds beside them.
+    std::vector<torch_object> tensors;  ///< In the order of their containers.
+    plain_numbers numbers;
 
 private:
     using enum pickle_kind;
@@ -60,7 +72,7 @@ private:
     void walk(const pickle_node& node) {
         // Containers that share containers can have exponentially many ways through them.
         require_within(++visits_, most_visits_, "ways to the objects in its pickle", file_);
-        if ((node.is(integer) || node.is(real)) && objects_entered_ == 0 && !first_number) first_number = name_;
+        if ((node.is(integer) || node.is(real)) && objects_entered_ == 0) numbers.add(name_);
         if (node.kind < sequence || std::find(way_.begin(), way_.end(), &node) != way_.end()) return;
         way_.push_back(&node);
         require_within(way_.size(), deepest_pickle, "levels of nesting", file_);
@@ -113,14 +125,16 @@ private:
             arguments = arguments[2]->items;
         }
         if (take(function, "torch._utils._rebuild_") && function != "wrapper_subclass") {
-            if (only_new_ == 0 || !seen_.contains(&node)) add_rebuilt(function, arguments);
-            seen_.insert(&node);
+            if (!seen_.insert(&node).second && only_new_ != 0) return;
+            add_rebuilt(function, arguments);
+            walk_state(function == "parameter_with_state" && arguments.size() == 4 ? arguments[3] : state);
         } else if (function.starts_with("numpy.") &&
                    (function.ends_with("._reconstruct") || function.ends_with("._frombuffer"))) {
             add({}, "a pickled NumPy array");
         } else if (function == "collections.OrderedDict") {
             walk_items(node);
             if (arguments.size() == 1) walk_pairs(*arguments[0]);
+            walk_state(state);
         } else if (!function.ends_with(".DTensorSpec") && (state == nullptr || seen_.insert(&node).second)) {
             walk_object(
                 node,
@@ -142,14 +156,22 @@ private:
         only_new_ += node.items.empty() ? 0U : 1U;
         for (std::size_t i = 0; i < arguments.size(); ++i)
             arguments.size() == 1 ? walk(*arguments[i]) : walk_under(std::to_string(i), *arguments[i]);
-        const bool has_slots = state != nullptr && state->is(sequence) && state->items.size() == 2 &&
-                               state->items[1]->is(dict) && (state->items[0]->is(none) || state->items[0]->is(dict));
+        walk_state(state);
+        only_new_ -= node.items.empty() ? 0U : 1U;
+        --objects_entered_;
+    }
+
+    /// An object's attributes. Tensors may have them too, as Megatron's parameters have a `main_grad`.
+    void walk_state(const pickle_node* state) {
+        if (state == nullptr) return;
+        ++objects_entered_;
+        const bool has_slots = state->is(sequence) && state->items.size() == 2 && state->items[1]->is(dict) &&
+                               (state->items[0]->is(none) || state->items[0]->is(dict));
         if (has_slots) {
             for (const pickle_node* part : state->items) walk(*part);
-        } else if (state != nullptr) {
+        } else {
             walk(*state);
         }
-        only_new_ -= node.items.empty() ? 0U : 1U;
         --objects_entered_;
     }
 

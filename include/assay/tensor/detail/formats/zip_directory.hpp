@@ -21,19 +21,28 @@ struct zip_entry {
     bool is_stored = true;  ///< Neither compressed nor encrypted.
 };
 
-/// The central directory, by the records at the archive's end.
-inline byte_range find_zip_directory(const byte_range& archive) {
+inline constexpr std::string_view several_saves_text =
+    "it holds more than what one call saved; save each object in a file of its own, or all in one list";
+
+/// The central directory, by the records at the archive's end. If `must_be_alone`, throws where there are bytes before
+/// or after the archive, such as another one.
+inline byte_range find_zip_directory(const byte_range& archive, bool must_be_alone) {
     constexpr std::size_t end_size = 22;
     constexpr std::size_t locator_size = 20;
+    constexpr std::size_t wide_size = 56;
     for (const std::uint64_t reach : {end_size + locator_size, end_size + locator_size + 0xFFFF}) {
         const std::uint64_t size = (std::min)(reach, archive.size());
         const std::string tail = archive.part(archive.size() - size, size, "").head(static_cast<std::size_t>(size));
         const std::size_t end = size < end_size ? std::string::npos : tail.rfind("PK\x05\x06", tail.size() - end_size);
         if (end == std::string::npos || (end < locator_size && size < archive.size())) continue;
         const auto number = [&](std::size_t at, std::size_t bytes) { return little_endian(tail.substr(at, bytes)); };
-        if (end < locator_size || tail.compare(end - locator_size, 4, "PK\x06\x07") != 0)
-            return archive.part(number(end + 16, 4), number(end + 12, 4), "its zip directory");
-        const std::string wide = archive.part(number(end - 12, 8), 56, "its zip directory").head(56);
+        const bool is_wide = end >= locator_size && tail.compare(end - locator_size, 4, "PK\x06\x07") == 0;
+        const std::uint64_t stated_end =
+            is_wide ? number(end - 12, 8) + wide_size + locator_size : number(end + 16, 4) + number(end + 12, 4);
+        if (must_be_alone && stated_end + end_size + number(end + 20, 2) < archive.size())
+            archive.reject(std::string(several_saves_text));
+        if (!is_wide) return archive.part(number(end + 16, 4), number(end + 12, 4), "its zip directory");
+        const std::string wide = archive.part(number(end - 12, 8), wide_size, "its zip directory").head(wide_size);
         return archive.part(little_endian(wide.substr(48)), little_endian(wide.substr(40, 8)), "its zip directory");
     }
     archive.reject("the file is cut short: its zip directory is missing");
@@ -63,9 +72,9 @@ inline zip_entry take_zip_entry(byte_cursor& directory) {
 }
 
 /// In the archive's order.
-inline std::vector<zip_entry> read_zip_directory(const byte_range& archive) {
+inline std::vector<zip_entry> read_zip_directory(const byte_range& archive, bool must_be_alone = false) {
     std::vector<zip_entry> entries;
-    for (byte_cursor directory(find_zip_directory(archive), "its zip directory"); directory.left() != 0;)
+    for (byte_cursor directory(find_zip_directory(archive, must_be_alone), "its zip directory"); directory.left() != 0;)
         entries.push_back(take_zip_entry(directory));
     return entries;
 }

@@ -83,8 +83,9 @@ ASSAY_API measured_values measure_values(const tensor& actual, const tensor& exp
     made.statistics = measure_statistics(actual, expected, made.of_user, settings);
     made.of_rule = std::move(made.of_user.back());
     made.of_user.pop_back();
-    if (rule.is_auto() && !made.context.noise)
-        made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context);
+    const auto is_used = [&](std::size_t control) { return made.controls[control] == control_use::used; };
+    if (rule.is_auto())
+        made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context, controls, is_used);
     return made;
 }
 
@@ -101,7 +102,7 @@ ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
     judgement& made = ruled.judgement;
     if (!measured.shapes_agree()) {
         made = shapes_differ(measured.actual_shape, measured.expected_shape);
-    } else if (measured.quantisation) {
+    } else if (measured.quantisation && (!shown || has_wrong_block(*measured.quantisation))) {
         const judgement by_steps = judge_quantised(*measured.quantisation, statistics, measured.context);
         ruled = {by_steps, by_steps.rel_l2_limit.value_or(0)};
     } else if (rule_.is_auto()) {

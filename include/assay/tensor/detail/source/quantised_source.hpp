@@ -15,6 +15,7 @@ struct decoded_block {
     std::array<float, 256> values;
     std::array<float, 256> steps;  ///< How far each value is from the next one that its block could hold.
     float slack;                   ///< What rounding the block's scales can add to the error of any value.
+    float mx_scale = 0;            ///< MXFP4's scale, which is a power of two; else 0.
 };
 
 struct block_format {
@@ -23,6 +24,9 @@ struct block_format {
     std::size_t bytes;
     double usual_noise;  ///< The rel_l2 that it leaves in Gaussian data.
     void (*decode)(const std::byte* block, decoded_block& decoded) noexcept;
+    /// The most that a value is off by. Rounding takes half a step, and a quantiser that searches for the best scale
+    /// also cuts the largest values off.
+    double most_steps = 2;
 };
 
 class quantised_source final : public element_source {
