@@ -64,7 +64,7 @@ assay_compiled_dep = declare_dependency(
   include_directories: 'include', compile_args: '-DASSAY_SEPARATE_COMPILATION',
   link_with: static_library('assay_compiled', compiled_sources, dependencies: all_components, build_by_default: false,
                             cpp_args: ['-DASSAY_SEPARATE_COMPILATION', compiled_parts, warnings],
-                            gnu_symbol_visibility: 'hidden'))
+                            gnu_symbol_visibility: 'hidden', override_options: ['unity=on', 'unity_size=100']))
 meson.override_dependency('assay-compiled', assay_compiled_dep)
 all_components += assay_compiled_dep
 

@@ -8,9 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(assay_cli ${sources})
 assay_settings(assay_cli)
 target_link_libraries(assay_cli PRIVATE CLI11::CLI11)
-
-# One unit, so that shared headers are compiled once. While you work on one command, -DASSAY_UNITY=OFF is quicker.
-option(ASSAY_UNITY "Compile the executable as one unit" ON)
+target_compile_options(assay_cli PRIVATE $<$<CONFIG:Release>:-O1>)  # It only binds flags.
 set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay UNITY_BUILD ${ASSAY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 
 # On small inputs, loading shared C++ libraries takes longer than the job.

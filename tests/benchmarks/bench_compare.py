@@ -1,4 +1,4 @@
-"""Measures assay compare. Usage: bench_compare.py [--keep FOLDER] [large] [many] [failing] [kernel] [huge]
+"""Measures assay compare. Usage: bench_compare.py [--keep FOLDER] [large] [many] [failing] [controls] [kernel] [huge]
 
 --keep makes the dumps in FOLDER, or takes those that are there. "huge" needs 12 GiB of disk.
 """
@@ -73,6 +73,21 @@ def failing(folder: Path) -> None:
             show(f"{size}: all failing ({side}) over all passing", seconds[side] / seconds["healthy"], at_most=3)
 
 
+def controls(folder: Path) -> None:
+    runs = [folder / "controls" / name for name in ("actual", "expected", "first", "second")]
+    if not runs[0].exists():
+        for place in range(64):
+            values = RANDOM.standard_normal(2**21, np.float32)
+            for run in runs:
+                run.mkdir(parents=True, exist_ok=True)
+                np.save(run / f"{place}.npy", noise(values, 0 if run.name == "expected" else 2e-7).reshape(-1, 2048))
+    ours: Command = [ASSAY, "compare", *runs[:2], "--control", runs[2], "--control", runs[3],
+                     "-o", folder / "report.csv"]
+    seconds = median_seconds({"floor": [PROGRAMS / "read_floor", *runs], "assay": ours}, rounds=11)
+    show("two controls: time over reading all four runs", seconds["assay"] / seconds["floor"], at_most=1.5,
+         detail=f"{seconds['assay']:.3f} s, floor {seconds['floor']:.3f} s; {peak_mebibytes(ours):.0f} MiB")
+
+
 def kernel() -> None:
     printed = subprocess.run([PROGRAMS / "tensor_kernel"], capture_output=True, text=True, check=True).stdout
     rate = {name: float(figure) for name, figure in map(str.split, printed.splitlines())}
@@ -111,7 +126,7 @@ def huge(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--keep", type=Path)
-    parser.add_argument("parts", nargs="*", default=["large", "many", "failing", "kernel", "huge"])
+    parser.add_argument("parts", nargs="*", default=["large", "many", "failing", "controls", "kernel", "huge"])
     arguments = parser.parse_args()
     # These pin OpenBLAS to an old kernel on some machines, which would flatter us.
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
@@ -120,7 +135,8 @@ def main() -> None:
         folder = arguments.keep or Path(scratch)
         parts: dict[str, Callable[[], None]] = {
             "large": lambda: whole_dump(folder, "large", 1.5), "many": lambda: whole_dump(folder, "many", 2),
-            "failing": lambda: failing(folder), "kernel": kernel, "huge": lambda: huge(folder)}
+            "failing": lambda: failing(folder), "controls": lambda: controls(folder), "kernel": kernel,
+            "huge": lambda: huge(folder)}
         for name in arguments.parts:
             parts[name]()
 

@@ -25,6 +25,20 @@ TEST_CASE("a control sets the limit of two tensors, unless it would allow anythi
     CHECK(judged(1e-6F, 0).message.ends_with("a control equals the reference, so it shows no noise"));
 }
 
+TEST_CASE("a control's noise is the error that compare finds in it, whatever the size and the values") {
+    for (const std::size_t size : {std::size_t{700}, std::size_t{2'200'000}}) {
+        for (const float odd : {1.0F, -1e9F, fixtures::inf}) {
+            std::vector<float> exact = fixtures::normal(size, 1);
+            std::vector<float> control = with_error(exact, 1e-3F, 2);
+            exact[5] = control[5] = odd;
+            const assay::tensor_statistics alone = assay::compare(control, exact).statistics;
+            const auto judged = assay::compare(control, exact, {.controls = {assay::tensor_of(control)}});
+            const double noise = alone.unmasked ? alone.unmasked->rel_l2 : alone.rel_l2;
+            CHECK(judged.judgement.rel_l2_limit.value_or(0) / noise == doctest::Approx(4).epsilon(1e-4));
+        }
+    }
+}
+
 TEST_CASE("a mask of float16's lowest value agrees with one of float32's, position by position") {
     std::vector<float> expected(4096);
     std::vector<assay::raw_bits<assay::dtype::f16>> bits(expected.size());

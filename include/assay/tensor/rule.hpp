@@ -34,7 +34,7 @@ struct pair_context {
     dtype actual = dtype::f32;  ///< As computed: bf16, if a dump says that it widened that to float32.
     dtype expected = dtype::f32;
     std::optional<dtype> compute{};         ///< The precision that the user named, if any.
-    std::optional<measured_noise> noise{};  ///< Set when there are controls that say something of this tensor.
+    std::optional<measured_noise> noise{};  ///< Set for judge() when controls say something of this tensor.
     /// Set when the sides are updates to weights: the error that rounding the weights themselves leaves in an element.
     std::optional<double> update_step{};
 

@@ -44,7 +44,7 @@ struct measured_values {
     [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
 };
 
-/// One pass over both tensors, and one for each of the `controls`, which set the noise. Any thread may call it.
+/// One pass over both tensors and the `controls`, which set the noise. Any thread may call it.
 ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
                                          std::span<const std::optional<tensor>> controls, const pair_context& context,
                                          const erased_rule& rule, std::span<const erased_metric> user_metrics,

@@ -166,6 +166,7 @@ inline bool holds_roundings(const sampled_pair& pair, dtype type) {
 }
 
 inline std::optional<diagnosis> precision(const sampled_pair& pair) {
+    if (data_of(pair.failed.actual).source->quantised()) return std::nullopt;  // Its few codes fit any type.
     // Coarsest first, since finer types hold the same values.
     for (const dtype type : {dtype::f8_e5m2, dtype::f8_e4m3, dtype::bf16, dtype::f16, dtype::tf32, dtype::f32}) {
         if (facts(type).digits >= facts(pair.failed.context.actual).digits || !holds_roundings(pair, type)) continue;

@@ -17,21 +17,31 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// One pass for the default metrics and the `others`.
-inline tensor_statistics measure_statistics(const tensor& actual, const tensor& expected,
-                                            std::vector<erased_metric>& others, const measure_settings& settings) {
+struct pass_results {
+    tensor_statistics statistics;
+    std::vector<row_metric> of_controls{};
+};
+
+/// One pass for the default metrics, the `others`, and the rows of the `controls`.
+inline pass_results measure_statistics(const tensor& actual, const tensor& expected, std::span<const tensor> controls,
+                                       std::vector<erased_metric>& others, const measure_settings& settings) {
     const std::size_t first = others.size();
     const std::uint64_t width = row_width(expected.shape(), expected.size());
-    others.reserve(first + 3);
+    others.reserve(first + 3 + controls.size());
     others.push_back(erased_metric::of(statistics_metric()));
     others.push_back(erased_metric::of(magnitude_sample(expected.size())));
     if (width != 0) others.push_back(erased_metric::of(row_metric(width)));
-    run_pass(actual, expected, others, {.threads = settings.threads, .progress = settings.progress});
-    tensor_statistics measured = others[first].as<statistics_metric>().value();
-    measured.median_magnitude = others[first + 1].as<magnitude_sample>().value();
-    if (width != 0) measured.rows = others[first + 2].as<row_metric>().value();
+    const std::size_t first_control = others.size();
+    for (std::size_t i = 0; i < controls.size(); ++i)
+        others.push_back(erased_metric::of(row_metric(width != 0 ? width : expected.size())));
+    run_pass(actual, expected, others,
+             {.threads = settings.threads, .progress = settings.progress, .beside = controls});
+    pass_results found{others[first].as<statistics_metric>().value()};
+    found.statistics.median_magnitude = others[first + 1].as<magnitude_sample>().value();
+    if (width != 0) found.statistics.rows = others[first + 2].as<row_metric>().value();
+    for (std::size_t i = first_control; i < others.size(); ++i) found.of_controls.push_back(others[i].as<row_metric>());
     others.resize(first);
-    return measured;
+    return found;
 }
 
 struct measured_control {
@@ -39,14 +49,29 @@ struct measured_control {
     measured_noise noise{};
 };
 
-inline measured_control measure_control(const std::optional<tensor>& control, const tensor& actual,
-                                        const tensor& expected, const pair_context& context, std::size_t threads) {
-    if (!control || control->shape() != expected.shape()) return {control_use::missing};
-    if (!context.compute && unit_roundoff(control->type()) < unit_roundoff(actual.type()) &&
-        unit_roundoff(expected.type()) < unit_roundoff(actual.type()))
-        return {control_use::too_fine};
+/// What can be told of a control before it is read.
+inline control_use use_of(const std::optional<tensor>& control, const tensor& actual, const tensor& expected,
+                          const pair_context& context) {
+    if (!control || control->shape() != expected.shape()) return control_use::missing;
+    const double roundoff = unit_roundoff(actual.type());
+    const bool is_too_fine = unit_roundoff(control->type()) < roundoff && unit_roundoff(expected.type()) < roundoff;
+    return is_too_fine && !context.compute ? control_use::too_fine : control_use::used;
+}
+
+/// The sums of its `rows` will do for ordinary values. Masks, NaNs and extreme sizes take a full pass of their own.
+inline measured_control measure_control(const tensor& control, const row_metric& rows, const tensor& expected,
+                                        const tensor_statistics& of_pair, std::size_t threads) {
+    const square_sums& sums = rows.whole();
+    if (!of_pair.unmasked && of_pair.count == of_pair.size && is_finite(sums.worst + sums.error) &&
+        sums.expected > 1e-200 && sums.expected < 1e200) {
+        if (sums.worst == 0) return {control_use::identical};
+        const row_statistics by_row = of_pair.rows ? rows.value().value_or(row_statistics{}) : row_statistics{};
+        return {control_use::used,
+                {std::sqrt(sums.error / sums.expected), std::sqrt(sums.worst) / largest_magnitude(of_pair.expected),
+                 by_row.typical, by_row.worst}};
+    }
     std::vector<erased_metric> none;
-    const tensor_statistics shown = measure_statistics(*control, expected, none, {threads});
+    const tensor_statistics shown = measure_statistics(control, expected, {}, none, {threads}).statistics;
     if (shown.nonfinite.mismatched != 0) return {control_use::nonfinite};
     if (shown.max_abs_err == 0) return {control_use::identical};
     return {control_use::used, noise_shown_by(shown)};
@@ -75,14 +100,22 @@ ASSAY_API measured_values measure_values(const tensor& actual, const tensor& exp
     measured_values made{context, actual.shape(), expected.shape(), {}, {}, {user_metrics.begin(), user_metrics.end()}};
     if (!made.shapes_agree()) return made;
     std::vector<measured_control> shown;
-    shown.reserve(controls.size());
-    for (const std::optional<tensor>& control : controls)
-        shown.push_back(measure_control(control, actual, expected, context, settings.threads));
-    take_noise(shown, made);
+    std::vector<tensor> usable;
+    for (const std::optional<tensor>& control : controls) {
+        shown.push_back({use_of(control, actual, expected, context)});
+        if (shown.back().use == control_use::used) usable.push_back(*control);
+    }
     made.of_user.push_back(rule.metric(made.context));
-    made.statistics = measure_statistics(actual, expected, made.of_user, settings);
+    const pass_results found = measure_statistics(actual, expected, usable, made.of_user, settings);
+    made.statistics = found.statistics;
     made.of_rule = std::move(made.of_user.back());
     made.of_user.pop_back();
+    for (std::size_t i = 0, next = 0; i < shown.size(); ++i) {
+        if (shown[i].use != control_use::used) continue;
+        shown[i] =
+            measure_control(*controls[i], found.of_controls[next++], expected, made.statistics, settings.threads);
+    }
+    take_noise(shown, made);
     const auto is_used = [&](std::size_t control) { return made.controls[control] == control_use::used; };
     if (rule.is_auto())
         made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context, controls, is_used);

@@ -24,6 +24,7 @@ struct kernel_totals {
 struct square_sums {
     double error = 0;
     double expected = 0;
+    double worst = 0;  ///< The largest square of an error. Infinite if a value that is not finite was left out.
 };
 
 /// actual = factor · expected + offset

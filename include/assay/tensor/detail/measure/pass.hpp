@@ -9,8 +9,10 @@
 #include <assay/tensor/detail/source/codec.hpp>
 #include <assay/tensor/tensor.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -21,6 +23,8 @@ struct pass_settings {
     std::size_t threads = 1;
     const kernel_set* kernels = &best_kernels();
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
+    /// Further tensors of that size. Each takes the place of `actual` for one of the last metrics.
+    std::span<const tensor> beside{};
 };
 
 /// One chunk of one tensor, widened a block at a time.
@@ -48,10 +52,15 @@ private:
 
 template <class Work>
 void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t first, std::vector<erased_metric>& metrics,
-                const kernel_set& kernels) {
+                const pass_settings& settings) {
+    const kernel_set& kernels = *settings.kernels;
     const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, expected.size() - first));
     chunk_reader<Work> a(actual, first, count);
     chunk_reader<Work> e(expected, first, count);
+    std::vector<std::unique_ptr<chunk_reader<Work>>> others;
+    for (const tensor& each : settings.beside)
+        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count));
+    const std::size_t of_actual = metrics.size() - others.size();
     const bool complex = is_complex(actual.type()) || is_complex(expected.type());
     for (std::size_t done = 0; done < count; done += block_size) {
         const std::size_t size = smaller(block_size, count - done);
@@ -60,29 +69,40 @@ void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t firs
                                       e.block_at(done, size, kernels),
                                       first + done,
                                       {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
-        for (erased_metric& metric : metrics) metric.add(next);
+        for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
+        for (std::size_t i = 0; i < others.size(); ++i) {
+            metrics[of_actual + i].add(
+                tensor_block<Work>{others[i]->block_at(done, size, kernels),
+                                   next.expected,
+                                   next.offset,
+                                   {&kernels, complex, others[i]->bytes_at(ahead), next.hints.expected}});
+        }
     }
     data_of(actual).source->confirm();
     data_of(expected).source->confirm();
+    for (const tensor& each : settings.beside) data_of(each).source->confirm();
 }
 
 /// Gives every element of two tensors of one size to the `metrics`, which must be fresh, in the narrowest type that
-/// holds both sides exactly.
+/// holds all sides exactly.
 inline void run_pass(const tensor& actual, const tensor& expected, std::vector<erased_metric>& metrics,
                      const pass_settings& settings) {
-    const codec& a = codec_for(data_of(actual).stored);
-    const codec& e = codec_for(data_of(expected).stored);
-    const auto feed = a.to_element != nullptr || e.to_element != nullptr ? feed_chunk<element>
-                      : a.to_double != nullptr || e.to_double != nullptr ? feed_chunk<double>
-                                                                         : feed_chunk<float>;
+    const auto of_any_side = [&](auto test) {
+        return test(actual) || test(expected) || std::any_of(settings.beside.begin(), settings.beside.end(), test);
+    };
+    const auto needs_element = [](const tensor& side) { return codec_for(data_of(side).stored).to_element != nullptr; };
+    const auto needs_double = [](const tensor& side) { return codec_for(data_of(side).stored).to_double != nullptr; };
+    const auto feed = of_any_side(needs_element)  ? feed_chunk<element>
+                      : of_any_side(needs_double) ? feed_chunk<double>
+                                                  : feed_chunk<float>;
     const std::uint64_t size = expected.size();
     if (size == 0) return;
-    if (size <= chunk_size) return feed(actual, expected, 0, metrics, *settings.kernels);
+    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings);
 
     const std::vector<erased_metric> fresh = metrics;
     const auto measure_chunk = [&](std::size_t index) {
         std::vector<erased_metric> part = fresh;
-        feed(actual, expected, std::uint64_t{index} * chunk_size, part, *settings.kernels);
+        feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings);
         return part;
     };
     const auto merge_chunk = [&](std::size_t index, std::vector<erased_metric>&& part) {
@@ -90,7 +110,7 @@ inline void run_pass(const tensor& actual, const tensor& expected, std::vector<e
         if (index == 0) return metrics.swap(part);
         for (std::size_t i = 0; i < metrics.size(); ++i) metrics[i].merge(part[i]);
     };
-    const bool sequential = data_of(actual).source->is_sequential() || data_of(expected).source->is_sequential();
+    const bool sequential = of_any_side([](const tensor& side) { return data_of(side).source->is_sequential(); });
     parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
                       measure_chunk, merge_chunk);
 }

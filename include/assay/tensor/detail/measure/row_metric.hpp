@@ -41,10 +41,13 @@ square_sums squares_of(const tensor_block<Work>& next) noexcept {
         }
     }
     for (; done < next.size(); ++done) {
-        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) continue;
+        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) {
+            sums.worst = infinity;
+            continue;
+        }
         const double error = distance(next.actual[done], next.expected[done]);
         const double size = magnitude(next.expected[done]);
-        sums = {sums.error + error * error, sums.expected + size * size};
+        sums = {sums.error + error * error, sums.expected + size * size, larger(sums.worst, error * error)};
     }
     return sums;
 }
@@ -60,7 +63,11 @@ public:
         if (!std::exchange(started_, true)) starts_within_row_ = place_ != 0;
         for (std::size_t done = 0; done < next.size();) {
             const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
-            add_to(open_, squares_of(part_of(next, done, count)));
+            tensor_block<Work> part = part_of(next, done, count);
+            part.hints.actual.start += done * part.hints.actual.per_element;
+            const square_sums sums = squares_of(part);
+            add_to(open_, sums);
+            add_to(whole_, sums);
             done += count;
             place_ += count;
             if (place_ == width_) close_row((next.offset + done) / width_ - 1);
@@ -73,8 +80,11 @@ public:
             close_row(later.head_->row);
         }
         add_to(open_, later.open_);
+        add_to(whole_, later.whole_);
         for (const size_class& each : later.classes_) class_of(each.exponent).merge(each);
     }
+
+    [[nodiscard]] const square_sums& whole() const noexcept { return whole_; }
 
     /// Nothing if the expected values are all zero, or beyond the range in which they can be squared.
     [[nodiscard]] std::optional<row_statistics> value() const noexcept {
@@ -137,7 +147,7 @@ private:
     };
 
     static void add_to(square_sums& sums, const square_sums& more) noexcept {
-        sums = {sums.error + more.error, sums.expected + more.expected};
+        sums = {sums.error + more.error, sums.expected + more.expected, larger(sums.worst, more.worst)};
     }
 
     size_class& class_of(int exponent) {
@@ -164,6 +174,7 @@ private:
     bool started_ = false;
     bool starts_within_row_ = false;
     square_sums open_;
+    square_sums whole_;
     std::optional<row_end> head_;      // The end of a row that began in an earlier chunk.
     std::vector<size_class> classes_;  // In order of size.
 };

@@ -151,15 +151,19 @@ template <std::size_t Bytes, class Real>
     using real = typename vectors<Real, Bytes>::real;
     real errors{};
     real expected{};
+    real worst{};
     for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(Real)) {
+        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
         real a;
         real e;
         std::memcpy(&a, next.actual.data() + i, sizeof a);
         std::memcpy(&e, next.expected.data() + i, sizeof e);
-        errors += (a - e) * (a - e);
+        const real error = (a - e) * (a - e);
+        errors += error;
+        worst = worst > error ? worst : error;
         expected += e * e;
     }
-    return {sum_of_lanes(errors), sum_of_lanes(expected)};
+    return {sum_of_lanes(errors), sum_of_lanes(expected), largest_lane(worst)};
 }
 
 template <std::size_t Bytes>
