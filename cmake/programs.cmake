@@ -35,8 +35,4 @@ assay_settings(assay_compiled)
 
 # Few units, so that shared headers are compiled once. While you work on one part, -DASSAY_UNITY=OFF is quicker.
 option(ASSAY_UNITY "Compile the executable as one unit, and the library as two" ON)
-get_target_property(sources assay_compiled SOURCES)
-set_source_files_properties(${sources} PROPERTIES UNITY_GROUP others)
-list(FILTER sources INCLUDE REGEX "/(tensor|dump|testing)\\.cpp$")
-set_source_files_properties(${sources} PROPERTIES UNITY_GROUP tensors)
-set_target_properties(assay_compiled PROPERTIES UNITY_BUILD ${ASSAY_UNITY} UNITY_BUILD_MODE GROUP)
+set_target_properties(assay_compiled PROPERTIES UNITY_BUILD ${ASSAY_UNITY})

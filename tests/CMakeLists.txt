@@ -47,7 +47,7 @@ endforeach()
 set_tests_properties(embedding.each_header PROPERTIES COST 1000)  # The longest, so it starts first.
 
 add_test(NAME python.package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/package.sh" "${PROJECT_BINARY_DIR}/python")
-set_tests_properties(python.package PROPERTIES COST 900 ENVIRONMENT "ASSAY_PYTHON=${ASSAY_PYTHON};CMAKE_BUILD_PARALLEL_LEVEL=1")
+set_tests_properties(python.package PROPERTIES COST 900 ENVIRONMENT "ASSAY_PYTHON=${ASSAY_PYTHON};CMAKE_BUILD_PARALLEL_LEVEL=1;CXX=clang++-16")
 
 foreach(example IN LISTS assay_examples)
   add_test(NAME example.${example}

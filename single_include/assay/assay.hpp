@@ -1892,10 +1892,11 @@ using range_element = std::remove_cvref_t<decltype(*std::data(std::declval<const
 template <class Range>
 concept element_range = requires(const Range& range) { std::size(range); } && tensor_element<range_element<Range>>;
 
-/// Whether a type shows that there may be more to its layout than data() and size().
+/// Whether a type shows that there may be more to its layout than data() and size(). As a concept, it would
+/// fill error messages with all its terms.
 // clang-format off
 template <class Array>
-concept hints_at_layout =
+inline constexpr bool hints_at_layout =
     requires(const Array& a) { a.rows(); } || requires(const Array& a) { a.rows; } || requires(const Array& a) { a.n_rows; } ||
     requires(const Array& a) { a.cols(); } || requires(const Array& a) { a.size1(); } || requires(const Array& a) { a.height(); } ||
     requires(const Array& a) { a.shape(); } || requires(const Array& a) { a.shape; } || requires(const Array& a) { a.sizes(); } ||
@@ -2486,19 +2487,30 @@ inline const detail::tensor_data& detail::data_of(const tensor& source) noexcept
 /// Admits an array type of your own. `view` returns a tensor_view, a tensor_source or a tensor.
 ///
 ///     template <> struct assay::tensor_traits<my_matrix> {
-///         static auto view(const my_matrix& m) { return assay::tensor_view(m.data(), {m.rows(), m.cols()}, {m.ld(),
-///         1}); }
+///         static auto view(const my_matrix& m) {
+///             return assay::tensor_view(m.data(), {m.rows(), m.cols()}, {m.ld(), 1});
+///         }
 ///     };
 template <class Array>
 struct tensor_traits {};
 
+namespace detail {
+
+template <class Tensor>
+concept known_layout = requires(const Tensor& given) { tensor_traits<Tensor>::view(given); } ||
+                       std::same_as<Tensor, tensor> || std::same_as<Tensor, tensor_view<typename Tensor::value_type>> ||
+                       tensor_source<Tensor> || tensor_element<Tensor> || detail::flat_range<Tensor> ||
+                       detail::nested_range<Tensor> || detail::strided_array<Tensor> || detail::dlpack_tensor<Tensor>;
+
+/// An error message lists every term of a concept, but stops at a variable.
+template <class Tensor>
+inline constexpr bool has_known_layout = known_layout<Tensor>;
+
+}  // namespace detail
+
 /// Anything whose layout assay knows. docs/tensors.md lists the types.
 template <class Tensor>
-concept comparable_tensor =
-    requires(const Tensor& given) { tensor_traits<Tensor>::view(given); } || std::same_as<Tensor, tensor> ||
-    std::same_as<Tensor, tensor_view<typename Tensor::value_type>> || tensor_source<Tensor> || tensor_element<Tensor> ||
-    detail::flat_range<Tensor> || detail::nested_range<Tensor> || detail::strided_array<Tensor> ||
-    detail::dlpack_tensor<Tensor>;
+concept comparable_tensor = detail::has_known_layout<Tensor>;
 
 /// Borrows `given`, which must outlive the tensor. Throws on a device tensor, and on rows that differ in length.
 template <comparable_tensor Tensor>
@@ -3054,7 +3066,7 @@ struct pair_context {
     dtype actual = dtype::f32;  ///< As computed: bf16, if a dump says that it widened that to float32.
     dtype expected = dtype::f32;
     std::optional<dtype> compute{};         ///< The precision that the user named, if any.
-    std::optional<measured_noise> noise{};  ///< Set when there are controls that say something of this tensor.
+    std::optional<measured_noise> noise{};  ///< Set for judge() when controls say something of this tensor.
     /// Set when the sides are updates to weights: the error that rounding the weights themselves leaves in an element.
     std::optional<double> update_step{};
 
@@ -7438,6 +7450,681 @@ inline double distance(const element& a, const element& b) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/dump/detail/lineup/value_sample.hpp
+/// A few values of a tensor, from which to guess cheaply what it lines up with.
+
+#include <cmath>
+#include <span>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+using value_sample = std::vector<double>;
+
+/// Short runs from all over the tensor. Their places depend only on its size, and follow no row or column.
+inline value_sample sample_of(const tensor& source, std::size_t count = 1024) {
+    constexpr std::size_t run = 8;
+    constexpr std::uint64_t cheap_to_read = 4096;
+    const std::uint64_t size = source.size();
+    value_sample whole(size <= larger<std::uint64_t>(count, cheap_to_read) ? static_cast<std::size_t>(size) : 0);
+    source.read(0, whole);
+    if (size <= count) return whole;
+    value_sample sample(count);
+    const std::uint64_t runs = count / run;
+    for (std::uint64_t i = 0; i < runs; ++i) {
+        const std::uint64_t scatter = (i + 1) * 0x9e3779b97f4a7c15 >> 20;
+        const std::uint64_t start = size / runs * i + size % runs * i / runs + scatter % (size / runs - run + 1);
+        const std::span<double> part = std::span(sample).subspan(static_cast<std::size_t>(i) * run, run);
+        if (whole.empty()) source.read(start, part);
+        for (std::size_t at = 0; at < run && !whole.empty(); ++at)
+            part[at] = whole[static_cast<std::size_t>(start) + at];
+    }
+    return sample;
+}
+
+/// The mean of |a - b| / (|a| + |b|): 0 for equal samples, and about 0.7 for unrelated ones around zero. Each place
+/// counts alike, so neither a mask nor a huge value hides the rest. `shift` rotates `b`.
+inline double sample_distance(std::span<const double> a, std::span<const double> b, std::size_t shift = 0) noexcept {
+    double sum = 0;
+    std::size_t count = 0;
+    for (std::size_t i = 0, j = shift; i < a.size(); ++i, ++j) {
+        if (j == b.size()) j = 0;
+        const double size = std::abs(a[i]) + std::abs(b[j]);
+        if (!is_finite(size)) {
+            if (same_nonfinite(a[i], b[j])) continue;
+            sum += 1;
+        } else {
+            if (size == 0) continue;
+            sum += std::abs(a[i] - b[j]) / size;
+        }
+        ++count;
+    }
+    return count == 0 ? 0 : sum / static_cast<double>(count);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/kernel_set.hpp
+/// What the vector kernels of one instruction set compute.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct kernel_sums {
+    double actual = 0, expected = 0, actual_squares = 0, expected_squares = 0, products = 0, error_squares = 0;
+};
+
+struct kernel_totals {
+    kernel_sums sums{};
+    double actual_max = 0, actual_min = 0, expected_max = 0, expected_min = 0, max_relative = 0, max_error = 0;
+    std::size_t beyond_1e_3 = 0, beyond_5e_3 = 0, expected_zeros = 0;
+    std::size_t lanes = 0;          ///< Lane i has seen the elements at i, i + lanes, ...
+    std::uint64_t worst_lanes = 0;  ///< A bit for each lane that reached `max_error`.
+};
+
+struct square_sums {
+    double error = 0;
+    double expected = 0;
+    double worst = 0;  ///< The largest square of an error. Infinite if a value that is not finite was left out.
+};
+
+/// actual = factor · expected + offset
+struct straight_line {
+    double factor = 1;
+    double offset = 0;
+    double unit = 1;  ///< Values are multiplied by it first.
+};
+
+/// How far values are from a straight line, in the line's unit.
+struct misfit {
+    double squares = 0;
+    double guess_squares = 0;
+    double worst = 0;
+};
+
+/// A kernel takes whole groups of ordinary values. Its caller sees from the results when they were not ordinary, and
+/// then takes a careful path, as it does for the elements after the last group and for a kernel that is null.
+struct kernel_set {
+    using widener = void (*)(const std::byte* bytes, std::size_t count, float* widened) noexcept;
+
+    std::string_view name;  ///< The report's `vector_path`.
+    std::size_t group = 1;
+    kernel_totals (*float_totals)(const tensor_block<float>&) noexcept = nullptr;
+    kernel_totals (*double_totals)(const tensor_block<double>&) noexcept = nullptr;
+    square_sums (*float_squares)(const tensor_block<float>&) noexcept = nullptr;
+    square_sums (*double_squares)(const tensor_block<double>&) noexcept = nullptr;
+    misfit (*misfit_to_line)(const tensor_block<double>&, straight_line) noexcept = nullptr;
+    widener widen_f16 = nullptr;
+    widener widen_bf16 = nullptr;
+
+    [[nodiscard]] std::size_t in_whole_groups(std::size_t count) const noexcept { return count - count % group; }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/totals.hpp
+/// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// fraction · 2^exponent, so that the squares of 1e200 and of 1e-200 can be summed.
+struct scaled_real {
+    double fraction = 0;
+    int exponent = 0;
+
+    void add(const scaled_real& other) noexcept {
+        if (other.exponent == exponent) {
+            fraction += other.fraction;
+        } else if (other.fraction != 0) {
+            const int common = fraction == 0 ? other.exponent : larger(exponent, other.exponent);
+            fraction = std::ldexp(fraction, exponent - common) + std::ldexp(other.fraction, other.exponent - common);
+            exponent = common;
+        }
+    }
+
+    /// The exponent of a sum of squares is even.
+    [[nodiscard]] scaled_real root() const noexcept { return {std::sqrt(fraction), exponent / 2}; }
+    [[nodiscard]] double value() const noexcept { return exponent == 0 ? fraction : std::ldexp(fraction, exponent); }
+    [[nodiscard]] double over(const scaled_real& divisor) const noexcept {
+        return scaled_real{fraction / divisor.fraction, exponent - divisor.exponent}.value();
+    }
+};
+
+struct side_totals {
+    double max = 0;
+    double min = 0;
+    scaled_real sum{};
+    scaled_real squares{};
+
+    [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
+
+    void merge(const side_totals& later) noexcept {
+        max = larger(max, later.max);
+        min = smaller(min, later.min);
+        sum.add(later.sum);
+        squares.add(later.squares);
+    }
+};
+
+struct totals {
+    std::uint64_t count = 0;
+    side_totals actual{};
+    side_totals expected{};
+    scaled_real products{};
+    scaled_real error_squares{};
+    double max_relative = 0;
+    std::uint64_t beyond_1e_3 = 0;
+    std::uint64_t beyond_5e_3 = 0;
+    std::uint64_t expected_zeros = 0;
+    double max_error = 0;
+    element_pair worst{};
+
+    void merge(const totals& later) noexcept {
+        if (later.count == 0) return;
+        if (count == 0) {
+            *this = later;
+            return;
+        }
+        count += later.count;
+        actual.merge(later.actual);
+        expected.merge(later.expected);
+        products.add(later.products);
+        error_squares.add(later.error_squares);
+        max_relative = larger(max_relative, later.max_relative);
+        beyond_1e_3 += later.beyond_1e_3;
+        beyond_5e_3 += later.beyond_5e_3;
+        expected_zeros += later.expected_zeros;
+        if (later.max_error > max_error) {
+            max_error = later.max_error;
+            worst = later.worst;
+        }
+    }
+};
+
+/// Exact for any finite values: each side, and the error, is scaled to about 1 before it is squared.
+/// The extremes and the sum of complex elements are those of their moduli.
+template <class Work>
+totals careful_totals(const tensor_block<Work>& next) noexcept {
+    totals found{next.size()};
+    const auto ordered = [&](const Work& number) { return next.hints.complex ? magnitude(number) : real_part(number); };
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        const double a = ordered(next.actual[i]);
+        const double e = ordered(next.expected[i]);
+        const double error = distance(next.actual[i], next.expected[i]);
+        found.actual = {i == 0 ? a : larger(found.actual.max, a), i == 0 ? a : smaller(found.actual.min, a)};
+        found.expected = {i == 0 ? e : larger(found.expected.max, e), i == 0 ? e : smaller(found.expected.min, e)};
+        if (i == 0 || error > found.max_error) {
+            found.max_error = error;
+            found.worst = next.pair_at(i);
+        }
+        if (e != 0) found.max_relative = larger(found.max_relative, error / std::abs(e));
+        found.expected_zeros += e == 0 ? 1U : 0U;
+        found.beyond_1e_3 += error != 0 && error >= 1e-3 * std::abs(e) ? 1U : 0U;
+        found.beyond_5e_3 += error != 0 && error >= 5e-3 * std::abs(e) ? 1U : 0U;
+    }
+    const auto exponent_of = [](double size) { return size == 0 ? 0 : larger(-1000, smaller(1000, std::ilogb(size))); };
+    const int a_exponent = exponent_of(found.actual.largest_magnitude());
+    const int e_exponent = exponent_of(found.expected.largest_magnitude());
+    const int error_exponent = exponent_of(found.max_error);
+    const double a_scale = std::ldexp(1.0, -a_exponent);
+    const double e_scale = std::ldexp(1.0, -e_exponent);
+    const double error_scale = std::ldexp(1.0, -error_exponent);
+    kernel_sums sums;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        const element_pair both = next.pair_at(i);
+        const double a = ordered(next.actual[i]) * a_scale;
+        const double e = ordered(next.expected[i]) * e_scale;
+        const double error = distance(next.actual[i], next.expected[i]) * error_scale;
+        sums.actual += a;
+        sums.expected += e;
+        sums.actual_squares += a * a;
+        sums.expected_squares += e * e;
+        sums.products += (both.actual.real * a_scale) * (both.expected.real * e_scale) +
+                         (both.actual.imag * a_scale) * (both.expected.imag * e_scale);
+        sums.error_squares += error * error;
+    }
+    found.actual.sum = {sums.actual, a_exponent};
+    found.expected.sum = {sums.expected, e_exponent};
+    found.actual.squares = {sums.actual_squares, 2 * a_exponent};
+    found.expected.squares = {sums.expected_squares, 2 * e_exponent};
+    found.products = {sums.products, a_exponent + e_exponent};
+    found.error_squares = {sums.error_squares, 2 * error_exponent};
+    return found;
+}
+
+template <class Work>
+tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, std::size_t count) noexcept {
+    return {whole.actual.subspan(first, count), whole.expected.subspan(first, count), whole.offset + first,
+            whole.hints};
+}
+
+/// Finds the first largest error exactly. Only lanes that reached the kernel's rounded maximum can hold it.
+template <class Real>
+void locate_worst(const tensor_block<Real>& next, const kernel_totals& quick, totals& found) noexcept {
+    std::size_t worst = 0;
+    double worst_error = 0;
+    for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
+        for (std::size_t i = lane; i < next.size() && (quick.worst_lanes >> lane & 1U) != 0; i += quick.lanes) {
+            const double error = distance(next.actual[i], next.expected[i]);
+            if (error < worst_error || (error == worst_error && i > worst)) continue;
+            worst = i;
+            worst_error = error;
+        }
+    }
+    found.max_error = worst_error;
+    found.worst = next.pair_at(worst);
+}
+
+/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
+/// The worst element is located only if its error can beat `to_beat`.
+template <class Real>
+std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
+                                   double to_beat) noexcept {
+    const kernel_sums& sums = quick.sums;
+    totals found{next.size(),
+                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
+                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
+                 {sums.products},
+                 {sums.error_squares},
+                 quick.max_relative,
+                 quick.beyond_1e_3,
+                 quick.beyond_5e_3,
+                 quick.expected_zeros,
+                 quick.max_error};
+    const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
+    if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
+        !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
+        return std::nullopt;
+    }
+    // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
+    const double most = found.max_relative < 0.5 ? found.max_error : found.max_error * (1 + 0x1p-23);
+    found.worst = next.pair_at(0);
+    if (most > to_beat) locate_worst(next, quick, found);
+    return found;
+}
+
+template <class Work>
+bool all_finite(const tensor_block<Work>& next) noexcept {
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) return false;
+    }
+    return true;
+}
+
+/// Nothing if the block holds a value that is not finite.
+template <class Work>
+std::optional<totals> block_totals(const tensor_block<Work>& next, double to_beat) noexcept {
+    std::optional<totals> found;
+    if constexpr (!std::same_as<Work, element>) {
+        const kernel_set& kernels = *next.hints.kernels;
+        const tensor_block<Work> groups = part_of(next, 0, kernels.in_whole_groups(next.size()));
+        if (groups.size() != 0 && kernels.float_totals != nullptr) {
+            if constexpr (std::same_as<Work, float>) {
+                found = quick_totals(groups, kernels.float_totals(groups), to_beat);
+            } else {
+                found = quick_totals(groups, kernels.double_totals(groups), to_beat);
+            }
+        }
+    }
+    const auto done = static_cast<std::size_t>(found ? found->count : 0);
+    if (found && done == next.size()) return found;
+    const tensor_block<Work> left = part_of(next, done, next.size() - done);
+    if (!all_finite(left)) return std::nullopt;
+    if (!found) found.emplace();
+    found->merge(careful_totals(left));
+    return found;
+}
+
+/// The totals of the finite pairs whose expected value `wanted` accepts.
+template <class Work, class Predicate>
+totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
+    std::array<Work, block_size> actual;
+    std::array<Work, block_size> expected;
+    std::array<std::uint16_t, block_size> places;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        actual[kept] = next.actual[i];
+        expected[kept] = next.expected[i];
+        places[kept] = static_cast<std::uint16_t>(i);
+        kept += is_finite(actual[kept]) && is_finite(expected[kept]) && wanted(real_part(expected[kept])) ? 1U : 0U;
+    }
+    if (kept == 0) return {};
+    totals found =
+        *block_totals(tensor_block<Work>{{actual.data(), kept}, {expected.data(), kept}, 0, next.hints}, to_beat);
+    found.worst.position = next.offset + places[static_cast<std::size_t>(found.worst.position)];
+    return found;
+}
+
+inline error_statistics statistics_of(const totals& sums) noexcept {
+    if (sums.count == 0) return {};
+    const auto count = static_cast<double>(sums.count);
+    const auto side = [&](const side_totals& of) {
+        return side_statistics{of.max, of.min, of.sum.over({count}), of.squares.root().value()};
+    };
+    const scaled_real actual_norm = sums.actual.squares.root();
+    const scaled_real expected_norm = sums.expected.squares.root();
+    const scaled_real norms{actual_norm.fraction * expected_norm.fraction,
+                            actual_norm.exponent + expected_norm.exponent};
+    const scaled_real euclidean = sums.error_squares.root();
+    const bool equal = sums.max_error == 0;
+    return {sums.count,
+            side(sums.actual),
+            side(sums.expected),
+            equal                 ? 1
+            : norms.fraction == 0 ? quiet_nan
+                                  : larger(-1.0, smaller(1.0, sums.products.over(norms))),
+            euclidean.value(),
+            equal                         ? 0
+            : expected_norm.fraction == 0 ? infinity
+                                          : euclidean.over(expected_norm),
+            sums.max_error,
+            sums.max_relative,
+            static_cast<double>(sums.count - sums.beyond_1e_3) / count,
+            static_cast<double>(sums.count - sums.beyond_5e_3) / count,
+            sums.expected_zeros,
+            sums.worst};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/masks.hpp
+/// Tells a mask, such as -1e9 among attention scores, from the values beside it.
+
+#include <optional>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline double largest_magnitude(const side_statistics& side) noexcept { return larger(side.max, -side.min); }
+
+/// Masks are -1e4 (-9984 in bfloat16) or below, since exp() must take them to zero; positive ones are huge.
+inline constexpr double shallow_mask = -9900;
+inline constexpr double huge_mask = 1e8;
+inline constexpr double least_mask_gap = 16;  ///< The factor by which a mask stands above all other values.
+
+constexpr bool may_be_mask(double expected, double highest = shallow_mask) noexcept {
+    return expected <= highest || expected >= huge_mask;
+}
+
+/// Whether `expected` is one of the values that `measured.unmasked` leaves out.
+inline bool is_mask(const tensor_statistics& measured, double expected) noexcept {
+    return measured.unmasked && may_be_mask(expected) &&
+           std::abs(expected) > largest_magnitude(measured.unmasked->expected);
+}
+
+/// The figures of the positions that are not masked; of all positions if there is no mask.
+inline const error_statistics& beside_mask(const tensor_statistics& measured) noexcept {
+    return measured.unmasked ? *measured.unmasked : measured;
+}
+
+/// Keeps the totals of the values beside a mask, for as long as the blocks look as if there were one.
+class mask_finder {
+public:
+    /// `all` are the totals of every block so far. Until a mask is seen, they are also those beside the mask.
+    [[nodiscard]] const totals& unmasked(const totals& all) const noexcept { return masks_.seen() ? unmasked_ : all; }
+
+    /// `found` are the block's totals, and `earlier` those of all blocks before it.
+    template <class Work>
+    void add(const tensor_block<Work>& next, const totals& found, const totals& earlier) noexcept {
+        if (ruled_out_) return;
+        const auto holds_mask = [&] {
+            return may_be_mask(found.expected.min, highest_mask_) || may_be_mask(found.expected.max, highest_mask_);
+        };
+        if (!next.hints.complex && holds_mask()) {
+            if (split(next, found, earlier)) return;
+            // Data that itself reaches -1e4 may still lie under a mask of -1e9.
+            ruled_out_ = highest_mask_ != shallow_mask || (masks_.seen() && masks_.least < huge_mask);
+            highest_mask_ = -huge_mask;
+            if (ruled_out_) return;
+            if (holds_mask()) {
+                ruled_out_ = !split(next, found, earlier);
+                return;
+            }
+        }
+        if (masks_.seen()) unmasked_.merge(found);
+    }
+
+    void merge(const totals& all, const mask_finder& later, const totals& all_of_later) noexcept {
+        unmasked_ = unmasked(all);
+        unmasked_.merge(later.unmasked(all_of_later));
+        masks_.merge(later.masks_);
+        ruled_out_ = ruled_out_ || later.ruled_out_;
+    }
+
+    /// Nothing if there is no mask. Large data with exact zeros also has a gap, but unlike a mask it takes many values.
+    [[nodiscard]] std::optional<error_statistics> value() const noexcept {
+        if (ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_.stand_above(unmasked_)) return std::nullopt;
+        const bool is_mask =
+            masks_.most <= 4 * masks_.least || (!masks_.positive && unmasked_.expected.largest_magnitude() != 0);
+        return is_mask ? std::optional(statistics_of(unmasked_)) : std::nullopt;
+    }
+
+private:
+    /// The magnitudes of the values that may be a mask.
+    struct mask_range {
+        double least = 0;
+        double most = 0;
+        bool positive = false;
+
+        [[nodiscard]] bool seen() const noexcept { return most != 0; }
+        [[nodiscard]] bool stand_above(const totals& others) const noexcept {
+            return least >= least_mask_gap * others.expected.largest_magnitude();
+        }
+        void merge(const mask_range& other) noexcept {
+            if (other.seen()) least = seen() ? smaller(least, other.least) : other.least;
+            most = larger(most, other.most);
+            positive = positive || other.positive;
+        }
+    };
+
+    /// Takes in a block's masks and its other values, unless they cannot be told apart.
+    template <class Work>
+    bool split(const tensor_block<Work>& next, const totals& found, const totals& earlier) noexcept {
+        mask_range masks{found.expected.largest_magnitude(), found.expected.largest_magnitude(),
+                         found.expected.max >= huge_mask};
+        totals others = unmasked(earlier);
+        others.merge(totals_where(next, others.max_error, [&masks, highest = highest_mask_](double expected) {
+            const bool masked = may_be_mask(expected, highest);
+            masks.least = smaller(masks.least, masked ? std::abs(expected) : masks.least);
+            return !masked;
+        }));
+        masks.merge(masks_);
+        if (!masks.stand_above(others) || (masks.positive && masks.most > 4 * masks.least)) return false;
+        masks_ = masks;
+        unmasked_ = others;
+        return true;
+    }
+
+    totals unmasked_;
+    mask_range masks_;
+    double highest_mask_ = shallow_mask;
+    bool ruled_out_ = false;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/judge/rounding.hpp
+/// How much error rounding explains in one tensor. docs/verdicts.md derives the figures.
+
+#include <cmath>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Independent roundings add up as a random walk: n of them give about √n unit roundoffs. Wide types are also the
+/// accumulators, so they get room for long sums; narrow ones only round each op's result.
+constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_elements) noexcept {
+    const double u = unit_roundoff(precision);
+    const int digits = facts(precision).digits;
+    if (digits > 24) return {65536 * u, 8192 * u};
+    if (digits > 11) return {(count < many_elements ? 2048 : 1024) * u, 128 * u};
+    if (digits > 8) return {16 * u, 8 * u, 6 * u};
+    if (digits > 4) return {12 * u, 8 * u, 6 * u};
+    return {2 * u, 2 * u, 1.5 * u};
+}
+
+/// The most that error from upstream may raise a type's budget to.
+constexpr double ceiling_of(dtype precision) noexcept {
+    const double own = budget_of(precision).rel_l2;
+    return larger(smaller(16 * own, 0.25), own);
+}
+
+/// The error of rounding values too small for the type to hold in full.
+constexpr double underflow_step(const pair_context& pair) noexcept {
+    const auto step = [](dtype type) { return is_exact(type) ? 0 : facts(type).tiny; };
+    if (pair.update_step) return *pair.update_step;
+    // Widened fp8 data has usually been rescaled, so its range says nothing.
+    return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
+}
+
+/// The most that rounding each element to a multiple of `step` adds to rel_l2.
+inline double underflow_error(const error_statistics& part, double step) noexcept {
+    return smaller(step * std::sqrt(static_cast<double>(part.count)) / part.expected.l2norm / 2, 1.0);
+}
+
+/// How far the best-fitting factor between the sides is from 1. It is never more than rel_l2.
+inline double gain_error(const error_statistics& part) noexcept {
+    if (part.max_abs_err == 0 || is_nan(part.cosine)) return part.rel_l2;
+    return smaller(part.rel_l2, std::abs(part.cosine * (part.actual.l2norm / part.expected.l2norm) - 1));
+}
+
+struct error_limits {
+    double rel_l2 = 0;
+    double max_abs = 0;
+    double gain = 0;
+
+    [[nodiscard]] bool admit(const error_statistics& part) const noexcept {
+        return is_finite(part.rel_l2) && part.rel_l2 <= rel_l2 && part.max_abs_err <= max_abs &&
+               gain_error(part) <= gain;
+    }
+};
+
+inline error_limits limits_for(const error_statistics& part, const error_budget& budget, double underflow) noexcept {
+    const double largest = largest_magnitude(part.expected);
+    if (largest == 0) return {budget.rel_l2, 0};
+    // One element may stand well above the tensor's own noise, but not without bound.
+    const double peak = larger(budget.peak, smaller(16 * part.rel_l2, 2 * budget.rel_l2));
+    // A tensor that has underflowed altogether is lost, not rounded.
+    if (largest_magnitude(part.actual) == 0) underflow = 0;
+    const double of_underflow = underflow_error(part, underflow);
+    // Where a few elements carry the norm, plain noise also looks like a factor.
+    const double chance_gain = 2 * part.rel_l2 * largest / part.expected.l2norm;
+    return {budget.rel_l2 + of_underflow, peak * largest + 2 * underflow, budget.gain + of_underflow + chance_gain};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/judge/controls.hpp
+/// What controls, which are healthy runs, say about the noise of a tensor.
+
+#include <optional>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// How many times its noise a tensor may be off by. Two healthy runs rarely differ in their error by more than twice.
+inline constexpr double noise_margin = 4;
+
+/// A limit this high would let unrelated values pass.
+inline constexpr double hopeless_limit = 1;
+
+inline measured_noise noise_shown_by(const tensor_statistics& measured) noexcept {
+    const error_statistics& part = beside_mask(measured);
+    if (part.max_abs_err == 0) return {};
+    const row_statistics rows = measured.rows.value_or(row_statistics{});
+    return {part.rel_l2, part.max_abs_err / largest_magnitude(part.expected), rows.typical, rows.worst};
+}
+
+constexpr measured_noise louder(const measured_noise& a, const measured_noise& b) noexcept {
+    return {larger(a.rel_l2, b.rel_l2), larger(a.peak, b.peak), larger(a.typical_row, b.typical_row),
+            larger(a.worst_row, b.worst_row)};
+}
+
+/// A control may be lucky. No run is held to less than one rounding of a narrow type, or a short sum in a wide one.
+constexpr double least_noise(dtype precision) noexcept {
+    return unit_roundoff(precision) * (facts(precision).digits > 11 ? 16 : 0.5);
+}
+
+/// The extremes of one run are a few draws from a long tail, so they get twice the margin.
+constexpr error_budget budget_for(const measured_noise& noise) noexcept {
+    const double whole = noise_margin * noise.rel_l2;
+    const double typical_row = noise_margin * larger(noise.typical_row, noise.rel_l2);
+    return {whole, 2 * noise_margin * noise.peak, whole, typical_row,
+            larger(2 * typical_row, 2 * noise_margin * noise.worst_row)};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/lineup/sum_trace.hpp
+/// Tells whether a later tensor of the reference was made from a sum. Only such a tensor can show its all-reduce.
+
+#include <algorithm>
+#include <initializer_list>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// It is only compared with that of a tensor of the same shape.
+class sum_trace {
+public:
+    sum_trace(const tensor& source, dtype computed_as) : sample_(sample_of(source, 256)) {
+        if (source.size() == 0 || is_complex(source.type())) return;
+        const auto width = static_cast<std::uint64_t>(source.shape().empty() ? 1 : source.shape().back());
+        const std::uint64_t rows = source.size() / width;
+        const std::uint64_t taken = smaller<std::uint64_t>(rows, 8);
+        std::vector<double> row(static_cast<std::size_t>(smaller<std::uint64_t>(width, 32)));
+        std::vector<double> first(row.size());
+        for (std::uint64_t i = 0; i < taken; ++i) {
+            source.read(i * rows / taken * width, row);
+            if (i == 0 && rows > 1) first = row;
+            for (std::size_t at = 0; at < row.size(); ++at) {
+                contrasts_.push_back(row[at] - first[at]);
+                rounding_squares_ += row[at] * row[at];
+            }
+        }
+        const double rounding = 4 * least_noise(computed_as);
+        rounding_squares_ *= rounding * rounding;
+    }
+
+    /// Zeros are alike in unrelated tensors too.
+    [[nodiscard]] bool equals(const sum_trace& sum) const {
+        return sample_distance(sample_, sum.sample_) == 0 &&
+               std::any_of(sample_.begin(), sample_.end(), [](double each) { return each != 0; });
+    }
+
+    /// Whether it is `sum` plus any bias, plus those of the `others` that are not null.
+    [[nodiscard]] bool adds_to(const sum_trace& sum, std::initializer_list<const sum_trace*> others) const {
+        const auto is_unlike = [&](const sum_trace* each) {
+            return each != nullptr && each->contrasts_.size() != contrasts_.size();
+        };
+        if (is_unlike(&sum) || std::any_of(others.begin(), others.end(), is_unlike)) return false;
+        double unexplained = 0;
+        double of_sum = 0;
+        for (std::size_t i = 0; i < contrasts_.size(); ++i) {
+            double rest = contrasts_[i] - sum.contrasts_[i];
+            for (const sum_trace* each : others) rest -= each != nullptr ? each->contrasts_[i] : 0;
+            unexplained += rest * rest;
+            of_sum += sum.contrasts_[i] * sum.contrasts_[i];
+        }
+        // A sum that is lost in the rounding would seem to be a part of anything.
+        constexpr double clearly_more = 25;
+        return is_finite(unexplained) && unexplained <= larger(rounding_squares_, sum.rounding_squares_) &&
+               of_sum > clearly_more * unexplained;
+    }
+
+private:
+    value_sample sample_;
+    std::vector<double> contrasts_;  // Parts of a few rows, less the first row, which takes out a bias.
+    double rounding_squares_ = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/dump/detail/lineup/piece_sources.hpp
 /// Tensors that are made of others as they are read: cut, put side by side, summed, or chosen among.
 
@@ -8237,60 +8924,6 @@ inline std::optional<mesh> recorded_mesh(std::span<const dump_entry> pieces) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/lineup/value_sample.hpp
-/// A few values of a tensor, from which to guess cheaply what it lines up with.
-
-#include <cmath>
-#include <span>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-using value_sample = std::vector<double>;
-
-/// Short runs from all over the tensor. Their places depend only on its size, and follow no row or column.
-inline value_sample sample_of(const tensor& source, std::size_t count = 1024) {
-    constexpr std::size_t run = 8;
-    constexpr std::uint64_t cheap_to_read = 4096;
-    const std::uint64_t size = source.size();
-    value_sample whole(size <= larger<std::uint64_t>(count, cheap_to_read) ? static_cast<std::size_t>(size) : 0);
-    source.read(0, whole);
-    if (size <= count) return whole;
-    value_sample sample(count);
-    const std::uint64_t runs = count / run;
-    for (std::uint64_t i = 0; i < runs; ++i) {
-        const std::uint64_t scatter = (i + 1) * 0x9e3779b97f4a7c15 >> 20;
-        const std::uint64_t start = size / runs * i + size % runs * i / runs + scatter % (size / runs - run + 1);
-        const std::span<double> part = std::span(sample).subspan(static_cast<std::size_t>(i) * run, run);
-        if (whole.empty()) source.read(start, part);
-        for (std::size_t at = 0; at < run && !whole.empty(); ++at)
-            part[at] = whole[static_cast<std::size_t>(start) + at];
-    }
-    return sample;
-}
-
-/// The mean of |a - b| / (|a| + |b|): 0 for equal samples, and about 0.7 for unrelated ones around zero. Each place
-/// counts alike, so neither a mask nor a huge value hides the rest. `shift` rotates `b`.
-inline double sample_distance(std::span<const double> a, std::span<const double> b, std::size_t shift = 0) noexcept {
-    double sum = 0;
-    std::size_t count = 0;
-    for (std::size_t i = 0, j = shift; i < a.size(); ++i, ++j) {
-        if (j == b.size()) j = 0;
-        const double size = std::abs(a[i]) + std::abs(b[j]);
-        if (!is_finite(size)) {
-            if (same_nonfinite(a[i], b[j])) continue;
-            sum += 1;
-        } else {
-            if (size == 0) continue;
-            sum += std::abs(a[i] - b[j]) / size;
-        }
-        ++count;
-    }
-    return count == 0 ? 0 : sum / static_cast<double>(count);
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/dump/detail/lineup/arrangement.hpp
 /// Finds the way in which some pieces line up with a reference. A sample chooses the way, and proves nothing: the
 /// tensor that it makes is then judged whole, like any other.
@@ -8305,6 +8938,10 @@ struct arrangement {
     detail::mesh mesh{};  ///< Its first axis is that of the steps, if there are several.
     detail::alignment alignment{};
     double distance = 0;  ///< Of the samples, as the mean over the replicas.
+
+    static constexpr double furthest_fit = 0.2;  ///< More than the rounding of any type leaves.
+
+    [[nodiscard]] bool fits() const noexcept { return distance <= furthest_fit; }
 
     /// Each replica, in the shape of reference_from(). There are none if the pieces are not those that it was made for.
     [[nodiscard]] std::vector<tensor> replicas_from(const std::vector<tensor>& pieces) const {
@@ -8427,6 +9064,72 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/dump/detail/lineup/kept_ends.hpp
+/// The end at which an axis is padded. A run keeps to one, so a tensor that fits only at the other has been shifted.
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct kept_end {
+    /// Axes move from tensor to tensor, so one is known by its lengths in ACTUAL and in EXPECTED.
+    std::pair<std::int64_t, std::int64_t> lengths{};
+    bool keeps_start = false;
+};
+
+/// Those that the values bear out. A constant tensor fits at either end.
+inline std::vector<kept_end> evident_kept_ends(const std::vector<tensor>& pieces, const tensor& reference,
+                                               const arrangement& way) {
+    const bool of_actual = way.alignment.actual.cuts();
+    const shape_change& cut = of_actual ? way.alignment.actual : way.alignment.expected;
+    std::vector<kept_end> found;
+    for (std::size_t axis = 0; axis < cut.kept.size(); ++axis) {
+        const std::int64_t whole = cut.view[axis];
+        const std::int64_t kept = cut.kept[axis];
+        if (kept == whole) continue;
+        arrangement other = way;
+        (of_actual ? other.alignment.actual : other.alignment.expected).start[axis] = whole - kept - cut.start[axis];
+        const double distance =
+            sample_distance(sample_of(other.replicas_from(pieces)[0]), sample_of(other.reference_from(reference)));
+        if (distance > 2 * way.distance + 1e-6)
+            found.push_back({of_actual ? std::pair(whole, kept) : std::pair(kept, whole), cut.start[axis] == 0});
+    }
+    return found;
+}
+
+class kept_ends {
+public:
+    /// Takes the tensors in run order. Returns how this one contradicts an earlier one, or nothing.
+    std::string add(const std::string& name, const std::vector<kept_end>& ends) {
+        for (const kept_end& each : ends) {
+            // Two axes of the first tensor may have the same lengths, and other ends.
+            const first_cut& first = firsts_.try_emplace(each.lengths, first_cut{name, ends}).first->second;
+            const auto is_same = [&](const kept_end& known) {
+                return known.lengths == each.lengths && known.keeps_start == each.keeps_start;
+            };
+            if (std::any_of(first.ends.begin(), first.ends.end(), is_same)) continue;
+            return concat({"its values lie at the ", each.keeps_start ? "start" : "end",
+                           " of a padded axis, and those of ", first.name,
+                           " at the other end; if that is meant, compare the two apart with --exclude"});
+        }
+        return {};
+    }
+
+private:
+    struct first_cut {
+        std::string name;
+        std::vector<kept_end> ends;
+    };
+
+    std::map<std::pair<std::int64_t, std::int64_t>, first_cut> firsts_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/dump/detail/report/doubts.hpp
 /// The reasons to doubt a result that single tensors give. Each kind is counted, and warned of once.
 
@@ -8454,7 +9157,8 @@ enum class doubt {
     on_some_ranks,
     unseen_all_reduce,
     lone_on_both_sides,
-    near_miss
+    near_miss,
+    empty_piece
 };
 
 struct doubt_kind {
@@ -8552,6 +9256,10 @@ inline constexpr std::array doubt_kinds{
                    return concat({"only a near miss was found for ", counted(count, "tensor"), ", first for ", first,
                                   "; that is usual where ops are fused, but may be a fault that spreads no further"});
                }},
+    doubt_kind{"with_empty_piece", "first_with_empty_piece",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"a rank's piece is empty in ", counted(count, "tensor"), ", first in ", first});
+               }},
 };
 
 class doubt_tally {
@@ -8599,6 +9307,7 @@ private:
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -8623,6 +9332,12 @@ struct lineup_note {
     std::string last_agreement{};             ///< Of a pair found by value: the last one before it that passed.
     /// Set for joined tensors. It is given the rel_l2 that noise explains.
     std::function<lineup_finding(double)> blame{};
+
+    /// Fails the pair, whatever its values.
+    void object(std::string cause, std::string evidence) {
+        verdict = assay::verdict::fail;
+        objection = {std::move(cause), std::move(evidence)};
+    }
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -8765,7 +9480,9 @@ inline std::optional<diagnosis> all_reduce_fault(const std::vector<tensor>& repl
                                                " of the reference, as after an all-reduce that averages"})};
     }
     if (!is_multiple_of(summed(replicas), reference, 1, noise)) return std::nullopt;
-    return diagnosis{"all_reduce", "the ranks' values add up to the reference, so an all-reduce is missing"};
+    return diagnosis{"all_reduce",
+                     "the ranks' values add up to the reference, so an all-reduce is missing; if one follows, capture "
+                     "its result too, or record the placement partial(sum)"};
 }
 
 inline lineup_finding blame_ranks(const std::vector<tensor>& pieces, const std::vector<std::int64_t>& ranks,
@@ -8780,6 +9497,75 @@ inline lineup_finding blame_ranks(const std::vector<tensor>& pieces, const std::
     if (!found.faulty_ranks.empty())
         found.advice = "wrong on " + numbers_text("rank", {found.faulty_ranks.begin(), found.faulty_ranks.end()});
     return found;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/lineup/rank_order.hpp
+/// Finds the pieces of a split that are right, but on the wrong ranks.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct rank_order {
+    std::size_t axis = 0;
+    std::vector<std::size_t> holders{};  ///< For each range of the whole, the piece that has it.
+};
+
+/// A guess from samples, for pieces of one shape that are split along one axis.
+inline std::optional<rank_order> other_rank_order(const std::vector<tensor>& pieces, const tensor& reference) {
+    extents shape = pieces[0].shape();
+    const extents& whole = reference.shape();
+    if (shape.size() != whole.size() || shape == whole || !are_alike(pieces, {})) return std::nullopt;
+    rank_order found{
+        static_cast<std::size_t>(std::mismatch(shape.begin(), shape.end(), whole.begin()).first - shape.begin())};
+    const std::int64_t length = shape[found.axis];
+    shape[found.axis] *= std::ssize(pieces);
+    if (shape != whole) return std::nullopt;
+    constexpr std::size_t few = 64;
+    std::vector<value_sample> samples;
+    samples.reserve(pieces.size());
+    for (const tensor& each : pieces) samples.push_back(sample_of(each, few));
+    for (std::int64_t start = 0; start < whole[found.axis]; start += length) {
+        const value_sample wanted = sample_of(sliced({&reference, 1}, found.axis, {{0, start, length}}), few);
+        const auto distance = [&](const value_sample& each) {
+            return each.empty() ? 1 : sample_distance(each, wanted);
+        };
+        const auto nearest = std::min_element(samples.begin(), samples.end(),
+                                              [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+        if (distance(*nearest) > arrangement::furthest_fit) return std::nullopt;
+        nearest->clear();
+        found.holders.push_back(static_cast<std::size_t>(nearest - samples.begin()));
+    }
+    return std::is_sorted(found.holders.begin(), found.holders.end()) ? std::nullopt : std::optional(found);
+}
+
+/// Nothing unless all the values bear the guess out.
+inline std::optional<diagnosis> rank_order_fault(const std::vector<tensor>& pieces,
+                                                 const std::vector<std::int64_t>& ranks, const rank_order& order,
+                                                 const tensor& reference, double noise) {
+    std::vector<axis_slice> slices;
+    std::vector<std::string> all;
+    std::vector<std::string> moved;
+    for (const std::size_t holder : order.holders) {
+        if (holder != slices.size()) moved.push_back(std::to_string(ranks[slices.size()]));
+        all.push_back(std::to_string(ranks[holder]));
+        slices.push_back({holder, 0, pieces[holder].shape()[order.axis]});
+    }
+    rank_error whole;
+    for_each_block_of(std::array{sliced(pieces, order.axis, slices), reference},
+                      [&](std::uint64_t, const auto& blocks) {
+                          for (std::size_t at = 0; at < blocks[0].size(); ++at) whole.add(blocks[0][at], blocks[1][at]);
+                      });
+    if (whole.exceeds(noise)) return std::nullopt;
+    return diagnosis{"rank_order", moved.size() == 2
+                                       ? concat({"ranks ", moved[0], " and ", moved[1], " hold each other's piece"})
+                                       : "the pieces fit in the order of ranks " + join(all, ", ")};
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -8906,6 +9692,7 @@ inline std::vector<entry_match> match_keys(const pairing_side& actual, const pai
 // ---- assay/dump/detail/lineup/rank_pieces.hpp
 /// Makes one listing of those of several ranks, and remembers the pieces of each tensor.
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -8923,10 +9710,15 @@ struct piece_set {
 struct run_pieces {
     std::vector<piece_set> of_entry{};  ///< Beside the run's listing, as far as its entries have ranks.
     std::size_t rank_count = 0;
+    std::optional<std::int64_t> absent_rank{};  ///< The first that the numbers of the others pass over.
 
     /// Takes the ranks in their order. A tensor's first piece stands for it in `all`.
     void add(std::int64_t rank, dump_listing more, dump_listing& all) {
-        ++rank_count;
+        if (const auto due = static_cast<std::int64_t>(rank_count++); rank > due && !absent_rank) {
+            absent_rank = due;
+            more.warnings.push_back(
+                concat({"there is a rank ", std::to_string(rank), ", but no rank ", std::to_string(due)}));
+        }
         std::vector<dump_entry> entries = std::exchange(more.entries, {});
         std::vector<bool> is_known(entries.size());
         for (const entry_match& match : match_keys({entries}, {all.entries})) {
@@ -9359,6 +10151,9 @@ struct quantisation_fit {
     double noise_norm = 0;   ///< The norm of the error that rounding to these steps should leave.
     element_pair worst{};    ///< The element that is furthest off for its step.
     double worst_limit = 0;
+    double excess = 0;         ///< The most that an element is over its limit by.
+    double gain_error = 0;     ///< How far the common factor is from 1.
+    bool is_unbiased = false;  ///< That was measured against the other side as the format rounds it.
     bool is_weighted = false;  ///< Then `worst` counts only among many that are over their limits.
 };
 
@@ -9404,7 +10199,7 @@ struct measured_values {
     [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
 };
 
-/// One pass over both tensors, and one for each of the `controls`, which set the noise. Any thread may call it.
+/// One pass over both tensors and the `controls`, which set the noise. Any thread may call it.
 ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
                                          std::span<const std::optional<tensor>> controls, const pair_context& context,
                                          const erased_rule& rule, std::span<const erased_metric> user_metrics,
@@ -10057,451 +10852,6 @@ struct policy_access {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/measure/kernel_set.hpp
-/// What the vector kernels of one instruction set compute.
-
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-struct kernel_sums {
-    double actual = 0, expected = 0, actual_squares = 0, expected_squares = 0, products = 0, error_squares = 0;
-};
-
-struct kernel_totals {
-    kernel_sums sums{};
-    double actual_max = 0, actual_min = 0, expected_max = 0, expected_min = 0, max_relative = 0, max_error = 0;
-    std::size_t beyond_1e_3 = 0, beyond_5e_3 = 0, expected_zeros = 0;
-    std::size_t lanes = 0;          ///< Lane i has seen the elements at i, i + lanes, ...
-    std::uint64_t worst_lanes = 0;  ///< A bit for each lane that reached `max_error`.
-};
-
-struct square_sums {
-    double error = 0;
-    double expected = 0;
-};
-
-/// actual = factor · expected + offset
-struct straight_line {
-    double factor = 1;
-    double offset = 0;
-    double unit = 1;  ///< Values are multiplied by it first.
-};
-
-/// How far values are from a straight line, in the line's unit.
-struct misfit {
-    double squares = 0;
-    double guess_squares = 0;
-    double worst = 0;
-};
-
-/// A kernel takes whole groups of ordinary values. Its caller sees from the results when they were not ordinary, and
-/// then takes a careful path, as it does for the elements after the last group and for a kernel that is null.
-struct kernel_set {
-    using widener = void (*)(const std::byte* bytes, std::size_t count, float* widened) noexcept;
-
-    std::string_view name;  ///< The report's `vector_path`.
-    std::size_t group = 1;
-    kernel_totals (*float_totals)(const tensor_block<float>&) noexcept = nullptr;
-    kernel_totals (*double_totals)(const tensor_block<double>&) noexcept = nullptr;
-    square_sums (*float_squares)(const tensor_block<float>&) noexcept = nullptr;
-    square_sums (*double_squares)(const tensor_block<double>&) noexcept = nullptr;
-    misfit (*misfit_to_line)(const tensor_block<double>&, straight_line) noexcept = nullptr;
-    widener widen_f16 = nullptr;
-    widener widen_bf16 = nullptr;
-
-    [[nodiscard]] std::size_t in_whole_groups(std::size_t count) const noexcept { return count - count % group; }
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/totals.hpp
-/// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
-
-#include <array>
-#include <cmath>
-#include <cstdint>
-#include <optional>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// fraction · 2^exponent, so that the squares of 1e200 and of 1e-200 can be summed.
-struct scaled_real {
-    double fraction = 0;
-    int exponent = 0;
-
-    void add(const scaled_real& other) noexcept {
-        if (other.exponent == exponent) {
-            fraction += other.fraction;
-        } else if (other.fraction != 0) {
-            const int common = fraction == 0 ? other.exponent : larger(exponent, other.exponent);
-            fraction = std::ldexp(fraction, exponent - common) + std::ldexp(other.fraction, other.exponent - common);
-            exponent = common;
-        }
-    }
-
-    /// The exponent of a sum of squares is even.
-    [[nodiscard]] scaled_real root() const noexcept { return {std::sqrt(fraction), exponent / 2}; }
-    [[nodiscard]] double value() const noexcept { return exponent == 0 ? fraction : std::ldexp(fraction, exponent); }
-    [[nodiscard]] double over(const scaled_real& divisor) const noexcept {
-        return scaled_real{fraction / divisor.fraction, exponent - divisor.exponent}.value();
-    }
-};
-
-struct side_totals {
-    double max = 0;
-    double min = 0;
-    scaled_real sum{};
-    scaled_real squares{};
-
-    [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
-
-    void merge(const side_totals& later) noexcept {
-        max = larger(max, later.max);
-        min = smaller(min, later.min);
-        sum.add(later.sum);
-        squares.add(later.squares);
-    }
-};
-
-struct totals {
-    std::uint64_t count = 0;
-    side_totals actual{};
-    side_totals expected{};
-    scaled_real products{};
-    scaled_real error_squares{};
-    double max_relative = 0;
-    std::uint64_t beyond_1e_3 = 0;
-    std::uint64_t beyond_5e_3 = 0;
-    std::uint64_t expected_zeros = 0;
-    double max_error = 0;
-    element_pair worst{};
-
-    void merge(const totals& later) noexcept {
-        if (later.count == 0) return;
-        if (count == 0) {
-            *this = later;
-            return;
-        }
-        count += later.count;
-        actual.merge(later.actual);
-        expected.merge(later.expected);
-        products.add(later.products);
-        error_squares.add(later.error_squares);
-        max_relative = larger(max_relative, later.max_relative);
-        beyond_1e_3 += later.beyond_1e_3;
-        beyond_5e_3 += later.beyond_5e_3;
-        expected_zeros += later.expected_zeros;
-        if (later.max_error > max_error) {
-            max_error = later.max_error;
-            worst = later.worst;
-        }
-    }
-};
-
-/// Exact for any finite values: each side, and the error, is scaled to about 1 before it is squared.
-/// The extremes and the sum of complex elements are those of their moduli.
-template <class Work>
-totals careful_totals(const tensor_block<Work>& next) noexcept {
-    totals found{next.size()};
-    const auto ordered = [&](const Work& number) { return next.hints.complex ? magnitude(number) : real_part(number); };
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        const double a = ordered(next.actual[i]);
-        const double e = ordered(next.expected[i]);
-        const double error = distance(next.actual[i], next.expected[i]);
-        found.actual = {i == 0 ? a : larger(found.actual.max, a), i == 0 ? a : smaller(found.actual.min, a)};
-        found.expected = {i == 0 ? e : larger(found.expected.max, e), i == 0 ? e : smaller(found.expected.min, e)};
-        if (i == 0 || error > found.max_error) {
-            found.max_error = error;
-            found.worst = next.pair_at(i);
-        }
-        if (e != 0) found.max_relative = larger(found.max_relative, error / std::abs(e));
-        found.expected_zeros += e == 0 ? 1U : 0U;
-        found.beyond_1e_3 += error != 0 && error >= 1e-3 * std::abs(e) ? 1U : 0U;
-        found.beyond_5e_3 += error != 0 && error >= 5e-3 * std::abs(e) ? 1U : 0U;
-    }
-    const auto exponent_of = [](double size) { return size == 0 ? 0 : larger(-1000, smaller(1000, std::ilogb(size))); };
-    const int a_exponent = exponent_of(found.actual.largest_magnitude());
-    const int e_exponent = exponent_of(found.expected.largest_magnitude());
-    const int error_exponent = exponent_of(found.max_error);
-    const double a_scale = std::ldexp(1.0, -a_exponent);
-    const double e_scale = std::ldexp(1.0, -e_exponent);
-    const double error_scale = std::ldexp(1.0, -error_exponent);
-    kernel_sums sums;
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        const element_pair both = next.pair_at(i);
-        const double a = ordered(next.actual[i]) * a_scale;
-        const double e = ordered(next.expected[i]) * e_scale;
-        const double error = distance(next.actual[i], next.expected[i]) * error_scale;
-        sums.actual += a;
-        sums.expected += e;
-        sums.actual_squares += a * a;
-        sums.expected_squares += e * e;
-        sums.products += (both.actual.real * a_scale) * (both.expected.real * e_scale) +
-                         (both.actual.imag * a_scale) * (both.expected.imag * e_scale);
-        sums.error_squares += error * error;
-    }
-    found.actual.sum = {sums.actual, a_exponent};
-    found.expected.sum = {sums.expected, e_exponent};
-    found.actual.squares = {sums.actual_squares, 2 * a_exponent};
-    found.expected.squares = {sums.expected_squares, 2 * e_exponent};
-    found.products = {sums.products, a_exponent + e_exponent};
-    found.error_squares = {sums.error_squares, 2 * error_exponent};
-    return found;
-}
-
-template <class Work>
-tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, std::size_t count) noexcept {
-    return {whole.actual.subspan(first, count), whole.expected.subspan(first, count), whole.offset + first,
-            whole.hints};
-}
-
-/// Finds the first largest error exactly. Only lanes that reached the kernel's rounded maximum can hold it.
-template <class Real>
-void locate_worst(const tensor_block<Real>& next, const kernel_totals& quick, totals& found) noexcept {
-    std::size_t worst = 0;
-    double worst_error = 0;
-    for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
-        for (std::size_t i = lane; i < next.size() && (quick.worst_lanes >> lane & 1U) != 0; i += quick.lanes) {
-            const double error = distance(next.actual[i], next.expected[i]);
-            if (error < worst_error || (error == worst_error && i > worst)) continue;
-            worst = i;
-            worst_error = error;
-        }
-    }
-    found.max_error = worst_error;
-    found.worst = next.pair_at(worst);
-}
-
-/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
-/// The worst element is located only if its error can beat `to_beat`.
-template <class Real>
-std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
-                                   double to_beat) noexcept {
-    const kernel_sums& sums = quick.sums;
-    totals found{next.size(),
-                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
-                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
-                 {sums.products},
-                 {sums.error_squares},
-                 quick.max_relative,
-                 quick.beyond_1e_3,
-                 quick.beyond_5e_3,
-                 quick.expected_zeros,
-                 quick.max_error};
-    const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
-    if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
-        !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
-        return std::nullopt;
-    }
-    // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
-    const double most = found.max_relative < 0.5 ? found.max_error : found.max_error * (1 + 0x1p-23);
-    found.worst = next.pair_at(0);
-    if (most > to_beat) locate_worst(next, quick, found);
-    return found;
-}
-
-template <class Work>
-bool all_finite(const tensor_block<Work>& next) noexcept {
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) return false;
-    }
-    return true;
-}
-
-/// Nothing if the block holds a value that is not finite.
-template <class Work>
-std::optional<totals> block_totals(const tensor_block<Work>& next, double to_beat) noexcept {
-    std::optional<totals> found;
-    if constexpr (!std::same_as<Work, element>) {
-        const kernel_set& kernels = *next.hints.kernels;
-        const tensor_block<Work> groups = part_of(next, 0, kernels.in_whole_groups(next.size()));
-        if (groups.size() != 0 && kernels.float_totals != nullptr) {
-            if constexpr (std::same_as<Work, float>) {
-                found = quick_totals(groups, kernels.float_totals(groups), to_beat);
-            } else {
-                found = quick_totals(groups, kernels.double_totals(groups), to_beat);
-            }
-        }
-    }
-    const auto done = static_cast<std::size_t>(found ? found->count : 0);
-    if (found && done == next.size()) return found;
-    const tensor_block<Work> left = part_of(next, done, next.size() - done);
-    if (!all_finite(left)) return std::nullopt;
-    if (!found) found.emplace();
-    found->merge(careful_totals(left));
-    return found;
-}
-
-/// The totals of the finite pairs whose expected value `wanted` accepts.
-template <class Work, class Predicate>
-totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
-    std::array<Work, block_size> actual;
-    std::array<Work, block_size> expected;
-    std::array<std::uint16_t, block_size> places;
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        actual[kept] = next.actual[i];
-        expected[kept] = next.expected[i];
-        places[kept] = static_cast<std::uint16_t>(i);
-        kept += is_finite(actual[kept]) && is_finite(expected[kept]) && wanted(real_part(expected[kept])) ? 1U : 0U;
-    }
-    if (kept == 0) return {};
-    totals found =
-        *block_totals(tensor_block<Work>{{actual.data(), kept}, {expected.data(), kept}, 0, next.hints}, to_beat);
-    found.worst.position = next.offset + places[static_cast<std::size_t>(found.worst.position)];
-    return found;
-}
-
-inline error_statistics statistics_of(const totals& sums) noexcept {
-    if (sums.count == 0) return {};
-    const auto count = static_cast<double>(sums.count);
-    const auto side = [&](const side_totals& of) {
-        return side_statistics{of.max, of.min, of.sum.over({count}), of.squares.root().value()};
-    };
-    const scaled_real actual_norm = sums.actual.squares.root();
-    const scaled_real expected_norm = sums.expected.squares.root();
-    const scaled_real norms{actual_norm.fraction * expected_norm.fraction,
-                            actual_norm.exponent + expected_norm.exponent};
-    const scaled_real euclidean = sums.error_squares.root();
-    const bool equal = sums.max_error == 0;
-    return {sums.count,
-            side(sums.actual),
-            side(sums.expected),
-            equal                 ? 1
-            : norms.fraction == 0 ? quiet_nan
-                                  : larger(-1.0, smaller(1.0, sums.products.over(norms))),
-            euclidean.value(),
-            equal                         ? 0
-            : expected_norm.fraction == 0 ? infinity
-                                          : euclidean.over(expected_norm),
-            sums.max_error,
-            sums.max_relative,
-            static_cast<double>(sums.count - sums.beyond_1e_3) / count,
-            static_cast<double>(sums.count - sums.beyond_5e_3) / count,
-            sums.expected_zeros,
-            sums.worst};
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/masks.hpp
-/// Tells a mask, such as -1e9 among attention scores, from the values beside it.
-
-#include <optional>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline double largest_magnitude(const side_statistics& side) noexcept { return larger(side.max, -side.min); }
-
-/// Masks are -1e4 (-9984 in bfloat16) or below, since exp() must take them to zero; positive ones are huge.
-inline constexpr double shallow_mask = -9900;
-inline constexpr double huge_mask = 1e8;
-inline constexpr double least_mask_gap = 16;  ///< The factor by which a mask stands above all other values.
-
-constexpr bool may_be_mask(double expected, double highest = shallow_mask) noexcept {
-    return expected <= highest || expected >= huge_mask;
-}
-
-/// Whether `expected` is one of the values that `measured.unmasked` leaves out.
-inline bool is_mask(const tensor_statistics& measured, double expected) noexcept {
-    return measured.unmasked && may_be_mask(expected) &&
-           std::abs(expected) > largest_magnitude(measured.unmasked->expected);
-}
-
-/// The figures of the positions that are not masked; of all positions if there is no mask.
-inline const error_statistics& beside_mask(const tensor_statistics& measured) noexcept {
-    return measured.unmasked ? *measured.unmasked : measured;
-}
-
-/// Keeps the totals of the values beside a mask, for as long as the blocks look as if there were one.
-class mask_finder {
-public:
-    /// `all` are the totals of every block so far. Until a mask is seen, they are also those beside the mask.
-    [[nodiscard]] const totals& unmasked(const totals& all) const noexcept { return masks_.seen() ? unmasked_ : all; }
-
-    /// `found` are the block's totals, and `earlier` those of all blocks before it.
-    template <class Work>
-    void add(const tensor_block<Work>& next, const totals& found, const totals& earlier) noexcept {
-        if (ruled_out_) return;
-        const auto holds_mask = [&] {
-            return may_be_mask(found.expected.min, highest_mask_) || may_be_mask(found.expected.max, highest_mask_);
-        };
-        if (!next.hints.complex && holds_mask()) {
-            if (split(next, found, earlier)) return;
-            // Data that itself reaches -1e4 may still lie under a mask of -1e9.
-            ruled_out_ = highest_mask_ != shallow_mask || (masks_.seen() && masks_.least < huge_mask);
-            highest_mask_ = -huge_mask;
-            if (ruled_out_) return;
-            if (holds_mask()) {
-                ruled_out_ = !split(next, found, earlier);
-                return;
-            }
-        }
-        if (masks_.seen()) unmasked_.merge(found);
-    }
-
-    void merge(const totals& all, const mask_finder& later, const totals& all_of_later) noexcept {
-        unmasked_ = unmasked(all);
-        unmasked_.merge(later.unmasked(all_of_later));
-        masks_.merge(later.masks_);
-        ruled_out_ = ruled_out_ || later.ruled_out_;
-    }
-
-    /// Nothing if there is no mask. Large data with exact zeros also has a gap, but unlike a mask it takes many values.
-    [[nodiscard]] std::optional<error_statistics> value() const noexcept {
-        if (ruled_out_ || !masks_.seen() || unmasked_.count == 0 || !masks_.stand_above(unmasked_)) return std::nullopt;
-        const bool is_mask =
-            masks_.most <= 4 * masks_.least || (!masks_.positive && unmasked_.expected.largest_magnitude() != 0);
-        return is_mask ? std::optional(statistics_of(unmasked_)) : std::nullopt;
-    }
-
-private:
-    /// The magnitudes of the values that may be a mask.
-    struct mask_range {
-        double least = 0;
-        double most = 0;
-        bool positive = false;
-
-        [[nodiscard]] bool seen() const noexcept { return most != 0; }
-        [[nodiscard]] bool stand_above(const totals& others) const noexcept {
-            return least >= least_mask_gap * others.expected.largest_magnitude();
-        }
-        void merge(const mask_range& other) noexcept {
-            if (other.seen()) least = seen() ? smaller(least, other.least) : other.least;
-            most = larger(most, other.most);
-            positive = positive || other.positive;
-        }
-    };
-
-    /// Takes in a block's masks and its other values, unless they cannot be told apart.
-    template <class Work>
-    bool split(const tensor_block<Work>& next, const totals& found, const totals& earlier) noexcept {
-        mask_range masks{found.expected.largest_magnitude(), found.expected.largest_magnitude(),
-                         found.expected.max >= huge_mask};
-        totals others = unmasked(earlier);
-        others.merge(totals_where(next, others.max_error, [&masks, highest = highest_mask_](double expected) {
-            const bool masked = may_be_mask(expected, highest);
-            masks.least = smaller(masks.least, masked ? std::abs(expected) : masks.least);
-            return !masked;
-        }));
-        masks.merge(masks_);
-        if (!masks.stand_above(others) || (masks.positive && masks.most > 4 * masks.least)) return false;
-        masks_ = masks;
-        unmasked_ = others;
-        return true;
-    }
-
-    totals unmasked_;
-    mask_range masks_;
-    double highest_mask_ = shallow_mask;
-    bool ruled_out_ = false;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/dump/detail/lineup/tensor_fit.hpp
 /// Lines up the pieces of one tensor with its reference, and says how.
 
@@ -10523,14 +10873,15 @@ inline std::vector<tensor> open_pieces(const piece_set& pieces, const extents& w
     return opened;
 }
 
-/// Whether all that is cut from `padded` is zero, or all one mask.
+/// Whether all that is cut from `padded` is zero, or all one mask. Among integers, zero is a value like any other.
 inline bool cuts_only_padding(const tensor& padded, const arrangement& way) {
     const shape_change& cut = way.alignment.expected;
     const bool cuts_first =
         std::any_of(cut.start.begin(), cut.start.end(), [](std::int64_t start) { return start != 0; });
     double filler = 0;
     padded.read(cuts_first ? 0 : padded.size() - 1, {&filler, 1});
-    if (is_complex(padded.type()) || is_nan(filler) || (filler != 0 && !may_be_mask(filler))) return false;
+    if (is_exact(padded.type()) || is_complex(padded.type())) return false;
+    if (is_nan(filler) || (filler != 0 && !may_be_mask(filler))) return false;
     const auto fillers_in = [&](const tensor& source) {
         std::uint64_t count = 0;
         for_each_block_of({&source, 1}, [&](std::uint64_t, const auto& blocks) {
@@ -10559,6 +10910,8 @@ public:
         is_recorded_ = scope.recorded.has_value();
         way_ = arrangement_search(opened, reference, std::move(scope)).best();
         if (!way_) return;
+        if (!is_recorded_ && pieces_.steps() == 1 && opened.size() > 1) try_other_order(opened, reference);
+        kept_ends_ = evident_kept_ends(opened, reference, *way_);
         loses_reference_ = cuts_reference() && !cuts_only_padding(reference, *way_);
         compare_replicas(way_->replicas_from(opened), way_->reference_from(reference));
     }
@@ -10570,6 +10923,19 @@ public:
     [[nodiscard]] const extents& whole_shape() const noexcept { return whole_shape_; }
     [[nodiscard]] bool cuts_reference() const noexcept { return way_ && way_->alignment.expected.cuts(); }
     [[nodiscard]] bool is_guessed_sum() const noexcept { return way_ && !is_recorded_ && has_partial_sums(way_->mesh); }
+    [[nodiscard]] bool has_replicas() const noexcept { return replica_count_ > 1; }
+    [[nodiscard]] const std::vector<kept_end>& ends() const noexcept { return kept_ends_; }
+
+    /// Whether one term is as near to the reference as the sum is. A missing broadcast leaves just that.
+    [[nodiscard]] bool has_whole_term() const {
+        arrangement apart = *way_;
+        apart.mesh.back().placement = placement::replicas;
+        const value_sample wanted = sample_of(open_reference());
+        const std::vector<tensor> terms = apart.replicas_from(open_pieces(pieces_, whole_shape_, options_));
+        return std::any_of(terms.begin(), terms.end(), [&](const tensor& each) {
+            return sample_distance(sample_of(each), wanted) <= 1.25 * way_->distance + 1e-6;
+        });
+    }
 
     /// Whether it shows that the ranks have exchanged what they held apart, given the `distance` of healthy values.
     [[nodiscard]] bool is_reduced(double distance) const noexcept {
@@ -10585,17 +10951,24 @@ public:
     }
 
     [[nodiscard]] lineup_finding blame(double noise) const {
-        return blame_ranks(open_pieces(pieces_, whole_shape_, options_), pieces_.ranks, *way_, open_reference(), noise);
+        const std::vector<tensor> opened = open_pieces(pieces_, whole_shape_, options_);
+        const tensor reference = open_reference();
+        lineup_finding found = blame_ranks(opened, pieces_.ranks, *way_, reference, noise);
+        if (other_order_) found.diagnosis = rank_order_fault(opened, pieces_.ranks, *other_order_, reference, noise);
+        // Where the errors lie then says more of the way than of the run.
+        const bool is_interleaved = std::any_of(way_->mesh.begin(), way_->mesh.end(), [](const mesh_axis& level) {
+            return level.placement == placement::zigzag || level.parts.size() > 1;
+        });
+        if (is_doubtful_split() && is_interleaved && !found.diagnosis &&
+            found.faulty_ranks.size() == pieces_.ranks.size())
+            found.diagnosis = diagnosis{"unknown", "no way of joining the pieces fits"};
+        return found;
     }
 
     [[nodiscard]] lineup_note note() const {
         lineup_note made{how()};
-        const auto object = [&](std::string cause, std::string evidence) {
-            made.verdict = verdict::fail;
-            made.objection = {std::move(cause), std::move(evidence)};
-        };
         if (!way_) {
-            if (shapes_.size() > 1) object("shape", "the pieces do not make up the whole");
+            if (shapes_.size() > 1) made.object("shape", "the pieces do not make up the whole");
             return made;
         }
         for (const shape_change* cut : {&way_->alignment.actual, &way_->alignment.expected}) {
@@ -10603,13 +10976,71 @@ public:
             made.left_out = static_cast<double>(cut->elements_cut()) / static_cast<double>(element_count(cut->view));
             made.doubts.push_back(doubt::compared_in_part);
         }
+        note_empty_pieces(made);
         if (loses_reference_ && !options_.allow_missing)
-            object("shape", "ACTUAL lacks values of EXPECTED that are not padding; --allow-missing allows that");
-        if (!disagreement_.empty()) object("replicas", "the replicas disagree: " + disagreement_);
+            made.object("shape",
+                        "ACTUAL lacks values of EXPECTED that may not be padding; --allow-missing allows that");
+        if (loses_reference_ && keeps_only_first())
+            made.object("shape",
+                        "ACTUAL has only the first index of an axis, where only the last may stand alone; if that is "
+                        "meant, save just that part of the reference");
+        if (!disagreement_.empty()) made.object("replicas", "the replicas disagree: " + disagreement_);
         return made;
     }
 
 private:
+    /// Swapped pieces partly fit some other way, which would then be told as the one that was found.
+    void try_other_order(const std::vector<tensor>& opened, const tensor& reference) {
+        constexpr double as_noise_leaves = 0.01;
+        if (way_->distance > as_noise_leaves) other_order_ = other_rank_order(opened, reference);
+        if (!other_order_) return;
+        const mesh plain{{opened.size(), placement::split, other_order_->axis}};
+        std::vector<tensor> reordered;
+        reordered.reserve(opened.size());
+        for (const std::size_t holder : other_order_->holders) reordered.push_back(opened[holder]);
+        const std::optional<arrangement> mended = arrangement_search(reordered, reference, {.recorded = plain}).best();
+        if (!mended || mended->distance > way_->distance / 2) return other_order_.reset();
+        way_ = arrangement_search(opened, reference, {.recorded = plain}).best();
+    }
+
+    [[nodiscard]] std::span<const mesh_axis> mesh_of_ranks() const {
+        return std::span(way_->mesh).subspan(pieces_.steps() > 1 ? 1 : 0);
+    }
+
+    [[nodiscard]] bool is_doubtful_split() const {
+        const std::span<const mesh_axis> levels = mesh_of_ranks();
+        return !way_->fits() && !is_recorded_ && !other_order_ &&
+               std::any_of(levels.begin(), levels.end(), [](const mesh_axis& each) { return each.is_split(); });
+    }
+
+    /// An engine may compute only the last token. Only the first is what a wrong index gives.
+    [[nodiscard]] bool keeps_only_first() const {
+        return std::any_of(kept_ends_.begin(), kept_ends_.end(),
+                           [](const kept_end& each) { return each.lengths.first == 1 && each.keeps_start; });
+    }
+
+    /// Chunks of one length leave a rank empty only if the axis is short. Any other empty piece may have been lost.
+    void note_empty_pieces(lineup_note& made) const {
+        if (is_recorded_ || element_count(whole_shape_) == 0) return;
+        for (const mesh_axis& level : mesh_of_ranks()) {
+            if (!level.is_split()) continue;
+            const auto empty = std::find_if(shapes_.begin(), shapes_.end(),
+                                            [&](const extents& each) { return each[level.axis] == 0; });
+            if (empty == shapes_.end()) continue;
+            made.doubts.push_back(doubt::empty_piece);
+            const auto count = static_cast<std::int64_t>(level.size);
+            std::int64_t length = 0;
+            for (const extents& each : shapes_) length += each[level.axis];
+            length /= std::ssize(shapes_) / count;
+            if (options_.allow_missing || (length + count - 1) / count * (count - 1) >= length) return;
+            const std::int64_t rank =
+                pieces_.ranks[static_cast<std::size_t>(empty - shapes_.begin()) % pieces_.ranks.size()];
+            return made.object(
+                "shape", concat({"the piece of rank ", std::to_string(rank),
+                                 " is empty, though there is enough for every rank; --allow-missing allows that"}));
+        }
+    }
+
     void compare_replicas(const std::vector<tensor>& replicas, const tensor& reference) {
         replica_count_ = replicas.size();
         const dtype type = pieces_.entries[0].computed_as.value_or(replicas[0].type());
@@ -10635,12 +11066,13 @@ private:
         if (pieces_.ranks.size() == 1) said.push_back("only on " + ranks);
         if (!way_ && shapes_.size() > 1) said.push_back(unjoined_text(ranks));
         if (!way_) return join(said, "; ");
-        const std::span<const mesh_axis> of_ranks = std::span(way_->mesh).subspan(pieces_.steps() > 1 ? 1 : 0);
+        const std::span<const mesh_axis> of_ranks = mesh_of_ranks();
         std::vector<std::string> levels;
         for (const mesh_axis& level : of_ranks)
             levels.push_back((of_ranks.size() > 1 ? count_text(level.size) + " " : "") + placement_text(level));
         if (!levels.empty())
-            said.push_back(concat({ranks, ": ", join(levels, ", each of "), is_recorded_ ? ", as recorded" : ""}));
+            said.push_back(concat({ranks, is_doubtful_split() ? ": no way fits, and the nearest is " : ": ",
+                                   join(levels, ", each of "), is_recorded_ ? ", as recorded" : ""}));
         if (pieces_.steps() > 1)
             said.push_back(
                 concat({count_text(pieces_.steps()), " steps along axis ", std::to_string(way_->mesh[0].axis)}));
@@ -10662,6 +11094,8 @@ private:
     extents whole_shape_;
     std::vector<extents> shapes_;
     std::optional<arrangement> way_;
+    std::optional<rank_order> other_order_;
+    std::vector<kept_end> kept_ends_;
     std::size_t replica_count_ = 0;
     std::string disagreement_;
     bool is_plain_ = false;
@@ -10716,7 +11150,18 @@ inline bool is_media(std::string_view name, std::string_view head) {
            std::any_of(magics.begin(), magics.end(), [&](std::string_view magic) { return head.starts_with(magic); });
 }
 
-/// Text may be a tensor if it is nearly all numbers, or holds one very long word, which is how base64 looks.
+inline bool is_polygraphy_results(std::string_view head) noexcept {
+    for (const std::string_view word : {"{", "\"lst\"", ":", "["}) {
+        take_blanks(head);
+        if (!take(head, word)) return false;
+    }
+    return true;
+}
+
+inline constexpr std::string_view unread_polygraphy_text =
+    "it holds Polygraphy's results, which polygraphy_layout reads by the ending .json";
+
+/// Text may be a tensor if it is nearly all numbers, or holds base64: one very long word, or the start of an npy file.
 inline bool is_prose(std::string_view name, std::string_view head) {
     const auto is_binary = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_blank(c) && c != '\x1B'; };
     if (std::any_of(head.begin(), head.end(), is_binary)) return false;
@@ -10728,7 +11173,7 @@ inline bool is_prose(std::string_view name, std::string_view head) {
     std::string_view word;
     for (take_while(head, is_separator); !head.empty(); take_while(head, is_separator)) {
         word = take_while(head, [&](char c) { return !is_separator(c); });
-        if (word.size() > longest_word && !is_page) return false;
+        if ((word.size() > longest_word || word.starts_with("k05VTVBZ")) && !is_page) return false;
         const bool is_number = parse_real(word).has_value() || is_one_of_ignoring_case(word, {"true", "false"});
         (is_number ? numbers : words) += word != ":" ? 1U : 0U;
     }
@@ -10753,6 +11198,7 @@ inline std::string why_not_compared(const std::string& path, std::string_view wa
     } catch (const error& problem) {
         return problem.what();
     }
+    if (is_polygraphy_results(head)) return std::string(unread_polygraphy_text);
     if (is_media(name, head) || (foreign_format_of("", head).empty() && is_prose(name, head))) return {};
     return "it is " + unread_format_text(name, head);
 }
@@ -10822,7 +11268,10 @@ inline void add_file(file_tree& tree, std::string path, std::string name, entry_
         tree.files.push_back({std::move(path), std::move(name), file_role::not_compared,
                               concat({"reading it needs ", layout, " among the layouts"})});
     } else if (std::string reason = why_not_compared(path, name, kind); !reason.empty()) {
-        tree.files.push_back({std::move(path), std::move(name), file_role::not_compared, std::move(reason)});
+        // Only its content tells such a file from other JSON, so no layout claims its ending.
+        const bool is_read = reason == unread_polygraphy_text && layout_for(path, layouts) != nullptr;
+        tree.files.push_back({std::move(path), std::move(name), is_read ? file_role::archive : file_role::not_compared,
+                              std::move(reason)});
     } else {
         ++tree.other_files;
     }
@@ -11020,12 +11469,13 @@ private:
         const auto note = [&](const std::string& file) {
             if (file != archive.path) named_by_others_.insert(file);
         };
-        for (dump_entry& entry : members.entries) {
-            note(entry.file);
-            entry.name = entry.name.empty() && members.entries.size() == 1 ? archive.name : prefix + entry.name;
-        }
         // Such a file may be one bare tensor, whose name has no slash after it.
         const bool may_be_bare = !optional_layout_for(archive.path).empty() && !adds_nothing(archive);
+        for (dump_entry& entry : members.entries) {
+            note(entry.file);
+            const bool is_bare = entry.name.empty() && (may_be_bare || members.entries.size() == 1);
+            entry.name = is_bare ? archive.name : prefix + entry.name;
+        }
         for (dump_problem& problem : members.problems) {
             note(problem.cause.where().file);
             for (std::string& start : problem.may_hold)
@@ -11587,6 +12037,7 @@ public:
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             if (lined_[i] && lined_[i]->fit && lined_[i]->fit->is_guessed_sum()) require_reduction(pairs, i);
         }
+        require_same_ends(pairs);
         std::vector<const dump_entry*> later_steps;
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             if (!lined_[i]) continue;
@@ -11688,6 +12139,10 @@ private:
             made.note.objection = {"", "not compared: its steps do not make up the whole"};
             return;
         }
+        const std::optional<std::int64_t> absent = pieces_[actual_run].absent_rank;
+        if (absent && fit->has_replicas() && !options_.allow_missing && !made.note.verdict)
+            made.note.object("replicas", concat({"ACTUAL has no rank ", std::to_string(*absent),
+                                                 ", whose replica may differ; --allow-missing allows that"}));
         made.actual = lined_up_entry(fit);
         if (fit->cuts_reference())
             made.expected = entry_read_by(*pair.expected, [fit] { return fit->open_reference(); });
@@ -11711,55 +12166,71 @@ private:
         }
     }
 
-    /// A capture takes a parameter's gradient before any all-reduce.
-    static bool is_parameter_gradient(const dump_entry& entry) noexcept {
-        constexpr std::string_view ending = ".grad";
-        const std::string_view name = entry.name;
-        return entry.origin && name.ends_with(ending) && !name.starts_with("input.") && !name.starts_with("output.") &&
-               !op_port_of(name.substr(0, name.size() - ending.size()));
-    }
-
-    const value_sample& reference_sample(std::size_t place) {
-        const auto [known, is_new] = samples_.try_emplace(place);
-        if (is_new) known->second = sample_of(lined_[place]->fit->open_reference(), 64);
-        return known->second;
-    }
-
-    enum class reduction { missing, implied, seen };
-
-    /// Decided by the next tensor of that shape that is no partial sum, and no copy of one from before the sum.
-    reduction reduction_of(std::size_t place) {
-        const tensor_fit& sum = *lined_[place]->fit;
-        const auto is_alike = [&](std::size_t other) {
-            const tensor_fit* fit = lined_[other] ? lined_[other]->fit.get() : nullptr;
-            return fit != nullptr && fit->way() && !has_partial_sums(fit->way()->mesh) &&
-                   fit->pieces().ranks == sum.pieces().ranks &&
-                   fit->way()->alignment.shape == sum.way()->alignment.shape;
-        };
-        const auto have_one_reference = [&](std::size_t a, std::size_t b) {
-            return sample_distance(reference_sample(a), reference_sample(b)) == 0;
-        };
-        const auto is_old = [&](std::size_t later) {
-            constexpr std::size_t remembered = 256;
-            for (std::size_t earlier = place - smaller(place, remembered); earlier < place; ++earlier) {
-                if (is_alike(earlier) && have_one_reference(earlier, later)) return true;
-            }
-            return false;
-        };
-        for (std::size_t later = place + 1; later < lined_.size(); ++later) {
-            if (!is_alike(later) || (!have_one_reference(place, later) && is_old(later))) continue;
-            if (!lined_[later]->fit->is_reduced(sum.way()->distance)) return reduction::missing;
-            return have_one_reference(place, later) ? reduction::seen : reduction::implied;
+    void require_same_ends(const std::vector<entry_pair>& pairs) {
+        kept_ends known;
+        for (std::size_t i = 0; i < pairs.size(); ++i) {
+            if (!lined_[i] || !lined_[i]->fit || lined_[i]->note.verdict) continue;
+            std::string conflict = known.add(pairs[i].expected->name, lined_[i]->fit->ends());
+            if (!conflict.empty()) lined_[i]->note.object("shape", std::move(conflict));
         }
-        return reduction::missing;
+    }
+
+    const sum_trace& trace_at(const std::vector<entry_pair>& pairs, std::size_t place) {
+        if (const auto known = traces_.find(place); known != traces_.end()) return known->second;
+        const tensor reference = lined_[place]->fit->open_reference();
+        return traces_.try_emplace(place, reference, pairs[place].expected->computed_as.value_or(reference.type()))
+            .first->second;
+    }
+
+    enum class direction { earlier, later };
+
+    /// The nearest pairs that have the shape and the ranks of the sum at `place`: partial sums too, or else the others.
+    [[nodiscard]] std::vector<std::size_t> neighbours_of(std::size_t place, direction way, bool are_sums) const {
+        const std::size_t most = are_sums ? 4 : 32;
+        const tensor_fit& sum = *lined_[place]->fit;
+        const std::size_t reach = way == direction::later ? lined_.size() - 1 - place : place;
+        std::vector<std::size_t> found;
+        for (std::size_t away = 1; away <= reach && found.size() < most; ++away) {
+            const std::size_t other = way == direction::later ? place + away : place - away;
+            const tensor_fit* fit = lined_[other] ? lined_[other]->fit.get() : nullptr;
+            if (fit != nullptr && fit->way() && has_partial_sums(fit->way()->mesh) == are_sums &&
+                fit->pieces().ranks == sum.pieces().ranks && fit->way()->alignment.shape == sum.way()->alignment.shape)
+                found.push_back(other);
+        }
+        return found;
+    }
+
+    /// Decided by the next tensor that holds the sum. A bias may have been added, an earlier tensor as a residual, and
+    /// another partial sum that shares the all-reduce.
+    bool is_reduced_later(const std::vector<entry_pair>& pairs, std::size_t place) {
+        const sum_trace& sum = trace_at(pairs, place);
+        std::vector<const sum_trace*> residuals(1);
+        for (const std::size_t each : neighbours_of(place, direction::earlier, false))
+            residuals.push_back(&trace_at(pairs, each));
+        std::vector<const sum_trace*> other_sums(1);
+        for (const direction way : {direction::earlier, direction::later}) {
+            for (const std::size_t each : neighbours_of(place, way, true)) other_sums.push_back(&trace_at(pairs, each));
+        }
+        for (const std::size_t later : neighbours_of(place, direction::later, false)) {
+            const sum_trace& made = trace_at(pairs, later);
+            const auto explains = [&](const sum_trace* other_sum) {
+                return std::any_of(residuals.begin(), residuals.end(), [&](const sum_trace* residual) {
+                    return made.adds_to(sum, {other_sum, residual});
+                });
+            };
+            if (made.equals(sum) || std::any_of(other_sums.begin(), other_sums.end(), explains))
+                return lined_[later]->fit->is_reduced(lined_[place]->fit->way()->distance);
+        }
+        return false;
     }
 
     /// Partial sums look just like a missing all-reduce. Unless one follows, they are judged as the replicas that they
     /// should have been.
     void require_reduction(const std::vector<entry_pair>& pairs, std::size_t place) try {
-        const reduction found = is_parameter_gradient(*pairs[place].actual) ? reduction::implied : reduction_of(place);
-        if (found == reduction::implied) lined_[place]->note.doubts.push_back(doubt::unseen_all_reduce);
-        if (found == reduction::missing) line_up(pairs[place], lined_[place], false);
+        if (attribute_of(*pairs[place].actual, "role") == "local_gradient")
+            lined_[place]->note.doubts.push_back(doubt::unseen_all_reduce);
+        else if (lined_[place]->fit->has_whole_term() || !is_reduced_later(pairs, place))
+            line_up(pairs[place], lined_[place], false);
     } catch (const error& cause) {
         lined_[place]->note = {.verdict = verdict::error, .objection = {"", cause.what()}};
     }
@@ -11769,7 +12240,7 @@ private:
     const dump_options& options_;
     std::vector<std::map<std::string_view, entry_list>> namesakes_;  // By run. Empty unless steps may line up.
     std::vector<std::unique_ptr<lined_pair>> lined_;
-    std::map<std::size_t, value_sample> samples_;
+    std::map<std::size_t, sum_trace> traces_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -11935,6 +12406,57 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/dump/detail/pairing/model_outputs.hpp
+/// A model's outputs are what its caller gets. It is not enough that the other run has their values somewhere.
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline bool is_model_output(const dump_entry& entry) noexcept { return attribute_of(entry, "role") == "output"; }
+
+/// Their places, in the order in which the model returns them.
+inline std::vector<std::size_t> model_outputs(std::span<const dump_entry> entries) {
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (is_model_output(entries[i])) places.push_back(i);
+    }
+    const auto index_at = [&](std::size_t place) {
+        return parse_integer<std::size_t>(attribute_of(entries[place], "output_index")).value_or(0);
+    };
+    std::stable_sort(places.begin(), places.end(),
+                     [&](std::size_t a, std::size_t b) { return index_at(a) < index_at(b); });
+    return places;
+}
+
+struct stray_output {
+    std::size_t place = 0;
+    std::optional<std::size_t> out_of_turn{};  ///< The other run's output with these values, if one is free.
+};
+
+/// The first of the `due` outputs that the `others` lack, or have in another order.
+inline std::optional<stray_output> first_stray_output(const std::vector<std::size_t>& due,
+                                                      std::vector<std::size_t> others, bool allows_missing,
+                                                      function_ref<bool(std::size_t, std::size_t)> are_partners) {
+    auto next = others.begin();
+    for (const std::size_t place : due) {
+        const auto is_partner = [&](std::size_t other) { return are_partners(place, other); };
+        if (const auto later = std::find_if(next, others.end(), is_partner); later != others.end()) {
+            next = others.erase(later);
+            continue;
+        }
+        if (const auto earlier = std::find_if(others.begin(), next, is_partner); earlier != next)
+            return stray_output{place, *earlier};
+        if (!allows_missing) return stray_output{place};
+    }
+    return std::nullopt;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/dump/detail/pairing/value_matching.hpp
 /// Finds the tensors of two runs that hold nearly the same values, from samples and without trying all pairs.
 
@@ -12083,116 +12605,6 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/judge/rounding.hpp
-/// How much error rounding explains in one tensor. docs/verdicts.md derives the figures.
-
-#include <cmath>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Independent roundings add up as a random walk: n of them give about √n unit roundoffs. Wide types are also the
-/// accumulators, so they get room for long sums; narrow ones only round each op's result.
-constexpr error_budget budget_of(dtype precision, std::uint64_t count = many_elements) noexcept {
-    const double u = unit_roundoff(precision);
-    const int digits = facts(precision).digits;
-    if (digits > 24) return {65536 * u, 8192 * u};
-    if (digits > 11) return {(count < many_elements ? 2048 : 1024) * u, 128 * u};
-    if (digits > 8) return {16 * u, 8 * u, 6 * u};
-    if (digits > 4) return {12 * u, 8 * u, 6 * u};
-    return {2 * u, 2 * u, 1.5 * u};
-}
-
-/// The most that error from upstream may raise a type's budget to.
-constexpr double ceiling_of(dtype precision) noexcept {
-    const double own = budget_of(precision).rel_l2;
-    return larger(smaller(16 * own, 0.25), own);
-}
-
-/// The error of rounding values too small for the type to hold in full.
-constexpr double underflow_step(const pair_context& pair) noexcept {
-    const auto step = [](dtype type) { return is_exact(type) ? 0 : facts(type).tiny; };
-    if (pair.update_step) return *pair.update_step;
-    // Widened fp8 data has usually been rescaled, so its range says nothing.
-    return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
-}
-
-/// The most that rounding each element to a multiple of `step` adds to rel_l2.
-inline double underflow_error(const error_statistics& part, double step) noexcept {
-    return smaller(step * std::sqrt(static_cast<double>(part.count)) / part.expected.l2norm / 2, 1.0);
-}
-
-/// How far the best-fitting factor between the sides is from 1. It is never more than rel_l2.
-inline double gain_error(const error_statistics& part) noexcept {
-    if (part.max_abs_err == 0 || is_nan(part.cosine)) return part.rel_l2;
-    return smaller(part.rel_l2, std::abs(part.cosine * (part.actual.l2norm / part.expected.l2norm) - 1));
-}
-
-struct error_limits {
-    double rel_l2 = 0;
-    double max_abs = 0;
-    double gain = 0;
-
-    [[nodiscard]] bool admit(const error_statistics& part) const noexcept {
-        return is_finite(part.rel_l2) && part.rel_l2 <= rel_l2 && part.max_abs_err <= max_abs &&
-               gain_error(part) <= gain;
-    }
-};
-
-inline error_limits limits_for(const error_statistics& part, const error_budget& budget, double underflow) noexcept {
-    const double largest = largest_magnitude(part.expected);
-    if (largest == 0) return {budget.rel_l2, 0};
-    // One element may stand well above the tensor's own noise, but not without bound.
-    const double peak = larger(budget.peak, smaller(16 * part.rel_l2, 2 * budget.rel_l2));
-    // A tensor that has underflowed altogether is lost, not rounded.
-    if (largest_magnitude(part.actual) == 0) underflow = 0;
-    const double of_underflow = underflow_error(part, underflow);
-    // Where a few elements carry the norm, plain noise also looks like a factor.
-    const double chance_gain = 2 * part.rel_l2 * largest / part.expected.l2norm;
-    return {budget.rel_l2 + of_underflow, peak * largest + 2 * underflow, budget.gain + of_underflow + chance_gain};
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/judge/controls.hpp
-/// What controls, which are healthy runs, say about the noise of a tensor.
-
-#include <optional>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// How many times its noise a tensor may be off by. Two healthy runs rarely differ in their error by more than twice.
-inline constexpr double noise_margin = 4;
-
-/// A limit this high would let unrelated values pass.
-inline constexpr double hopeless_limit = 1;
-
-inline measured_noise noise_shown_by(const tensor_statistics& measured) noexcept {
-    const error_statistics& part = beside_mask(measured);
-    if (part.max_abs_err == 0) return {};
-    const row_statistics rows = measured.rows.value_or(row_statistics{});
-    return {part.rel_l2, part.max_abs_err / largest_magnitude(part.expected), rows.typical, rows.worst};
-}
-
-constexpr measured_noise louder(const measured_noise& a, const measured_noise& b) noexcept {
-    return {larger(a.rel_l2, b.rel_l2), larger(a.peak, b.peak), larger(a.typical_row, b.typical_row),
-            larger(a.worst_row, b.worst_row)};
-}
-
-/// A control may be lucky. No run is held to less than one rounding of a narrow type, or a short sum in a wide one.
-constexpr double least_noise(dtype precision) noexcept {
-    return unit_roundoff(precision) * (facts(precision).digits > 11 ? 16 : 0.5);
-}
-
-/// The extremes of one run are a few draws from a long tail, so they get twice the margin.
-constexpr error_budget budget_for(const measured_noise& noise) noexcept {
-    const double whole = noise_margin * noise.rel_l2;
-    const double typical_row = noise_margin * larger(noise.typical_row, noise.rel_l2);
-    return {whole, 2 * noise_margin * noise.peak, whole, typical_row,
-            larger(2 * typical_row, 2 * noise_margin * noise.worst_row)};
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/dump/detail/pairing/value_pairing.hpp
 /// Pairs the tensors of one rank and step by their values. It guesses pairs, has them compared on trial, and then
 /// decides which of those that failed, and which of the tensors left over, show that the runs differ.
@@ -12222,8 +12634,10 @@ public:
         });
         std::erase_if(guesses_, [&](const guess& each) {
             const bool is_left_out = !is_selected(expected_.entries[each.expected].name);
-            if (is_left_out) actual_.is_accounted_for[each.actual] = true;
-            return is_left_out;
+            if (!is_left_out) return false;
+            actual_.is_accounted_for[each.actual] = true;
+            partners_[each.expected] = each.actual;
+            return true;
         });
     }
 
@@ -12257,7 +12671,7 @@ public:
     /// The `tried` pairs that stand, among rows for the tensors without a partner.
     std::vector<entry_pair> settle(const std::vector<entry_pair>& tried) {
         drop_false_pairs();
-        std::vector<std::pair<std::size_t, entry_pair>> rows;
+        placed_rows rows;
         const bool by_actual = !expected_.is_ordered && actual_.is_ordered;
         const guess* agreed = nullptr;
         bool has_failed = false;
@@ -12267,6 +12681,7 @@ public:
             entry_pair& pair = rows.emplace_back(by_actual ? each.actual : each.expected, tried[i]).second;
             actual_.add_paired(each.actual, each.agrees());
             expected_.add_paired(each.expected, each.agrees());
+            partners_[each.expected] = each.actual;
             if (each.is_surplus) spare_sizes_.insert(expected_.sketches[each.expected].size);
             if (each.agrees()) agreed = &each;
             if (each.verdict != verdict::fail) continue;
@@ -12275,7 +12690,7 @@ public:
             note.last_agreement = agreement_text(agreed) + (is_first_failure ? lone_since(agreed, each) : "");
             pair.lineup = &note;
         }
-        if (agreed != nullptr && !has_failed && !find_lapse()) find_divergence(*agreed);
+        if (agreed != nullptr && !has_failed && !find_lapse() && !find_divergence(*agreed)) check_outputs(rows);
         add_lone_rows(rows, expected_, &entry_pair::expected, !by_actual);
         add_lone_rows(rows, actual_, &entry_pair::actual, by_actual);
         std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
@@ -12297,6 +12712,8 @@ public:
     }
 
 private:
+    using placed_rows = std::vector<std::pair<std::size_t, entry_pair>>;
+
     struct guess : value_match {
         bool is_pinned = false;
         assay::verdict verdict = assay::verdict::skip;
@@ -12473,30 +12890,103 @@ private:
     }
 
     /// A fault leaves all that depends on it without a partner. So EXPECTED must not go on after the last pair that
-    /// agrees, nor ACTUAL with what could be a tensor of EXPECTED, and a model's outputs must all pair.
-    void find_divergence(const guess& agreed) {
+    /// agrees, nor ACTUAL with what could be a tensor of EXPECTED, and a model's outputs must all pair. Returns
+    /// whether it found a fault.
+    bool find_divergence(const guess& agreed) {
         bool actual_goes_on = false;
         for (std::size_t i = actual_.agrees_until; i < actual_.entries.size(); ++i)
             actual_goes_on = actual_goes_on || actual_.is_lone(i);
         const bool checks_end = expected_.is_ordered && (actual_goes_on || !options_.allow_missing);
         const auto is_output = [&](const dump_entry& entry) {
-            return !options_.allow_missing && attribute_of(entry, "role") == "output";
+            return !options_.allow_missing && is_model_output(entry);
         };
         for (std::size_t i = 0; i < expected_.entries.size(); ++i) {
             if (expected_.is_lone(i) && is_selected(expected_.entries[i].name))
                 spare_sizes_.insert(expected_.sketches[i].size);
             if (is_missed(expected_, i) &&
-                ((checks_end && i >= expected_.agrees_until) || is_output(expected_.entries[i])))
-                return fail(expected_, i, agreed);
+                ((checks_end && i >= expected_.agrees_until) || is_output(expected_.entries[i]))) {
+                fail(expected_, i, agreed);
+                return true;
+            }
         }
         for (std::size_t i = 0; i < actual_.entries.size() && !options_.allow_missing; ++i) {
             const bool has_rival = i >= actual_.agrees_until && spare_sizes_.contains(actual_.sketches[i].size);
-            if (is_missed(actual_, i) && (has_rival || is_output(actual_.entries[i]))) return fail(actual_, i, agreed);
+            if (is_missed(actual_, i) && (has_rival || is_output(actual_.entries[i]))) {
+                fail(actual_, i, agreed);
+                return true;
+            }
         }
+        return false;
     }
 
-    void add_lone_rows(std::vector<std::pair<std::size_t, entry_pair>>& rows, const side& run,
-                       const dump_entry* entry_pair::*member, bool sets_order) const {
+    /// Whether EXPECTED's tensor was paired with ACTUAL's, or with a copy of it.
+    [[nodiscard]] bool are_partners(std::size_t actual, std::size_t expected) const {
+        const auto partner = partners_.find(expected);
+        return partner != partners_.end() && sample_distance_of(actual_, partner->second, actual) == 0;
+    }
+
+    /// Where both runs mark their outputs, these must pair with each other, and in their order.
+    void check_outputs(placed_rows& rows) {
+        std::vector<std::size_t> ours = model_outputs(actual_.entries);
+        std::vector<std::size_t> theirs = model_outputs(expected_.entries);
+        if (ours.empty() || theirs.empty()) return;
+        for (const std::size_t place : theirs) {
+            if (is_selected(expected_.entries[place].name)) continue;
+            const auto partner =
+                std::find_if(ours.begin(), ours.end(), [&](std::size_t own) { return are_partners(own, place); });
+            if (partner != ours.end()) ours.erase(partner);
+        }
+        std::erase_if(theirs, [&](std::size_t place) { return !is_selected(expected_.entries[place].name); });
+        if (!find_stray_output(rows, actual_, ours, theirs)) find_stray_output(rows, expected_, theirs, ours);
+    }
+
+    /// An export may leave out optional outputs, and then has fewer.
+    bool find_stray_output(placed_rows& rows, side& run, std::vector<std::size_t> due,
+                           const std::vector<std::size_t>& others) {
+        const bool is_actual = &run == &actual_;
+        const bool has_more = due.size() > others.size();
+        std::erase_if(due, [&](std::size_t place) {
+            const dump_entry& entry = run.entries[place];
+            return run.sketches[place].size == 0 || (has_more && entry.optional) || !is_selected(entry.name);
+        });
+        const auto pair_up = [&](std::size_t own, std::size_t other) {
+            return are_partners(is_actual ? own : other, is_actual ? other : own);
+        };
+        const std::optional<stray_output> stray = first_stray_output(due, others, options_.allow_missing, pair_up);
+        if (!stray) return false;
+        note_of(rows, run, stray->place).object("output", stray_text(*stray, is_actual));
+        return true;
+    }
+
+    [[nodiscard]] std::string stray_text(const stray_output& stray, bool is_actual) const {
+        if (!stray.out_of_turn) {
+            return concat(
+                {"no output of ", is_actual ? "EXPECTED" : "ACTUAL", " is left with the values of the output ",
+                 (is_actual ? actual_ : expected_).entries[stray.place].name, "; --allow-missing allows that"});
+        }
+        const std::string& ours = actual_.entries[is_actual ? stray.place : *stray.out_of_turn].name;
+        const std::string& theirs = expected_.entries[is_actual ? *stray.out_of_turn : stray.place].name;
+        return concat({"the outputs are in another order: ", ours, " of ACTUAL has the values of ", theirs,
+                       "; if that is meant, leave the latter out with --exclude"});
+    }
+
+    /// Of the row that has this tensor. One without a row gets its own. The rows are still those of the guesses.
+    lineup_note& note_of(placed_rows& rows, side& run, std::size_t place) {
+        auto row = rows.begin();
+        for (const guess& each : guesses_) {
+            if (!each.stands) continue;
+            entry_pair& pair = (row++)->second;
+            if ((&run == &actual_ ? each.actual : each.expected) != place) continue;
+            lineup_note& note = notes_.emplace_back(pair.lineup != nullptr ? *pair.lineup : lineup_note());
+            pair.lineup = &note;
+            return note;
+        }
+        run.is_accounted_for[place] = false;
+        return run.notes[place];
+    }
+
+    void add_lone_rows(placed_rows& rows, const side& run, const dump_entry* entry_pair::*member,
+                       bool sets_order) const {
         for (std::size_t i = 0; i < run.entries.size(); ++i) {
             if (run.is_accounted_for[i]) continue;
             entry_pair& pair = rows.emplace_back(sets_order ? i : ~std::size_t{0}, entry_pair()).second;
@@ -12510,7 +13000,8 @@ private:
     side actual_;
     side expected_;
     std::vector<guess> guesses_;
-    std::set<std::uint64_t> spare_sizes_;  // Of EXPECTED's tensors that have no partner of their own.
+    std::set<std::uint64_t> spare_sizes_;          // Of EXPECTED's tensors that have no partner of their own.
+    std::map<std::size_t, std::size_t> partners_;  // ACTUAL's, by the place in EXPECTED.
     std::deque<lineup_note> notes_;
     std::array<lineup_note, 2> unpaired_{lone_note(verdict::skip, "only in ACTUAL"),
                                          lone_note(verdict::skip, "only in EXPECTED")};
@@ -14594,15 +15085,19 @@ template <std::size_t Bytes, class Real>
     using real = typename vectors<Real, Bytes>::real;
     real errors{};
     real expected{};
+    real worst{};
     for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(Real)) {
+        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
         real a;
         real e;
         std::memcpy(&a, next.actual.data() + i, sizeof a);
         std::memcpy(&e, next.expected.data() + i, sizeof e);
-        errors += (a - e) * (a - e);
+        const real error = (a - e) * (a - e);
+        errors += error;
+        worst = worst > error ? worst : error;
         expected += e * e;
     }
-    return {sum_of_lanes(errors), sum_of_lanes(expected)};
+    return {sum_of_lanes(errors), sum_of_lanes(expected), largest_lane(worst)};
 }
 
 template <std::size_t Bytes>
@@ -19609,6 +20104,7 @@ inline bool holds_roundings(const sampled_pair& pair, dtype type) {
 }
 
 inline std::optional<diagnosis> precision(const sampled_pair& pair) {
+    if (data_of(pair.failed.actual).source->quantised()) return std::nullopt;  // Its few codes fit any type.
     // Coarsest first, since finer types hold the same values.
     for (const dtype type : {dtype::f8_e5m2, dtype::f8_e4m3, dtype::bf16, dtype::f16, dtype::tf32, dtype::f32}) {
         if (facts(type).digits >= facts(pair.failed.context.actual).digits || !holds_roundings(pair, type)) continue;
@@ -19724,8 +20220,10 @@ inline std::optional<diagnosis> of_complex_pair(const failed_pair& pair) {
 /// The one pass over a pair of tensors. Chunks of a fixed size are measured apart and merged in index order, so the
 /// result is the same, to the bit, for any number of threads.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -19736,6 +20234,8 @@ struct pass_settings {
     std::size_t threads = 1;
     const kernel_set* kernels = &best_kernels();
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
+    /// Further tensors of that size. Each takes the place of `actual` for one of the last metrics.
+    std::span<const tensor> beside{};
 };
 
 /// One chunk of one tensor, widened a block at a time.
@@ -19763,10 +20263,15 @@ private:
 
 template <class Work>
 void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t first, std::vector<erased_metric>& metrics,
-                const kernel_set& kernels) {
+                const pass_settings& settings) {
+    const kernel_set& kernels = *settings.kernels;
     const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, expected.size() - first));
     chunk_reader<Work> a(actual, first, count);
     chunk_reader<Work> e(expected, first, count);
+    std::vector<std::unique_ptr<chunk_reader<Work>>> others;
+    for (const tensor& each : settings.beside)
+        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count));
+    const std::size_t of_actual = metrics.size() - others.size();
     const bool complex = is_complex(actual.type()) || is_complex(expected.type());
     for (std::size_t done = 0; done < count; done += block_size) {
         const std::size_t size = smaller(block_size, count - done);
@@ -19775,29 +20280,40 @@ void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t firs
                                       e.block_at(done, size, kernels),
                                       first + done,
                                       {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
-        for (erased_metric& metric : metrics) metric.add(next);
+        for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
+        for (std::size_t i = 0; i < others.size(); ++i) {
+            metrics[of_actual + i].add(
+                tensor_block<Work>{others[i]->block_at(done, size, kernels),
+                                   next.expected,
+                                   next.offset,
+                                   {&kernels, complex, others[i]->bytes_at(ahead), next.hints.expected}});
+        }
     }
     data_of(actual).source->confirm();
     data_of(expected).source->confirm();
+    for (const tensor& each : settings.beside) data_of(each).source->confirm();
 }
 
 /// Gives every element of two tensors of one size to the `metrics`, which must be fresh, in the narrowest type that
-/// holds both sides exactly.
+/// holds all sides exactly.
 inline void run_pass(const tensor& actual, const tensor& expected, std::vector<erased_metric>& metrics,
                      const pass_settings& settings) {
-    const codec& a = codec_for(data_of(actual).stored);
-    const codec& e = codec_for(data_of(expected).stored);
-    const auto feed = a.to_element != nullptr || e.to_element != nullptr ? feed_chunk<element>
-                      : a.to_double != nullptr || e.to_double != nullptr ? feed_chunk<double>
-                                                                         : feed_chunk<float>;
+    const auto of_any_side = [&](auto test) {
+        return test(actual) || test(expected) || std::any_of(settings.beside.begin(), settings.beside.end(), test);
+    };
+    const auto needs_element = [](const tensor& side) { return codec_for(data_of(side).stored).to_element != nullptr; };
+    const auto needs_double = [](const tensor& side) { return codec_for(data_of(side).stored).to_double != nullptr; };
+    const auto feed = of_any_side(needs_element)  ? feed_chunk<element>
+                      : of_any_side(needs_double) ? feed_chunk<double>
+                                                  : feed_chunk<float>;
     const std::uint64_t size = expected.size();
     if (size == 0) return;
-    if (size <= chunk_size) return feed(actual, expected, 0, metrics, *settings.kernels);
+    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings);
 
     const std::vector<erased_metric> fresh = metrics;
     const auto measure_chunk = [&](std::size_t index) {
         std::vector<erased_metric> part = fresh;
-        feed(actual, expected, std::uint64_t{index} * chunk_size, part, *settings.kernels);
+        feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings);
         return part;
     };
     const auto merge_chunk = [&](std::size_t index, std::vector<erased_metric>&& part) {
@@ -19805,7 +20321,7 @@ inline void run_pass(const tensor& actual, const tensor& expected, std::vector<e
         if (index == 0) return metrics.swap(part);
         for (std::size_t i = 0; i < metrics.size(); ++i) metrics[i].merge(part[i]);
     };
-    const bool sequential = data_of(actual).source->is_sequential() || data_of(expected).source->is_sequential();
+    const bool sequential = of_any_side([](const tensor& side) { return data_of(side).source->is_sequential(); });
     parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
                       measure_chunk, merge_chunk);
 }
@@ -20555,6 +21071,7 @@ struct decoded_block {
     std::array<float, 256> values;
     std::array<float, 256> steps;  ///< How far each value is from the next one that its block could hold.
     float slack;                   ///< What rounding the block's scales can add to the error of any value.
+    float mx_scale = 0;            ///< MXFP4's scale, which is a power of two; else 0.
 };
 
 struct block_format {
@@ -20563,6 +21080,9 @@ struct block_format {
     std::size_t bytes;
     double usual_noise;  ///< The rel_l2 that it leaves in Gaussian data.
     void (*decode)(const std::byte* block, decoded_block& decoded) noexcept;
+    /// The most that a value is off by. Rounding takes half a step, and a quantiser that searches for the best scale
+    /// also cuts the largest values off.
+    double most_steps = 2;
 };
 
 class quantised_source final : public element_source {
@@ -20625,8 +21145,6 @@ private:
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Rounding is off by half a step. A quantiser that searches for the best scale also cuts the largest values off.
-inline constexpr double most_quantisation_steps = 2;
 inline constexpr std::size_t quantisation_stretch = 256;
 
 inline double worst_error(const quantisation_fit& fit) noexcept {
@@ -20645,7 +21163,10 @@ inline void note_worst(quantisation_fit& fit, std::uint64_t position, const doub
     for (std::size_t i = 0; i < limits.size(); ++i) over += is_over(i) ? 1U : 0U;
     if (over < (fit.is_weighted ? quantisation_stretch / 4 : 1)) return;
     for (std::size_t i = 0; i < limits.size(); ++i) {
-        if (!is_over(i) || std::abs(actual[i] - expected[i]) * fit.worst_limit < worst_error(fit) * limits[i]) continue;
+        if (!is_over(i)) continue;
+        const double off = std::abs(actual[i] - expected[i]);
+        fit.excess = larger(fit.excess, off - limits[i]);
+        if (off * fit.worst_limit < worst_error(fit) * limits[i]) continue;
         fit.worst.position = position + i;
         fit.worst.actual = {actual[i]};
         fit.worst.expected = {expected[i]};
@@ -20653,14 +21174,15 @@ inline void note_worst(quantisation_fit& fit, std::uint64_t position, const doub
     }
 }
 
-/// Nothing unless a side is quantised. It reads both once more.
-inline std::optional<quantisation_fit> fit_quantisation(const tensor& actual, const tensor& expected,
-                                                        const tensor_statistics& figures, const pair_context& pair) {
+inline std::vector<const quantised_source*> quantised_sides(const tensor& actual, const tensor& expected) {
     std::vector<const quantised_source*> sides;
     for (const tensor* side : {&actual, &expected}) {
         if (const quantised_source* source = data_of(*side).source->quantised()) sides.push_back(source);
     }
-    if (sides.empty() || is_complex(actual.type()) || is_complex(expected.type())) return std::nullopt;
+    return sides;
+}
+
+inline quantisation_fit fit_of_formats(std::span<const quantised_source* const> sides) {
     quantisation_fit fit;
     for (const quantised_source* side : sides) {
         if (fit.formats != side->format().name)
@@ -20668,37 +21190,96 @@ inline std::optional<quantisation_fit> fit_quantisation(const tensor& actual, co
         fit.is_weighted = fit.is_weighted || side->is_weighted();
         fit.usual_noise = std::hypot(fit.usual_noise, side->format().usual_noise);
     }
-    if (figures.max_abs_err == 0) return fit;
+    return fit;
+}
 
+/// The nearest value that a block with this scale can hold, or `other` if that is as near. A scale that is not fitted
+/// to the values can round most of them one way, which would look like a factor. A scale of 0 leaves the value alone.
+inline double as_mxfp4(double value, double scale, double other) noexcept {
+    if (scale == 0 || !is_finite(scale)) return value;
+    const double size = smaller(std::abs(value) / scale, 6.0);
+    const double width = size < 2 ? 0.5 : size < 4 ? 1 : 2;
+    const double nearest = std::copysign(std::round(size / width) * width * scale, value);
+    return std::abs(other - value) == std::abs(nearest - value) ? other : nearest;
+}
+
+/// What the blocks say of each element of a range.
+struct element_bounds {
+    std::vector<double> reach{};     ///< How far off it may be.
+    std::vector<double> mx_scale{};  ///< The smaller, if both sides have one.
+    double squared_steps = 0;        ///< Of all ranges so far.
+
+    void add(const quantised_source& side, std::uint64_t position) {
+        const auto add_block = [&](const decoded_block& block, std::size_t first, std::size_t size, std::size_t done) {
+            for (std::size_t i = 0; i < size; ++i) {
+                const double width = block.steps[first + i];
+                reach[done + i] += side.format().most_steps * width + double{block.slack};
+                squared_steps += is_finite(width) ? width * width : 0;
+                double& scale = mx_scale[done + i];
+                if (block.mx_scale > 0 && (scale == 0 || double{block.mx_scale} < scale)) scale = block.mx_scale;
+            }
+        };
+        side.each_block(position, reach.size(), add_block);
+    }
+};
+
+/// Reads both sides. Each element may be off by `allowance` more than its steps explain.
+inline quantisation_fit fit_steps(const tensor& actual, const tensor& expected, const pair_context& pair,
+                                  double allowance) {
+    const std::vector<const quantised_source*> sides = quantised_sides(actual, expected);
+    quantisation_fit fit = fit_of_formats(sides);
     constexpr std::size_t step = 1 << 14;
     const double rounding = 2 * unit_roundoff(pair.precision());
     std::vector<double> values(2 * step);
-    std::vector<double> reach;
-    double squared_steps = 0;
+    element_bounds bounds;
+    double along = 0;
+    double squares = 0;
     for (std::uint64_t position = 0; position < actual.size(); position += step) {
         const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(step, actual.size() - position));
         actual.read(position, {values.data(), count});
         expected.read(position, {values.data() + step, count});
-        reach.assign(count, underflow_step(pair));
-        const auto add_block = [&](const decoded_block& block, std::size_t first, std::size_t size, std::size_t done) {
-            for (std::size_t i = 0; i < size; ++i) {
-                const double width = block.steps[first + i];
-                reach[done + i] += most_quantisation_steps * width + double{block.slack};
-                squared_steps += is_finite(width) ? width * width : 0;
-            }
-        };
-        for (const quantised_source* side : sides) side->each_block(position, count, add_block);
-        for (std::size_t i = 0; i < count; ++i) reach[i] += rounding * std::abs(values[step + i]);
+        bounds.reach.assign(count, underflow_step(pair) + allowance);
+        bounds.mx_scale.assign(count, 0);
+        for (const quantised_source* side : sides) bounds.add(*side, position);
+        for (std::size_t i = 0; i < count; ++i) {
+            bounds.reach[i] += rounding * std::abs(values[step + i]);
+            if (!is_finite(values[i] - values[step + i])) continue;
+            const double wanted = as_mxfp4(values[step + i], bounds.mx_scale[i], values[i]);
+            along += (as_mxfp4(values[i], bounds.mx_scale[i], wanted) - wanted) * wanted;
+            squares += wanted * wanted;
+        }
         for (std::size_t first = 0; first < count; first += quantisation_stretch) {
             note_worst(fit, position + first, &values[first], &values[step + first],
-                       {&reach[first], smaller(quantisation_stretch, count - first)});
+                       {&bounds.reach[first], smaller(quantisation_stretch, count - first)});
         }
     }
-    fit.noise_norm = std::sqrt(squared_steps / 12);  // Rounding to a step leaves an error that is uniform within it.
+    fit.noise_norm = std::sqrt(bounds.squared_steps / 12);  // Rounding to a step leaves an error uniform within it.
+    fit.is_unbiased = sides.size() == 1 && fit.formats == "MXFP4";
+    fit.gain_error = squares == 0 ? 0 : std::abs(along / squares);
     return fit;
 }
 
-/// Nothing is passed on to later tensors: each is quantised on its own.
+/// Nothing unless a side is quantised. It reads both once more, and each control whose index `is_used`: what one of
+/// those is off by beyond its own steps is noise.
+inline std::optional<quantisation_fit> fit_quantisation(const tensor& actual, const tensor& expected,
+                                                        const tensor_statistics& figures, const pair_context& pair,
+                                                        std::span<const std::optional<tensor>> controls,
+                                                        function_ref<bool(std::size_t)> is_used) {
+    const std::vector<const quantised_source*> sides = quantised_sides(actual, expected);
+    if (sides.empty() || is_complex(actual.type()) || is_complex(expected.type())) return std::nullopt;
+    if (figures.max_abs_err == 0) return fit_of_formats(sides);
+    double excess = 0;
+    for (std::size_t i = 0; i < controls.size(); ++i) {
+        const std::optional<tensor>& control = controls[i];
+        if (control && is_used(i)) excess = larger(excess, fit_steps(*control, expected, pair, 0).excess);
+    }
+    return fit_steps(actual, expected, pair, noise_margin * excess);
+}
+
+/// Figures of the whole tensor, and so the controls' too, cannot see a few wrong blocks in this much noise.
+inline bool has_wrong_block(const quantisation_fit& fit) noexcept { return worst_error(fit) > fit.worst_limit; }
+
+/// Nothing is passed on to later tensors: each is quantised on its own. With controls, call it for a wrong block only.
 inline judgement judge_quantised(const quantisation_fit& fit, const tensor_statistics& figures,
                                  const pair_context& pair) {
     // Scales that are far too large would explain any error, so the format's usual noise sets a ceiling.
@@ -20709,17 +21290,20 @@ inline judgement judge_quantised(const quantisation_fit& fit, const tensor_stati
     const double chance = norm == 0 ? 0 : 2 * largest_magnitude(figures.expected) / norm;
     const double margin = fit.is_weighted ? 2 : 1.5;
     const double limit = std::hypot(noise * (margin + chance), rounding);
-    const double gain_limit = noise / (fit.is_weighted ? 2 : 3) + chance * figures.rel_l2 + rounding / 2;
+    const double gain_limit = noise / (fit.is_weighted   ? 2
+                                       : fit.is_unbiased ? 8
+                                                         : 3) +
+                              chance * figures.rel_l2 + rounding / 2;
     judgement made{.rel_l2_limit = limit, .limit_source = fit.formats + " quantisation"};
     if (figures.size != 0 && figures.nonfinite.both_nan == figures.size) {
         made.reason = "every element is NaN on both sides";
-    } else if (figures.max_abs_err != 0 && (!is_finite(figures.rel_l2) || figures.rel_l2 > limit)) {
+    } else if (!pair.noise && figures.max_abs_err != 0 && (!is_finite(figures.rel_l2) || figures.rel_l2 > limit)) {
         made.reason = over_limit_text("rel_l2", figures.rel_l2, limit);
-    } else if (worst_error(fit) > fit.worst_limit) {
+    } else if (has_wrong_block(fit)) {
         made.reason = over_limit_text("an element's error", worst_error(fit), fit.worst_limit);
         made.offender = fit.worst;
-    } else if (figures.max_abs_err != 0 && gain_error(figures) > gain_limit) {
-        made.reason = over_limit_text("the common factor's error", gain_error(figures), gain_limit);
+    } else if (fit.gain_error > gain_limit) {
+        made.reason = over_limit_text("the common factor's error", fit.gain_error, gain_limit);
     }
     made.passed = made.reason.empty();
     return made;
@@ -20806,10 +21390,13 @@ square_sums squares_of(const tensor_block<Work>& next) noexcept {
         }
     }
     for (; done < next.size(); ++done) {
-        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) continue;
+        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) {
+            sums.worst = infinity;
+            continue;
+        }
         const double error = distance(next.actual[done], next.expected[done]);
         const double size = magnitude(next.expected[done]);
-        sums = {sums.error + error * error, sums.expected + size * size};
+        sums = {sums.error + error * error, sums.expected + size * size, larger(sums.worst, error * error)};
     }
     return sums;
 }
@@ -20825,7 +21412,11 @@ public:
         if (!std::exchange(started_, true)) starts_within_row_ = place_ != 0;
         for (std::size_t done = 0; done < next.size();) {
             const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
-            add_to(open_, squares_of(part_of(next, done, count)));
+            tensor_block<Work> part = part_of(next, done, count);
+            part.hints.actual.start += done * part.hints.actual.per_element;
+            const square_sums sums = squares_of(part);
+            add_to(open_, sums);
+            add_to(whole_, sums);
             done += count;
             place_ += count;
             if (place_ == width_) close_row((next.offset + done) / width_ - 1);
@@ -20838,8 +21429,11 @@ public:
             close_row(later.head_->row);
         }
         add_to(open_, later.open_);
+        add_to(whole_, later.whole_);
         for (const size_class& each : later.classes_) class_of(each.exponent).merge(each);
     }
+
+    [[nodiscard]] const square_sums& whole() const noexcept { return whole_; }
 
     /// Nothing if the expected values are all zero, or beyond the range in which they can be squared.
     [[nodiscard]] std::optional<row_statistics> value() const noexcept {
@@ -20902,7 +21496,7 @@ private:
     };
 
     static void add_to(square_sums& sums, const square_sums& more) noexcept {
-        sums = {sums.error + more.error, sums.expected + more.expected};
+        sums = {sums.error + more.error, sums.expected + more.expected, larger(sums.worst, more.worst)};
     }
 
     size_class& class_of(int exponent) {
@@ -20929,6 +21523,7 @@ private:
     bool started_ = false;
     bool starts_within_row_ = false;
     square_sums open_;
+    square_sums whole_;
     std::optional<row_end> head_;      // The end of a row that began in an earlier chunk.
     std::vector<size_class> classes_;  // In order of size.
 };
@@ -21005,21 +21600,31 @@ private:
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// One pass for the default metrics and the `others`.
-inline tensor_statistics measure_statistics(const tensor& actual, const tensor& expected,
-                                            std::vector<erased_metric>& others, const measure_settings& settings) {
+struct pass_results {
+    tensor_statistics statistics;
+    std::vector<row_metric> of_controls{};
+};
+
+/// One pass for the default metrics, the `others`, and the rows of the `controls`.
+inline pass_results measure_statistics(const tensor& actual, const tensor& expected, std::span<const tensor> controls,
+                                       std::vector<erased_metric>& others, const measure_settings& settings) {
     const std::size_t first = others.size();
     const std::uint64_t width = row_width(expected.shape(), expected.size());
-    others.reserve(first + 3);
+    others.reserve(first + 3 + controls.size());
     others.push_back(erased_metric::of(statistics_metric()));
     others.push_back(erased_metric::of(magnitude_sample(expected.size())));
     if (width != 0) others.push_back(erased_metric::of(row_metric(width)));
-    run_pass(actual, expected, others, {.threads = settings.threads, .progress = settings.progress});
-    tensor_statistics measured = others[first].as<statistics_metric>().value();
-    measured.median_magnitude = others[first + 1].as<magnitude_sample>().value();
-    if (width != 0) measured.rows = others[first + 2].as<row_metric>().value();
+    const std::size_t first_control = others.size();
+    for (std::size_t i = 0; i < controls.size(); ++i)
+        others.push_back(erased_metric::of(row_metric(width != 0 ? width : expected.size())));
+    run_pass(actual, expected, others,
+             {.threads = settings.threads, .progress = settings.progress, .beside = controls});
+    pass_results found{others[first].as<statistics_metric>().value()};
+    found.statistics.median_magnitude = others[first + 1].as<magnitude_sample>().value();
+    if (width != 0) found.statistics.rows = others[first + 2].as<row_metric>().value();
+    for (std::size_t i = first_control; i < others.size(); ++i) found.of_controls.push_back(others[i].as<row_metric>());
     others.resize(first);
-    return measured;
+    return found;
 }
 
 struct measured_control {
@@ -21027,14 +21632,29 @@ struct measured_control {
     measured_noise noise{};
 };
 
-inline measured_control measure_control(const std::optional<tensor>& control, const tensor& actual,
-                                        const tensor& expected, const pair_context& context, std::size_t threads) {
-    if (!control || control->shape() != expected.shape()) return {control_use::missing};
-    if (!context.compute && unit_roundoff(control->type()) < unit_roundoff(actual.type()) &&
-        unit_roundoff(expected.type()) < unit_roundoff(actual.type()))
-        return {control_use::too_fine};
+/// What can be told of a control before it is read.
+inline control_use use_of(const std::optional<tensor>& control, const tensor& actual, const tensor& expected,
+                          const pair_context& context) {
+    if (!control || control->shape() != expected.shape()) return control_use::missing;
+    const double roundoff = unit_roundoff(actual.type());
+    const bool is_too_fine = unit_roundoff(control->type()) < roundoff && unit_roundoff(expected.type()) < roundoff;
+    return is_too_fine && !context.compute ? control_use::too_fine : control_use::used;
+}
+
+/// The sums of its `rows` will do for ordinary values. Masks, NaNs and extreme sizes take a full pass of their own.
+inline measured_control measure_control(const tensor& control, const row_metric& rows, const tensor& expected,
+                                        const tensor_statistics& of_pair, std::size_t threads) {
+    const square_sums& sums = rows.whole();
+    if (!of_pair.unmasked && of_pair.count == of_pair.size && is_finite(sums.worst + sums.error) &&
+        sums.expected > 1e-200 && sums.expected < 1e200) {
+        if (sums.worst == 0) return {control_use::identical};
+        const row_statistics by_row = of_pair.rows ? rows.value().value_or(row_statistics{}) : row_statistics{};
+        return {control_use::used,
+                {std::sqrt(sums.error / sums.expected), std::sqrt(sums.worst) / largest_magnitude(of_pair.expected),
+                 by_row.typical, by_row.worst}};
+    }
     std::vector<erased_metric> none;
-    const tensor_statistics shown = measure_statistics(*control, expected, none, {threads});
+    const tensor_statistics shown = measure_statistics(control, expected, {}, none, {threads}).statistics;
     if (shown.nonfinite.mismatched != 0) return {control_use::nonfinite};
     if (shown.max_abs_err == 0) return {control_use::identical};
     return {control_use::used, noise_shown_by(shown)};
@@ -21063,16 +21683,25 @@ ASSAY_API measured_values measure_values(const tensor& actual, const tensor& exp
     measured_values made{context, actual.shape(), expected.shape(), {}, {}, {user_metrics.begin(), user_metrics.end()}};
     if (!made.shapes_agree()) return made;
     std::vector<measured_control> shown;
-    shown.reserve(controls.size());
-    for (const std::optional<tensor>& control : controls)
-        shown.push_back(measure_control(control, actual, expected, context, settings.threads));
-    take_noise(shown, made);
+    std::vector<tensor> usable;
+    for (const std::optional<tensor>& control : controls) {
+        shown.push_back({use_of(control, actual, expected, context)});
+        if (shown.back().use == control_use::used) usable.push_back(*control);
+    }
     made.of_user.push_back(rule.metric(made.context));
-    made.statistics = measure_statistics(actual, expected, made.of_user, settings);
+    const pass_results found = measure_statistics(actual, expected, usable, made.of_user, settings);
+    made.statistics = found.statistics;
     made.of_rule = std::move(made.of_user.back());
     made.of_user.pop_back();
-    if (rule.is_auto() && !made.context.noise)
-        made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context);
+    for (std::size_t i = 0, next = 0; i < shown.size(); ++i) {
+        if (shown[i].use != control_use::used) continue;
+        shown[i] =
+            measure_control(*controls[i], found.of_controls[next++], expected, made.statistics, settings.threads);
+    }
+    take_noise(shown, made);
+    const auto is_used = [&](std::size_t control) { return made.controls[control] == control_use::used; };
+    if (rule.is_auto())
+        made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context, controls, is_used);
     return made;
 }
 
@@ -21089,7 +21718,7 @@ ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
     judgement& made = ruled.judgement;
     if (!measured.shapes_agree()) {
         made = shapes_differ(measured.actual_shape, measured.expected_shape);
-    } else if (measured.quantisation) {
+    } else if (measured.quantisation && (!shown || has_wrong_block(*measured.quantisation))) {
         const judgement by_steps = judge_quantised(*measured.quantisation, statistics, measured.context);
         ruled = {by_steps, by_steps.rel_l2_limit.value_or(0)};
     } else if (rule_.is_auto()) {
@@ -27854,6 +28483,7 @@ inline void decode_mxfp4(const std::byte* block, decoded_block& out) noexcept {
     const float scale = decode_e8m0(byte_at(block, 0));
     for (std::size_t i = 0; i < 32; ++i) put_e2m1(nibble_at(block + 1, i), scale, out, i);
     out.slack = 0;
+    out.mx_scale = scale;
 }
 
 /// `Count` neighbours, two to a byte and the even one low, after a float32 scale in this machine's order if `IsScaled`.
@@ -27863,7 +28493,13 @@ void decode_fp4(const std::byte* block, decoded_block& out) noexcept {
     const std::byte* const codes = block + (IsScaled ? sizeof(float) : 0);
     for (std::size_t i = 0; i < Count; ++i) put_e2m1(byte_at(codes, i / 2) >> (i % 2 * 4) & 15U, scale, out, i);
     out.slack = 0;
+    if constexpr (Count == 32) out.mx_scale = scale;
 }
+
+/// FP4's steps are so wide that two of them would excuse a doubled scale. MXFP4 is furthest off where it stores 8 as 6,
+/// and NVFP4 where its least scale is rounded down by a third, which stores 9 as 6.
+inline constexpr double mxfp4_steps = 0.8;
+inline constexpr double nvfp4_steps = 1.2;
 
 inline constexpr block_format q8_0{"Q8_0", 32, 34, 0.0054, decode_q8_0};
 inline constexpr block_format q4_0{"Q4_0", 32, 18, 0.086, decode_linear<4, false>};
@@ -27873,10 +28509,10 @@ inline constexpr block_format q5_1{"Q5_1", 32, 24, 0.038, decode_linear<5, true>
 inline constexpr block_format q4_k{"Q4_K", 256, 144, 0.072, decode_k<4>};
 inline constexpr block_format q5_k{"Q5_K", 256, 176, 0.036, decode_k<5>};
 inline constexpr block_format q6_k{"Q6_K", 256, 210, 0.018, decode_q6_k};
-inline constexpr block_format mxfp4{"MXFP4", 32, 17, 0.115, decode_mxfp4};
+inline constexpr block_format mxfp4{"MXFP4", 32, 17, 0.115, decode_mxfp4, mxfp4_steps};
 inline constexpr block_format fp4{"FP4", 2, 1, 0.15, decode_fp4<2, false>};
-inline constexpr block_format fp4_by_16{"NVFP4", 16, 12, 0.095, decode_fp4<16, true>};
-inline constexpr block_format fp4_by_32{"MXFP4", 32, 20, 0.115, decode_fp4<32, true>};
+inline constexpr block_format fp4_by_16{"NVFP4", 16, 12, 0.095, decode_fp4<16, true>, nvfp4_steps};
+inline constexpr block_format fp4_by_32{"MXFP4", 32, 20, 0.115, decode_fp4<32, true>, mxfp4_steps};
 
 }  // namespace blocks
 
@@ -28028,6 +28664,18 @@ struct torch_object {
     std::string unread{};  ///< What it is, if assay does not decode it.
 };
 
+/// The Python numbers that dicts and lists hold beside the tensors. They are not compared.
+struct plain_numbers {
+    static constexpr std::size_t most_names = 8;
+
+    std::size_t count = 0;
+    std::vector<std::string> names{};  ///< Of the first few.
+
+    void add(const std::string& name) {
+        if (++count <= most_names) names.push_back(name);
+    }
+};
+
 class torch_objects {
 public:
     torch_objects(const pickle& source, std::string file)
@@ -28035,8 +28683,8 @@ public:
         walk(source.root());
     }
 
-    std::vector<torch_object> tensors;        ///< In the order of their containers.
-    std::optional<std::string> first_number;  ///< The name of a plain number that a dict or list holds beside them.
+    std::vector<torch_object> tensors;  ///< In the order of their containers.
+    plain_numbers numbers;
 
 private:
     using enum pickle_kind;
@@ -28045,7 +28693,7 @@ private:
     void walk(const pickle_node& node) {
         // Containers that share containers can have exponentially many ways through them.
         require_within(++visits_, most_visits_, "ways to the objects in its pickle", file_);
-        if ((node.is(integer) || node.is(real)) && objects_entered_ == 0 && !first_number) first_number = name_;
+        if ((node.is(integer) || node.is(real)) && objects_entered_ == 0) numbers.add(name_);
         if (node.kind < sequence || std::find(way_.begin(), way_.end(), &node) != way_.end()) return;
         way_.push_back(&node);
         require_within(way_.size(), deepest_pickle, "levels of nesting", file_);
@@ -28098,14 +28746,16 @@ private:
             arguments = arguments[2]->items;
         }
         if (take(function, "torch._utils._rebuild_") && function != "wrapper_subclass") {
-            if (only_new_ == 0 || !seen_.contains(&node)) add_rebuilt(function, arguments);
-            seen_.insert(&node);
+            if (!seen_.insert(&node).second && only_new_ != 0) return;
+            add_rebuilt(function, arguments);
+            walk_state(function == "parameter_with_state" && arguments.size() == 4 ? arguments[3] : state);
         } else if (function.starts_with("numpy.") &&
                    (function.ends_with("._reconstruct") || function.ends_with("._frombuffer"))) {
             add({}, "a pickled NumPy array");
         } else if (function == "collections.OrderedDict") {
             walk_items(node);
             if (arguments.size() == 1) walk_pairs(*arguments[0]);
+            walk_state(state);
         } else if (!function.ends_with(".DTensorSpec") && (state == nullptr || seen_.insert(&node).second)) {
             walk_object(
                 node,
@@ -28127,14 +28777,22 @@ private:
         only_new_ += node.items.empty() ? 0U : 1U;
         for (std::size_t i = 0; i < arguments.size(); ++i)
             arguments.size() == 1 ? walk(*arguments[i]) : walk_under(std::to_string(i), *arguments[i]);
-        const bool has_slots = state != nullptr && state->is(sequence) && state->items.size() == 2 &&
-                               state->items[1]->is(dict) && (state->items[0]->is(none) || state->items[0]->is(dict));
+        walk_state(state);
+        only_new_ -= node.items.empty() ? 0U : 1U;
+        --objects_entered_;
+    }
+
+    /// An object's attributes. Tensors may have them too, as Megatron's parameters have a `main_grad`.
+    void walk_state(const pickle_node* state) {
+        if (state == nullptr) return;
+        ++objects_entered_;
+        const bool has_slots = state->is(sequence) && state->items.size() == 2 && state->items[1]->is(dict) &&
+                               (state->items[0]->is(none) || state->items[0]->is(dict));
         if (has_slots) {
             for (const pickle_node* part : state->items) walk(*part);
-        } else if (state != nullptr) {
+        } else {
             walk(*state);
         }
-        only_new_ -= node.items.empty() ? 0U : 1U;
         --objects_entered_;
     }
 
@@ -28357,19 +29015,28 @@ struct zip_entry {
     bool is_stored = true;  ///< Neither compressed nor encrypted.
 };
 
-/// The central directory, by the records at the archive's end.
-inline byte_range find_zip_directory(const byte_range& archive) {
+inline constexpr std::string_view several_saves_text =
+    "it holds more than what one call saved; save each object in a file of its own, or all in one list";
+
+/// The central directory, by the records at the archive's end. If `must_be_alone`, throws where there are bytes before
+/// or after the archive, such as another one.
+inline byte_range find_zip_directory(const byte_range& archive, bool must_be_alone) {
     constexpr std::size_t end_size = 22;
     constexpr std::size_t locator_size = 20;
+    constexpr std::size_t wide_size = 56;
     for (const std::uint64_t reach : {end_size + locator_size, end_size + locator_size + 0xFFFF}) {
         const std::uint64_t size = (std::min)(reach, archive.size());
         const std::string tail = archive.part(archive.size() - size, size, "").head(static_cast<std::size_t>(size));
         const std::size_t end = size < end_size ? std::string::npos : tail.rfind("PK\x05\x06", tail.size() - end_size);
         if (end == std::string::npos || (end < locator_size && size < archive.size())) continue;
         const auto number = [&](std::size_t at, std::size_t bytes) { return little_endian(tail.substr(at, bytes)); };
-        if (end < locator_size || tail.compare(end - locator_size, 4, "PK\x06\x07") != 0)
-            return archive.part(number(end + 16, 4), number(end + 12, 4), "its zip directory");
-        const std::string wide = archive.part(number(end - 12, 8), 56, "its zip directory").head(56);
+        const bool is_wide = end >= locator_size && tail.compare(end - locator_size, 4, "PK\x06\x07") == 0;
+        const std::uint64_t stated_end =
+            is_wide ? number(end - 12, 8) + wide_size + locator_size : number(end + 16, 4) + number(end + 12, 4);
+        if (must_be_alone && stated_end + end_size + number(end + 20, 2) < archive.size())
+            archive.reject(std::string(several_saves_text));
+        if (!is_wide) return archive.part(number(end + 16, 4), number(end + 12, 4), "its zip directory");
+        const std::string wide = archive.part(number(end - 12, 8), wide_size, "its zip directory").head(wide_size);
         return archive.part(little_endian(wide.substr(48)), little_endian(wide.substr(40, 8)), "its zip directory");
     }
     archive.reject("the file is cut short: its zip directory is missing");
@@ -28399,9 +29066,9 @@ inline zip_entry take_zip_entry(byte_cursor& directory) {
 }
 
 /// In the archive's order.
-inline std::vector<zip_entry> read_zip_directory(const byte_range& archive) {
+inline std::vector<zip_entry> read_zip_directory(const byte_range& archive, bool must_be_alone = false) {
     std::vector<zip_entry> entries;
-    for (byte_cursor directory(find_zip_directory(archive), "its zip directory"); directory.left() != 0;)
+    for (byte_cursor directory(find_zip_directory(archive, must_be_alone), "its zip directory"); directory.left() != 0;)
         entries.push_back(take_zip_entry(directory));
     return entries;
 }
@@ -28464,7 +29131,7 @@ public:
     }
 
     std::vector<named_tensor> tensors;
-    std::optional<std::string> first_number;  ///< As in torch_objects.
+    plain_numbers numbers;
 
 private:
     struct storages {
@@ -28484,7 +29151,7 @@ private:
 
     void read_zip(const byte_range& input) {
         storages_->is_zip = true;
-        const std::vector<zip_entry> entries = read_zip_directory(input);
+        const std::vector<zip_entry> entries = read_zip_directory(input, true);
         const zip_entry* description = nullptr;
         for (const zip_entry& entry : entries) {
             std::string_view name = std::string_view(entry.name).substr(entry.name.find('/') + 1);
@@ -28519,6 +29186,7 @@ private:
             storages_->by_key[key->text] = {{}, cursor.position(), count * size};
             cursor.skip(count * size);
         }
+        if (cursor.left() != 0) input.reject(std::string(several_saves_text));
         add_tensors(object);
     }
 
@@ -28526,7 +29194,7 @@ private:
     void add_tensors(const pickle& description) {
         const byte_range& file = storages_->file;
         torch_objects found(description, file.name());
-        first_number = std::move(found.first_number);
+        numbers = std::move(found.numbers);
         std::uint64_t claimed = 0;
         for (torch_object& each : found.tensors) {
             claimed += element_count(each.view.shape, file.name());
@@ -28794,6 +29462,8 @@ private:
 /// Undoes what llama.cpp's converter does to a Hugging Face model: it renames the tensors, and changes a few.
 
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <string>
@@ -28835,6 +29505,18 @@ private:
     std::uint64_t half_;
 };
 
+/// A float32 that holds 1 + weight keeps the weight only to the steps that it has near 1. The converter adds in float16
+/// if the model has that type, and the sum then has 13 bits fewer.
+inline void decode_shifted(const std::byte* stored, decoded_block& out) noexcept {
+    std::uint32_t bits = 0;
+    for (std::size_t i = 4; i-- > 0;) bits = bits << 8U | blocks::byte_at(stored, i);
+    out.values[0] = std::bit_cast<float>(bits) - 1;
+    out.steps[0] = std::bit_cast<float>(bits & 0x7F80'0000U) * (bits % 0x2000 == 0 ? 0x1p-10F : 0x1p-23F);
+    out.slack = 0;
+}
+
+inline constexpr block_format shifted_f32{"shifted F32", 1, 4, 0.05, decode_shifted};
+
 class gguf_originals {
 public:
     /// `described` has the metadata. Of a model in several files, only the first does.
@@ -28858,7 +29540,10 @@ public:
             read = [file, stored, heads = is_query ? query_heads_ : key_heads_] {
                 return with_rows_unpaired(*file, stored, heads);
             };
-        if (shifts_norms() && name.ends_with("norm.weight")) {
+        const bool is_shifted = shifts_norms() && name.ends_with("norm.weight");
+        if (is_shifted && stored.type == ggml_types.data()) {  // F32, as the converter writes every norm.
+            read = [file, stored] { return quantised_tensor(file->blocks_of(stored), shifted_f32, stored.shape); };
+        } else if (is_shifted) {
             read = [shifted = std::move(read)] {
                 return derived_from(std::array{shifted()},
                                     [](std::uint64_t, const std::array<double, 1>& each) { return each[0] - 1; });
@@ -29693,6 +30378,7 @@ public:
     }
 
     std::vector<named_tensor> tensors;
+    plain_numbers numbers;
     std::map<std::string, std::string> files;  ///< Their paths, by the names that the metadata gives them.
 
 private:
@@ -29742,8 +30428,37 @@ private:
         return data_of(chunk).source;
     }
 
+    /// Objects that share their bytes would let a short file take any time to list.
+    torch_file open_object(const place& stored) {
+        const byte_range file = byte_range::of_file(stored.file);
+        const byte_range bytes = file.part(stored.offset, stored.length, "an object");
+        if ((object_bytes_[stored.file] += stored.length) > file.size()) file.reject("two of its objects overlap");
+        return torch_file(bytes);
+    }
+
+    /// Anything but a tensor is saved whole: a step count, say, or an object that has tensors of its own.
+    void add_object(const std::string& name) {
+        const auto found = places_.find({name, extents()});
+        if (found == places_.end()) throw error({name_}, "it does not say where " + in_quotes(name) + " is");
+        if (found->second.is_transformed)
+            return tensors.push_back(undecoded_tensor(name, name_, "compressed by an extension"));
+        const auto whole_name = [&](const std::string& inner) {
+            return inner.empty() ? name : concat({name, ".", inner});
+        };
+        try {
+            torch_file object = open_object(found->second);
+            for (named_tensor& each : object.tensors)
+                tensors.push_back({whole_name(each.name), std::move(each.read), each.is_decoded});
+            for (const std::string& inner : object.numbers.names) numbers.add(whole_name(inner));
+            numbers.count += object.numbers.count - object.numbers.names.size();
+        } catch (const error& problem) {
+            tensors.push_back({name, [problem]() -> tensor { throw error(problem); }});
+        }
+        require_within(tensors.size(), most_tensors_in_file, "tensors", name_);
+    }
+
     void add(const std::string& name, const pickle_node& described) {
-        if (described.called().ends_with("BytesStorageMetadata")) return;  // A pickled object, such as a step count.
+        if (described.called().ends_with("BytesStorageMetadata")) return add_object(name);
         const pickle_node& properties = member(described, "properties");
         const bool is_tuple =
             properties.state != nullptr && !properties.state->is_keyed && !properties.state->items.empty();
@@ -29787,6 +30502,7 @@ private:
 
     std::string name_;
     std::map<std::pair<std::string, extents>, place> places_;
+    std::map<std::string, std::uint64_t> object_bytes_;  // Read so far, by file.
     std::size_t chunks_ = 0;
 };
 
@@ -29805,11 +30521,23 @@ namespace assay::inline ASSAY_ABI {
 
 namespace detail {
 
+/// It names a file only for a number without a name, so that files of one kind share one warning.
+inline void warn_of_numbers(dump_listing& found, const plain_numbers& numbers, const std::string& path) {
+    if (numbers.count == 0) return;
+    std::vector<std::string> names;
+    names.reserve(numbers.names.size() + 1);
+    for (const std::string& name : numbers.names) names.push_back(in_quotes(name.empty() ? path : name));
+    if (numbers.count > names.size()) names.push_back("and " + count_text(numbers.count - names.size()) + " more");
+    found.warnings.push_back(concat({"what PyTorch saved has ", counted(numbers.count, "plain Python number"),
+                                     ", which assay does not compare: ", join(names, ", ")}));
+}
+
 inline dump_listing list_checkpoint(const byte_range& metadata) {
     const std::string& path = metadata.name();
     torch_checkpoint stored(metadata, [&](const std::string& name) { return file_named_by(path, name); });
     dump_listing found = listing_of(std::move(stored.tensors), path, false);
     for (const auto& named : stored.files) found.used_files.push_back(named.second);
+    warn_of_numbers(found, stored.numbers, path);
     return found;
 }
 
@@ -29827,9 +30555,9 @@ inline dump_entry entry_without_tensor(const std::string& name, const std::strin
 inline void add_listed(dump_listing& all, const std::string& path, const std::string& prefix,
                        function_ref<void(std::vector<named_tensor>&)> choose) {
     try {
-        std::vector<named_tensor> tensors =
-            while_reading(path, [&] { return torch_file(byte_range::of_file(path)).tensors; });
-        if (choose) choose(tensors);
+        torch_file stored = while_reading(path, [&] { return torch_file(byte_range::of_file(path)); });
+        std::vector<named_tensor>& tensors = stored.tensors;
+        choose ? choose(tensors) : warn_of_numbers(all, stored.numbers, path);
         if (tensors.empty()) all.entries.push_back(entry_without_tensor(prefix, path));
         for (named_tensor& each : tensors)
             all.entries.push_back(
@@ -29929,11 +30657,7 @@ ASSAY_API dump_listing torch_layout::list(const std::filesystem::path& file) {
         return detail::listing_of_stray(path);
     detail::torch_file stored(bytes);
     dump_listing found = detail::listing_of(std::move(stored.tensors), path, true);
-    if (stored.first_number) {
-        const std::string& name = stored.first_number->empty() ? path : *stored.first_number;
-        found.warnings.push_back("plain Python numbers in PyTorch's files are not compared, such as " +
-                                 detail::in_quotes(name));
-    }
+    detail::warn_of_numbers(found, stored.numbers, path);
     return found;
 }
 
@@ -44161,14 +44885,6 @@ ASSAY_API msprobe_input read_msprobe_input(const std::filesystem::path& path) {
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-inline bool is_polygraphy_results(std::string_view head) noexcept {
-    for (const std::string_view word : {"{", "\"lst\"", ":", "["}) {
-        take_blanks(head);
-        if (!take(head, word)) return false;
-    }
-    return true;
-}
 
 class polygraphy_file {
 public:

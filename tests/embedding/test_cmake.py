@@ -7,6 +7,7 @@ from headers import ROOT
 from workshop import HERE, WorkshopTest
 
 ALL_COMPONENTS = "core;assay;json;zip;xlsx;yaml;png;onnx"
+CLANG = "-DCMAKE_CXX_COMPILER=clang++-16"  # Quicker, where g++ has built the same program already.
 WITHOUT_PACKAGES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "range-v3", "pugixml", "yaml-cpp")]
 
 
@@ -40,15 +41,15 @@ class Installed(Consumer):
 
     def test_each_component_brings_what_its_headers_need(self):
         self.configure("find_package", ALL_COMPONENTS, self.search)
-        self.build_and_run(programs=7)
+        self.build_and_run(programs=8)
 
     def test_the_library_can_be_compiled_once(self):
-        self.configure("find_package", "compiled", self.search, "-DCMAKE_CXX_COMPILER=clang++-16")
+        self.configure("find_package", "compiled", self.search, CLANG)
         self.assertEqual(self.packages_looked_for(), set())
         self.build_and_run(programs=1)
 
     def test_a_component_asks_only_for_its_own_packages(self):
-        for component, packages in [("core", set()), ("yaml", {"yaml-cpp"}), ("zip", {"libzip"}), ("png", {"stb"})]:
+        for component, packages in [("core", set()), ("yaml", {"yaml-cpp"}), ("zip", {"libzip", "zlib"}), ("png", {"stb"})]:
             with self.subTest(component):
                 self.configure("find_package", component, self.search)
                 self.assertEqual(self.packages_looked_for(), packages)
@@ -81,7 +82,7 @@ class Subproject(Consumer):
 
     def test_add_subdirectory(self):
         self.copy_sources("consumer/subprojects/assay")
-        self.configure("add_subdirectory", "core;json")
+        self.configure("add_subdirectory", "core;json", CLANG)
         self.build_and_run(programs=2)
         self.assert_adds_nothing_to_its_host()
 
@@ -94,6 +95,6 @@ class Subproject(Consumer):
         self.tool("git", "-C", origin, "add", ".")
         self.tool("git", "-C", origin, "-c", "user.name=test", "-c", "user.email=test@example.invalid",
                   "-c", "commit.gpgsign=false", "commit", "-q", "-m", "A copy")
-        self.configure("FetchContent", "core", f"-DURL={origin.as_uri()}", *WITHOUT_PACKAGES)
+        self.configure("FetchContent", "core", f"-DURL={origin.as_uri()}", CLANG, *WITHOUT_PACKAGES)
         self.build_and_run(programs=1)
         self.assert_adds_nothing_to_its_host()

@@ -21,7 +21,7 @@ class Consumer(WorkshopTest):
         self.configure("--force-fallback-for=assay")
         self.build_and_run("core", "assay", "json", "zip", "xlsx", "yaml", "png", "onnx")
         commands = json.loads((self.folder / "build/compile_commands.json").read_text())
-        self.assertEqual(len(list(self.folder.glob("build/**/*.o"))), 7, "assay should build nothing unasked")
+        self.assertEqual(len(list(self.folder.glob("build/**/*.o"))), 8, "assay should build nothing unasked")
         for each in (each for each in commands if "/use_" in each["file"]):
             self.assertNotRegex(each["command"], "-Wconversion|-Wpedantic|-O2")
 

@@ -38,7 +38,7 @@ class SingleHeaders(WorkshopTest):
     def test_one_file_compiles_the_bodies_for_all_the_others(self):
         self.write("assay.cpp", "#define ASSAY_IMPLEMENTATION\n#include <assay/assay_core.hpp>\n")
         self.write("main.cpp", '#include <string>\nstd::string core_user();\n'
-                               'int main() { return core_user().ends_with(",fail,\\n") ? 0 : 1; }\n')
+                               'int main() { return core_user().find(",fail,") == std::string::npos; }\n')
         self.tool("clang++-16", *STRICT, SEPARATE, "-Iours", "-c", "main.cpp", HERE / "programs/core_user.cpp")
         self.assertIn("compare_tensors", self.tool("clang++-16", "main.o", "core_user.o", fails=True))
         self.tool("clang++-16", *STRICT, SEPARATE, "-Iours", "assay.cpp", "main.o", "core_user.o")

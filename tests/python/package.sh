@@ -10,9 +10,8 @@ rm -rf "$work/dist"
 "${ASSAY_PYTHON:-/usr/bin/python3}" -m venv --clear "$work/venv"
 python=$work/venv/bin/python
 "$python" -m pip install --quiet build pytest
-# Unoptimised and in one unit, since it takes far longer to compile than to test.
-"$python" -m build --outdir "$work/dist" -Ccmake.build-type=None -Ccmake.define.CMAKE_UNITY_BUILD=ON \
-    "${@:2}" >"$work/build.log" 2>&1 ||
+# Unoptimised, since it takes far longer to compile than to test.
+"$python" -m build --outdir "$work/dist" -Ccmake.build-type=None "${@:2}" >"$work/build.log" 2>&1 ||
     { cat "$work/build.log"; exit 1; }
 "$python" -m pip install --quiet "$work"/dist/*.whl
 "$python" -m pytest -q tests/python/package

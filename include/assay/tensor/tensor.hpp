@@ -81,19 +81,30 @@ inline const detail::tensor_data& detail::data_of(const tensor& source) noexcept
 /// Admits an array type of your own. `view` returns a tensor_view, a tensor_source or a tensor.
 ///
 ///     template <> struct assay::tensor_traits<my_matrix> {
-///         static auto view(const my_matrix& m) { return assay::tensor_view(m.data(), {m.rows(), m.cols()}, {m.ld(),
-///         1}); }
+///         static auto view(const my_matrix& m) {
+///             return assay::tensor_view(m.data(), {m.rows(), m.cols()}, {m.ld(), 1});
+///         }
 ///     };
 template <class Array>
 struct tensor_traits {};
 
+namespace detail {
+
+template <class Tensor>
+concept known_layout = requires(const Tensor& given) { tensor_traits<Tensor>::view(given); } ||
+                       std::same_as<Tensor, tensor> || std::same_as<Tensor, tensor_view<typename Tensor::value_type>> ||
+                       tensor_source<Tensor> || tensor_element<Tensor> || detail::flat_range<Tensor> ||
+                       detail::nested_range<Tensor> || detail::strided_array<Tensor> || detail::dlpack_tensor<Tensor>;
+
+/// An error message lists every term of a concept, but stops at a variable.
+template <class Tensor>
+inline constexpr bool has_known_layout = known_layout<Tensor>;
+
+}  // namespace detail
+
 /// Anything whose layout assay knows. docs/tensors.md lists the types.
 template <class Tensor>
-concept comparable_tensor =
-    requires(const Tensor& given) { tensor_traits<Tensor>::view(given); } || std::same_as<Tensor, tensor> ||
-    std::same_as<Tensor, tensor_view<typename Tensor::value_type>> || tensor_source<Tensor> || tensor_element<Tensor> ||
-    detail::flat_range<Tensor> || detail::nested_range<Tensor> || detail::strided_array<Tensor> ||
-    detail::dlpack_tensor<Tensor>;
+concept comparable_tensor = detail::has_known_layout<Tensor>;
 
 /// Borrows `given`, which must outlive the tensor. Throws on a device tensor, and on rows that differ in length.
 template <comparable_tensor Tensor>

@@ -21,10 +21,11 @@ using range_element = std::remove_cvref_t<decltype(*std::data(std::declval<const
 template <class Range>
 concept element_range = requires(const Range& range) { std::size(range); } && tensor_element<range_element<Range>>;
 
-/// Whether a type shows that there may be more to its layout than data() and size().
+/// Whether a type shows that there may be more to its layout than data() and size(). As a concept, it would
+/// fill error messages with all its terms.
 // clang-format off
 template <class Array>
-concept hints_at_layout =
+inline constexpr bool hints_at_layout =
     requires(const Array& a) { a.rows(); } || requires(const Array& a) { a.rows; } || requires(const Array& a) { a.n_rows; } ||
     requires(const Array& a) { a.cols(); } || requires(const Array& a) { a.size1(); } || requires(const Array& a) { a.height(); } ||
     requires(const Array& a) { a.shape(); } || requires(const Array& a) { a.shape; } || requires(const Array& a) { a.sizes(); } ||
