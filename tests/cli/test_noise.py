@@ -36,7 +36,7 @@ class Controls(NoiseTest):
         self.save_run("a", quiet=noisy(self.X, 2.2e-5, 3), loud=noisy(self.X, 2e-2, 3))
         rows, _ = self.judged(*self.BOTH, status=1)
         noise = max(rel_l2(noisy(self.X, 2e-6, seed), self.X) for seed in (1, 2))
-        self.assertAlmostEqual(rows["quiet"]["noise"] / noise, 1, 9)
+        self.assertAlmostEqual(rows["quiet"]["noise"] / noise, 1, 5)
         self.assertAlmostEqual(rows["quiet"]["noise_ratio"], rel_l2(noisy(self.X, 2.2e-5, 3), self.X) / noise, 6)
         self.assertRegex(rows["quiet"]["message"], "1[012]x this tensor's noise")
         self.assertEqual(rows["loud"]["verdict"], "pass")

@@ -7,7 +7,7 @@ from headers import ROOT
 from workshop import HERE, WorkshopTest
 
 ALL_COMPONENTS = "core;assay;json;zip;xlsx;yaml;png;onnx"
-CLANG = "-DCMAKE_CXX_COMPILER=clang++-16"  # Quicker, where g++ has built the same program already.
+CLANG = "-DCMAKE_CXX_COMPILER=clang++-16"  # Quicker, and these tests are of the build files.
 WITHOUT_PACKAGES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "range-v3", "pugixml", "yaml-cpp")]
 
 
@@ -40,7 +40,7 @@ class Installed(Consumer):
         self.search = f"-DCMAKE_PREFIX_PATH={self.prefix}"
 
     def test_each_component_brings_what_its_headers_need(self):
-        self.configure("find_package", ALL_COMPONENTS, self.search)
+        self.configure("find_package", ALL_COMPONENTS, self.search, CLANG)
         self.build_and_run(programs=8)
 
     def test_the_library_can_be_compiled_once(self):
@@ -65,7 +65,7 @@ class Installed(Consumer):
     def test_pkg_config_gives_the_flags(self):
         prefix = self.prefix.rename(self.folder / "prefix")
         flags = self.tool("pkg-config", "--cflags", "--libs", "assay-yaml", PKG_CONFIG_PATH=f"{prefix}/share/pkgconfig")
-        self.tool("g++", "-std=c++20", "consumer/use_yaml.cpp", *flags.split(), "-o", "use_yaml")
+        self.tool("clang++-16", "-std=c++20", "consumer/use_yaml.cpp", *flags.split(), "-o", "use_yaml")
         self.tool("./use_yaml")
 
 
@@ -82,7 +82,7 @@ class Subproject(Consumer):
 
     def test_add_subdirectory(self):
         self.copy_sources("consumer/subprojects/assay")
-        self.configure("add_subdirectory", "core;json", CLANG)
+        self.configure("add_subdirectory", "core;json")
         self.build_and_run(programs=2)
         self.assert_adds_nothing_to_its_host()
 
