@@ -30432,7 +30432,8 @@ private:
     torch_file open_object(const place& stored) {
         const byte_range file = byte_range::of_file(stored.file);
         const byte_range bytes = file.part(stored.offset, stored.length, "an object");
-        if ((object_bytes_[stored.file] += stored.length) > file.size()) file.reject("two of its objects overlap");
+        object_bytes_[stored.file] += stored.length;
+        if (object_bytes_[stored.file] > file.size()) file.reject("two of its objects overlap");
         return torch_file(bytes);
     }
 
@@ -33698,6 +33699,7 @@ struct summary_layout {
     template <class Headings>
     static std::optional<summary_layout> of(const Headings& headings) {
         std::vector<std::string_view> bare;
+        bare.reserve(headings.size());
         for (const std::string_view each : headings) bare.push_back(without_unit(each));
         const auto find = [&](word_list names) -> std::optional<std::size_t> {
             for (const std::string_view each : names) {

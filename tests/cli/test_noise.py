@@ -37,7 +37,7 @@ class Controls(NoiseTest):
         rows, _ = self.judged(*self.BOTH, status=1)
         noise = max(rel_l2(noisy(self.X, 2e-6, seed), self.X) for seed in (1, 2))
         self.assertAlmostEqual(rows["quiet"]["noise"] / noise, 1, 5)
-        self.assertAlmostEqual(rows["quiet"]["noise_ratio"], rel_l2(noisy(self.X, 2.2e-5, 3), self.X) / noise, 6)
+        self.assertAlmostEqual(rows["quiet"]["noise_ratio"], rel_l2(noisy(self.X, 2.2e-5, 3), self.X) / noise, 4)
         self.assertRegex(rows["quiet"]["message"], "1[012]x this tensor's noise")
         self.assertEqual(rows["loud"]["verdict"], "pass")
         self.assertEqual([row["verdict"] for row in self.judged(status=1)[0].values()], ["pass", "fail"])

@@ -26,6 +26,7 @@ struct summary_layout {
     template <class Headings>
     static std::optional<summary_layout> of(const Headings& headings) {
         std::vector<std::string_view> bare;
+        bare.reserve(headings.size());
         for (const std::string_view each : headings) bare.push_back(without_unit(each));
         const auto find = [&](word_list names) -> std::optional<std::size_t> {
             for (const std::string_view each : names) {

@@ -84,7 +84,8 @@ private:
     torch_file open_object(const place& stored) {
         const byte_range file = byte_range::of_file(stored.file);
         const byte_range bytes = file.part(stored.offset, stored.length, "an object");
-        if ((object_bytes_[stored.file] += stored.length) > file.size()) file.reject("two of its objects overlap");
+        object_bytes_[stored.file] += stored.length;
+        if (object_bytes_[stored.file] > file.size()) file.reject("two of its objects overlap");
         return torch_file(bytes);
     }
 
