@@ -3,6 +3,7 @@
 Run it with a Python that has assay, PyTorch, transformers and scikit-image. It downloads five models from Hugging Face.
 """
 import argparse
+import json
 import re
 import tempfile
 from collections import defaultdict
@@ -144,8 +145,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help='a pattern for cases, such as "gpt2 healthy forward" or "norm:"')
     parser.add_argument("--design", action="store_true", help="leave out what is held out, and the other rules")
+    parser.add_argument("--keep", type=Path, help="a file that keeps the scores, so that a stopped run can go on")
     options = parser.parse_args()
-    scores: Scores = defaultdict(list)
+    done = json.loads(options.keep.read_text()) if options.keep and options.keep.exists() else {}
     for subject in SUBJECTS:
         cases: list[tuple[str, Callable[..., None], tuple[Any, ...]]] = [
             *((f"healthy forward {sample} {dtype} {how}", Trial.score_healthy, (dtype, how, sample, False))
@@ -154,12 +156,20 @@ def main() -> None:
               for dtype, how in HEALTHY_BACKWARD),
             *((f"fault {fault.name}", Trial.score_fault, (fault,)) for fault in FAULTS
               if fault.role in subject.paths and not (options.design and fault.name in HELD_OUT))]
-        cases = [case for case in cases if re.search(options.only, f"{subject.name} {case[0]}")]
+        cases = [(f"{subject.name} {name}", score, arguments) for name, score, arguments in cases]
+        cases = [case for case in cases if re.search(options.only, case[0]) and case[0] not in done]
         if cases and not (options.design and subject.is_held_out):
             with tempfile.TemporaryDirectory() as folder:
-                trial = Trial(subject, Path(folder), scores, not options.design)
-                for _, score, arguments in cases:
+                trial = Trial(subject, Path(folder), defaultdict(list), not options.design)
+                for name, score, arguments in cases:
+                    trial.scores.clear()
                     score(trial, *arguments)
+                    done[name] = list(trial.scores.items())
+                    if options.keep:
+                        options.keep.write_text(json.dumps(done))
+    scores: Scores = defaultdict(list)
+    for (what, rule, is_held_out), results in (each for case in done.values() for each in case):
+        scores[what, rule, is_held_out] += results
     show(scores)
 
 
