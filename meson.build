@@ -17,7 +17,8 @@ if 'json' in wanted
   needs += {'assay-json': [dependency('boost', version: '>=1.81', modules: ['json'], required: required)]}
 endif
 if 'zip' in wanted
-  needs += {'assay-zip': [dependency('libzip', required: required), dependency('zlib', required: required)]}
+  needs += {'assay-zip': [dependency('libzip', required: required), dependency('zlib', required: required),
+                          dependency('libisal', required: required)]}
 endif
 if 'xlsx' in wanted
   needs += {'assay-xlsx': [dependency('libzip', required: required), dependency('pugixml', required: required),
@@ -79,7 +80,7 @@ if not meson.is_subproject()
     'assay-core': {},
     'assay': {},
     'assay-json': {'libs': '-lboost_json'},
-    'assay-zip': {'requires': 'libzip zlib'},
+    'assay-zip': {'requires': 'libzip zlib libisal'},
     'assay-xlsx': {'requires': 'libzip pugixml xlsxwriter'},
     'assay-yaml': {'requires': 'yaml-cpp'},
     'assay-png': {},

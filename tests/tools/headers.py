@@ -22,7 +22,7 @@ DECLARATION = re.compile(r"""^(?:(?:struct|class|enum\ class)\ (\w+)\ [{:]
 # The component that brings each library, by the start of its headers' names. "assay" needs include paths only.
 COMPONENT_OF = {"boost/regex": "assay", "range/v3/": "assay", "boost/json": "json", "zip.h": "zip",
                 "zlib.h": "zip", "pugixml.hpp": "xlsx", "xlsxwriter.h": "xlsx", "yaml-cpp/": "yaml",
-                "stb/": "png", "stb_": "png", "protozero/": "onnx"}
+                "stb/": "png", "stb_": "png", "protozero/": "onnx", "isa-l/": "zip"}
 LINKED_COMPONENTS = ("json", "zip", "xlsx", "yaml", "png", "onnx")
 SYSTEM_HEADER = re.compile(r"[a-z_]+|sys/\w+\.h|(fcntl|unistd|io|dirent|sched|cpuid|\w+intrin|arm_neon)\.h")
 
