@@ -17,8 +17,11 @@ if 'json' in wanted
   needs += {'assay-json': [dependency('boost', version: '>=1.81', modules: ['json'], required: required)]}
 endif
 if 'zip' in wanted
+  # libdeflate makes archives of tensors quicker to read, and nothing needs it.
+  deflate = dependency('libdeflate', required: false)
   needs += {'assay-zip': [dependency('libzip', required: required), dependency('zlib', required: required),
-                          dependency('libisal', required: required)]}
+                          declare_dependency(dependencies: deflate,
+                                             compile_args: deflate.found() ? '-DASSAY_WITH_LIBDEFLATE' : [])]}
 endif
 if 'xlsx' in wanted
   needs += {'assay-xlsx': [dependency('libzip', required: required), dependency('pugixml', required: required),
@@ -80,7 +83,7 @@ if not meson.is_subproject()
     'assay-core': {},
     'assay': {},
     'assay-json': {'libs': '-lboost_json'},
-    'assay-zip': {'requires': 'libzip zlib libisal'},
+    'assay-zip': {'requires': 'libzip zlib'},
     'assay-xlsx': {'requires': 'libzip pugixml xlsxwriter'},
     'assay-yaml': {'requires': 'yaml-cpp'},
     'assay-png': {},

@@ -106,6 +106,7 @@ class Accounting(DumpTest):
     @unsanitized
     def test_running_out_of_memory_names_the_file(self):
         self.on_both_sides(f"{STEP}/statistic.csv", "Op Name,IO,Slot,Shape,Max Value\n" + "a,input,0,1,1\n" * 4_000_000)
+        self.on_both_sides(f"{STEP}/notes.txt", "Alone in their folder, the rows would be packed, and fit.")
         self.assertRegex(self.assay("compare", "a", "e", capped=True, status=2).stderr, "statistic.csv: out of memory")
 
 

@@ -28,3 +28,34 @@ TEST_CASE("an exception from either side stops the work and reaches the caller")
     CHECK(support::error_of([&] { assay::detail::parallel_in_order(1'000'000'000, 3, identity, fail_at_50); }) ==
           "fifty");
 }
+
+TEST_CASE("a pool serves many loops, and loops within loops, with one set of threads") {
+    assay::detail::thread_pool pool(4);
+    std::atomic<std::size_t> threads_seen = 0;
+    const auto square = [&](std::size_t i) {
+        thread_local bool was_counted = false;
+        threads_seen += std::exchange(was_counted, true) ? 0U : 1U;
+        return i * i;
+    };
+    std::size_t sum = 0;
+    for (int round = 0; round < 50; ++round) {
+        assay::detail::parallel_in_order(10, pool, square, [&](std::size_t, std::size_t outer) {
+            assay::detail::parallel_in_order(5, pool, square,
+                                             [&](std::size_t, std::size_t inner) { sum += outer * inner; });
+        });
+    }
+    CHECK(sum == 50 * 285 * 30);
+    CHECK(threads_seen <= 4);
+}
+
+TEST_CASE("a pipeline produces in order, one at a time, and only a few ahead") {
+    assay::detail::thread_pool pool(4);
+    std::size_t produced = 0;  // Not atomic: calls that overlapped would be a race.
+    std::atomic<std::size_t> consumed = 0;
+    bool as_promised = true;
+    const auto produce = [&](std::size_t i) { return i == produced++ && i < consumed + assay::detail::pipeline_depth; };
+    assay::detail::pipelined(2000, pool, produce,
+                             [&](std::size_t i, bool fine) { as_promised = i == consumed++ && fine && as_promised; });
+    CHECK(as_promised);
+    CHECK(consumed == 2000);
+}

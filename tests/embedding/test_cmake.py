@@ -49,7 +49,7 @@ class Installed(Consumer):
         self.build_and_run(programs=1)
 
     def test_a_component_asks_only_for_its_own_packages(self):
-        for component, packages in [("core", set()), ("yaml", {"yaml-cpp"}), ("zip", {"libzip", "zlib", "isa-l"}),
+        for component, packages in [("core", set()), ("yaml", {"yaml-cpp"}), ("zip", {"libzip", "zlib", "libdeflate"}),
                                     ("png", {"stb"})]:
             with self.subTest(component):
                 self.configure("find_package", component, self.search)

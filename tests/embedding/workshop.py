@@ -14,7 +14,7 @@ STRICT = ("-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsha
 INCLUDE = f"-I{ROOT}/include"
 SEPARATE = "-DASSAY_SEPARATE_COMPILATION"
 COMPILED = Path(os.environ.get("ASSAY_LIBRARY", ROOT / "build/libassay_compiled.a")).resolve()
-LIBRARIES = ("-lboost_json", "-lzip", "-lpugixml", "-lxlsxwriter", "-lyaml-cpp", "-lz", "-lisal")
+LIBRARIES = ("-lboost_json", "-lzip", "-lpugixml", "-lxlsxwriter", "-lyaml-cpp", "-lz", "-ldeflate")
 
 
 class WorkshopTest(unittest.TestCase):

@@ -1,3 +1,5 @@
+#include <assay/core/detail/parallel.hpp>
+#include <assay/tensor/detail/source/memory_source.hpp>
 #include <assay/tensor/detail/source/reordered_source.hpp>
 #include <assay/tensor/npy.hpp>
 
@@ -99,5 +101,49 @@ TEST_CASE("any axis order reads back in row-major order, however small the slab"
         for (std::size_t i = 0; i < offsets.size(); ++i)
             expected.push_back(static_cast<double>(offset_of(index_at(i, shape), strides)));
         CHECK(read == expected);
+    }
+}
+
+namespace {
+
+template <class Word>
+void check_large_transposition(assay::dtype type, std::mt19937& random) {
+    using namespace assay::detail;
+    const auto extent = [&](unsigned most) { return 1 + static_cast<std::int64_t>(random() % most); };
+    const assay::extents shape{extent(70), extent(3), extent(150)};
+    const assay::extents strides =
+        random() % 2 == 0 ? column_major_strides(shape) : assay::extents{shape[1] * shape[2], 1, shape[1]};
+    std::vector<Word> stored(element_count(shape));
+    std::iota(stored.begin(), stored.end(), Word{0});
+    std::vector<double> expected(stored.size());
+    for (std::size_t i = 0; i < stored.size(); ++i)
+        expected[i] = static_cast<double>(stored[static_cast<std::size_t>(offset_of(index_at(i, shape), strides))]);
+    const auto memory = std::make_shared<memory_source>(stored.data(), sizeof(Word));
+    const std::size_t slab_bytes = std::size_t{4096} << random() % 14;
+    const assay::tensor in_slabs = make_tensor(
+        {type, std::make_shared<reordered_source>(memory, sizeof(Word), shape, strides, slab_bytes)}, shape);
+    std::vector<double> by_threads(stored.size());
+    const auto read_part = [&](std::size_t part) {
+        in_slabs.read(
+            part * 500,
+            std::span(by_threads).subspan(part * 500, std::min<std::size_t>(500, stored.size() - part * 500)));
+        return part;
+    };
+    parallel_in_order((stored.size() + 499) / 500, 3, read_part, [](std::size_t, std::size_t) {});
+    CHECK(by_threads == expected);
+    CHECK(all_values(make_tensor(
+              {type, std::make_shared<strided_source>(stored.data(), sizeof(Word), shape, strides, nullptr)}, shape)) ==
+          expected);
+}
+
+}  // namespace
+
+TEST_CASE("transposing in tiles and on several threads puts each element in its place") {
+    std::mt19937 random(2);
+    for (int trial = 0; trial < 8; ++trial) {
+        check_large_transposition<std::uint8_t>(assay::dtype::u8, random);
+        check_large_transposition<std::uint16_t>(assay::dtype::u16, random);
+        check_large_transposition<std::uint32_t>(assay::dtype::u32, random);
+        check_large_transposition<double>(assay::dtype::f64, random);
     }
 }

@@ -7,25 +7,28 @@
 
 #include <algorithm>
 #include <cstring>
+#include <random>
+#include <tuple>
 
 namespace {
 
 using assay::detail::kernel_set;
 
-/// Those that the processor runs, and one of 16 lanes, which the compiler builds from whatever instructions it has.
+/// Those that the processor runs, and none at all, as under -ffast-math.
 std::vector<const kernel_set*> all_kernels() {
-    static constexpr kernel_set wide = assay::detail::portable_kernels<64>(16);
-    std::vector<const kernel_set*> all{&wide};
+    static constexpr kernel_set scalar{"scalar"};
+    std::vector<const kernel_set*> all{&scalar};
     for (const kernel_set& usable : assay::detail::usable_kernels()) all.push_back(&usable);
     return all;
 }
 
 template <class Actual, class Expected>
-assay::tensor_statistics measured(const Actual& actual, const Expected& expected,
-                                  assay::detail::pass_settings settings = {}) {
+assay::tensor_statistics measured(const Actual& actual, const Expected& expected, std::size_t threads = 1,
+                                  const kernel_set* kernels = &assay::detail::best_kernels()) {
     using namespace assay::detail;
+    thread_pool pool(threads);
     std::vector metrics{erased_metric::of(statistics_metric())};
-    run_pass(assay::tensor_of(actual), assay::tensor_of(expected), metrics, settings);
+    run_pass(assay::tensor_of(actual), assay::tensor_of(expected), metrics, {&pool, kernels});
     return metrics[0].as<statistics_metric>().value();
 }
 
@@ -62,7 +65,7 @@ void check_against_definitions(const std::vector<Real>& actual, const std::vecto
                                const kernel_set* kernels) {
     plain_figures plain;
     for (std::size_t i = 0; i < actual.size(); ++i) plain.add(actual[i], expected[i], i);
-    const assay::tensor_statistics got = measured(actual, expected, {1, kernels});
+    const assay::tensor_statistics got = measured(actual, expected, 1, kernels);
     const long double actual_norm = std::sqrt(plain.actual_squares);
     const long double expected_norm = std::sqrt(plain.expected_squares);
     const long double euclidean = std::sqrt(plain.error_squares);
@@ -119,7 +122,7 @@ TEST_CASE("zero against zero is no offender") {
     CHECK(got.expected_zeros == 1);
 }
 
-TEST_CASE("both vector paths give the defined figures, at any size and scale") {
+TEST_CASE("every vector path gives the defined figures, at any size and scale") {
     check_random_pairs<float>({1e-35, 1, 1e30});
     if (std::numeric_limits<long double>::max_exponent10 > 1000) check_random_pairs<double>({1e-200, 1, 1e200});
 }
@@ -152,7 +155,7 @@ TEST_CASE("every float16 and bfloat16 widens alike on every path") {
         assay::tensor(assay::tensor_view(all)).read(0, one_by_one);
         const std::vector<float> reference(one_by_one.begin(), one_by_one.end());
         for (const kernel_set* path : all_kernels()) {
-            const auto got = measured(all, reference, {1, path});
+            const auto got = measured(all, reference, 1, path);
             CHECK(got.max_abs_err == 0);
             CHECK(got.nonfinite.mismatched == 0);
             CHECK(got.nonfinite.actual == (Type == assay::dtype::f16 ? 2048 : 256));
@@ -170,12 +173,92 @@ TEST_CASE("the figures do not depend on the thread count, to the bit") {
         actual[i] = pattern[i % pattern.size()];
         expected[i] = pattern[i % 99'991];
     }
-    const auto alone = measured(actual, expected, {1});
+    const auto alone = measured(actual, expected, 1);
     for (const std::size_t threads : {2U, 5U}) {
-        const auto shared = measured(actual, expected, {threads});
+        const auto shared = measured(actual, expected, threads);
         CHECK(shared.actual.mean == alone.actual.mean);
         CHECK(shared.cosine == alone.cosine);
         CHECK(shared.euclidean == alone.euclidean);
         CHECK(shared.worst.position == alone.worst.position);
     }
+}
+
+TEST_CASE("equal bytes give the defined figures on every path, with NaNs and infinities too") {
+    std::vector<float> values = fixtures::normal(5000, 3);
+    values[7] = values[4000] = 0;
+    values[1500] = fixtures::nan;
+    values[2500] = -fixtures::inf;
+    const std::vector<float> copy = values;
+    for (const kernel_set* kernels : all_kernels()) {
+        check_against_definitions(values, copy, kernels);
+        const auto got = measured(values, copy, 1, kernels);
+        CHECK(got.expected_zeros == 2);
+        CHECK(got.nonfinite.both_nan == 1);
+        CHECK(got.nonfinite.actual == 2);
+    }
+}
+
+TEST_CASE("sums keep their digits where rounding errors do not average out") {
+    const std::vector<float> actual(3'000'000, 0.1F);
+    const std::vector<float> expected(actual.size(), 0.3F);
+    const long double root = std::sqrt(3e6L);
+    for (const kernel_set& kernels : assay::detail::usable_kernels()) {
+        const auto got = measured(actual, expected, 1, &kernels);
+        CHECK(close_to(got.actual.mean, 0.1F, 0.1L));
+        CHECK(close_to(got.expected.l2norm, root * 0.3F, root));
+        CHECK(close_to(got.euclidean, root * (static_cast<long double>(0.3F) - 0.1F), root));
+    }
+}
+
+namespace {
+
+/// Values near a grid of `type`, on both sides of ties, binades, zero and underflow, and a few that are not finite.
+template <class Real>
+std::pair<std::vector<Real>, std::vector<Real>> awkward_pairs(assay::dtype type, int reach, std::mt19937& random) {
+    const assay::detail::dtype_facts& facts = assay::detail::facts(type);
+    const auto between = [&](int least, int most) { return std::uniform_int_distribution(least, most)(random); };
+    std::vector<Real> actual(between(0, 1) == 0 ? 4100 : 16);
+    std::vector<Real> expected(actual.size());
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        const double step = between(0, 2) == 0 ? facts.tiny : std::ldexp(1.0, between(-3, 3) - facts.digits);
+        const double steps = between(-6, 6) + between(-1, 1) * std::ldexp(1.0, facts.digits - between(0, 1));
+        const double half = between(0, 1) / 2.0;
+        expected[i] = static_cast<Real>((steps + half) * step);
+        actual[i] = static_cast<Real>((steps + half + between(-reach, reach) / 2.0) * step);
+    }
+    if (between(0, 3) == 0) actual[3] = fixtures::nan, expected[9] = fixtures::inf;
+    return {actual, expected};
+}
+
+template <class Real>
+void check_offenders_on_every_path(std::initializer_list<assay::dtype> types) {
+    using namespace assay::detail;
+    std::mt19937 random(5);
+    for (unsigned trial = 0; trial < 60; ++trial) {
+        for (const assay::dtype type : types) {
+            const auto [actual, expected] = awkward_pairs<Real>(type, static_cast<int>(trial % 10), random);
+            const double roundoff = unit_roundoff(type);
+            for (const offender_metric& test :
+                 {offender_metric{.ulps_of = type, .ulps = static_cast<double>(trial % 6)}, offender_metric{},
+                  offender_metric{2 * roundoff}, offender_metric{roundoff, roundoff}}) {
+                std::vector<std::tuple<std::uint64_t, double, std::uint64_t>> found;
+                for (const kernel_set* kernels : all_kernels()) {
+                    std::vector metrics{erased_metric::of(test)};
+                    run_pass(assay::tensor_of(actual), assay::tensor_of(expected), metrics, {nullptr, kernels});
+                    const auto& got = metrics[0].template as<offender_metric>();
+                    found.emplace_back(got.count, got.worst_excess, got.worst.position);
+                }
+                CAPTURE(trial);
+                CHECK(std::count(found.begin(), found.end(), found.front()) == std::ssize(found));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+TEST_CASE("every vector path finds the offenders that testing each element finds") {
+    using enum assay::dtype;
+    check_offenders_on_every_path<float>({f32, f16, bf16, f8_e4m3, f8_e5m2});
+    check_offenders_on_every_path<double>({f64, f32, f16});
 }

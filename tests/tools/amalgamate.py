@@ -28,7 +28,7 @@ FULL_USE = """\
 // these before including it:
 //
 //     ASSAY_WITH_JSON   reading JSON and safetensors   -lboost_json
-//     ASSAY_WITH_ZIP    reading npz and gzip           -lzip -lz -lisal
+//     ASSAY_WITH_ZIP    reading npz and gzip           -lzip -lz
 //     ASSAY_WITH_XLSX   reading and writing xlsx       -lzip -lpugixml -lxlsxwriter
 //     ASSAY_WITH_YAML   reading YAML                   -lyaml-cpp
 //     ASSAY_WITH_PNG    writing PNG                    the headers of stb

@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build libboost1.81-dev libboost-json1.81-dev libboost-regex1.81-dev librange-v3-dev
     libcli11-dev libzip-dev zlib1g-dev libpugixml-dev libxlsxwriter-dev libyaml-cpp-dev libstb-dev libprotozero-dev
-    libisal-dev)
+    libdeflate-dev)
 test_packages=("${build_packages[@]}" doctest-dev libgtest-dev catch2 clang-16 meson pkgconf git dpkg-dev file
     python3 python3-numpy python3-openpyxl libxml2-utils openmpi-bin parallel chromium time cmark-gfm locales
     libeigen3-dev libxtensor-dev libdlpack-dev python3-dev python3-venv)

@@ -22,7 +22,7 @@ DECLARATION = re.compile(r"""^(?:(?:struct|class|enum\ class)\ (\w+)\ [{:]
 # The component that brings each library, by the start of its headers' names. "assay" needs include paths only.
 COMPONENT_OF = {"boost/regex": "assay", "range/v3/": "assay", "boost/json": "json", "zip.h": "zip",
                 "zlib.h": "zip", "pugixml.hpp": "xlsx", "xlsxwriter.h": "xlsx", "yaml-cpp/": "yaml",
-                "stb/": "png", "stb_": "png", "protozero/": "onnx", "isa-l/": "zip"}
+                "stb/": "png", "stb_": "png", "protozero/": "onnx"}
 LINKED_COMPONENTS = ("json", "zip", "xlsx", "yaml", "png", "onnx")
 SYSTEM_HEADER = re.compile(r"[a-z_]+|sys/\w+\.h|(fcntl|unistd|io|dirent|sched|cpuid|\w+intrin|arm_neon)\.h")
 
@@ -61,7 +61,8 @@ class Header:
 
     @cached_property
     def externals(self) -> list[str]:
-        return [name for name in INCLUDE.findall(self.text) if not name.startswith("assay/")]
+        """But for libdeflate, which is only included where the user asks for it."""
+        return [name for name in INCLUDE.findall(self.text) if not name.startswith(("assay/", "libdeflate.h"))]
 
     @property
     def is_public(self) -> bool:

@@ -44,7 +44,7 @@ public:
         known_ |= 1U << index;
     }
 
-    [[nodiscard]] std::optional<double> operator[](dump_statistic which) const noexcept {
+    [[nodiscard, gnu::always_inline]] std::optional<double> operator[](dump_statistic which) const noexcept {
         const auto index = static_cast<std::size_t>(which);
         if ((known_ >> index & 1U) == 0) return std::nullopt;
         return index < main_.size() ? main_[index] : counts_[index - main_.size()];

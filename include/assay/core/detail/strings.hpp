@@ -151,7 +151,10 @@ constexpr bool natural_less(std::string_view a, std::string_view b) noexcept {
         if (is_digit(a[i]) && is_digit(b[j])) {
             const std::string_view x = take_number(a, i);
             const std::string_view y = take_number(b, j);
-            if (x != y) return x.size() != y.size() ? x.size() < y.size() : x < y;
+            if (x.size() != y.size()) return x.size() < y.size();
+            for (std::size_t digit = 0; digit < x.size(); ++digit) {
+                if (x[digit] != y[digit]) return x[digit] < y[digit];
+            }
         } else if (a[i++] != b[j++]) {
             return static_cast<unsigned char>(a[i - 1]) < static_cast<unsigned char>(b[j - 1]);
         }

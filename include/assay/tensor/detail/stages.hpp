@@ -16,8 +16,10 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
+class thread_pool;
+
 struct measure_settings {
-    std::size_t threads = 1;
+    thread_pool* threads = nullptr;         ///< Null for the calling thread alone.
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
 };
 

@@ -23,7 +23,7 @@ ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expect
 
 ASSAY_API std::vector<dump_part> dump_parts(const std::filesystem::path& root, const dump_options& options) {
     const auto layouts = std::make_shared<const std::vector<any_layout>>(options.layouts);
-    detail::run_parts found = detail::parts_of(root, *layouts);
+    detail::run_parts found = std::move(detail::parts_of({dump_side{root}}, *layouts, 1).front());
     for (dump_part& part : found.parts) {
         part.list = [layouts, list = std::move(part.list)] { return list(); };
         if (found.is_plain_tree) part.rank = part.step = std::nullopt;  // They are in the tensors' names.

@@ -30,7 +30,7 @@ struct mindspore_name {
 
     /// Fills in all that the name tells.
     void describe(dump_entry& entry) const {
-        entry.name = std::string(op_name.size() + io.size() + slot.size() + 2, '.');
+        entry.name.assign(op_name.size() + io.size() + slot.size() + 2, '.');
         op_name.copy(entry.name.data(), op_name.size());
         io.copy(entry.name.data() + op_name.size() + 1, io.size());
         slot.copy(entry.name.data() + entry.name.size() - slot.size(), slot.size());

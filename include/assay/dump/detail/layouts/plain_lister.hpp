@@ -24,11 +24,12 @@ public:
     dump_listing list(file_tree tree) && {
         const std::set<std::string> second_copies = set_second_copies_apart(tree.files);
         std::sort(tree.files.begin(), tree.files.end(), [](const tree_file& a, const tree_file& b) {
-            return a.name != b.name ? natural_less(a.name, b.name) : a.path < b.path;
+            return natural_less(a.name, b.name) || (a.name == b.name && a.path < b.path);
         });
         dump_listing found{.problems = std::move(tree.problems), .other_files = tree.other_files};
         std::map<const tree_file*, dump_listing> archives = list_archives(tree.files);
         std::vector<std::string_view> sources;
+        found.entries.reserve(tree.files.size());
         for (const tree_file& each : tree.files) {
             if (each.role == file_role::not_compared || named_by_others_.contains(each.path)) continue;
             sources.emplace_back(each.name);

@@ -5,6 +5,7 @@
 #include <assay/dump/detail/layouts/mindspore_name.hpp>
 #include <assay/dump/detail/layouts/statistic_columns.hpp>
 #include <assay/dump/detail/layouts/timed_listing.hpp>
+#include <assay/dump/detail/recorded/packed_records.hpp>
 #include <assay/io/detail/table/csv_reader.hpp>
 
 #include <array>
@@ -30,7 +31,7 @@ public:
     /// A damaged row is an entry that cannot be read if it still says which tensor it is, and else a problem.
     void add_to(timed_listing& found) && {
         found.used_files.push_back(path_);
-        reserve_in(found);
+        if (found.entries.empty()) found.reserve(likely_rows());
         std::size_t damaged = 0;
         for (bool more = true; more;) {
             std::size_t line = csv_.line_number();
@@ -44,6 +45,25 @@ public:
                 if (++damaged > most_damaged_lines) throw too_many_damaged_lines(csv_.where());
                 found.problems.push_back({problem});
             }
+        }
+    }
+
+    /// Throws at the first row that is damaged.
+    void add_to(packed_records& packed) && {
+        if (packed.records.empty()) packed.records.reserve(likely_rows());
+        dump_entry entry;
+        const auto record = std::make_shared<recorded_statistics>();
+        entry.statistics = record;
+        while (csv_.next()) {
+            const std::string_view shape = whole_shape();
+            const std::optional<mindspore_name> name = read_name();
+            if (!name) continue;
+            describe(*name, entry);
+            record->figures = {};
+            record->shape.clear();
+            record->checksums.clear();
+            read_row(read_timestamp(), shape, *record);
+            packed.add(entry, timestamp_);
         }
     }
 
@@ -74,11 +94,10 @@ private:
     }
 
     /// Growing a million entries by doubling would copy them all; memory that stays unused costs nothing.
-    void reserve_in(timed_listing& found) const {
+    [[nodiscard]] std::size_t likely_rows() const {
         constexpr std::uint64_t short_row = 72;
         constexpr std::uint64_t most_reserved = 1 << 21;
-        const std::uint64_t rows = (std::min)(file::open_named(path_).status().size / short_row, most_reserved);
-        if (found.entries.empty()) found.reserve(static_cast<std::size_t>(rows));
+        return static_cast<std::size_t>((std::min)(file::open_named(path_).status().size / short_row, most_reserved));
     }
 
     [[nodiscard]] std::string_view untrimmed(const statistic_columns::position& at) const noexcept {
@@ -96,30 +115,46 @@ private:
                                       in_quotes(cell(at)));
     }
 
-    void add_row(timed_listing& found) {
-        const std::string_view shape = whole_shape();
+    /// Nothing for a header, as in files that were joined end to end.
+    std::optional<mindspore_name> read_name() {
         const std::string_view io = cell(columns_.io);
         const bool is_input = equal_ignoring_case(io, input);
         const std::string_view slot = without_zero_fraction(cell(columns_.slot));
         if ((!is_input && !equal_ignoring_case(io, output)) || !all_digits(slot)) {
-            if (is_header(csv_.cells())) return take_header();  // Files joined end to end.
+            if (is_header(csv_.cells())) return take_header(), std::nullopt;
             check_cell_count();
             if (all_digits(slot)) reject(columns_.io, "input or output");
             reject(columns_.slot, "a whole number");
         }
         const mindspore_name name{.op_name = cell(columns_.name), .io = is_input ? input : output, .slot = slot};
         if (name.op_name.empty()) reject(columns_.name, "a name");
+        return name;
+    }
+
+    /// Reuses the entry's memory.
+    void describe(const mindspore_name& name, dump_entry& entry) const {
+        name.describe(entry);
+        entry.site.assign(without_zero_fraction(cell(columns_.task))).push_back('.');
+        entry.site.append(without_zero_fraction(cell(columns_.stream)));
+    }
+
+    void read_row(bool timed, std::string_view shape, recorded_statistics& record) {
+        if (!timed && columns_.timestamp) reject(columns_.timestamp, "a number");
+        read_record(shape, record);
+        check_ending();
+    }
+
+    void add_row(timed_listing& found) {
+        const std::string_view shape = whole_shape();
+        const std::optional<mindspore_name> name = read_name();
+        if (!name) return;
         const bool timed = read_timestamp();
         dump_entry& entry = found.add(timestamp_);
-        name.describe(entry);
-        entry.site.append(without_zero_fraction(cell(columns_.task))).push_back('.');
-        entry.site.append(without_zero_fraction(cell(columns_.stream)));
+        describe(*name, entry);
         try {
-            if (!timed && columns_.timestamp) reject(columns_.timestamp, "a number");
             recorded_statistics& record = new_record();
-            read_record(shape, record);
+            read_row(timed, shape, record);
             entry.statistics = {block_, &record};
-            check_ending();
         } catch (const error& problem) {
             mark_unreadable(entry, problem);
         }

@@ -26,7 +26,7 @@ public:
         }
     }
 
-    void apply(std::vector<entry_pair>& pairs) {
+    void apply(std::vector<entry_pair>& pairs, thread_pool& threads) {
         lined_.resize(pairs.size());
         constexpr std::size_t batch = 16;
         const auto line_up_batch = [&](std::size_t index) {
@@ -34,8 +34,7 @@ public:
                 line_up(pairs[i], lined_[i], true);
             return index;
         };
-        parallel_in_order((pairs.size() + batch - 1) / batch, options_.threads, line_up_batch,
-                          [](std::size_t, std::size_t) {});
+        parallel_in_order((pairs.size() + batch - 1) / batch, threads, line_up_batch, [](std::size_t, std::size_t) {});
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             if (lined_[i] && lined_[i]->fit && lined_[i]->fit->is_guessed_sum()) require_reduction(pairs, i);
         }

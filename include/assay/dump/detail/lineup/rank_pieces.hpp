@@ -34,7 +34,7 @@ struct run_pieces {
         }
         std::vector<dump_entry> entries = std::exchange(more.entries, {});
         std::vector<bool> is_known(entries.size());
-        for (const entry_match& match : match_keys({entries}, {all.entries})) {
+        for (const entry_match& match : match_keys<dump_entry>({entries}, {all.entries})) {
             is_known[match.actual] = true;
             of_entry[match.expected].entries.push_back(entries[match.actual]);
             of_entry[match.expected].ranks.push_back(rank);

@@ -22,8 +22,10 @@ struct entry_pair {
     /// Its entry in each further run: the controls, then the weights from before. Null where a run lacks it.
     std::span<const dump_entry* const> others{};
     const lineup_note* lineup =
-        nullptr;  ///< Set if it was joined, aligned or paired by value, and there is more to say.
+        nullptr;                      ///< Set if it was joined, aligned or paired by value, and there is more to say.
+    std::string_view lasting_name{};  ///< Set if the entries do not live until their part ends.
 
+    [[nodiscard]] std::string_view name() const noexcept { return lasting_name.empty() ? either().name : lasting_name; }
     [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
     [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }
 

@@ -13,25 +13,29 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline bool on_other_sites(const dump_entry& a, const dump_entry& b) noexcept {
-    return a.site != b.site && !a.site.empty() && !b.site.empty();
+inline bool on_other_sites(std::string_view a, std::string_view b) noexcept {
+    return a != b && !a.empty() && !b.empty();
 }
+inline bool on_other_sites(const dump_entry& a, const dump_entry& b) noexcept { return on_other_sites(a.site, b.site); }
 
 /// One side's entries, and what each pairs by: its name, unless there are `keys`.
+template <class Entry = dump_entry>
 struct pairing_side {
-    std::span<const dump_entry> entries{};
+    std::span<const Entry> entries{};
     std::vector<std::string> keys{};
 
     [[nodiscard]] std::string_view key(std::size_t i) const noexcept {
-        return keys.empty() ? entries[i].name : keys[i];
+        return keys.empty() ? std::string_view(entries[i].name) : keys[i];
     }
 };
 
 /// Most runs dump the same tensors in the same order, and need no search.
-inline bool are_in_step(const pairing_side& actual, const pairing_side& expected) noexcept {
+template <class Entry>
+bool are_in_step(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) noexcept {
     if (actual.entries.size() != expected.entries.size()) return false;
     for (std::size_t i = 0; i < actual.entries.size(); ++i) {
-        if (actual.key(i) != expected.key(i) || on_other_sites(actual.entries[i], expected.entries[i])) return false;
+        if (actual.key(i) != expected.key(i) || on_other_sites(actual.entries[i].site, expected.entries[i].site))
+            return false;
     }
     return true;
 }
@@ -57,10 +61,12 @@ void align_sites(std::span<std::uint32_t> actual, std::span<std::uint32_t> expec
     for (const auto side : {actual, expected}) std::sort(side.begin(), side.end());
 }
 
-inline std::vector<entry_match> match_keys(const pairing_side& actual, const pairing_side& expected) {
+template <class Entry>
+std::vector<entry_match> match_keys(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) {
     const std::size_t split = actual.entries.size();  // Places from here on are EXPECTED's.
     std::vector<entry_match> matches;
     if (are_in_step(actual, expected)) {
+        matches.reserve(split);
         for (std::size_t i = 0; i < split; ++i) matches.push_back({i, i});
         return matches;
     }

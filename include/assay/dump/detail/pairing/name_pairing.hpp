@@ -27,12 +27,13 @@ inline std::string without_op_numbers(std::string_view name) {
     return kept.append(name);
 }
 
-inline pairing_side keyed_side(std::span<const dump_entry> entries, const name_matching& names, bool renamed) {
-    pairing_side side{entries};
+template <class Entry>
+pairing_side<Entry> keyed_side(std::span<const Entry> entries, const name_matching& names, bool renamed) {
+    pairing_side<Entry> side{entries};
     if (!renamed && !names.ignore_op_numbers) return side;
     side.keys.reserve(entries.size());
-    for (const dump_entry& entry : entries) {
-        std::string key = renamed ? names.rename(entry.name) : entry.name;
+    for (const Entry& entry : entries) {
+        std::string key = renamed ? names.rename(entry.name) : std::string(entry.name);
         side.keys.push_back(names.ignore_op_numbers ? without_op_numbers(key) : std::move(key));
     }
     return side;
@@ -51,7 +52,7 @@ inline bool scopes_meet_file_names(std::span<const dump_entry> actual, std::span
     return meet(actual, expected) || meet(expected, actual);
 }
 
-inline void spell_as_file_names(pairing_side& side) {
+inline void spell_as_file_names(pairing_side<>& side) {
     for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
     for (std::string& key : side.keys) key = spelled_as_file_name(std::move(key));
 }
@@ -59,8 +60,8 @@ inline void spell_as_file_names(pairing_side& side) {
 /// The default pairing policy.
 inline std::vector<entry_match> match_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
                                             const name_matching& names) {
-    pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
-    pairing_side in_expected = keyed_side(expected, names, false);
+    pairing_side<> in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
+    pairing_side<> in_expected = keyed_side(expected, names, false);
     if (scopes_meet_file_names(actual, expected)) {
         spell_as_file_names(in_actual);
         spell_as_file_names(in_expected);
@@ -71,12 +72,6 @@ inline std::vector<entry_match> match_names(std::span<const dump_entry> actual, 
 /// As EXPECTED has it, or would.
 inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
     return pair.expected == nullptr && names.rename ? names.rename(pair.actual->name) : pair.either().name;
-}
-
-/// Returns how many it dropped. Selecting pairs, not tensors, cannot part a tensor from its partner.
-inline std::size_t drop_unselected(std::vector<entry_pair>& pairs, const name_matching& names) {
-    if (!names.select) return 0;
-    return std::erase_if(pairs, [&](const entry_pair& pair) { return !names.select(name_in_expected(pair, names)); });
 }
 
 /// Drops the pairs that lack `side` because a file of that side could not be listed.

@@ -22,8 +22,9 @@ namespace assay::inline ASSAY_ABI::detail {
 /// It and the listings must outlive the pairs.
 class value_pairing {
 public:
-    value_pairing(const dump_listing& actual, const dump_listing& expected, const dump_options& options)
-        : options_(options), actual_(actual, options), expected_(expected, options) {
+    value_pairing(const dump_listing& actual, const dump_listing& expected, const dump_options& options,
+                  thread_pool& threads)
+        : options_(options), actual_(actual, options, threads), expected_(expected, options, threads) {
         for (const value_match& match : value_matcher(actual_.sketches, expected_.sketches).matches())
             guesses_.push_back({match});
         pin_renamed();
@@ -133,7 +134,7 @@ private:
         std::size_t agrees_until = 0;
         std::map<std::size_t, lineup_note> notes;  ///< Of those without a partner that have more to say than that.
 
-        side(const dump_listing& listing, const dump_options& options)
+        side(const dump_listing& listing, const dump_options& options, thread_pool& threads)
             : entries(listing.entries),
               is_ordered(!listing.order_is_guess),
               sketches(entries.size()),
@@ -156,7 +157,7 @@ private:
                 }
                 return met;
             };
-            parallel_in_order((entries.size() + batch - 1) / batch, options.threads, sketch_batch,
+            parallel_in_order((entries.size() + batch - 1) / batch, threads, sketch_batch,
                               [&](std::size_t, problems met) { notes.merge(met); });
         }
 

@@ -85,7 +85,7 @@ struct op_growth {
 class error_growth {
 public:
     void add(const pair_result& result) {
-        const std::string& name = result.pair.either().name;
+        const std::string_view name = result.pair.name();
         const std::optional<op_port> port = op_port_of(name);
         if (!port) return;
         // An op's backward pass takes the gradient of its output, and gives that of its input.

@@ -9,8 +9,10 @@
 #include <assay/dump/detail/report/conclusion.hpp>
 #include <assay/dump/detail/report/control_watch.hpp>
 #include <assay/dump/detail/report/rows.hpp>
+#include <assay/dump/detail/run/packed_part.hpp>
 #include <assay/dump/detail/run/part_run.hpp>
 #include <assay/dump/detail/run/plan.hpp>
+#include <assay/io/detail/files/descriptors.hpp>
 #include <assay/tensor/detail/measure/kernel_table.hpp>
 
 #include <filesystem>
@@ -28,6 +30,7 @@ public:
           writer_(writer),
           options_(options),
           plan_(sides_, options),
+          threads_(affordable_threads()),
           table_(options, plan_.has_statistics(), plan_.has_origins()) {
         for (const watched_pattern& each : options.names.watched) unmatched_.push_back(&each);
         found_.pairing.by_value = options.pair_by_value;
@@ -37,11 +40,7 @@ public:
         writer_.begin(
             {.job = "compare", .columns = table_.columns(), .settings = plan_.settings(), .shard = options_.shard});
         for (const auto& [key, parts] : plan_.parts()) {
-            std::vector<run_pieces> pieces(parts.size());
-            const std::vector<dump_listing> listings = list(parts, pieces);
-            const std::vector<std::string>& used = listings[expected_run].used_files;
-            while_reading(used.empty() ? path_text(sides_[expected_run].path) : used.front(),
-                          [&] { compare_part(key, listings, std::move(pieces)); });
+            if (!compare_packed(key, parts)) compare_listed(key, parts);
             ++parts_done_;
         }
         for (const watched_pattern* each : unmatched_) found_.unmatched_patterns.push_back(each->description);
@@ -52,6 +51,60 @@ public:
     }
 
 private:
+    /// A thread opens a file of each run at once, or of each rank if they are joined. Judging may open three pairs
+    /// more, and a quarter is left for archives that stay open.
+    [[nodiscard]] std::size_t affordable_threads() const {
+        std::size_t files = sides_.size();
+        for (const auto& [key, runs] : plan_.parts()) {
+            std::size_t parts = 0;
+            for (const std::vector<dump_part>& run : runs) parts += larger<std::size_t>(run.size(), 1);
+            if (lines_up(options_)) files = larger(files, parts);
+        }
+        const std::size_t asked = smaller<std::size_t>(thread_count(options_.threads), 1024);
+        const std::size_t pairs = free_descriptors(2 * (asked + 3) * files) * 3 / 4 / files;
+        return smaller(asked, larger<std::size_t>(pairs, 4) - 3);
+    }
+
+    /// False unless both runs have only whole statistics of this rank and step, and they pair by name.
+    bool compare_packed(const part_key& key, const dump_plan::parts_by_run& parts) {
+        const auto is_statistics = [](const std::vector<dump_part>& run) {
+            return run.size() == 1 && run[0].has_statistics;
+        };
+        if (!plan_.are_mindspore_dumps() || parts.size() != 2 ||
+            !std::all_of(parts.begin(), parts.end(), is_statistics) || lines_up(options_) || options_.pair_by_value ||
+            options_.pairing)
+            return false;
+        const auto file_of = [&](std::size_t run) {
+            const std::vector<std::string>& folders = parts[run][0].claims;
+            return folders.empty() ? path_text(sides_[run].path) : path_in(folders[0], statistic_file_name);
+        };
+        std::array<std::optional<packed_records>, 2> read;
+        parallel_in_order(
+            2, threads_,
+            [&](std::size_t run) {
+                return while_reading(file_of(run), [&] { return read_packed(parts[run][0], file_of(run)); });
+            },
+            [&](std::size_t run, std::optional<packed_records> records) { read[run] = std::move(records); });
+        if (!read[actual_run] || !read[expected_run]) return false;
+        while_reading(file_of(expected_run), [&] {
+            packed_part packed(std::move(*read[actual_run]), std::move(*read[expected_run]), options_.names);
+            if (options_.names.select || !unmatched_.empty())
+                packed.keep_if([&](const entry_pair& pair) { return select(pair); });
+            compare_pairs(key, packed.size(), false, [&](part_run& run) {
+                run.compare_records(packed.batch_count(), [&](std::size_t index) { return packed.batch_at(index); });
+            });
+        });
+        return true;
+    }
+
+    void compare_listed(const part_key& key, const dump_plan::parts_by_run& parts) {
+        std::vector<run_pieces> pieces(parts.size());
+        const std::vector<dump_listing> listings = list(parts, pieces);
+        const std::vector<std::string>& used = listings[expected_run].used_files;
+        while_reading(used.empty() ? path_text(sides_[expected_run].path) : used.front(),
+                      [&] { compare_part(key, listings, std::move(pieces)); });
+    }
+
     [[nodiscard]] dump_listing list_run(std::size_t run, const std::vector<dump_part>& parts) const {
         dump_listing all;
         std::size_t ordered_apart = 0;
@@ -85,7 +138,7 @@ private:
                                                  std::vector<run_pieces>& pieces) const {
         std::vector<dump_listing> listings;
         parallel_in_order(
-            parts.size(), options_.threads,
+            parts.size(), threads_,
             [&](std::size_t run) {
                 return options_.join ? list_ranks(run, parts[run], pieces[run]) : list_run(run, parts[run]);
             },
@@ -113,11 +166,11 @@ private:
         const bool order_is_guess = listings[actual_run].order_is_guess && listings[expected_run].order_is_guess;
         lineup_stage lineup(listings, std::move(pieces), options_);
         std::optional<value_pairing> by_value;
-        if (options_.pair_by_value) by_value.emplace(listings[actual_run], listings[expected_run], options_);
+        if (options_.pair_by_value) by_value.emplace(listings[actual_run], listings[expected_run], options_, threads_);
         std::vector<entry_pair> pairs = by_value ? by_value->guessed_pairs() : pair_by_name(listings);
         if (listings.size() > first_other_run) add_other_runs(pairs, listings);
         if (by_value) {
-            lineup.apply(pairs);
+            lineup.apply(pairs, threads_);
             try_out(pairs, *by_value, order_is_guess);
             pairs = by_value->settle(pairs);
             if (!options_.save_pairs.empty())
@@ -125,9 +178,8 @@ private:
                                  by_value->proved_matches());
         }
         account_for_listings(key, listings, pairs);
-        if (!by_value && lines_up(options_)) lineup.apply(pairs);
-        compare_pairs(key, pairs, order_is_guess);
-        found_.growth.end_part(key);
+        if (!by_value && lines_up(options_)) lineup.apply(pairs, threads_);
+        compare_pairs(key, pairs.size(), order_is_guess, [&](part_run& run) { run.compare(pairs); });
     }
 
     /// Compares guessed pairs just as the report will, and writes nothing.
@@ -135,7 +187,8 @@ private:
         const auto no_pictures = [](const pair_result&) { return false; };
         const auto take_result = [&](const pair_result& result) { by_value.add_trial(result); };
         const auto stay_responsive = [&](double) { report_progress(0); };
-        part_run(pairs, options_, {no_pictures, take_result, stay_responsive}, !order_is_guess).run();
+        part_run(pairs.size(), options_, threads_, {no_pictures, take_result, stay_responsive}, !order_is_guess)
+            .compare(pairs);
     }
 
     void report_progress(double share_of_part) const {
@@ -164,8 +217,7 @@ private:
         for (const std::string& used : listings[actual_run].used_files) {
             if (used.ends_with(".pt")) found_.doubts.add(doubt::unread_values, used);
         }
-        drop_matched_patterns(pairs);
-        found_.pairing.left_out += drop_unselected(pairs, options_.names);
+        std::erase_if(pairs, [&](const entry_pair& pair) { return !select(pair); });
         report_unreadable(key, listings[actual_run], &entry_pair::actual, pairs);
         report_unreadable(key, listings[expected_run], &entry_pair::expected, pairs);
         for (std::size_t run = first_other_run; run < listings.size(); ++run)
@@ -214,14 +266,17 @@ private:
         return matches;
     }
 
-    void drop_matched_patterns(const std::vector<entry_pair>& pairs) {
-        for (auto pair = pairs.begin(); pair != pairs.end() && !unmatched_.empty(); ++pair) {
-            const std::string name = name_in_expected(*pair, options_.names);
-            std::erase_if(unmatched_, [&](const watched_pattern* each) {
-                return each->in_actual ? pair->actual != nullptr && each->matches(pair->actual->name)
-                                       : each->matches(name);
-            });
-        }
+    /// False for a pair that the user has left out. Selecting pairs, not tensors, cannot part a tensor from its
+    /// partner.
+    bool select(const entry_pair& pair) {
+        if (!options_.names.select && unmatched_.empty()) return true;
+        const std::string name = name_in_expected(pair, options_.names);
+        std::erase_if(unmatched_, [&](const watched_pattern* each) {
+            return each->in_actual ? pair.actual != nullptr && each->matches(pair.actual->name) : each->matches(name);
+        });
+        const bool is_selected = !options_.names.select || options_.names.select(name);
+        found_.pairing.left_out += is_selected ? 0U : 1U;
+        return is_selected;
     }
 
     /// Writes a row for each file that could not be listed, in place of rows for the tensors that it may have held.
@@ -251,7 +306,8 @@ private:
         return ruled.noise > own && beside_mask(values->statistics).rel_l2 > own;
     }
 
-    void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs, bool order_is_guess) {
+    void compare_pairs(const part_key& key, std::size_t count, bool order_is_guess,
+                       function_ref<void(part_run&)> add_pairs) {
         bool part_has_diverged = false;
         control_watch controls(options_);
         const auto deserves_pictures = [&](const pair_result& result) {
@@ -269,15 +325,18 @@ private:
             writer_.write(row_);
         };
         const auto progress = [&](double share) { report_progress(share); };
-        part_run(pairs, options_, {deserves_pictures, write_row, progress, plan_.facts().advice}, !order_is_guess)
-            .run();
+        part_run run(count, options_, threads_, {deserves_pictures, write_row, progress, plan_.facts().advice},
+                     !order_is_guess);
+        add_pairs(run);
         controls.end_part(found_.doubts);
+        found_.growth.end_part(key);
     }
 
     std::vector<dump_side> sides_;
     writer_ref writer_;
     const dump_options& options_;
     dump_plan plan_;
+    mutable thread_pool threads_;
     compare_table table_;
     dump_findings found_;
     pair_table saved_pairs_;

@@ -7,8 +7,10 @@
 #include <assay/dump/detail/run/pair_stages.hpp>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,25 +26,45 @@ struct part_callbacks {
 
 class part_run {
 public:
-    part_run(const std::vector<entry_pair>& pairs, const dump_options& options, const part_callbacks& callbacks,
+    /// The part has `count` pairs.
+    part_run(std::size_t count, const dump_options& options, thread_pool& threads, const part_callbacks& callbacks,
              bool in_run_order)
-        : pairs_(pairs),
+        : count_(count),
           options_(options),
-          threads_(thread_count(options.threads)),
+          threads_(threads),
           measurer_(options),
           judge_(options, in_run_order),
           callbacks_(callbacks) {}
 
-    void run() {
+    void compare(std::span<const entry_pair> pairs) {
         // A large pair waits for its turn and then gets all threads. With few pairs, a middling one is worth that too.
-        const std::uint64_t most_elements = threads_ == 1 || pairs_.size() >= threads_ ? 1 << 24 : 1 << 20;
+        const std::size_t threads = threads_.size();
+        const std::uint64_t most_elements = threads == 1 || pairs.size() >= 2 * threads ? 1 << 24 : 1 << 20;
         // Statistics leave nothing to measure, so other threads would only add the cost of handing over.
-        const bool reads_values = std::any_of(pairs_.begin(), pairs_.end(), has_any_values);
+        const bool reads_values = std::any_of(pairs.begin(), pairs.end(), has_any_values);
         in_batches(
-            pairs_.size(), reads_values ? threads_ : 1,
-            [&](std::size_t order) { return measurer_.measure(pairs_[order], {}, most_elements); },
-            [&](std::size_t order, std::optional<pair_measurement>& measured) { judge(order, measured); });
+            pairs.size(), reads_values ? threads : 1,
+            [&](std::size_t i) { return measurer_.measure(pairs[i], {}, most_elements); },
+            [&](std::size_t i, std::optional<pair_measurement>& measured) { finish(judge(pairs[i], measured)); });
         diagnose_waiting();
+    }
+
+    /// For pairs that have only statistics, and come in `count` batches. One thread judges while another reports.
+    void compare_records(std::size_t count, function_ref<std::span<const entry_pair>(std::size_t)> batch_at) {
+        std::array<std::vector<pair_result>, pipeline_depth> batches;
+        const auto judge_batch = [&](std::size_t index) {
+            std::vector<pair_result>& results = batches[index % pipeline_depth];
+            results.clear();
+            for (const entry_pair& pair : batch_at(index)) {
+                std::optional<pair_measurement> measured = measurer_.measure(pair, {}, 0);
+                results.push_back(judge(pair, measured));
+            }
+            return std::span(results);
+        };
+        pipelined(count, threads_, judge_batch, [&](std::size_t, std::span<pair_result> results) {
+            for (pair_result& result : results) finish(std::move(result));
+            diagnose_waiting();
+        });
     }
 
 private:
@@ -57,7 +79,7 @@ private:
 
     /// As parallel_in_order(). Handing out tiny pairs one by one would cost more than measuring them.
     template <class Produce, class Consume>
-    static void in_batches(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
+    void in_batches(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
         using batch = std::vector<decltype(produce(0))>;
         const std::size_t size = std::clamp<std::size_t>(count / (threads * 32), 1, 32);
         const auto produce_batch = [&](std::size_t index) {
@@ -66,22 +88,30 @@ private:
             for (std::size_t i = index * size; i < count && made.size() < size; ++i) made.push_back(produce(i));
             return made;
         };
-        parallel_in_order((count + size - 1) / size, threads, produce_batch, [&](std::size_t index, batch made) {
-            for (std::size_t i = 0; i < made.size(); ++i) consume(index * size + i, made[i]);
-        });
+        parallel_in_order((count + size - 1) / size, threads_, produce_batch,
+                          [&](std::size_t index, batch made) {
+                              for (std::size_t i = 0; i < made.size(); ++i) consume(index * size + i, made[i]);
+                          },
+                          threads);
     }
 
-    void judge(std::size_t order, std::optional<pair_measurement>& measured) {
-        const auto report_progress = [&](double share_of_pair) {
-            callbacks_.progress((static_cast<double>(order) + share_of_pair) / static_cast<double>(pairs_.size()));
-        };
+    void report_progress(std::size_t order, double share_of_pair) const {
+        callbacks_.progress((static_cast<double>(order) + share_of_pair) / static_cast<double>(count_));
+    }
+
+    pair_result judge(const entry_pair& pair, std::optional<pair_measurement>& measured) {
+        const std::size_t order = judged_++;
+        const auto on_progress = [&](double share_of_pair) { report_progress(order, share_of_pair); };
         if (!measured)
-            measured = measurer_.measure(pairs_[order], {threads_, report_progress},
-                                         (std::numeric_limits<std::uint64_t>::max)());
-        pair_verdict judged = judge_.judge(pairs_[order], *measured);
-        pair_result result{pairs_[order], order, std::move(*measured), std::move(judged)};
+            measured = measurer_.measure(pair, {&threads_, on_progress}, (std::numeric_limits<std::uint64_t>::max)());
+        pair_verdict judged = judge_.judge(pair, *measured);
+        pair_result result{pair, order, std::move(*measured), std::move(judged)};
         apply_note(result);
-        report_progress(1);
+        return result;
+    }
+
+    void finish(pair_result&& result) {
+        report_progress(result.order, 1);
         if (!result.diverged() && waiting_.empty()) return callbacks_.finished(result);
         const bool with_pictures = result.diverged() && callbacks_.deserves_pictures(result);
         waiting_.push_back({std::move(result), with_pictures});
@@ -96,29 +126,31 @@ private:
             return std::pair(diagnose_pair(next.result, options_, next.with_pictures),
                              diagnose_lineup(next.result, options_, callbacks_.advice_on_shapes));
         };
-        in_batches(waiting_.size(), threads_, explain,
+        in_batches(waiting_.size(), threads_.size(), explain,
                    [&](std::size_t i, std::pair<explanation, lineup_finding>& both) {
                        pair_result& result = waiting_[i].result;
                        explanation& found = both.first;
                        result.of_lineup = std::move(both.second);
                        if (result.of_lineup.diagnosis) found.diagnosis = result.of_lineup.diagnosis;
-                       if (result.diverged() && !found.diagnosis) found.diagnosis = unexplained(first_failure_);
-                       result.is_first_to_diverge = result.diverged() && first_failure_ == nullptr;
-                       if (result.is_first_to_diverge) first_failure_ = &result.pair.expected->name;
+                       if (result.diverged() && !found.diagnosis)
+                           found.diagnosis = unexplained(first_failure_ ? &*first_failure_ : nullptr);
+                       result.is_first_to_diverge = result.diverged() && !first_failure_;
+                       if (result.is_first_to_diverge) first_failure_ = result.pair.expected->name;
                        result.explained = std::move(found);
                        callbacks_.finished(result);
                    });
         waiting_.clear();
     }
 
-    const std::vector<entry_pair>& pairs_;
+    std::size_t count_;
+    std::size_t judged_ = 0;
     const dump_options& options_;
-    std::size_t threads_;
+    thread_pool& threads_;
     dump_measurer measurer_;
     dump_judge judge_;
     part_callbacks callbacks_;
     std::vector<waiting_pair> waiting_;  // From the first failure that has no cause yet.
-    const std::string* first_failure_ = nullptr;
+    std::optional<std::string> first_failure_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -40,10 +40,9 @@ public:
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
         require_lineup_possible(options);
-        std::vector<run_parts> runs;
-        runs.reserve(sides.size());
-        for (const dump_side& side : sides)
-            runs.push_back(side.parts ? run_parts{*side.parts} : parts_of(side.path, options.layouts));
+        std::vector<run_parts> runs = parts_of(sides, options.layouts, options.threads);
+        are_mindspore_dumps_ =
+            std::all_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_mindspore_dump; });
         count_from_zero(runs, &dump_part::rank, !options.ranks.empty());
         count_from_zero(runs, &dump_part::step, !options.steps.empty());
         number_by_names(runs, sides, options);
@@ -74,6 +73,8 @@ public:
     /// Of all parts, chosen or not, so that every shard has the same columns.
     [[nodiscard]] bool has_statistics() const noexcept { return has_statistics_; }
     [[nodiscard]] bool has_origins() const noexcept { return has_origins_; }
+
+    [[nodiscard]] bool are_mindspore_dumps() const noexcept { return are_mindspore_dumps_; }
 
 private:
     using numbers = std::set<std::int64_t>;
@@ -260,6 +261,7 @@ private:
     run_facts facts_;
     bool has_statistics_ = false;
     bool has_origins_ = false;
+    bool are_mindspore_dumps_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -1,6 +1,7 @@
 /// Splits one run into its ranks and steps, so that every file under its root belongs to one of them.
 #pragma once
 
+#include <assay/core/detail/parallel.hpp>
 #include <assay/dump/capture_layout.hpp>
 #include <assay/dump/detail/layouts/plain_lister.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
@@ -33,6 +34,17 @@ inline part_key key_in_folders(std::string_view name) {
     return key;
 }
 
+/// Moves each of the `items` to the empty list for its key. Mostly there is one key, and nothing needs to move.
+template <class Item, class KeyOf, class ListFor>
+void share_out(std::vector<Item>& items, KeyOf key_of, ListFor list_for) {
+    std::vector<part_key> keys(items.size());
+    std::transform(items.begin(), items.end(), keys.begin(), key_of);
+    if (!keys.empty() && std::count(keys.begin(), keys.end(), keys.front()) == std::ssize(keys))
+        return list_for(keys.front()).swap(items);
+    for (std::size_t i = 0; i < items.size(); ++i) list_for(keys[i]).push_back(std::move(items[i]));
+    items = {};
+}
+
 /// Tensors beside a framework's dump are compared too, but the other side need not have them.
 inline dump_listing list_beside_dump(file_tree tree, const std::vector<any_layout>& layouts) {
     dump_listing found = plain_lister(layouts).list(std::move(tree));
@@ -46,7 +58,9 @@ inline dump_listing list_beside_dump(file_tree tree, const std::vector<any_layou
 template <class List>
 void add_parts_of(std::vector<dump_part>& parts, file_tree tree, List list) {
     std::map<part_key, file_tree> by_key;
-    for (tree_file& each : tree.files) by_key[key_in_folders(each.name)].files.push_back(std::move(each));
+    share_out(
+        tree.files, [](const tree_file& each) { return key_in_folders(each.name); },
+        [&](const part_key& key) -> auto& { return by_key[key].files; });
     for (dump_problem& each : tree.problems)
         by_key[key_in_folders(each.may_hold.front())].problems.push_back(std::move(each));
     for (auto& [key, files] : by_key) {
@@ -113,8 +127,9 @@ inline std::vector<dump_part> split_by_names(const std::vector<dump_part>& parts
             whole.problems.push_back({problem});
         }
         std::map<part_key, dump_listing> by_key;
-        for (dump_entry& entry : std::exchange(whole.entries, {}))
-            by_key[key_of(entry.name)].entries.push_back(std::move(entry));
+        share_out(
+            whole.entries, [&](const dump_entry& entry) { return key_of(entry.name); },
+            [&](const part_key& key) -> auto& { return by_key[key].entries; });
         for (dump_problem& problem : std::exchange(whole.problems, {})) {
             by_key[key_of(problem.may_hold.empty() ? "" : problem.may_hold.front())].problems.push_back(
                 std::move(problem));
@@ -132,12 +147,13 @@ inline std::vector<dump_part> split_by_names(const std::vector<dump_part>& parts
 }
 
 struct run_parts {
-    std::vector<dump_part> parts;
+    std::vector<dump_part> parts{};
     bool is_plain_tree = false;  ///< Its ranks and steps, if it has any, are only what its folders are called.
+    bool is_mindspore_dump = false;
 };
 
-/// By the first layout that recognizes `root`: the caller's, then the built-in ones. `layouts` must outlive the parts.
-inline run_parts parts_of(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
+/// By the first layout that recognizes `root`: the caller's, then the built-in ones. A plain tree is not walked yet.
+inline run_parts recognized_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
     const std::string top = path_text(root);
     std::error_code problem;
     if (!std::filesystem::exists(std::filesystem::status(root, problem)))
@@ -147,14 +163,34 @@ inline run_parts parts_of(const std::filesystem::path& root, const std::vector<a
     }
     if (capture_layout::recognizes(root)) return {covering_root(capture_layout::parts(root), top, layouts)};
     if (std::vector<dump_part> found = mindspore_layout::parts(root); !found.empty())
-        return {covering_root(std::move(found), top, layouts)};
+        return {.parts = covering_root(std::move(found), top, layouts), .is_mindspore_dump = true};
     if (!is_folder(entry_kind_of(root))) return {{{.list = [root, &layouts] { return list_plain(root, layouts); }}}};
+    return {.is_plain_tree = true};
+}
+
+/// Any thread may call it.
+inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
     file_tree tree;
-    add_folder(tree, top, "", layouts, {});
-    run_parts plain{{}, true};
-    add_parts_of(plain.parts, std::move(tree),
+    add_folder(tree, path_text(root), "", layouts, {});
+    std::vector<dump_part> parts;
+    add_parts_of(parts, std::move(tree),
                  [&layouts](file_tree files) { return plain_lister(layouts).list(std::move(files)); });
-    return plain;
+    return parts;
+}
+
+/// `layouts` must outlive the parts.
+inline std::vector<run_parts> parts_of(const std::vector<dump_side>& runs, const std::vector<any_layout>& layouts,
+                                       std::size_t threads) {
+    std::vector<run_parts> found;
+    found.reserve(runs.size());
+    for (const dump_side& run : runs)
+        found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
+    const auto walk = [&](std::size_t run) {
+        return found[run].is_plain_tree ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
+    };
+    parallel_in_order(runs.size(), threads, walk,
+                      [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });
+    return found;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

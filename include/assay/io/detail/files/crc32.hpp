@@ -1,7 +1,13 @@
-/// The CRC-32 of zip archives, for members that are read in place and in any order. Standard library only.
+/// The CRC-32 of zip archives, for members that are read in place and in any order.
+///
+/// With ASSAY_WITH_LIBDEFLATE, which assay::zip defines where that library is installed, it is worked out far faster.
 #pragma once
 
 #include <assay/core/version.hpp>
+
+#if defined(ASSAY_WITH_LIBDEFLATE)
+#include <libdeflate.h>
+#endif
 
 #include <array>
 #include <cstddef>
@@ -13,6 +19,9 @@ namespace assay::inline ASSAY_ABI::detail {
 constexpr std::uint32_t crc_times_x(std::uint32_t crc) noexcept { return crc >> 1U ^ ((crc & 1U) * 0xEDB8'8320U); }
 
 inline std::uint32_t crc32_of(const std::byte* bytes, std::size_t size) noexcept {
+#if defined(ASSAY_WITH_LIBDEFLATE)
+    return ::libdeflate_crc32(0, bytes, size);
+#else
     // Table k says what a byte adds when k more follow it, so sixteen bytes are looked up independently.
     static const auto tables = [] {
         std::array<std::array<std::uint32_t, 256>, 16> made{};
@@ -36,6 +45,7 @@ inline std::uint32_t crc32_of(const std::byte* bytes, std::size_t size) noexcept
     }
     for (; size > 0; --size, ++at) crc = crc >> 8U ^ tables[0][(crc ^ *at) & 0xFFU];
     return ~crc;
+#endif
 }
 
 /// The CRC of two runs of bytes, one after the other.

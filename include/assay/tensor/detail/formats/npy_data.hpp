@@ -1,6 +1,7 @@
 /// Makes a tensor of an npy file, or of a member of an npz archive.
 #pragma once
 
+#include <assay/tensor/detail/source/memory_source.hpp>
 #include <assay/tensor/detail/formats/npy_header.hpp>
 #include <assay/tensor/detail/source/byte_range.hpp>
 #include <assay/tensor/detail/source/reordered_source.hpp>

@@ -3,7 +3,7 @@
 
 #include <assay/tensor/detail/formats/npy_data.hpp>
 #include <assay/tensor/detail/formats/zip_directory.hpp>
-#include <assay/tensor/detail/source/zip_source.hpp>
+#include <assay/tensor/detail/source/inflated_source.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -29,8 +29,7 @@ public:
         }
         pool_->give_back(std::move(archive));
         refuse_bomb(file_.size());
-        const auto is_stored = [](const auto& named) { return named.second.method == zip_method::stored; };
-        if (std::any_of(members_.begin(), members_.end(), is_stored)) find_stored_members();
+        find_members();
     }
 
     [[nodiscard]] std::vector<std::string> names() const {
@@ -56,10 +55,9 @@ public:
         if (found == members_.end()) throw error({name_}, "it has no array " + in_quotes(name));
         const zip_member& member = found->second;
         const std::string place = name_ + "[" + member.name + "]";
-        const bool is_in_place = member.index < entries_.size() && entries_[member.index].is_stored &&
-                                 entries_[member.index].name == member.name && member.size > read_whole;
-        if (is_in_place && is_array(member))
-            return npy_in(stored_member(file_, entries_[member.index], true), place, options_);
+        const zip_entry* const entry = is_array(member) ? entry_of(member) : nullptr;
+        if (entry != nullptr && entry->is_stored && member.size > read_whole)
+            return npy_in(stored_member(file_, *entry, true), place, options_);
         zip_cursor cursor(pool_, name_, member);
         const auto head = std::make_shared<std::string>();
         const auto read_up_to = [&](std::uint64_t wanted) {
@@ -78,18 +76,37 @@ public:
         return tensor_from_npy(*head, member.size, place, options_,
                                [&](std::size_t start, std::size_t size) -> shared_source {
                                    if (head->size() < member.size)
-                                       return std::make_shared<zip_source>(std::move(cursor), start, size);
+                                       return quickest_source(std::move(cursor), entry, start, size);
                                    return std::make_shared<memory_source>(head->data() + start, size, head);
                                });
     }
 
 private:
     static constexpr std::string_view ending = ".npy";
-    static constexpr std::uint64_t read_whole = 1 << 20;
+    static constexpr std::uint64_t read_whole = 1 << 16;
 
-    /// Large members that are stored are read in place, by any number of threads.
-    void find_stored_members() try { entries_ = read_zip_directory(file_.opened()); } catch (const error&) {
+    /// For reading in place, by any number of threads.
+    void find_members() try { entries_ = read_zip_directory(file_.opened()); } catch (const error&) {
         entries_.clear();  // libzip has accepted the archive, so it reads them.
+    }
+
+    [[nodiscard]] const zip_entry* entry_of(const zip_member& member) const noexcept {
+        const zip_entry* entry = member.index < entries_.size() ? &entries_[member.index] : nullptr;
+        return entry != nullptr && entry->name == member.name && entry->size == member.size ? entry : nullptr;
+    }
+
+    [[nodiscard]] shared_source quickest_source(zip_cursor cursor, [[maybe_unused]] const zip_entry* entry,
+                                                std::size_t start, std::size_t element_size) const {
+        cursor.rewind();
+        shared_source streamed = std::make_shared<zip_source>(std::move(cursor), start, element_size);
+#if defined(ASSAY_WITH_LIBDEFLATE)
+        if (entry != nullptr && entry->is_deflated && entry->size <= inflated_source::largest_member) {
+            const inflated_source::member whole{member_bytes(file_.opened(), *entry),
+                                                static_cast<std::size_t>(entry->size), entry->crc};
+            return std::make_shared<inflated_source>(whole, start, element_size, pool_, std::move(streamed));
+        }
+#endif
+        return streamed;
     }
 
     static bool is_array(const zip_member& member) noexcept { return member.name.ends_with(ending); }
@@ -111,7 +128,7 @@ private:
 
     std::string name_;
     byte_range file_;
-    std::vector<zip_entry> entries_;  // In the archive's order; empty if no member is stored.
+    std::vector<zip_entry> entries_;  // In the archive's order.
     npy_options options_;
     std::shared_ptr<zip_pool> pool_;
     std::map<std::string, zip_member, std::less<>> members_;

@@ -71,7 +71,8 @@ inline std::uint64_t span_of(const torch_view& view, std::uint64_t room, const s
         throw error({file}, concat({"a tensor of the shape ", extents_text(view.shape),
                                     " reaches past the end of its storage ", in_quotes(view.storage)}));
     }
-    if (overlaps && span > static_cast<std::uint64_t>(reordered_source::window_elements))
+    constexpr std::uint64_t most_overlapping = 1 << 18;  // Within this, going back for each row is cheap.
+    if (overlaps && span > most_overlapping)
         throw unsupported_array({file}, "it is a large view whose rows overlap; save it contiguous");
     return span;
 }

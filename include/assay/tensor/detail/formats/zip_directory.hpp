@@ -1,4 +1,4 @@
-/// Finds a zip archive's stored members, so that they can be read in place. libzip does not say where they lie, and
+/// Finds a zip archive's members, so that they can be read in place. libzip does not say where they lie, and
 /// refuses the CRC of 0 that PyTorch may write. Standard library only.
 #pragma once
 
@@ -18,7 +18,9 @@ struct zip_entry {
     std::uint64_t header_offset = 0;
     std::uint64_t size = 0;
     std::uint32_t crc = 0;
-    bool is_stored = true;  ///< Neither compressed nor encrypted.
+    bool is_stored = true;     ///< Neither compressed nor encrypted.
+    bool is_deflated = false;  ///< And not encrypted.
+    std::uint64_t compressed_size = size;
 };
 
 inline constexpr std::string_view several_saves_text =
@@ -55,18 +57,19 @@ inline zip_entry take_zip_entry(byte_cursor& directory) {
     const auto take_text = [&](std::size_t at) { return directory.take(static_cast<std::size_t>(number(at, 2))); };
     zip_entry entry{std::string(take_text(28)), number(42, 4), number(24, 4), static_cast<std::uint32_t>(number(16, 4)),
                     number(10, 2) == 0 && number(8, 2) % 2 == 0};
-    std::uint64_t compressed_size = number(20, 4);
+    entry.is_deflated = number(10, 2) == 8 && number(8, 2) % 2 == 0;
+    entry.compressed_size = number(20, 4);
     for (std::string_view extra = take_text(30); extra.size() >= 4;) {
         std::string_view field = extra.substr(4, static_cast<std::size_t>(little_endian(extra.substr(2, 2))));
         const bool is_zip64 = little_endian(extra.substr(0, 2)) == 1;
         extra.remove_prefix(4 + field.size());
-        for (std::uint64_t* narrow : {&entry.size, &compressed_size, &entry.header_offset}) {
+        for (std::uint64_t* narrow : {&entry.size, &entry.compressed_size, &entry.header_offset}) {
             if (!is_zip64 || *narrow != 0xFFFF'FFFF || field.size() < 8) continue;
             *narrow = little_endian(field.substr(0, 8));
             field.remove_prefix(8);
         }
     }
-    entry.is_stored = entry.is_stored && compressed_size == entry.size;
+    entry.is_stored = entry.is_stored && entry.compressed_size == entry.size;
     directory.skip(number(32, 2));
     return entry;
 }
@@ -79,16 +82,22 @@ inline std::vector<zip_entry> read_zip_directory(const byte_range& archive, bool
     return entries;
 }
 
+/// As they lie in the archive, which should be open.
+inline byte_range member_bytes(const byte_range& archive, const zip_entry& entry) {
+    const std::string what = "the member " + in_quotes(entry.name);
+    constexpr std::size_t header_size = 30;
+    const std::string header = archive.part(entry.header_offset, header_size, what).head(header_size);
+    if (!header.starts_with(zip_magic)) archive.reject("the header of " + what + " is damaged");
+    const std::uint64_t skipped = header_size + little_endian(header.substr(26, 2)) + little_endian(header.substr(28));
+    return archive.part(entry.header_offset + skipped, entry.compressed_size, what);
+}
+
 /// Keeps the archive open. The CRC is checked once every byte has been read, if `check_crc`.
 inline byte_range stored_member(const byte_range& closed, const zip_entry& entry, bool check_crc) {
     const byte_range archive = closed.opened();
     const std::string what = "the member " + in_quotes(entry.name);
     if (!entry.is_stored) archive.reject(what + " is compressed or encrypted; load the file and save it again");
-    constexpr std::size_t header_size = 30;
-    const std::string header = archive.part(entry.header_offset, header_size, what).head(header_size);
-    if (!header.starts_with(zip_magic)) archive.reject("the header of " + what + " is damaged");
-    const std::uint64_t skipped = header_size + little_endian(header.substr(26, 2)) + little_endian(header.substr(28));
-    byte_range member = archive.part(entry.header_offset + skipped, entry.size, what);
+    byte_range member = member_bytes(archive, entry);
     if (!check_crc) return member;
     const shared_source checked =
         std::make_shared<checked_source>(member.elements(1), entry.size, entry.crc, archive.name(), what);

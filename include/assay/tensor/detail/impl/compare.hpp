@@ -1,6 +1,7 @@
 /// The bodies of tensor/compare.hpp.
 #pragma once
 
+#include <assay/core/detail/thread_pool.hpp>
 #include <assay/tensor/compare.hpp>
 #include <assay/tensor/detail/judge/caveats.hpp>
 #include <assay/tensor/detail/judge/wording.hpp>
@@ -69,8 +70,8 @@ ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& g
     std::vector<std::optional<tensor>> controls;
     controls.reserve(options.controls.size());
     for (const tensor& each : options.controls) controls.emplace_back(fitted_to(expected, each));
-    const measured_values measured =
-        measure_values(actual, expected, controls, context, chosen, metrics, {options.threads});
+    thread_pool threads(options.threads);
+    const measured_values measured = measure_values(actual, expected, controls, context, chosen, metrics, {&threads});
     ruling ruled = pair_judge(chosen, false).judge(measured);
     // An assertion that passes shows no warning, so it must not pass on a control that allows anything.
     if (is_beyond_judging(ruled) && measured.statistics.max_abs_err != 0) {

@@ -60,7 +60,7 @@ inline control_use use_of(const std::optional<tensor>& control, const tensor& ac
 
 /// The sums of its `rows` will do for ordinary values. Masks, NaNs and extreme sizes take a full pass of their own.
 inline measured_control measure_control(const tensor& control, const row_metric& rows, const tensor& expected,
-                                        const tensor_statistics& of_pair, std::size_t threads) {
+                                        const tensor_statistics& of_pair, thread_pool* threads) {
     const square_sums& sums = rows.whole();
     if (!of_pair.unmasked && of_pair.count == of_pair.size && is_finite(sums.worst + sums.error) &&
         sums.expected > 1e-200 && sums.expected < 1e200) {

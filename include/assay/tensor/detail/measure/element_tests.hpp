@@ -1,5 +1,4 @@
-/// Tests of one pair of finite elements. Each has `excess(a, e)`, above zero for an offender, and a quicker
-/// `surely_fine(a, e)`, which may say false of a pair that is fine.
+/// Tests of one pair of finite elements. Each has `excess(a, e)`, which is above zero for an offender.
 #pragma once
 
 #include <assay/tensor/detail/measure/element_math.hpp>
@@ -16,28 +15,25 @@ struct tolerance_test {
 
     [[nodiscard]] double allowed(double size) const noexcept { return atol + rtol * size; }
 
-    template <class Real>
-    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
-        constexpr double margin = 0.999;  // Covers the rounding of this sum in float.
-        return std::abs(a - e) <= static_cast<Real>(margin * atol) + static_cast<Real>(margin * rtol) * std::abs(e);
-    }
-
     template <class Work>
     [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
         return distance(a, e) - allowed(magnitude(e));
     }
 };
 
+inline double least_normal(dtype type) noexcept {
+    return facts(type).tiny * static_cast<double>(1ULL << (facts(type).digits - 1));
+}
+
 /// Where `number`, rounded to `type`, stands among that type's values, counted from zero.
 inline std::int64_t ordinal_in(dtype type, double number) noexcept {
     const dtype_facts& format = facts(type);
-    const double least_normal = format.tiny * static_cast<double>(1ULL << (format.digits - 1));
     std::uint64_t steps = 0;
-    if (std::abs(number) < least_normal) {
+    if (std::abs(number) < least_normal(type)) {
         steps = static_cast<std::uint64_t>(std::nearbyint(std::abs(number) / format.tiny));
     } else {
         const int dropped = 53 - format.digits;
-        steps = magnitude_bits(number) - bits_of(least_normal) + (std::uint64_t{1} << 52);
+        steps = magnitude_bits(number) - bits_of(least_normal(type)) + (std::uint64_t{1} << 52);
         if (dropped != 0) steps = (steps + (std::uint64_t{1} << (dropped - 1)) - 1 + (steps >> dropped & 1)) >> dropped;
     }
     return number < 0 ? -static_cast<std::int64_t>(steps) : static_cast<std::int64_t>(steps);
@@ -46,14 +42,6 @@ inline std::int64_t ordinal_in(dtype type, double number) noexcept {
 struct ulp_test {
     dtype type = dtype::f32;
     double ulps = 0;
-
-    template <class Real>
-    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
-        // One unit in the last place is at least a unit roundoff of the value; half of that is safe across binades.
-        return std::abs(a - e) <=
-               static_cast<Real>((ulps > 1 ? ulps - 1 : 0) * smaller(unit_roundoff(type), 0.5 / ulps) / 2) *
-                   std::abs(e);
-    }
 
     template <class Work>
     [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {

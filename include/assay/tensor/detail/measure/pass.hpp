@@ -11,8 +11,12 @@
 
 #include <algorithm>
 #include <array>
+#include <condition_variable>
 #include <cstdint>
+#include <cstring>
+#include <exception>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -20,22 +24,63 @@ namespace assay::inline ASSAY_ABI::detail {
 inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
 
 struct pass_settings {
-    std::size_t threads = 1;
+    thread_pool* threads = nullptr;  ///< Null for the calling thread alone.
     const kernel_set* kernels = &best_kernels();
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
     /// Further tensors of that size. Each takes the place of `actual` for one of the last metrics.
     std::span<const tensor> beside{};
 };
 
+/// Makes the threads read the chunks of each sequential side in order. One thread can then inflate one side while the
+/// next inflates the other.
+class reading_turns {
+public:
+    explicit reading_turns(std::size_t sides) : next_(sides) {}
+
+    const std::byte* read(std::size_t side, const element_source& source, std::uint64_t first, std::size_t count,
+                          read_buffer& buffer) {
+        if (source.most_readers() != 1) return source.read(first, count, buffer);
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return next_[side] == first || failure_; });
+        if (failure_) std::rethrow_exception(failure_);
+        lock.unlock();
+        const std::byte* const bytes = source.read(first, count, buffer);
+        lock.lock();
+        next_[side] += count;
+        changed_.notify_all();
+        return bytes;
+    }
+
+    /// For a thread that will not take its turns.
+    void give_up(const std::exception_ptr& failure) {
+        const std::lock_guard lock(mutex_);
+        if (!failure_) failure_ = failure;
+        changed_.notify_all();
+    }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<std::uint64_t> next_;
+    std::exception_ptr failure_;
+};
+
 /// One chunk of one tensor, widened a block at a time.
 template <class Work>
 class chunk_reader {
 public:
-    chunk_reader(const tensor& source, std::uint64_t first, std::size_t count)
-        : data_(data_of(source)), bytes_(data_.source->read(first, count, storage_)) {}
+    chunk_reader(const tensor& source, std::uint64_t first, std::size_t count, reading_turns* turns, std::size_t side)
+        : data_(data_of(source)),
+          bytes_(turns != nullptr ? turns->read(side, *data_.source, first, count, storage_)
+                                  : data_.source->read(first, count, storage_)) {}
 
     [[nodiscard]] upcoming_bytes bytes_at(std::size_t place) const noexcept {
         return {bytes_ + place * data_.element_size(), data_.element_size()};
+    }
+
+    [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
+        return data_.stored == other.data_.stored &&
+               std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0;
     }
 
     /// The values last until the next call.
@@ -52,21 +97,22 @@ private:
 
 template <class Work>
 void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t first, std::vector<erased_metric>& metrics,
-                const pass_settings& settings) {
+                const pass_settings& settings, reading_turns* turns) {
     const kernel_set& kernels = *settings.kernels;
     const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, expected.size() - first));
-    chunk_reader<Work> a(actual, first, count);
-    chunk_reader<Work> e(expected, first, count);
+    chunk_reader<Work> a(actual, first, count, turns, 0);
+    chunk_reader<Work> e(expected, first, count, turns, 1);
     std::vector<std::unique_ptr<chunk_reader<Work>>> others;
     for (const tensor& each : settings.beside)
-        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count));
+        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));
     const std::size_t of_actual = metrics.size() - others.size();
     const bool complex = is_complex(actual.type()) || is_complex(expected.type());
     for (std::size_t done = 0; done < count; done += block_size) {
         const std::size_t size = smaller(block_size, count - done);
         const std::size_t ahead = smaller(done + block_size, count - size);
-        const tensor_block<Work> next{a.block_at(done, size, kernels),
-                                      e.block_at(done, size, kernels),
+        const std::span<const Work> reference = e.block_at(done, size, kernels);
+        const tensor_block<Work> next{a.equals(e, done, size) ? reference : a.block_at(done, size, kernels),
+                                      reference,
                                       first + done,
                                       {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
         for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
@@ -97,22 +143,38 @@ inline void run_pass(const tensor& actual, const tensor& expected, std::vector<e
                                                   : feed_chunk<float>;
     const std::uint64_t size = expected.size();
     if (size == 0) return;
-    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings);
+    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings, nullptr);
 
     const std::vector<erased_metric> fresh = metrics;
+    reading_turns turns(2 + settings.beside.size());
     const auto measure_chunk = [&](std::size_t index) {
-        std::vector<erased_metric> part = fresh;
-        feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings);
-        return part;
+        try {
+            std::vector<erased_metric> part = fresh;
+            feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings, &turns);
+            return part;
+        } catch (...) {
+            turns.give_up(std::current_exception());
+            throw;
+        }
     };
     const auto merge_chunk = [&](std::size_t index, std::vector<erased_metric>&& part) {
         if (settings.progress) settings.progress(static_cast<double>(index * chunk_size) / static_cast<double>(size));
         if (index == 0) return metrics.swap(part);
         for (std::size_t i = 0; i < metrics.size(); ++i) metrics[i].merge(part[i]);
     };
-    const bool sequential = of_any_side([](const tensor& side) { return data_of(side).source->is_sequential(); });
-    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
-                      measure_chunk, merge_chunk);
+    // Each thread holds a chunk of every side, which bounds how many may work.
+    constexpr std::size_t most_bytes = std::size_t{1} << 27;
+    std::size_t chunk_bytes = 0;
+    std::size_t most_threads = most_bytes;
+    of_any_side([&](const tensor& side) {
+        chunk_bytes += chunk_size * data_of(side).element_size();
+        most_threads = smaller(most_threads, larger(data_of(side).source->most_readers(), 2 + settings.beside.size()));
+        return false;
+    });
+    thread_pool alone(1);
+    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size),
+                      settings.threads != nullptr ? *settings.threads : alone, measure_chunk, merge_chunk,
+                      smaller(most_threads, larger<std::size_t>(most_bytes / chunk_bytes, 2)));
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

@@ -29,10 +29,9 @@ square_sums squares_of(const tensor_block<Work>& next) noexcept {
     std::size_t done = 0;
     if constexpr (!std::same_as<Work, element>) {
         const kernel_set& kernels = *next.hints.kernels;
-        if (kernels.float_squares != nullptr) {
+        if (kernels.of(next).squares != nullptr) {
             done = kernels.in_whole_groups(next.size());
-            if constexpr (std::same_as<Work, float>) sums = kernels.float_squares(part_of(next, 0, done));
-            if constexpr (std::same_as<Work, double>) sums = kernels.double_squares(part_of(next, 0, done));
+            sums = kernels.of(next).squares(next, done);
         }
         // Squares of floats overflow and underflow long before their values do.
         if (!is_finite(sums.error + sums.expected) || sums.expected < 1e-20) {
@@ -59,18 +58,23 @@ public:
 
     template <class Work>
     void add(const tensor_block<Work>& next) {
-        if (!started_) place_ = next.offset % width_;
-        if (!std::exchange(started_, true)) starts_within_row_ = place_ != 0;
+        if (!std::exchange(started_, true)) {
+            row_ = next.offset / width_;
+            place_ = next.offset % width_;
+            starts_within_row_ = place_ != 0;
+        }
+        tensor_block<Work> part = next;
         for (std::size_t done = 0; done < next.size();) {
             const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
-            tensor_block<Work> part = part_of(next, done, count);
-            part.hints.actual.start += done * part.hints.actual.per_element;
+            part.actual = next.actual.subspan(done, count);
+            part.expected = next.expected.subspan(done, count);
             const square_sums sums = squares_of(part);
+            part.hints.actual.start += count * part.hints.actual.per_element;
             add_to(open_, sums);
             add_to(whole_, sums);
             done += count;
             place_ += count;
-            if (place_ == width_) close_row((next.offset + done) / width_ - 1);
+            if (place_ == width_) close_row(row_++);
         }
     }
 
@@ -151,6 +155,10 @@ private:
     }
 
     size_class& class_of(int exponent) {
+        // Classes mostly follow each other without a gap.
+        const auto guess =
+            classes_.size() - 1 - static_cast<std::size_t>(classes_.empty() ? 0 : classes_.back().exponent - exponent);
+        if (guess < classes_.size() && classes_[guess].exponent == exponent) return classes_[guess];
         const auto at = std::find_if(classes_.begin(), classes_.end(),
                                      [&](const size_class& each) { return each.exponent >= exponent; });
         return at != classes_.end() && at->exponent == exponent ? *at : *classes_.insert(at, {exponent});
@@ -170,6 +178,7 @@ private:
     }
 
     std::uint64_t width_;
+    std::uint64_t row_ = 0;
     std::uint64_t place_ = 0;
     bool started_ = false;
     bool starts_within_row_ = false;

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -143,21 +144,21 @@ tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, s
             whole.hints};
 }
 
-/// Finds the first largest error exactly. Only lanes that reached the kernel's rounded maximum can hold it.
+/// Finds the first largest error exactly. Only a vector that reaches the kernel's rounded maximum can hold it.
 template <class Real>
-void locate_worst(const tensor_block<Real>& next, const kernel_totals& quick, totals& found) noexcept {
-    std::size_t worst = 0;
-    double worst_error = 0;
-    for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
-        for (std::size_t i = lane; i < next.size() && (quick.worst_lanes >> lane & 1U) != 0; i += quick.lanes) {
+void locate_worst(const tensor_block<Real>& next, bool errors_are_exact, totals& found) noexcept {
+    const auto search = next.hints.kernels->of(next).search_error;
+    const std::size_t lanes = next.hints.kernels->group * sizeof(float) / sizeof(Real);
+    const auto rounded = static_cast<Real>(std::exchange(found.max_error, 0));
+    for (std::size_t at = search(next, 0, rounded); at < next.size(); at = search(next, at + lanes, rounded)) {
+        for (std::size_t i = at; i < at + lanes; ++i) {
             const double error = distance(next.actual[i], next.expected[i]);
-            if (error < worst_error || (error == worst_error && i > worst)) continue;
-            worst = i;
-            worst_error = error;
+            if (error <= found.max_error) continue;
+            found.max_error = error;
+            found.worst = next.pair_at(i);
         }
+        if (errors_are_exact) return;
     }
-    found.max_error = worst_error;
-    found.worst = next.pair_at(worst);
 }
 
 /// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
@@ -182,9 +183,10 @@ std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_
         return std::nullopt;
     }
     // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
-    const double most = found.max_relative < 0.5 ? found.max_error : found.max_error * (1 + 0x1p-23);
+    const bool errors_are_exact = std::same_as<Real, double> || found.max_relative < 0.5;
+    const double most = errors_are_exact ? found.max_error : found.max_error * (1 + 0x1p-23);
     found.worst = next.pair_at(0);
-    if (most > to_beat) locate_worst(next, quick, found);
+    if (most > to_beat) locate_worst(next, errors_are_exact, found);
     return found;
 }
 
@@ -203,13 +205,8 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, double to_bea
     if constexpr (!std::same_as<Work, element>) {
         const kernel_set& kernels = *next.hints.kernels;
         const tensor_block<Work> groups = part_of(next, 0, kernels.in_whole_groups(next.size()));
-        if (groups.size() != 0 && kernels.float_totals != nullptr) {
-            if constexpr (std::same_as<Work, float>) {
-                found = quick_totals(groups, kernels.float_totals(groups), to_beat);
-            } else {
-                found = quick_totals(groups, kernels.double_totals(groups), to_beat);
-            }
-        }
+        if (groups.size() != 0 && kernels.of(next).totals != nullptr)
+            found = quick_totals(groups, kernels.of(next).totals(groups), to_beat);
     }
     const auto done = static_cast<std::size_t>(found ? found->count : 0);
     if (found && done == next.size()) return found;

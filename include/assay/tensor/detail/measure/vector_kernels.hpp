@@ -1,195 +1,241 @@
-/// The bodies of the vector kernels, for vectors of any width. kernel_table.hpp compiles them for each instruction set.
+/// The kernels of the default metrics, for vectors of any width. kernel_table.hpp compiles them for each instruction
+/// set.
 #pragma once
 
 #include <assay/tensor/detail/measure/kernel_set.hpp>
+#include <assay/tensor/detail/measure/vectors.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-// The kernels use the vector extensions of GCC and Clang, and rely on how NaN compares, which -ffast-math gives up.
-#if defined(__GNUC__) && !__FINITE_MATH_ONLY__
-#define ASSAY_DETAIL_VECTORS 1
+#if defined(ASSAY_DETAIL_VECTORS)
 
-template <class Real, std::size_t Bytes>
-struct vectors {
-    using integer = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
-    using real [[gnu::vector_size(Bytes)]] = Real;
-    using mask [[gnu::vector_size(Bytes)]] = integer;
-};
-
-// Vectors go by reference throughout: by value, their calling convention would depend on the instruction set.
-
-template <class Doubles, class Real>
-[[gnu::always_inline]] inline void load_as_doubles(Doubles& loaded, const Real* values) noexcept {
-    if constexpr (sizeof(Doubles) == 64) {
-        loaded = Doubles{values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7]};
-    } else if constexpr (sizeof(Doubles) == 32) {
-        loaded = Doubles{values[0], values[1], values[2], values[3]};
-    } else {
-        loaded = Doubles{values[0], values[1]};
-    }
-}
-
-template <class Vector>
-[[gnu::always_inline]] inline auto sum_of_lanes(const Vector& lanes) noexcept {
-    auto sum = lanes[0];
-    for (std::size_t i = 1; i < sizeof lanes / sizeof sum; ++i) sum += lanes[i];
-    return sum;
-}
-
-template <class Vector>
-[[gnu::always_inline]] inline auto largest_lane(const Vector& lanes) noexcept {
-    auto largest = lanes[0];
-    for (std::size_t i = 1; i < sizeof lanes / sizeof largest; ++i) largest = lanes[i] > largest ? lanes[i] : largest;
-    return largest;
-}
-
-/// Sums in double, whatever the input. Two sets of accumulators hide the latency of an addition.
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline void sum_block(const Real* actual, const Real* expected, std::size_t count,
-                                             upcoming_bytes upcoming, kernel_sums& sums) noexcept {
+/// Sums in double, whatever the input. Short sums in float would be quicker, but their errors do not average out where
+/// values repeat or one dominates. `Same` says that both sides are one array.
+template <std::size_t Bytes, bool Same>
+struct sum_lanes {
     using doubles = typename vectors<double, Bytes>::real;
-    constexpr std::size_t lanes = Bytes / sizeof(double);
-    struct accumulators {
-        doubles actual, expected, actual_squares, expected_squares, products, error_squares;
+    doubles actual{}, expected{}, actual_squares{}, expected_squares{}, products{}, error_squares{};
 
-        [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+    template <class Real>
+    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+        doubles e;
+        load_as_doubles(e, expected_values);
+        expected += e;
+        expected_squares += e * e;
+        if constexpr (!Same) {
             doubles a;
-            doubles e;
             load_as_doubles(a, actual_values);
-            load_as_doubles(e, expected_values);
             actual += a;
-            expected += e;
             actual_squares += a * a;
-            expected_squares += e * e;
             products += a * e;
             a -= e;
             error_squares += a * a;
         }
-    } even{}, odd{};
-    for (std::size_t i = 0; i < count; i += 2 * lanes) {
-        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
-        even.add(actual + i, expected + i);
-        odd.add(actual + i + lanes, expected + i + lanes);
     }
-    sums = {sum_of_lanes(even.actual + odd.actual),
-            sum_of_lanes(even.expected + odd.expected),
-            sum_of_lanes(even.actual_squares + odd.actual_squares),
-            sum_of_lanes(even.expected_squares + odd.expected_squares),
-            sum_of_lanes(even.products + odd.products),
-            sum_of_lanes(even.error_squares + odd.error_squares)};
-}
+
+    [[nodiscard, gnu::always_inline]] kernel_sums with(const sum_lanes& other) const noexcept {
+        const double sum = folded<fold::sum>(expected + other.expected);
+        const double squares = folded<fold::sum>(expected_squares + other.expected_squares);
+        if constexpr (Same) return {sum, sum, squares, squares, squares, 0 * squares};  // NaN unless all are finite.
+        return {folded<fold::sum>(actual + other.actual),
+                sum,
+                folded<fold::sum>(actual_squares + other.actual_squares),
+                squares,
+                folded<fold::sum>(products + other.products),
+                folded<fold::sum>(error_squares + other.error_squares)};
+    }
+};
 
 /// Extremes and counts, in the input's own type.
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline void scan_block(const Real* actual, const Real* expected, std::size_t count,
-                                              upcoming_bytes upcoming, kernel_totals& result) noexcept {
+template <std::size_t Bytes, bool Same, class Real>
+struct scan_lanes {
     using real = typename vectors<Real, Bytes>::real;
     using mask = typename vectors<Real, Bytes>::mask;
-    constexpr std::size_t lanes = Bytes / sizeof(Real);
-    const real zero{};
-    const mask magnitude_only = ~reinterpret_cast<mask>(-zero);
-    real actual_max = zero + actual[0];
-    real actual_min = actual_max;
-    real expected_max = zero + expected[0];
-    real expected_min = expected_max;
-    real max_error{};
-    real max_relative{};
-    mask beyond_1e_3{};
-    mask beyond_5e_3{};
-    mask zeros{};
-    for (std::size_t i = 0; i < count; i += lanes) {
-        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
-        real a;
+    real actual_max, actual_min, expected_max, expected_min, max_error{}, max_relative{};
+    mask beyond_1e_3{}, beyond_5e_3{}, zeros{};
+
+    [[gnu::always_inline]] scan_lanes(Real first_actual, Real first_expected) noexcept
+        : actual_max(real{} + first_actual),
+          actual_min(actual_max),
+          expected_max(real{} + first_expected),
+          expected_min(expected_max) {}
+
+    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+        const real zero{};
         real e;
-        std::memcpy(&a, actual + i, sizeof a);
-        std::memcpy(&e, expected + i, sizeof e);
-        actual_max = actual_max > a ? actual_max : a;
-        actual_min = actual_min < a ? actual_min : a;
+        std::memcpy(&e, expected_values, sizeof e);
         expected_max = expected_max > e ? expected_max : e;
         expected_min = expected_min < e ? expected_min : e;
-        const real difference = a - e;
-        const real error = reinterpret_cast<real>(reinterpret_cast<mask>(difference) & magnitude_only);
-        max_error = max_error > error ? max_error : error;
-        // Where e is 0 this is NaN if a is too, which is beyond no bound, and else infinite, which is beyond both.
-        const mask relative = reinterpret_cast<mask>(difference / e) & magnitude_only;
-        beyond_1e_3 -= reinterpret_cast<real>(relative) >= static_cast<Real>(1e-3);
-        beyond_5e_3 -= reinterpret_cast<real>(relative) >= static_cast<Real>(5e-3);
-        const mask is_zero = e == zero;
-        zeros -= is_zero;
-        const real defined = reinterpret_cast<real>(relative & ~is_zero);
-        max_relative = max_relative > defined ? max_relative : defined;
+        real size = e;
+        drop_signs(size);
+        count_at_least(zeros, zero, size);
+        if constexpr (!Same) {
+            real a;
+            std::memcpy(&a, actual_values, sizeof a);
+            actual_max = actual_max > a ? actual_max : a;
+            actual_min = actual_min < a ? actual_min : a;
+            real error = a - e;
+            drop_signs(error);
+            max_error = max_error > error ? max_error : error;
+            // Where e is 0 this is NaN if a is too, which is beyond no bound, and else infinite, which is beyond both.
+            const real relative = error / size;
+            count_at_least(beyond_1e_3, relative, zero + static_cast<Real>(1e-3));
+            count_at_least(beyond_5e_3, relative, zero + static_cast<Real>(5e-3));
+            const real defined = zero >= size ? zero : relative;
+            max_relative = max_relative > defined ? max_relative : defined;
+        }
     }
-    result.actual_max = largest_lane(actual_max);
-    result.actual_min = -largest_lane(-actual_min);
-    result.expected_max = largest_lane(expected_max);
-    result.expected_min = -largest_lane(-expected_min);
-    result.max_relative = largest_lane(max_relative);
-    result.beyond_1e_3 = static_cast<std::size_t>(sum_of_lanes(beyond_1e_3));
-    result.beyond_5e_3 = static_cast<std::size_t>(sum_of_lanes(beyond_5e_3));
-    result.expected_zeros = static_cast<std::size_t>(sum_of_lanes(zeros));
-    result.lanes = lanes;
-    result.max_error = largest_lane(max_error);
-    for (std::size_t i = 0; i < lanes; ++i) result.worst_lanes |= std::uint64_t{max_error[i] == result.max_error} << i;
-}
 
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline kernel_totals vector_totals(const tensor_block<Real>& next) noexcept {
-    kernel_totals result;
-    sum_block<Bytes>(next.actual.data(), next.expected.data(), next.size(), next.hints.actual, result.sums);
-    scan_block<Bytes>(next.actual.data(), next.expected.data(), next.size(), next.hints.expected, result);
-    return result;
-}
+    [[gnu::always_inline]] void fill(kernel_totals& result) const noexcept {
+        result.actual_max = result.expected_max = folded<fold::largest>(expected_max);
+        result.actual_min = result.expected_min = folded<fold::smallest>(expected_min);
+        result.expected_zeros = static_cast<std::size_t>(folded<fold::sum>(zeros));
+        if constexpr (!Same) {
+            result.actual_max = folded<fold::largest>(actual_max);
+            result.actual_min = folded<fold::smallest>(actual_min);
+            result.max_error = folded<fold::largest>(max_error);
+            result.max_relative = folded<fold::largest>(max_relative);
+            result.beyond_1e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_1e_3));
+            result.beyond_5e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_5e_3));
+        }
+    }
+};
+
+struct totals_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static kernel_totals run(const tensor_block<Real>& next) noexcept {
+        return has_same_sides(next) ? totals_of<Bytes, true>(next) : totals_of<Bytes, false>(next);
+    }
+
+private:
+    template <std::size_t Bytes, bool Same, class Real>
+    [[gnu::always_inline]] static kernel_totals totals_of(const tensor_block<Real>& next) noexcept {
+        constexpr std::size_t half = vectors<double, Bytes>::lanes;
+        constexpr bool is_one_loop = Bytes == 64 || Same;  // Else there are too few registers.
+        const Real* const actual = next.actual.data();
+        const Real* const expected = next.expected.data();
+        const block_hints hints = next.hints;
+        sum_lanes<Bytes, Same> even;  // Two sets hide the latency of an addition.
+        sum_lanes<Bytes, Same> odd;
+        scan_lanes<Bytes, Same, Real> scan(actual[0], expected[0]);
+        for (std::size_t i = 0; i < next.size(); i += 2 * half) {
+            fetch<2 * half * sizeof(Real)>(hints.actual, i);
+            even.add(actual + i, expected + i);
+            odd.add(actual + i + half, expected + i + half);
+            if constexpr (is_one_loop) scan_group(scan, actual, expected, hints, i);
+        }
+        kernel_totals result{even.with(odd)};
+        for (std::size_t i = 0; i < next.size() && !is_one_loop; i += 2 * half)
+            scan_group(scan, actual, expected, hints, i);
+        scan.fill(result);
+        return result;
+    }
+
+    template <std::size_t Bytes, bool Same, class Real>
+    [[gnu::always_inline]] static void scan_group(scan_lanes<Bytes, Same, Real>& scan, const Real* actual,
+                                                  const Real* expected, const block_hints& hints,
+                                                  std::size_t i) noexcept {
+        constexpr std::size_t half = vectors<double, Bytes>::lanes;
+        fetch<2 * half * sizeof(Real)>(hints.expected, i);
+        scan.add(actual + i, expected + i);
+        if constexpr (sizeof(Real) == sizeof(double)) scan.add(actual + i + half, expected + i + half);
+    }
+
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static void fetch(upcoming_bytes upcoming, std::size_t i) noexcept {
+        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
+        if constexpr (Bytes > 64) __builtin_prefetch(upcoming.start + i * upcoming.per_element + 64);
+    }
+};
+
+/// The start of the first vector from `first` on that has an error of `least` or more, as its own type rounds it.
+struct error_search_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static std::size_t run(const tensor_block<Real>& next, std::size_t first,
+                                                  Real least) noexcept {
+        using types = vectors<Real, Bytes>;
+        for (; first < next.size(); first += types::lanes) {
+            typename types::real error;
+            typename types::real e;
+            std::memcpy(&error, next.actual.data() + first, sizeof error);
+            std::memcpy(&e, next.expected.data() + first, sizeof e);
+            error -= e;
+            drop_signs(error);
+            if (folded<fold::largest>(error) >= least) break;
+        }
+        return first;
+    }
+};
 
 /// In the input's own type, since a limit needs few digits.
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline square_sums vector_squares(const tensor_block<Real>& next) noexcept {
-    using real = typename vectors<Real, Bytes>::real;
-    real errors{};
-    real expected{};
-    real worst{};
-    for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(Real)) {
-        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
-        real a;
-        real e;
-        std::memcpy(&a, next.actual.data() + i, sizeof a);
-        std::memcpy(&e, next.expected.data() + i, sizeof e);
-        const real error = (a - e) * (a - e);
-        errors += error;
-        worst = worst > error ? worst : error;
-        expected += e * e;
+struct squares_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static square_sums run(const tensor_block<Real>& next, std::size_t count) noexcept {
+        constexpr std::size_t lanes = vectors<Real, Bytes>::lanes;
+        const Real* const actual = next.actual.data();
+        const Real* const expected = next.expected.data();
+        const upcoming_bytes upcoming = next.hints.actual;
+        lane_sums<Bytes, Real> even;
+        lane_sums<Bytes, Real> odd;
+        std::size_t i = 0;
+        for (; i + 2 * lanes <= count; i += 2 * lanes) {
+            __builtin_prefetch(upcoming.start + i * upcoming.per_element);
+            if constexpr (Bytes == 64) __builtin_prefetch(upcoming.start + (i + lanes) * upcoming.per_element);
+            even.add(actual + i, expected + i);
+            odd.add(actual + i + lanes, expected + i + lanes);
+        }
+        if (i < count) even.add(actual + i, expected + i);
+        return {folded<fold::sum>(even.errors + odd.errors), folded<fold::sum>(even.squares + odd.squares),
+                folded<fold::largest>(even.worst > odd.worst ? even.worst : odd.worst)};
     }
-    return {sum_of_lanes(errors), sum_of_lanes(expected), largest_lane(worst)};
-}
 
-template <std::size_t Bytes>
-[[gnu::always_inline]] inline misfit vector_misfit(const tensor_block<double>& next, straight_line line) noexcept {
-    using doubles = typename vectors<double, Bytes>::real;
-    doubles squares{};
-    doubles guess_squares{};
-    doubles highest{};
-    doubles lowest{};
-    for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(double)) {
-        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
-        __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
-        doubles left;
-        doubles guess;
-        load_as_doubles(left, next.actual.data() + i);
-        load_as_doubles(guess, next.expected.data() + i);
-        guess = line.factor * (guess * line.unit) + line.offset * line.unit;
-        left = left * line.unit - guess;
-        squares += left * left;
-        guess_squares += guess * guess;
-        highest = highest > left ? highest : left;
-        lowest = lowest < left ? lowest : left;
+private:
+    template <std::size_t Bytes, class Real>
+    struct lane_sums {
+        using real = typename vectors<Real, Bytes>::real;
+        real errors{}, squares{}, worst{};
+
+        [[gnu::always_inline]] void add(const Real* actual, const Real* expected) noexcept {
+            real a;
+            real e;
+            std::memcpy(&a, actual, sizeof a);
+            std::memcpy(&e, expected, sizeof e);
+            const real error = (a - e) * (a - e);
+            errors += error;
+            worst = worst > error ? worst : error;
+            squares += e * e;
+        }
+    };
+};
+
+struct misfit_kernel {
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static misfit run(const tensor_block<double>& next, straight_line line) noexcept {
+        using doubles = typename vectors<double, Bytes>::real;
+        doubles squares{};
+        doubles guess_squares{};
+        doubles worst{};
+        for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(double)) {
+            __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
+            __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
+            doubles left;
+            doubles guess;
+            load_as_doubles(left, next.actual.data() + i);
+            load_as_doubles(guess, next.expected.data() + i);
+            guess = line.factor * (guess * line.unit) + line.offset * line.unit;
+            left = left * line.unit - guess;
+            squares += left * left;
+            guess_squares += guess * guess;
+            drop_signs(left);
+            worst = worst > left ? worst : left;
+        }
+        return {folded<fold::sum>(squares), folded<fold::sum>(guess_squares), folded<fold::largest>(worst)};
     }
-    highest = highest > -lowest ? highest : -lowest;
-    return {sum_of_lanes(squares), sum_of_lanes(guess_squares), largest_lane(highest)};
-}
+};
 
 #endif
 

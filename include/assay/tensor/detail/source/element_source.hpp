@@ -6,19 +6,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
 /// Keeps what a read returned alive. Each reader has its own, reuses it, and keeps it on one thread.
 struct read_buffer {
-    std::vector<std::byte> copied;
-    std::shared_ptr<const void> mapped;
+    std::shared_ptr<const void> shared;  ///< A mapped window, or bytes that the source keeps for several readers.
 
+    /// Its bytes are unset, or else what an earlier call left, if that was as large.
     std::byte* room_for(std::size_t size) {
-        if (copied.size() < size) copied.resize(size);
-        return copied.data();
+        if (size_ < size || !room_) {
+            room_.reset(static_cast<std::byte*>(::operator new(size)));
+            size_ = size;
+        }
+        return room_.get();
     }
+
+private:
+    struct release {
+        void operator()(std::byte* room) const noexcept { ::operator delete(room); }
+    };
+
+    std::unique_ptr<std::byte, release> room_;
+    std::size_t size_ = 0;
 };
 
 class quantised_source;
@@ -33,6 +43,9 @@ public:
 
     /// True when going back is slow, so that one thread should read it from start to end.
     [[nodiscard]] virtual bool is_sequential() const noexcept { return false; }
+
+    /// How many threads can usefully read consecutive ranges at once. If it is 1, they must take turns.
+    [[nodiscard]] virtual std::size_t most_readers() const noexcept { return is_sequential() ? 1 : ~std::size_t{0}; }
 
     /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
     virtual void confirm() const {}

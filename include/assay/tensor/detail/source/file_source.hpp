@@ -27,10 +27,10 @@ public:
         const std::size_t size = count * element_size_;
 #if !defined(_WIN32)
         constexpr std::size_t least_mapped = std::size_t{1} << 17;
-        buffer.mapped.reset();
+        buffer.shared.reset();
         if (size >= least_mapped && mapped_window::guarded) {
             const auto window = std::make_shared<mapped_window>(file_, offset, size, lost_);
-            buffer.mapped = window;
+            buffer.shared = window;
             if (window->bytes() != nullptr) return window->bytes();
         }
 #endif

@@ -3,10 +3,11 @@
 
 #include <assay/tensor/detail/shape_math.hpp>
 #include <assay/tensor/detail/source/element_source.hpp>
+#include <assay/tensor/detail/source/transposition.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <utility>
 
@@ -27,25 +28,6 @@ private:
     std::shared_ptr<const void> owner_;
 };
 
-/// Copies `count` elements of `size` bytes; the steps are in elements.
-inline void copy_strided(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
-                         std::int64_t count, std::size_t size) noexcept {
-    const auto copy_each = [&](auto known_size) {
-        const auto bytes = static_cast<std::int64_t>(known_size);
-        for (std::int64_t i = 0; i < count; ++i)
-            std::memcpy(to + i * to_step * bytes, from + i * from_step * bytes, known_size);
-    };
-    if (from_step == 1 && to_step == 1) {
-        std::memcpy(to, from, static_cast<std::size_t>(count) * size);
-    } else if (size == 4) {
-        copy_each(std::integral_constant<std::size_t, 4>());
-    } else if (size == 2) {
-        copy_each(std::integral_constant<std::size_t, 2>());
-    } else {
-        copy_each(size);
-    }
-}
-
 /// Strided memory, of at least one axis, read in row-major order.
 class strided_source final : public element_source {
 public:
@@ -63,11 +45,17 @@ public:
         const auto wanted = static_cast<std::int64_t>(count);
         extents index = index_at(position, shape_);
         for (std::int64_t done = 0; done < wanted;) {
-            const std::int64_t row_left = shape_.back() - index.back();
-            const std::int64_t run = row_left < wanted - done ? row_left : wanted - done;
-            copy_strided(origin_ + offset_of(index, strides_) * bytes, strides_.back(), gathered + done * bytes, 1, run,
-                         element_size_);
-            done += run;
+            const std::byte* const from = origin_ + offset_of(index, strides_) * bytes;
+            const std::int64_t width = shape_.back();
+            if (const std::int64_t rows = transposed_rows(index, wanted - done); rows > 1) {
+                copy_transposed(from, strides_.back(), gathered + done * bytes, width, rows, width, element_size_);
+                done += rows * width;
+                index[index.size() - 2] += rows - 1;
+            } else {
+                const std::int64_t run = (std::min)(width - index.back(), wanted - done);
+                copy_strided(from, strides_.back(), gathered + done * bytes, 1, run, element_size_);
+                done += run;
+            }
             index.back() = 0;
             for (std::size_t axis = index.size() - 1; axis-- > 0 && ++index[axis] == shape_[axis];) index[axis] = 0;
         }
@@ -75,6 +63,12 @@ public:
     }
 
 private:
+    /// How many whole rows from `index` on, within `count` elements, lie side by side in memory.
+    [[nodiscard]] std::int64_t transposed_rows(const extents& index, std::int64_t count) const noexcept {
+        if (index.size() < 2 || index.back() != 0 || strides_[index.size() - 2] != 1) return 0;
+        return (std::min)(count / shape_.back(), shape_[index.size() - 2] - index[index.size() - 2]);
+    }
+
     const std::byte* origin_;
     std::size_t element_size_;
     extents shape_;

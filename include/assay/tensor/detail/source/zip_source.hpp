@@ -2,11 +2,13 @@
 #pragma once
 
 #include <assay/core/detail/parallel.hpp>
+#include <assay/io/detail/files/descriptors.hpp>
 #include <assay/io/detail/files/temporary_file.hpp>
 #include <assay/io/detail/files/zip.hpp>
 #include <assay/tensor/detail/source/file_source.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -40,8 +42,17 @@ public:
         if (idle_.size() > most_idle_) idle_.pop_back();
     }
 
+    /// Leave to hold `size` bytes of inflated members for as long as the result lives; null if too many are held.
+    std::shared_ptr<const void> lend_memory(std::uint64_t size) {
+        constexpr std::uint64_t most_lent = std::uint64_t{192} << 20;
+        const bool fits = (*lent_ += size) <= most_lent;
+        const std::shared_ptr<const void> loan(lent_.get(), [lent = lent_, size](const void*) { *lent -= size; });
+        return fits ? loan : nullptr;
+    }
+
 private:
-    std::size_t most_idle_ = std::clamp<std::size_t>(2 * thread_count(0), 8, 128);
+    std::shared_ptr<std::atomic<std::uint64_t>> lent_ = std::make_shared<std::atomic<std::uint64_t>>();
+    std::size_t most_idle_ = free_descriptors(4 * std::clamp<std::size_t>(2 * thread_count(0), 8, 128)) / 4;
     std::mutex mutex_;
     std::deque<std::unique_ptr<zip_archive>> idle_;
 };
@@ -54,6 +65,13 @@ public:
 
     [[nodiscard]] std::uint64_t size() const noexcept { return member_.size; }
     [[nodiscard]] bool has_passed(std::uint64_t offset) const noexcept { return offset < position_; }
+
+    /// Frees the archive for other readers. The next read starts afresh.
+    void rewind() {
+        stream_.reset();
+        position_ = 0;
+        if (archive_) pool_->give_back(std::move(archive_));
+    }
 
     /// The range must lie within the member. Reading its last byte checks the CRC.
     void read(std::uint64_t offset, void* into, std::size_t size) {
