@@ -22,10 +22,11 @@ assay::report judged(const assay::history& runs, const assay::trend_options& opt
     return made;
 }
 
-/// "fail: the message"
+/// "fail: the message". An improvement is just "pass".
 std::string verdict_on(std::vector<double> values, const assay::trend_options& options = {}) {
     const assay::row only = judged(nights_of(std::move(values)), options).rows.at(0);
-    return std::string(to_string(only.verdict)) + (only.message.empty() ? "" : ": " + only.message);
+    const bool is_plain = only.message.empty() || only.message.starts_with("got better");
+    return std::string(to_string(only.verdict)) + (is_plain ? "" : ": " + only.message);
 }
 
 }  // namespace
@@ -38,6 +39,20 @@ TEST_CASE("a step fails only when it is past the threshold, and the message give
     CHECK(verdict_on(support::levels({{100, 20}, {50, 10}})) == "pass");
     CHECK(verdict_on(support::levels({{0, 20}, {3, 10}})) == "fail: got worse at n20: from 0 to 3 (+3, limit 5%)");
     CHECK_CONTAINS(verdict_on(support::levels({{-100, 20}, {-90, 10}})), "from -100 to -90 (+10%");
+}
+
+TEST_CASE("a series at its best tells of its last improvement past the threshold") {
+    const assay::report better = judged(nights_of(support::levels({{200, 10}, {100, 10}, {80, 10}})));
+    CHECK(better.rows.at(0).message == "got better at n20: from 100 to 80 (-20%)");
+    CHECK(better.cell(0, "change") == assay::value(-20.0));
+    CHECK(better.cell(0, "since") == assay::value("n20"));
+    CHECK(judged(nights_of(support::levels({{100, 20}, {150, 10}})), {.higher_is_better = {"x"}}).rows.at(0).message ==
+          "got better at n20: from 100 to 150 (+50%)");
+    CHECK(judged(nights_of(support::levels({{100, 20}, {97, 10}}))).rows.at(0).message.empty());
+
+    const assay::report creeping = judged(nights_of(support::levels({{200, 10}, {100, 10}, {104, 10}})));
+    CHECK(creeping.cell(0, "change") == assay::value(4.0));
+    CHECK_FALSE(creeping.cell(0, "since").known());
 }
 
 TEST_CASE("where higher is better, a fall fails and a rise passes") {

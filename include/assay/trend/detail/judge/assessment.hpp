@@ -44,6 +44,7 @@ struct criterion {
 
 enum class standing {
     fine,
+    improved,  ///< It is at its best, and was worse by more than the threshold.
     doubtful,  ///< Its levels are past the threshold, but noise could have put them there.
     regressed
 };
@@ -51,10 +52,10 @@ enum class standing {
 /// How a series came to its present level. Positions count values, not rows.
 struct course {
     level present{};
-    level reference{};  ///< The best level on the way.
+    level reference{};  ///< The best level on the way; for a series that improved, the level that it left.
     standing stands = standing::fine;
     bool drifted = false;              ///< Much of the way from the reference was gradual.
-    std::vector<std::size_t> steps{};  ///< Those for the worse since the reference that have not been undone.
+    std::vector<std::size_t> steps{};  ///< Those away from the reference that have not been undone.
     std::size_t largest_step = 0;
 };
 
@@ -88,6 +89,18 @@ inline void attribute_change(std::span<const level> levels, const criterion& lim
     found.drifted = found.steps.empty() || drift > limit.worsening(levels.front().height, levels.back().height) / 4;
 }
 
+/// The course of a series that is at its best, from the last level that was worse by more than the threshold.
+inline std::optional<course> improvement(std::span<const level> levels, const criterion& limit) {
+    const criterion reversed{limit.threshold, !limit.higher_is_better};
+    for (std::size_t start = levels.size() - 1; start-- > 0;) {
+        if (!reversed.is_exceeded(levels[start].height, levels.back().height)) continue;
+        course found{levels.back(), levels[start], standing::improved};
+        attribute_change(levels.subspan(start), reversed, found);
+        return found;
+    }
+    return std::nullopt;
+}
+
 /// The course that the levels between the change points show. It is `doubtful` if it ends past the threshold.
 inline course course_of_levels(std::span<const double> values, std::span<const std::size_t> change_points,
                                const criterion& limit) {
@@ -95,10 +108,12 @@ inline course course_of_levels(std::span<const double> values, std::span<const s
     const level& present = levels.back();
     const auto better = [&](const level& a, const level& b) { return limit.worsening(a.height, b.height) > 0; };
     const level best = *std::min_element(levels.begin(), levels.end(), better);
+    const criterion as_good{limit.threshold / 5, limit.higher_is_better};
+    if (!as_good.is_exceeded(best.height, present.height))
+        return improvement(levels, limit).value_or(course{present, best});
     if (!limit.is_exceeded(best.height, present.height)) return {present, best};
 
     // After a recovery the series is as good as at its best, so the reference is taken from there.
-    const criterion as_good{limit.threshold / 5, limit.higher_is_better};
     std::size_t start = 0;
     for (std::size_t i = 1; i < levels.size(); ++i) {
         const bool recovered = better(levels[i], levels[i - 1]) && !as_good.is_exceeded(best.height, levels[i].height);

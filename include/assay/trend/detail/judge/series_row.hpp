@@ -42,6 +42,13 @@ inline std::string change_text(double from, double to) {
     return (to > from ? "+" : "-") + (percent ? percent_text(std::abs(*percent) / 100) : brief_real(std::abs(to)));
 }
 
+/// A row's label in a sentence.
+inline std::string label_text(const history& runs, std::size_t row_index) {
+    const std::string& text = runs.labels[row_index];
+    if (is_unix_time(text) && is_time_heading(runs.label_name)) return text + " (" + unix_time_text(text) + " UTC)";
+    return text.empty() ? "row " + std::to_string(row_index) : text;
+}
+
 /// What judging a series needs besides its values.
 struct series_settings {
     criterion limit{};
@@ -75,13 +82,14 @@ public:
         const auto row_of = [&](std::size_t at) { return static_cast<std::int64_t>(seen_.rows[at]); };
         const auto label_of = [&](std::size_t at) { return runs_.labels[seen_.rows[at]]; };
         const course* const way = course_ ? &*course_ : nullptr;
+        const bool has_changed = regressed() || improved();
         return {
             name,
             outcome(),
             message(),
             {status(), way != nullptr ? way->present.height : value(), way != nullptr ? way->reference.height : value(),
              way != nullptr ? value(percent_change(way->reference.height, way->present.height)) : value(),
-             regressed() ? label_of(first_ + (way->drifted ? way->reference.position : way->largest_step)) : value(),
+             has_changed ? label_of(first_ + (way->drifted ? way->reference.position : way->largest_step)) : value(),
              seen_.values.empty() ? value() : seen_.values.back(), seen_.values.size(),
              change_points_ | ranges::views::transform(row_of) | ranges::to_vector,
              change_points_ | ranges::views::transform(label_of) | ranges::to_vector}};
@@ -90,6 +98,7 @@ public:
 private:
     [[nodiscard]] bool regressed() const noexcept { return course_ && course_->stands == standing::regressed; }
     [[nodiscard]] bool doubtful() const noexcept { return course_ && course_->stands == standing::doubtful; }
+    [[nodiscard]] bool improved() const noexcept { return course_ && course_->stands == standing::improved; }
     [[nodiscard]] bool too_short() const noexcept { return seen_.values.size() <= fewest_earlier_values; }
 
     [[nodiscard]] verdict outcome() const noexcept {
@@ -107,12 +116,7 @@ private:
     /// Of the value at `position` among those judged.
     [[nodiscard]] std::string label(std::size_t position) const { return label_of_row(seen_.rows[first_ + position]); }
 
-    [[nodiscard]] std::string label_of_row(std::size_t row_index) const {
-        const std::string& text = runs_.labels[row_index];
-        if (is_unix_time(text) && is_time_heading(runs_.label_name))
-            return text + " (" + unix_time_text(text) + " UTC)";
-        return text.empty() ? "row " + std::to_string(row_index) : text;
-    }
+    [[nodiscard]] std::string label_of_row(std::size_t row_index) const { return label_text(runs_, row_index); }
 
     [[nodiscard]] std::string message() const {
         std::vector<std::string> parts;
@@ -127,12 +131,18 @@ private:
                             ", where " + brief_real(*expected_) + " is usual (" +
                             change_text(*expected_, seen_.values.back()) + ")");
         }
+        if (improved()) parts.push_back("got better" + course_text(""));
         if (parts.empty() && too_short()) parts.push_back(counted(seen_.values.size(), "value") + ": too few to judge");
         if (settings_.accepted_row != 0) parts.push_back("accepted at " + label_of_row(settings_.accepted_row));
         return join(parts, "; ");
     }
 
     [[nodiscard]] std::string regression_text() const {
+        return "got worse" + course_text(", limit " + percent_text(settings_.limit.threshold));
+    }
+
+    /// " at 2024-03-07: from 100 to 112 (+12%)", with `remark` after the percentage.
+    [[nodiscard]] std::string course_text(const std::string& remark) const {
         const std::vector<std::size_t>& steps = course_->steps;
         std::string when;
         if (steps.size() == 1) when = " at " + label(steps.front());
@@ -145,8 +155,8 @@ private:
             when += (steps.empty() ? " by drift since " : " and by drift since ") + label(course_->reference.position);
         const double from = course_->reference.height;
         const double to = course_->present.height;
-        return "got worse" + when + ": from " + brief_real(from) + " to " + brief_real(to) + " (" +
-               change_text(from, to) + ", limit " + percent_text(settings_.limit.threshold) + ")";
+        return when + ": from " + brief_real(from) + " to " + brief_real(to) + " (" + change_text(from, to) + remark +
+               ")";
     }
 
     const history& runs_;
