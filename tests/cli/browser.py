@@ -9,8 +9,9 @@ import tempfile
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or ""
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--remote-debugging-pipe", "--window-size=1240,900"]
-KEY_CODES = {"Tab": 9, "Enter": 13, "PageDown": 34, "ArrowUp": 38, "ArrowDown": 40}
+         "--disable-component-update", "--disable-sync", "--remote-debugging-pipe", "--disable-extensions",
+         "--disable-features=BackForwardCache,WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
+KEY_CODES = {"Tab": 9, "Enter": 13, "PageDown": 34, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
 
 class Browser:
@@ -59,10 +60,22 @@ class Browser:
         """The parameters of these events since the page was opened."""
         return [event["params"] for event in self.events if event.get("method") in methods]
 
-    def open(self, path, theme="light"):
+    def open(self, path, theme="light", width=1240):
+        self.resize(width)
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": theme}])
+        self.load("Page.navigate", url=path.as_uri())
+
+    def resize(self, width):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
+
+    def go_back(self):
+        """The page is loaded anew, as one from a file is, and the browser refills its controls."""
+        history = self.call("Page.getNavigationHistory")
+        self.load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
+
+    def load(self, method, **parameters):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **parameters)
         while not self.seen("Page.loadEventFired"):
             self.receive()
 
@@ -75,12 +88,30 @@ class Browser:
     def texts(self, selector):
         return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)")
 
-    def press(self, *keys):
+    def click_at(self, x, y):
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def click(self, selector, index=0):
+        self.click_at(*self.evaluate(f"""{{
+            const element = document.querySelectorAll({json.dumps(selector)})[{index}];
+            element.scrollIntoView({{block: "center"}});
+            const box = element.getBoundingClientRect();
+            [box.left + box.width / 2, box.top + box.height / 2]}}"""))
+
+    def search(self, text):
+        """Types over what the search box holds."""
+        self.press("/")
+        self.evaluate("document.activeElement.select()")
+        self.call("Input.insertText", text=text)
+
+    def press(self, *keys, shift=False):
         """Each key is a character, or a name in KEY_CODES."""
         for key in keys:
             text = "\r" if key == "Enter" else key if len(key) == 1 else ""
             for kind in ("keyDown", "keyUp"):
                 self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text if kind == "keyDown" else "",
+                          modifiers=8 if shift else 0,
                           windowsVirtualKeyCode=KEY_CODES.get(key, 32 if key == " " else 0))
 
     def tab_to(self, text):

@@ -41,6 +41,19 @@ class RunTest(ValuesTest):
         for arguments in (["empty", "empty"], ["a", "empty", "--allow-missing"], ["a", "e", "--include", "typo"]):
             self.assertIn("nothing was compared", self.assay("compare", *arguments, status=2).stdout)
 
+    def test_error_by_token_agrees_with_numpy(self):
+        random = np.random.default_rng(1)
+        for shape, axis, per_bar in (((2, 3, 7, 50), 2, 1), ((300, 1, 70, 1), 0, 3)):
+            expected = random.standard_normal(shape) * 1e200
+            actual = expected + random.standard_normal(shape) * 1e199
+            self.save_tensor("a/x2", actual)
+            self.save_tensor("e/x2", expected)
+            bars = self.rows(status=1)[0]["attachments"][2]
+            error, size = (np.linalg.norm(np.moveaxis(each / 1e200, axis, 0).reshape(shape[axis], -1), axis=1)
+                           for each in (actual - expected, expected))
+            np.testing.assert_allclose(bars["values"], (error / size).reshape(-1, per_bar).max(axis=1), rtol=1e-9)
+            self.assertEqual(bars["columns_per_cell"], per_bar)
+
     def test_figures_agree_with_numpy(self):
         actual = VALUES + np.float32(0.01) * VALUES[::-1]
         self.save_tensor("a/x2", actual)

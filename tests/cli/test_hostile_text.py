@@ -1,4 +1,7 @@
-"""Users' text stays text, and numbers stay numbers, from every job to every format, as independent readers see it."""
+"""Users' text stays text, and numbers stay numbers, from every job to every format, as independent readers see it.
+
+HTML's turn is in test_page.py, which has a browser.
+"""
 import csv
 import io
 import json
@@ -12,8 +15,7 @@ from xml.etree import ElementTree
 
 import openpyxl
 
-from browser import CHROMIUM, Browser
-from harness import CliTest, unsanitized
+from harness import CliTest
 from jobs import JOBS, endings_of, output_flags, with_flags
 
 HARMLESS_AS_TEXT = ["=cmd()", "+1+2", "-1+2", "@x", "]]>", "a|b", "</script><b>", "<r><t>a</t></r>", "a\"b,'c;",
@@ -124,20 +126,6 @@ class Files(TextTest):
                 chart = ElementTree.fromstring(self.text_of("r.svg"))
                 self.assertEqual({each.tag.split("}")[1] for each in chart.iter()}, {"svg", "path", "text"})
                 self.assert_all_among(SHOWN, list(chart.itertext()))
-
-    @unsanitized
-    @unittest.skipUnless(CHROMIUM, "Chromium is not installed")
-    def test_in_html(self):
-        browser = Browser()
-        self.addCleanup(browser.close)
-        for job, _ in self.each_job("html"):
-            with self.subTest(job):
-                browser.open(self.folder / "r.html")
-                browser.evaluate("document.querySelectorAll('#every-column, .row').forEach(each => each.click())")
-                self.assert_all_among(SHOWN, browser.texts(".row .name"))
-                self.printable(browser.texts("body")[0])
-                self.assertEqual(browser.texts("b, r"), [])
-                self.assertEqual(browser.seen("Runtime.exceptionThrown", "Log.entryAdded"), [])
 
 
 class Terminal(TextTest):

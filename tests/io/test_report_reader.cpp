@@ -22,12 +22,12 @@ TEST_CASE("a report of schema 1 opens whole, whatever a later release has added 
     const support::scratch_folder folder;
     const auto path = folder.write("r.json", R"({"schema": 1, "job": "j", "tags": {"gpu": "a100"}, "later": [{}],
         "settings": {"rtol": 0.5, "ranks": [0, 1], "later": {"x": 1}}, "shard": {"index": 1, "count": 4},
-        "axis": {"name": "date", "labels": ["mon", "tue"]},
+        "axis": {"name": "date", "labels": ["mon", "tue"]}, "subject": "a against b",
         "columns": [{"name": "ok", "type": "boolean", "unit": "", "role": "detail"},
                     {"name": "rank", "type": "integer", "unit": "", "role": "key"},
                     {"name": "time", "type": "real", "unit": "ms", "role": "duration"},
-                    {"name": "cause", "type": "text", "unit": "", "role": "headline"},
-                    {"name": "shape", "type": "integers", "unit": "", "role": "later", "later": 1},
+                    {"name": "cause", "type": "text", "unit": "", "role": "headline", "hint": "path"},
+                    {"name": "shape", "type": "integers", "unit": "", "role": "later", "hint": "later", "later": 1},
                     {"name": "samples", "type": "reals", "unit": "s"}, {"name": "files", "type": "texts", "unit": ""}],
         "rows": [{"name": "a", "verdict": "fail", "message": "far", "ok": false, "rank": 3, "time": "inf", "cause": "nan",
                   "shape": [2, 3], "samples": [1, "-inf"], "files": [], "later": {}, "attachments": [
@@ -48,14 +48,15 @@ TEST_CASE("a report of schema 1 opens whole, whatever a later release has added 
                                        {{"ok", column_type::boolean},
                                         {"rank", column_type::integer, "", column_role::key},
                                         {"time", column_type::real, "ms", column_role::duration},
-                                        {"cause", column_type::text, "", column_role::headline},
+                                        {"cause", column_type::text, "", column_role::headline, column_hint::path},
                                         {"shape", column_type::integers},
                                         {"samples", column_type::reals, "s"},
                                         {"files", column_type::texts}},
                                        {{"gpu", "a100"}},
                                        {{"rtol", 0.5}, {"ranks", integers{0, 1}}},
                                        shard{1, 4},
-                                       {"date", {"mon", "tue"}}});
+                                       {"date", {"mon", "tue"}},
+                                       "a against b"});
     REQUIRE(read.rows.size() == 2);
     CHECK(read.rows[0] == row{"a",
                               verdict::fail,

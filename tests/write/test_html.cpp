@@ -1,5 +1,4 @@
-#include <assay/write/detail/html/error_plot.hpp>
-#include <assay/write/detail/html/ratio_plot.hpp>
+#include <assay/write/detail/html/figures.hpp>
 #include <assay/write/html.hpp>
 
 #include "support/sample_report.hpp"
@@ -43,7 +42,8 @@ TEST_CASE("no text of a report can add an element to the page") {
          {{text, text}},
          {{text, text}},
          {},
-         {text, {text, text}}},
+         {text, {text, text}},
+         text},
         {each, each},
         {0, 2, 0, 0, {{text, text}}, {text}, {text}, assay::highlight{text, each}, attachments}};
     const assay::html_options plots{.error_plot = {"x", "x", {text}}, .ratio_plot = {"x", "x", "x"}};
@@ -52,37 +52,27 @@ TEST_CASE("no text of a report can add an element to the page") {
     CHECK(support::occurrences(page, "</script>") == support::occurrences(page, "<script"));
 }
 
-TEST_CASE("columns, not the job's name, decide which plots a page has") {
-    const std::vector<assay::row> rows{{"a", assay::verdict::pass, "", {0.0, 1e-5, 2.0}},
-                                       {"b", assay::verdict::fail, "", {0.5, 1e-5, 2.0}},
-                                       {"c", assay::verdict::fail}};
-    const std::string errors = support::written<assay::html_writer>(report_with_reals({"rel_l2", "limit", "z"}, rows));
-    for (const char* part : {"rel_l2 in run order", ">1e-5<", ">no value<"}) CHECK_CONTAINS(errors, part);
-    const auto ratios = report_with_reals({"ratio", "ratio_low", "ratio_high"}, rows);
-    CHECK_CONTAINS(support::written<assay::html_writer>(ratios), "ratio with its interval");
-
-    const auto own = report_with_reals({"x", "y", "z"}, rows);
-    CHECK(support::occurrences(support::written<assay::html_writer>(own), "<svg") == 0);
-    CHECK_CONTAINS(support::written<assay::html_writer>(own, assay::html_options{.error_plot = {"x", "y"}}),
-                   "x in run order");
+TEST_CASE("the options choose the column to plot, and only the report's own error has its noise") {
+    assay::report source = report_with_reals({"x", "rel_l2", "limit", "noise"}, {});
+    source.header.columns[1].hint = assay::column_hint::error;
+    source.header.columns[3].hint = assay::column_hint::noise;
+    const auto page = [&](const assay::error_plot_columns& names) {
+        return support::written<assay::html_writer>(source, assay::html_options{.error_plot = names});
+    };
+    CHECK_CONTAINS(page({}), R"("error": [1], "limit": [2], "noise": [3])");
+    CHECK_CONTAINS(page({"x"}), R"("error": [0], "limit": [2], "noise": [])");
+    CHECK_CONTAINS(page({"x", "absent"}), R"("error": [], "limit": [], "noise": [])");
 }
 
-TEST_CASE("the limit's line is level or upright, and breaks off at rows without a limit") {
+TEST_CASE("past the table's limit the plot still gets the highlighted row's group, and no other") {
     std::vector<assay::row> rows;
-    for (const assay::value& limit : std::vector<assay::value>{1e-5, {}, 1e-3, 1e-2, {}, 1e-2}) {
-        rows.push_back({.cells = {1e-6, limit}});
-    }
-    const std::string page = support::written<assay::html_writer>(report_with_reals({"rel_l2", "limit"}, rows));
-    const std::size_t end = page.find(R"(" stroke-width="1.5")");
-    const std::size_t start = page.rfind("\"M", end) + 2;
-    const std::string line = page.substr(start, end - start);
-    CHECK(support::occurrences(line, "M") == 2);
-    for (const std::string_view piece : assay::detail::split(line, 'M')) {
-        const std::vector<std::string_view> numbers = assay::detail::split(piece, ' ');
-        for (std::size_t i = 2; i + 1 < numbers.size(); i += 2) {
-            CHECK((numbers[i] == numbers[i - 2] || numbers[i + 1] == numbers[i - 1]));
-        }
-    }
+    for (const double rank : {0, 1, 2}) rows.push_back({"a", assay::verdict::pass, "", {rank, 0.125 + rank, 9.0}});
+    rows.push_back({"b", assay::verdict::fail, "", {2.0, 10.0, 9.0}});
+    assay::report source = report_with_reals({"rank", "rel_l2", "limit"}, rows);
+    source.summary.highlight = {"First", rows.back()};
+    const std::string page = support::written<assay::html_writer>(source, assay::html_options{.max_rows = 1});
+    CHECK_CONTAINS(page, R"("error": 2.125, "limit": 9)");
+    CHECK(support::occurrences(page, "1.125") == 0);
 }
 
 TEST_CASE("the ticks of a shrunken heat map name the indexes that its cells stand for") {
@@ -92,19 +82,10 @@ TEST_CASE("the ticks of a shrunken heat map name the indexes that its cells stan
     CHECK(ticks[1].at == doctest::Approx(200).epsilon(0.001));
 }
 
-TEST_CASE("decades are evenly spaced, with zero below them and a missing value above") {
-    using namespace assay::detail;
-    const std::vector<chart::error_point> points{{0, 1e-5}, {0.5, 1e-5}, {quiet_nan, 1e-5, 0, true}};
-    const chart::decade_scale y(points, {0, 0, 100, 200});
-    CHECK(y(1e-4) - y(1e-3) == doctest::Approx(y(1e-2) - y(1e-1)));
-    const std::array downwards{0.0, y(quiet_nan), y(0.5), y(1e-5), y(0), 200.0};
-    CHECK(std::adjacent_find(downwards.begin(), downwards.end(), std::greater_equal<>()) == downwards.end());
-}
-
 TEST_CASE("past the table's limit a late failure is still listed, and the page says what is not") {
     const std::string page =
         support::written<assay::html_writer>(support::numbered_rows(100, 99), assay::html_options{.max_rows = 10});
     CHECK_CONTAINS(page, "\"row99\"");
     CHECK(support::occurrences(page, "\"row10\"") == 0);
-    CHECK_CONTAINS(page, "The table holds 11 of 100 rows");
+    CHECK_CONTAINS(page, "This page holds 11 of 100 rows");
 }

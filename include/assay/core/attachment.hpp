@@ -20,7 +20,7 @@ struct series {
     friend bool operator==(const series&, const series&) = default;
 };
 
-/// A heat map.
+/// A heat map. One of a single row is drawn as bars.
 struct grid {
     std::size_t columns = 0;
     std::vector<double> values{};  ///< Row by row.

@@ -25,6 +25,17 @@ enum class column_role {
     duration,  ///< A headline that is the row's running time, in the column's unit: s, ms, us or ns.
 };
 
+/// What a column means to a writer that plots the rows, or arranges them.
+enum class column_hint {
+    none,
+    error,     ///< A row's error. Of several such columns, the last that the row knows counts.
+    noise,     ///< What that error is in a healthy run.
+    position,  ///< The row's place among the rows with the same keys, whichever of them are left out.
+    panel,     ///< Rows that differ in it are plotted apart, as the forward and the backward pass are.
+    path,      ///< Where the row hangs in a tree: names joined by dots or slashes.
+    source,    ///< The file and line behind the row.
+};
+
 constexpr std::string_view to_string(verdict outcome) noexcept {
     return detail::verdict_names[static_cast<std::size_t>(outcome)];
 }
@@ -36,6 +47,7 @@ struct column {
     column_type type = column_type::text;
     std::string unit{};
     column_role role = column_role::detail;
+    column_hint hint = column_hint::none;
 
     friend bool operator==(const column&, const column&) = default;
 };
@@ -70,6 +82,7 @@ struct report_header {
     std::vector<field> settings{};
     std::optional<assay::shard> shard{};
     assay::axis axis{};
+    std::string subject{};  ///< The inputs, for a title: "new.csv against old.csv".
 
     [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const noexcept {
         for (std::size_t i = 0; i < columns.size(); ++i) {

@@ -11,18 +11,19 @@
 
 namespace assay::inline ASSAY_ABI {
 
-/// A report gets the plot of errors in run order if it has the first two columns.
+/// A report gets the plot of errors in run order if it has the first two columns. The columns' hints add to it.
 struct error_plot_columns {
     std::string error = "rel_l2";
     std::string limit = "limit";
     std::vector<std::string> groups{"rank", "step"};  ///< The order starts anew where one of these changes.
 };
 
-/// A report gets the plot of ratios with their intervals if it has these columns.
+/// A report gets the plot of ratios with their intervals if it has the first three columns.
 struct ratio_plot_columns {
     std::string ratio = "ratio";
     std::string low = "ratio_low";
     std::string high = "ratio_high";
+    std::string threshold = "threshold";  ///< A setting. Lines mark the ratios that are this far from 1.
 };
 
 /// Each limit counts failures and other rows apart, so that passing rows never crowd a failure out.

@@ -14,6 +14,8 @@ inline constexpr std::array<std::string_view, 4> verdict_names{"pass", "fail", "
 inline constexpr std::array<std::string_view, 7> column_type_names{"boolean",  "integer", "real", "text",
                                                                    "integers", "reals",   "texts"};
 inline constexpr std::array<std::string_view, 4> column_role_names{"detail", "headline", "key", "duration"};
+inline constexpr std::array<std::string_view, 7> column_hint_names{"none",  "error", "noise", "position",
+                                                                   "panel", "path",  "source"};
 inline constexpr std::array<std::string_view, 4> line_mark_names{"none", "good", "bad", "muted"};
 
 /// The "schema" of JSON reports. It rises only when an older reader would misread a newer report.

@@ -28,7 +28,8 @@ inline report_header check_header(const std::filesystem::path& log, const std::f
                         {"excess", column_type::real},
                         {"failed_patterns", column_type::texts},
                         {"failed_fields", column_type::texts}},
-            .settings = {{"log", path_text(log)}, {"baseline", path_text(baseline)}}};
+            .settings = {{"log", path_text(log)}, {"baseline", path_text(baseline)}},
+            .subject = path_text(log) + " against " + path_text(baseline)};
 }
 
 inline field comma_setting(log_comma comma) { return {"comma", std::string(name_of(comma))}; }

@@ -84,7 +84,8 @@ ASSAY_API summary collect(const log_listing& listing, extraction of_no_lines,
         table.add({folder.path, verdict::error, folder.problem}, identify({folder.path, folder.path}, {}).values);
     }
     summary totals;
-    std::move(table).write({.job = "collect", .settings = {{"tree", path_text(listing.root)}}}, totals, writer);
+    const std::string tree = path_text(listing.root);
+    std::move(table).write({.job = "collect", .settings = {{"tree", tree}}, .subject = tree}, totals, writer);
     return totals;
 }
 

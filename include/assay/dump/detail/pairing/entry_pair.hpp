@@ -34,6 +34,9 @@ struct entry_pair {
         if (actual != nullptr && actual->origin) return actual->origin.get();
         return expected != nullptr ? expected->origin.get() : nullptr;
     }
+
+    /// Only a capture's names are known to say so.
+    [[nodiscard]] bool is_gradient() const noexcept { return origin() != nullptr && either().name.ends_with(".grad"); }
 };
 
 inline void number_occurrences(std::vector<entry_pair>& pairs) {

@@ -89,7 +89,7 @@ public:
         const std::optional<op_port> port = op_port_of(name);
         if (!port) return;
         // An op's backward pass takes the gradient of its output, and gives that of its input.
-        const bool is_backward = name.ends_with(".grad") && result.pair.origin() != nullptr;
+        const bool is_backward = result.pair.is_gradient();
         const call_key key{port->op, result.pair.occurrence, is_backward};
         const std::optional<relative_error> seen = relative_error_of(result);
         if (port->is_input != is_backward) {

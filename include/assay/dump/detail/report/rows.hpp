@@ -1,6 +1,7 @@
 /// The columns of a comparison's report, and a pair's row.
 #pragma once
 
+#include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/dump/detail/report/row_message.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
 #include <assay/dump/detail/run/policy_access.hpp>
@@ -141,6 +142,37 @@ void for_each_lineup_column(const pair_result& result, const dump_options& optio
             known_if(result.was_compared(), note != nullptr ? note->left_out : 0));
 }
 
+/// The module that a captured tensor or parameter belongs to; empty for the model's own.
+constexpr std::string_view module_of(std::string_view name, bool is_gradient) noexcept {
+    if (is_gradient) name.remove_suffix(std::string_view(".grad").size());
+    if (const std::optional<op_port> port = op_port_of(name)) return port->op;
+    if (name.starts_with("input.") || name.starts_with("output.")) return {};
+    const std::size_t end = name.find_last_of("./");
+    return name.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+/// The columns of a report on captures.
+template <class Add>
+void for_each_origin_column(const entry_pair& pair, Add add) {
+    const tensor_origin* origin = pair.origin();
+    const bool is_known = pair.actual != nullptr || pair.expected != nullptr;
+    const std::string_view path = is_known ? module_of(pair.either().name, pair.is_gradient()) : "";
+    add("source", column_type::text, column_role::detail,
+        origin != nullptr && !origin->source.empty() ? &origin->source : nullptr);
+    add("module", column_type::text, column_role::detail, known_if(!path.empty(), path));
+    add("direction", column_type::text, column_role::detail,
+        known_if(is_known, std::string_view(pair.is_gradient() ? "backward" : "forward")));
+}
+
+constexpr column_hint hint_of_column(std::string_view name) noexcept {
+    if (name == "rel_l2" || name == "unmasked_rel_l2") return column_hint::error;
+    if (name == "noise") return column_hint::noise;
+    if (name == "order") return column_hint::position;
+    if (name == "direction") return column_hint::panel;
+    if (name == "module") return column_hint::path;
+    return name == "source" ? column_hint::source : column_hint::none;
+}
+
 /// A tensor's file; its name, if it has none of its own.
 template <class Add>
 void for_each_source_column(const entry_pair& pair, Add add) {
@@ -157,7 +189,7 @@ public:
     compare_table(const dump_options& options, bool has_statistics, bool has_origins)
         : options_(options), has_statistics_(has_statistics), has_origins_(has_origins) {
         for_each_column({}, {}, [&](std::string_view name, column_type type, column_role role, const auto&) {
-            columns_.push_back({std::string(name), type, "", role});
+            columns_.push_back({std::string(name), type, "", role, hint_of_column(name)});
         });
         for (const metric_column& each : options.metrics) {
             const std::string name = input_column_name(policy_access::name(each));
@@ -167,7 +199,14 @@ public:
         }
     }
 
-    [[nodiscard]] const std::vector<column>& columns() const noexcept { return columns_; }
+    [[nodiscard]] report_header header(const std::vector<field>& settings) const {
+        const auto path = [&](std::string_view side) { return to_string(find_field(settings, side)); };
+        return {.job = "compare",
+                .columns = columns_,
+                .settings = settings,
+                .shard = options_.shard,
+                .subject = path("actual") + " against " + path("expected")};
+    }
 
     /// Reuses the memory of `filled`.
     void fill(row& filled, const part_key& part, const pair_result& result) const {
@@ -194,11 +233,7 @@ private:
         if (!options_.controls.empty()) for_each_noise_column(result, add);
         if (lines_up(options_)) for_each_lineup_column(result, options_, add);
         if (has_statistics_) for_each_statistic_column(result, add);
-        if (has_origins_) {
-            const tensor_origin* origin = result.pair.origin();
-            add("source", column_type::text, column_role::detail,
-                origin != nullptr && !origin->source.empty() ? &origin->source : nullptr);
-        }
+        if (has_origins_) for_each_origin_column(result.pair, add);
         if (options_.show_sources) for_each_source_column(result.pair, add);
     }
 

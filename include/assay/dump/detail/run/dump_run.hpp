@@ -37,8 +37,7 @@ public:
     }
 
     summary run() {
-        writer_.begin(
-            {.job = "compare", .columns = table_.columns(), .settings = plan_.settings(), .shard = options_.shard});
+        writer_.begin(table_.header(plan_.settings()));
         for (const auto& [key, parts] : plan_.parts()) {
             if (!compare_packed(key, parts)) compare_listed(key, parts);
             ++parts_done_;

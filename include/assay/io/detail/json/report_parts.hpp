@@ -1,4 +1,4 @@
-/// Turns the parts of a JSON report into the report model. Keys, attachments and roles that it does not know are
+/// Turns the parts of a JSON report into the report model. Keys, attachments, roles and hints that it does not know are
 /// passed over, so that a later release may add some.
 #pragma once
 
@@ -121,10 +121,12 @@ inline std::vector<attachment> attachments_from(const json_value* array) {
 
 inline column column_from(const json_value& json) {
     const json_value* role = json.find("role");
-    return {
-        json.at("name").as_string(), enum_from<column_type>(json.at("type"), column_type_names),
-        text_from(json.find("unit")),
-        role != nullptr ? enum_from<column_role>(*role, column_role_names, column_role::detail) : column_role::detail};
+    const json_value* hint = json.find("hint");
+    column read{json.at("name").as_string(), enum_from<column_type>(json.at("type"), column_type_names),
+                text_from(json.find("unit"))};
+    if (role != nullptr) read.role = enum_from<column_role>(*role, column_role_names, column_role::detail);
+    if (hint != nullptr) read.hint = enum_from<column_hint>(*hint, column_hint_names, column_hint::none);
+    return read;
 }
 
 inline std::optional<shard> shard_from(const json_value* json) {
@@ -151,7 +153,8 @@ inline report_header header_from(const json_value& document) {
     report_header header{.job = document.at("job").as_string(),
                          .columns = list_from(&document.at("columns"), column_from),
                          .shard = shard_from(document.find("shard")),
-                         .axis = axis_from(document.find("axis"))};
+                         .axis = axis_from(document.find("axis")),
+                         .subject = text_from(document.find("subject"))};
     for (const json_value& member : document.at("tags").as_object()) {
         header.tags.push_back({member.key, member.as_string()});
     }

@@ -229,6 +229,7 @@ private:
                          {"keys", matched_.key_names()},
                          {"threshold", options_.threshold},
                          {"alpha", options_.alpha}};
+        made.subject = new_.file + " against " + old_.file;
         return made;
     }
 

@@ -67,7 +67,8 @@ public:
 
 private:
     report_header header() {
-        report_header made{.job = "report"};
+        report_header made{.job = "report", .subject = inputs_.front().name()};
+        if (inputs_.size() > 1) made.subject += " and " + counted(inputs_.size() - 1, "more file");
         order_ = table_.order();
         for (const std::size_t i : order_) made.columns.push_back(table_.report_column(i));
         for (const bool higher : {true, false}) {

@@ -85,7 +85,7 @@ private:
         if (const auto found = parts_.find(kind); found != parts_.end()) return found->second;
         results::require_few_kinds(parts_.size() + 1);
         part added{open_(path_for_kind(path_, kind)), results::columns_of_kind(header_, kind)};
-        report_header narrowed{header_.job, {}, header_.tags, {}, header_.shard, header_.axis};
+        report_header narrowed{header_.job, {}, header_.tags, {}, header_.shard, header_.axis, header_.subject};
         for (const std::size_t i : added.columns) narrowed.columns.push_back(header_.columns[i]);
         for (const field& each : header_.settings) {
             std::string_view name = each.name;

@@ -1,13 +1,16 @@
-/// Pictures of a failed pair: where its error lies, and how large it is.
+/// Pictures of a failed pair: where its error lies, how large it is, and which tokens have it.
 #pragma once
 
 #include <assay/core/attachment.hpp>
 #include <assay/core/detail/number_text.hpp>
+#include <assay/tensor/detail/measure/masks.hpp>
 #include <assay/tensor/detail/measure/pass.hpp>
+#include <assay/tensor/detail/shape_math.hpp>
 #include <assay/tensor/diagnosis.hpp>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -109,15 +112,113 @@ private:
     std::array<std::int64_t, 2049> counts_{};  // Zero, then by exponent, then non-finite.
 };
 
-/// None when the shapes differ, or the tensors have a single element.
+/// The rel_l2 at each index of one axis, over all the other axes. Masks that agree are left out.
+class axis_error_metric {
+public:
+    /// `stride` is the axis' own, in elements.
+    axis_error_metric(std::uint64_t extent, std::uint64_t stride, const tensor_statistics& measured)
+        : measured_(&measured),
+          extent_(extent),
+          stride_(stride),
+          indexes_per_sum_((extent + most_sums - 1) / most_sums),
+          magnitude_(larger(largest_magnitude(beside_mask(measured).expected), 1e-100)),
+          sums_(static_cast<std::size_t>((extent + indexes_per_sum_ - 1) / indexes_per_sum_)) {}
+
+    void add(const tensor_block<double>& next) noexcept {
+        for (std::size_t i = 0; i < next.size();) {
+            const std::uint64_t position = next.offset + i;
+            squares& sum = sums_[static_cast<std::size_t>(position / stride_ % extent_ / indexes_per_sum_)];
+            const auto end =
+                static_cast<std::size_t>(smaller<std::uint64_t>(i + stride_ - position % stride_, next.size()));
+            for (; i < end; ++i) add_pair(sum, next.actual[i], next.expected[i]);
+        }
+    }
+
+    void merge(const axis_error_metric& later) noexcept {
+        for (std::size_t i = 0; i < sums_.size(); ++i) {
+            sums_[i].error += later.sums_[i].error;
+            sums_[i].expected += later.sums_[i].expected;
+            sums_[i].has_mismatch = sums_[i].has_mismatch || later.sums_[i].has_mismatch;
+        }
+    }
+
+    /// A bar that stands for several indexes shows the worst of them.
+    [[nodiscard]] grid bars(std::string label) const {
+        const std::size_t sums_per_bar = (sums_.size() + most_bars - 1) / most_bars;
+        std::vector<double> errors((sums_.size() + sums_per_bar - 1) / sums_per_bar);
+        for (std::size_t i = 0; i < sums_.size(); ++i)
+            errors[i / sums_per_bar] = larger(errors[i / sums_per_bar], sums_[i].rel_l2());
+        const std::size_t per_bar = sums_per_bar * static_cast<std::size_t>(indexes_per_sum_);
+        if (per_bar > 1) label += ", " + count_text(per_bar) + " a bar";
+        return {errors.size(), errors, "", std::move(label), 1, per_bar};
+    }
+
+private:
+    static constexpr std::uint64_t most_sums = 8192;
+    static constexpr std::size_t most_bars = 128;
+
+    struct squares {
+        double error = 0;
+        double expected = 0;
+        bool has_mismatch = false;  ///< In NaN or inf.
+
+        [[nodiscard]] double rel_l2() const noexcept {
+            if (has_mismatch || (error != 0 && expected == 0)) return infinity;
+            return error == 0 ? 0 : std::sqrt(error / expected);
+        }
+    };
+
+    void add_pair(squares& sum, double actual, double expected) const noexcept {
+        if (!is_finite(actual) || !is_finite(expected)) {
+            sum.has_mismatch = sum.has_mismatch || !same_nonfinite(actual, expected);
+        } else if (actual != expected || !is_mask(*measured_, expected)) {
+            const double reference = expected / magnitude_;
+            const double difference = actual / magnitude_ - reference;
+            sum.error += difference * difference;
+            sum.expected += reference * reference;
+        }
+    }
+
+    const tensor_statistics* measured_;
+    std::uint64_t extent_;
+    std::uint64_t stride_;
+    std::uint64_t indexes_per_sum_;
+    double magnitude_;  // Values are divided by it, so that their squares stay in range.
+    std::vector<squares> sums_;
+};
+
+/// None when the shapes differ, or the tensors have a single element. Axes of extent 1 are passed over. In a model's
+/// activations, the last axis but one holds the tokens.
 inline std::vector<attachment> error_pictures(const failed_pair& pair) {
-    if (pair.actual.shape() != pair.expected.shape() || pair.expected.size() < 2) return {};
-    std::vector<erased_metric> metrics{
-        erased_metric::of(error_picture_metric(pair.expected.shape(), pair.expected.size()))};
+    const extents& shape = pair.expected.shape();
+    if (pair.actual.shape() != shape || pair.expected.size() < 2) return {};
+    std::vector<std::size_t> axes;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (shape[axis] > 1) axes.push_back(axis);
+    }
+    const auto extent_of = [&](std::size_t axis) { return static_cast<std::uint64_t>(shape[axis]); };
+    const bool has_rows = axes.size() > 1;
+    const std::size_t token_axis = has_rows ? axes[axes.size() - 2] : 0;
+
+    std::vector<erased_metric> metrics{erased_metric::of(error_picture_metric(shape, pair.expected.size()))};
+    if (has_rows) {
+        metrics.push_back(
+            erased_metric::of(axis_error_metric(extent_of(token_axis), extent_of(axes.back()), pair.statistics)));
+    }
     run_pass(pair.actual, pair.expected, metrics, {});
-    const auto& pictures = metrics[0].as<error_picture_metric>();
-    return {{"Largest absolute error, by place", pictures.heat_map()},
-            {"Elements by absolute error", pictures.sizes()}};
+
+    const auto& by_place = metrics[0].as<error_picture_metric>();
+    std::vector<attachment> pictures{{"Largest absolute error, by place", by_place.heat_map()},
+                                     {"Elements by absolute error", by_place.sizes()}};
+    if (axes.size() > 2) {
+        pictures.front().title += concat({"; axes ", std::to_string(axes.front()), " to ", std::to_string(token_axis),
+                                          " of ", extents_text(shape), " are flattened into rows"});
+    }
+    if (has_rows) {
+        const std::string label = "axis " + std::to_string(token_axis) + " of " + extents_text(shape);
+        pictures.push_back({"rel_l2 by token or row", metrics[1].as<axis_error_metric>().bars(label)});
+    }
+    return pictures;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

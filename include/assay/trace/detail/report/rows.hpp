@@ -19,7 +19,8 @@ inline constexpr std::string_view optimized_note =
 inline report_header header_for(const ir_dump& dump) {
     return {.job = "trace",
             .columns = {{"file"}, {"line", column_type::integer}, {"state"}, {"text"}},
-            .settings = {{"ir", path_text(dump.file)}, {"ir_format", dump.format}}};
+            .settings = {{"ir", path_text(dump.file)}, {"ir_format", dump.format}},
+            .subject = path_text(dump.file)};
 }
 
 /// "graphs/16_validate_0090.ir (mindspore)"

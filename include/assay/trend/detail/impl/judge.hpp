@@ -42,8 +42,8 @@ public:
                 if (options_.progress) options_.progress(i + 1, runs_.series.size());
             });
         totals_.fields = {{"suspect", suspects.size()}};
-        totals_.notes = {counted(rows_.end - rows_.first, "row") + ", from " + runs_.labels[rows_.first] + " to " +
-                         runs_.labels[rows_.end - 1]};
+        totals_.notes = {counted(rows_.end - rows_.first, "row") + ", from " + label_text(runs_, rows_.first) + " to " +
+                         label_text(runs_, rows_.end - 1)};
         if (!rates_.empty()) totals_.notes.push_back("Higher is better, going by the name: " + first_few(rates_));
         if (!suspects.empty() && !options_.fail_on_suspect)
             totals_.warnings.push_back("suspect: " + first_few(suspects));
@@ -129,7 +129,8 @@ private:
         return {.job = "trend",
                 .columns = trend_columns(),
                 .settings = {{"threshold", options_.threshold}, {"first_row", rows_.first}},
-                .axis = {runs_.label_name, {labels.begin(), labels.end()}}};
+                .axis = {runs_.label_name, {labels.begin(), labels.end()}},
+                .subject = runs_.source};
     }
 
     /// A series that stopped before the rows chosen is known by its last value.

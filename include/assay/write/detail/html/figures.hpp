@@ -45,6 +45,12 @@ inline std::vector<tick> index_ticks(const linear_scale& cells, double most, std
     return ticks;
 }
 
+/// Rings the cells, unless they are so many that they show without.
+inline void ring_few(drawing& picture, const std::vector<path>& centres) {
+    constexpr std::size_t most_ringed = 16;
+    if (centres.size() <= most_ringed) draw_rings(picture, centres, blue);
+}
+
 /// `map` must have cells.
 inline drawing heat_map(const grid& map) {
     const std::size_t rows = (map.values.size() + map.columns - 1) / map.columns;
@@ -65,6 +71,7 @@ inline drawing heat_map(const grid& map) {
     for (std::size_t i = 0; i < heat_colors.size(); ++i) layers[i].color = {.themed = heat_colors[i]};
     blocks& zeros = layers[heat_colors.size()] = {{}, grid_paint};
     blocks& broken = layers.back() = {{}, blue};
+    std::vector<path> broken_centres;
     for (std::size_t i = 0; i < map.values.size(); ++i) {
         const double number = map.values[i];
         const std::size_t line = i / map.columns;
@@ -72,6 +79,7 @@ inline drawing heat_map(const grid& map) {
         const auto level = [&] {
             return static_cast<std::size_t>((number - low) / (high - low) * (heat_colors.size() - 1e-6));
         };
+        if (!is_drawable(number)) broken_centres.push_back({{x(cell.x + 0.5), y(cell.y + 0.5)}});
         blocks& layer = !is_drawable(number) ? broken : number == 0 ? zeros : layers[level()];
         if (!layer.areas.empty() && layer.areas.back().top == y(cell.y) && layer.areas.back().right == x(cell.x)) {
             layer.areas.back().right = x(cell.x + 1);
@@ -87,9 +95,43 @@ inline drawing heat_map(const grid& map) {
     draw_legend(picture, legend, {plot.left - 8, 2, plot.right, plot.top});
     draw_frame(picture, plot, index_ticks(x, 6, map.columns_per_cell), row_ticks);
     for (blocks& layer : layers) picture.add(std::move(layer));
+    ring_few(picture, broken_centres);
     if (high > low) draw_heat_key(picture, {plot.right + 14, plot.top, plot.right + 26, plot.bottom}, low, high);
     draw_x_title(picture, map.column_label, plot);
     draw_y_title(picture, map.row_label, 14, {0, 15, 0, picture.height - 15});
+    return picture;
+}
+
+/// A grid of one row, as upright bars. NaN and infinity fill the plot's height.
+inline drawing column_chart(const grid& map, double width) {
+    double high = 0;
+    for (const double number : map.values) high = is_drawable(number) ? (std::max)(high, number) : high;
+    const bool has_broken = !std::all_of(map.values.begin(), map.values.end(), is_drawable);
+    const double top = has_broken ? 28 : 10;
+    const linear_scale y{0, high > 1e-280 ? high * 1.05 : 1, top + 100, top};
+    const std::vector<tick> levels = placed(round_ticks(y.low, y.high, 4), y);
+    const rectangle plot{40 + (std::max)(widest_text(levels), 16.0), y.to, width - 10, y.from};
+    const linear_scale x{0, static_cast<double>(map.values.size()), plot.left, plot.right};
+    const double gap = (std::min)((x(1) - x(0)) / 8, 6.0);
+    blocks filled{{}, {.themed = heat_colors[3]}};
+    blocks broken{{}, blue};
+    for (std::size_t i = 0; i < map.values.size(); ++i) {
+        const double number = map.values[i];
+        const double left = x(static_cast<double>(i)) + gap;
+        const double right = x(static_cast<double>(i + 1)) - gap;
+        if (!is_drawable(number)) {
+            broken.areas.push_back({left, plot.top, right, plot.bottom});
+        } else if (number > 0) {
+            filled.areas.push_back({left, (std::min)(y(number), plot.bottom - 2), right, plot.bottom});
+        }
+    }
+    drawing picture{width, plot.bottom + 46};
+    if (has_broken)
+        draw_legend(picture, {{"NaN or infinite", blue, swatch::square}}, {plot.left - 8, 2, plot.right, plot.top});
+    draw_frame(picture, plot, index_ticks(x, width / 44, map.columns_per_cell), levels);
+    picture.add(std::move(filled));
+    picture.add(std::move(broken));
+    draw_x_title(picture, map.column_label, plot);
     return picture;
 }
 
@@ -134,11 +176,19 @@ inline std::string escaped(std::string_view text) {
     return out;
 }
 
-/// `attributes` is markup for the element.
-inline std::string figure(std::string_view title, const chart::drawing& picture, std::string_view attributes = {}) {
-    std::string out = "<figure" + std::string(attributes) + "><figcaption>" + escaped(title) + "</figcaption>";
-    chart::svg_markup(out, true).append(picture, title);
-    return out + "</figure>\n";
+inline std::string figure(std::string_view title, std::string_view classes, const std::string& content) {
+    return concat(
+        {"<figure class=\"", classes, "\"><figcaption>", escaped(title), "</figcaption>", content, "</figure>\n"});
+}
+
+/// `draw(width)` gives the drawing. A `wide` picture is drawn at both widths, and the page shows the one that fits,
+/// since shrinking it would shrink its text.
+template <class Draw>
+std::string picture(std::string_view title, std::string classes, bool wide, Draw draw) {
+    std::string content;
+    chart::svg_markup(content, true).append(draw(chart::half_page), title);
+    if (wide) chart::svg_markup(content, true).append(draw(chart::whole_page), title);
+    return figure(title, classes.append(wide ? " wide" : ""), content);
 }
 
 inline std::string marked_lines(const std::vector<annotated_line>& lines) {
@@ -152,11 +202,12 @@ inline std::string marked_lines(const std::vector<annotated_line>& lines) {
     return out + "</table></div>";
 }
 
-/// A listing starts folded, unless it has bad lines or is the `only` one.
+/// A listing starts folded, unless it is short, has bad lines or is the `only` one.
 inline std::string listing(const attachment& attached, bool only) {
     const std::vector<annotated_line>& lines = std::get<annotated_text>(attached.content).lines;
     const auto is_bad = [](const annotated_line& line) { return line.mark == line_mark::bad; };
-    const bool open = only || std::any_of(lines.begin(), lines.end(), is_bad);
+    constexpr std::size_t few = 10;
+    const bool open = only || lines.size() <= few || std::any_of(lines.begin(), lines.end(), is_bad);
     return std::string("<details class=\"card listing\"") + (open ? " open" : "") + "><summary>" +
            escaped(attached.title) + "</summary>" + marked_lines(lines) + "</details>\n";
 }
@@ -166,19 +217,50 @@ inline bool is_listing(const attachment& attached) noexcept {
     return text != nullptr && text->listing;
 }
 
+/// Leaves out the listings, and evidence that only repeats the start of one.
+inline std::vector<attachment> without_excerpts(const std::vector<attachment>& attachments) {
+    std::vector<attachment> kept;
+    for (const attachment& each : attachments) {
+        const annotated_text* excerpt = as_evidence(each);
+        const auto is_whole = [&](const attachment& other) {
+            if (!is_listing(other)) return false;
+            const std::vector<annotated_line>& lines = std::get<annotated_text>(other.content).lines;
+            return lines.size() >= excerpt->lines.size() &&
+                   std::equal(excerpt->lines.begin(), excerpt->lines.end(), lines.begin());
+        };
+        const bool is_repeated = excerpt != nullptr && std::any_of(attachments.begin(), attachments.end(), is_whole);
+        if (!is_repeated && !is_listing(each)) kept.push_back(each);
+    }
+    return kept;
+}
+
 /// A long series takes the page's whole width.
 inline bool is_short_series(const attachment& attached) noexcept {
     const auto* line = std::get_if<series>(&attached.content);
     return line != nullptr && line->values.size() <= 100;
 }
 
-inline std::string series_figure(const attachment& attached, const axis& along) {
-    const bool wide = !is_short_series(attached);
-    const chart_options size{.width = static_cast<std::size_t>(wide ? chart::whole_page : chart::half_page),
-                             .height = 280};
-    return figure(attached.title,
-                  chart::line_chart({{attached.title, &std::get<series>(attached.content)}}, 1, along, size),
-                  wide ? R"( class="chart wide")" : R"( class="chart")");
+/// Whether it has anything to draw.
+inline bool is_picture(const attachment& attached) noexcept {
+    if (const auto* map = std::get_if<grid>(&attached.content)) return map->columns != 0 && !map->values.empty();
+    return !std::holds_alternative<annotated_text>(attached.content);
+}
+
+inline std::string picture_of(const attachment& attached, const axis& along) {
+    const std::string& title = attached.title;
+    if (const auto* line = std::get_if<series>(&attached.content)) {
+        return picture(title, "picture chart", !is_short_series(attached), [&](double width) {
+            return chart::line_chart({{title, line}}, 1, along,
+                                     {.width = static_cast<std::size_t>(width), .height = 280});
+        });
+    }
+    if (const auto* bars = std::get_if<histogram>(&attached.content))
+        return picture(title, "picture", false, [&](double) { return chart::bar_chart(*bars); });
+    const grid& map = std::get<grid>(attached.content);
+    const auto is_negative = [](double number) { return chart::is_drawable(number) && number < 0; };
+    if (map.values.size() > map.columns || std::any_of(map.values.begin(), map.values.end(), is_negative))
+        return picture(title, "picture", false, [&](double) { return chart::heat_map(map); });
+    return picture(title, "picture", true, [&](double width) { return chart::column_chart(map, width); });
 }
 
 /// Every attachment but listings. If `along` is null, pictures are left out too.
@@ -186,16 +268,9 @@ inline std::string figures(const std::vector<attachment>& attachments, const axi
     std::string out;
     for (const attachment& attached : attachments) {
         if (const annotated_text* text = as_evidence(attached)) {
-            out += "<figure class=\"wide\"><figcaption>" + escaped(attached.title) + "</figcaption>" +
-                   marked_lines(text->lines) + "</figure>\n";
-        }
-        if (along == nullptr) continue;
-        if (std::holds_alternative<series>(attached.content)) {
-            out += series_figure(attached, *along);
-        } else if (const auto* map = std::get_if<grid>(&attached.content)) {
-            if (map->columns != 0 && !map->values.empty()) out += figure(attached.title, chart::heat_map(*map));
-        } else if (const auto* bars = std::get_if<histogram>(&attached.content)) {
-            out += figure(attached.title, chart::bar_chart(*bars));
+            out += figure(attached.title, "wide", marked_lines(text->lines));
+        } else if (along != nullptr && is_picture(attached)) {
+            out += picture_of(attached, *along);
         }
     }
     return out.empty() ? out : "<div class=\"figures\">" + out + "</div>";

@@ -5,11 +5,17 @@
 #include <assay/write/detail/html/figures.hpp>
 #include <assay/write/detail/text/row_text.hpp>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail::html {
+
+/// "compare: new against old"
+inline std::string title_of(const report_header& header) {
+    return header.job + (header.subject.empty() ? "" : ": " + header.subject);
+}
 
 /// Leaves the head open. The policy forbids the page to load anything.
 inline std::string page_head(const report_header& header, std::string_view style_sheet) {
@@ -22,7 +28,7 @@ inline std::string page_head(const report_header& header, std::string_view style
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <script>document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches)</script>
 <title>assay )html" +
-           escaped(header.job) + "</title>\n<style>" + std::string(style_sheet) + "</style>\n";
+           escaped(title_of(header)) + "</title>\n<style>" + std::string(style_sheet) + "</style>\n";
 }
 
 inline std::string badge(verdict outcome) {
@@ -34,14 +40,20 @@ inline std::string message(const row& described) {
     return described.message.empty() ? "" : "<p class=\"message\">" + escaped(described.message) + "</p>";
 }
 
-inline std::string banner(const report_header& header, const summary& totals) {
+/// The page holds `listed` of the `seen` rows that the writer was given.
+inline std::string banner(const report_header& header, const summary& totals, std::size_t listed, std::size_t seen) {
     std::string out =
         "<header><h1>" + badge(shown_outcome(totals)) + escaped(header.job) + ": " + to_string(totals) + "</h1>";
-    out += R"(<nav><a href="#rows">Rows</a> <button id="theme" type="button">Light or dark</button></nav>)";
+    out += R"(<nav id="contents"><button id="theme" type="button">Light or dark</button></nav>)";
+    if (!header.subject.empty()) out += "<p id=\"subject\">" + escaped(header.subject) + "</p>";
     if (!header.tags.empty()) out += "<p class=\"tags\">" + escaped(tag_text(header.tags)) + "</p>";
     for (const std::string& note : totals.notes) out += "<p>" + escaped(note) + "</p>";
     for (const std::string& warning : totals.warnings)
         out += "<p class=\"warning\">Warning: " + escaped(warning) + "</p>";
+    if (const std::size_t total = (std::max)(seen, totals.total()); listed < total) {
+        out += "<p class=\"warning\">This page holds " + count_text(listed) + " of " + counted(total, "row") +
+               (listed < seen ? ". A CSV or JSON report holds them all.</p>" : ".</p>");
+    }
     return out + "</header>\n";
 }
 
@@ -51,10 +63,9 @@ inline std::string highlight_card(const highlight& first, const report_header& h
            figures(first.row.attachments, &header.axis) + "</section>\n";
 }
 
-/// The script fills it, with `listed` of the report's `seen` rows.
-inline std::string table_section(std::size_t listed, std::size_t seen) {
-    std::string out = R"(<section class="card" id="rows"><h2>Rows</h2>
-<noscript><p>The table needs JavaScript.</p></noscript>
+/// The script fills it.
+inline constexpr std::string_view table_section = R"(<section class="card" id="rows"><h2>Rows</h2>
+<noscript><p>The table, the tree and the plots of all rows need JavaScript.</p></noscript>
 <div class="controls">
 <input id="search" type="search" placeholder="Search: press /" aria-label="Search the rows">
 <span id="verdicts" role="group" aria-label="Verdicts to show"></span>
@@ -62,14 +73,9 @@ inline std::string table_section(std::size_t listed, std::size_t seen) {
 <span class="pager"><span id="status" role="status"></span>
 <button id="previous" type="button">Previous</button> <button id="next" type="button">Next</button></span>
 </div>
-<div class="scroller"><table id="table"><thead></thead><tbody></tbody></table></div>
+<div class="scroller"><table id="table" class="list"><thead></thead><tbody></tbody></table></div>
+</section>
 )";
-    if (listed < seen) {
-        out += "<p class=\"warning\">The table holds " + count_text(listed) + " of " + counted(seen, "row") +
-               ". A CSV or JSON report holds them all.</p>";
-    }
-    return out + "</section>\n";
-}
 
 /// The settings and the summary's fields.
 inline std::string facts_section(const report_header& header, const summary& totals) {

@@ -1,15 +1,14 @@
 /// The bodies of write/html.hpp.
 #pragma once
 
-#include <assay/write/detail/html/error_plot.hpp>
 #include <assay/write/detail/html/figures.hpp>
-#include <assay/write/detail/html/ratio_plot.hpp>
+#include <assay/write/detail/html/page_data.hpp>
 #include <assay/write/detail/html/script.hpp>
 #include <assay/write/detail/html/sections.hpp>
 #include <assay/write/detail/html/style.hpp>
-#include <assay/write/detail/text/json_text.hpp>
 #include <assay/write/html.hpp>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -25,36 +24,32 @@ public:
 
     void begin(const report_header& header) {
         header_ = header;
-        errors_.emplace(header, options_.error_plot);
-        ratios_.emplace(header, options_.ratio_plot);
-        out_.write(html::page_head(header, html::style));
-        std::string text;
-        append_json_array(json_object(text).key("columns"), header.columns, append_column);
-        out_.write(R"(<script type="application/json" id="data">)");
-        write_data(text + ", \"rows\": [");
+        out_.write(html::page_head(header, html::style) + R"(<script type="application/json" id="data">)");
+        write_data(data_.emplace(header, options_).opening());
     }
 
     void write(const row& next) {
-        errors_->add(next);
-        ratios_->add(next);
         for (const attachment& attached : next.attachments) {
             if (html::is_listing(attached)) listings_.push_back(attached);
         }
         tally& kind = tallies_[is_failure(next.verdict) ? 0 : 1];
-        if (kind.listed < options_.max_rows) list(next, kind);
-        ++seen_;
+        kind.listed < options_.max_rows ? list(next, kind) : data_->add_unlisted_row(next);
     }
 
     void end(const summary& totals) {
-        out_.write("]}</script>\n</head>\n<body>\n" + html::banner(header_, totals) + "<main>\n");
+        write_data(data_->closing(totals));
+        out_.write("</script>\n</head>\n<body>\n" + html::banner(header_, totals, data_->listed(), data_->seen()));
+        out_.write("<main>\n");
         if (totals.highlight) out_.write(html::highlight_card(*totals.highlight, header_));
-        const std::string plots =
-            errors_->figures(totals.highlight) + ratios_->figure() + html::figures(totals.attachments, &header_.axis);
-        if (!plots.empty()) out_.write("<section class=\"card\">" + plots + "</section>\n");
+        out_.write("<div id=\"views\"></div>\n");
+        const std::string figures = html::figures(html::without_excerpts(totals.attachments), &header_.axis);
+        if (!figures.empty()) out_.write("<section class=\"card\">" + figures + "</section>\n");
         write_gallery(totals.highlight);
         write_listings(totals);
-        out_.write(html::table_section(listed(), seen_) + html::facts_section(header_, totals));
-        out_.write("</main>\n<script>" + std::string(html::script) + "</script>\n</body>\n</html>\n");
+        out_.write(html::table_section);
+        out_.write(html::facts_section(header_, totals) + "</main>\n<script>");
+        for (const std::string_view part : html::script_parts) out_.write(part);
+        out_.write("</script>\n</body>\n</html>\n");
         out_.close();
     }
 
@@ -74,23 +69,6 @@ private:
         std::vector<card> cards;
     };
 
-    static void append_column(std::string& out, const column& described) {
-        json_object object(out);
-        object.add("name", printable(described.name));
-        object.add("heading", printable(brief_heading(described)));
-        object.add("seconds", value(seconds_per(described.unit))).add("numeric", is_numeric(described));
-        object.add("role", column_role_names[static_cast<std::size_t>(described.role)]).close();
-    }
-
-    /// Lists, and integers that a browser would round, go as text.
-    static void append_cell(std::string& out, const value& cell) {
-        const bool exact = cell.get_if<double>() != nullptr || (cell.number() && std::abs(*cell.number()) < 9e15);
-        if (exact || !cell.known()) return json_appender{out}(cell);
-        append_json_string(out, printable(to_string(cell), "\n"));
-    }
-
-    [[nodiscard]] std::size_t listed() const noexcept { return tallies_[0].listed + tallies_[1].listed; }
-
     /// Escapes "<", the only character that could end the script element around the data.
     void write_data(std::string_view json) {
         for (std::size_t at = 0; (at = json.find('<')) != std::string_view::npos; json.remove_prefix(at + 1)) {
@@ -101,22 +79,17 @@ private:
     }
 
     void list(const row& next, tally& kind) {
-        const bool drawn = kind.drawn < options_.max_drawn_rows;
+        const bool has_picture = std::any_of(next.attachments.begin(), next.attachments.end(), html::is_picture);
+        const bool drawn = has_picture && kind.drawn < options_.max_drawn_rows;
         const std::string figures = html::figures(next.attachments, drawn ? &header_.axis : nullptr);
-        const bool has_picture = contains(figures, "<svg");
-        if (has_picture) ++kind.drawn;
-        if (kind.cards.size() < most_cards && (has_picture || (is_failure(next.verdict) && !figures.empty()))) {
+        kind.drawn += drawn ? 1U : 0U;
+        const bool deserves_card = drawn || (is_failure(next.verdict) && !figures.empty());
+        with_figures_ += deserves_card || has_picture ? 1U : 0U;
+        if (deserves_card && kind.cards.size() < most_cards) {
             kind.cards.push_back({name_with_keys(next, header_.columns), next.verdict, html::message(next) + figures,
                                   next.attachments.size() == 1 && html::is_short_series(next.attachments.front())});
         }
-        std::string text = listed() == 0 ? "\n" : ",\n";
-        json_object object(text);
-        object.add("at", seen_).add("name", printable(next.name)).add("verdict", to_string(next.verdict));
-        object.add("message", printable(next.message, "\n"));
-        if (!figures.empty()) object.add("figures", figures);
-        append_json_array(object.key("cells"), next.cells, append_cell);
-        object.close();
-        write_data(text);
+        write_data(data_->listed_row(next, figures, has_picture && !drawn));
         ++kind.listed;
     }
 
@@ -134,7 +107,12 @@ private:
                 cards += "</details>\n";
             }
         }
-        if (!cards.empty()) out_.write("<section class=\"gallery\">" + cards + "</section>\n");
+        if (cards.empty()) return;
+        if (with_figures_ > most_cards + (first ? 1 : 0)) {
+            cards += "<p class=\"note wide\">These are the first of " + count_text(with_figures_) +
+                     " rows that have more to show. Open the others in the table.</p>";
+        }
+        out_.write("<section class=\"gallery\">" + cards + "</section>\n");
     }
 
     void write_listings(const summary& totals) {
@@ -147,11 +125,10 @@ private:
     output out_;
     html_options options_;
     report_header header_;
-    std::optional<chart::error_plot> errors_;
-    std::optional<chart::ratio_plot> ratios_;
+    std::optional<html::page_data> data_;
     std::array<tally, 2> tallies_;  // Failures, then the other rows.
     std::vector<attachment> listings_;
-    std::size_t seen_ = 0;
+    std::size_t with_figures_ = 0;
 };
 
 }  // namespace detail

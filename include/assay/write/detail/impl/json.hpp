@@ -42,6 +42,8 @@ inline void append_json_column(std::string& out, const column& described) {
     json_object object(out);
     object.add("name", described.name).add("type", column_type_names[static_cast<std::size_t>(described.type)]);
     object.add("unit", described.unit).add("role", column_role_names[static_cast<std::size_t>(described.role)]);
+    if (described.hint != column_hint::none)
+        object.add("hint", column_hint_names[static_cast<std::size_t>(described.hint)]);
     object.close();
 }
 
@@ -76,6 +78,7 @@ public:
         columns_ = header.columns;
         json_object document(text_);
         document.add("schema", std::int64_t{report_schema}).add("job", header.job);
+        if (!header.subject.empty()) document.add("subject", header.subject);
         json_object tags(document.key("tags"));
         for (const tag& each : header.tags) tags.add(each.name, each.value);
         tags.close();
