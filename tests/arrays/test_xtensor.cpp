@@ -2,8 +2,13 @@
 
 #include "support/support.hpp"
 
+#if __has_include(<xtensor/containers/xarray.hpp>)  // From xtensor 0.26 on.
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/views/xview.hpp>
+#else
 #include <xtensor/xarray.hpp>
 #include <xtensor/xview.hpp>
+#endif
 
 namespace {
 

@@ -3,7 +3,11 @@
 
 #include "tensors.hpp"
 
+#if __has_include(<catch2/catch_test_macros.hpp>)  // From Catch2 3 on.
+#include <catch2/catch_test_macros.hpp>
+#else
 #include <catch2/catch.hpp>
+#endif
 
 TEST_CASE("ranges and views") {
     ASSAY_CATCH_CHECK_CLOSE(reference, reference);

@@ -131,6 +131,9 @@ public:
 private:
     static std::string describe_open_failure(int code) {
         if (code == ZIP_ER_NOZIP) return "not a zip archive, or one that is cut short";
+#if defined(ZIP_ER_TRUNCATED_ZIP)  // From libzip 1.11 on.
+        if (code == ZIP_ER_TRUNCATED_ZIP) return "the zip archive is cut short, or damaged";
+#endif
         zip_error_t problem;
         zip_error_init_with_code(&problem, code);
         const std::unique_ptr<zip_error_t, void (*)(zip_error_t*)> release(&problem, zip_error_fini);

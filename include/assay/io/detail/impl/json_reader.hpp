@@ -32,7 +32,7 @@ ASSAY_API void require_few_json_values(std::string_view document, const std::str
 /// Boost.JSON's handler: builds the values.
 struct json_builder {
     using text = boost::json::string_view;
-    using status = boost::json::error_code;
+    using status = boost::system::error_code;
 
     static constexpr std::size_t max_object_size = ~std::size_t{0};
     static constexpr std::size_t max_array_size = max_object_size;
@@ -170,7 +170,7 @@ private:
 
     void feed(std::string_view piece) {
         if (piece.empty()) return;
-        boost::json::error_code problem;
+        boost::system::error_code problem;
         const std::size_t used = parser_.done() ? 0 : parser_.write_some(true, piece.data(), piece.size(), problem);
         if (problem == boost::json::error::too_deep) {
             throw error(text_.where(), "JSON is nested deeper than the limit of " + std::to_string(deepest_nesting));
@@ -183,7 +183,7 @@ private:
 
     void finish() {
         finished_ = true;
-        boost::json::error_code problem;
+        boost::system::error_code problem;
         if (!parser_.done()) parser_.write_some(false, "", 0, problem);
         if (builder().line == 0) throw error({text_.name()}, "the file is empty; expected JSON");
         if (problem) throw error(text_.where(), "the JSON ends early; the file may be cut short");

@@ -126,9 +126,9 @@ private:
     }
 
     static char32_t from_windows_1252(char32_t byte) noexcept {
-        constexpr std::u16string_view from_0x80 =
-            u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
-            u"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
+        constexpr std::u32string_view from_0x80 =
+            U"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
+            U"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
         return byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
     }
 

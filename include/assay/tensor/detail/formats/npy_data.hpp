@@ -1,9 +1,9 @@
 /// Makes a tensor of an npy file, or of a member of an npz archive.
 #pragma once
 
-#include <assay/tensor/detail/source/memory_source.hpp>
 #include <assay/tensor/detail/formats/npy_header.hpp>
 #include <assay/tensor/detail/source/byte_range.hpp>
+#include <assay/tensor/detail/source/memory_source.hpp>
 #include <assay/tensor/detail/source/reordered_source.hpp>
 #include <assay/tensor/npy_options.hpp>
 #include <assay/tensor/tensor.hpp>
