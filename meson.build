@@ -4,9 +4,9 @@ project('assay', 'cpp', version: '0.1.0', meson_version: '>=1.0',
 cpp = meson.get_compiler('cpp')
 wanted = get_option('components')
 build_cli = get_option('cli').enabled() or (get_option('cli').auto() and not meson.is_subproject())
-required = build_cli or get_option('tests')
+required = get_option('tests')
 
-# What each component needs. One whose needs are not met is left out, unless our own programs are to be built.
+# What each component needs. One whose needs are not met is left out, unless the tests are to be built.
 needs = {'assay-core': []}
 if 'assay' in wanted
   # Only CMake can find range-v3 as a package, and its headers are all that is needed.
@@ -59,9 +59,10 @@ endforeach
 glob = ['sh', '-c', 'for pattern; do ls -d $pattern; done', 'glob']
 warnings = meson.is_subproject() ? [] : ['-Wconversion', '-Wshadow']
 
-# The heavy functions of the core and of each component that was found. Only a target that depends on it builds it.
+# The heavy functions, with stand-ins for the components left out. Only a target that depends on it builds it.
 compiled_sources = []
-foreach layer : ['io', 'stats', 'write', 'results', 'tensor', 'dump', 'baseline', 'profile', 'trend', 'trace', 'testing']
+foreach layer : ['components', 'io', 'stats', 'write', 'results', 'tensor', 'dump', 'baseline', 'profile', 'trend',
+                 'trace', 'testing']
   compiled_sources += f'include/assay/compiled/@layer@.cpp'
 endforeach
 assay_compiled_dep = declare_dependency(

@@ -1,3 +1,8 @@
+foreach(component IN ITEMS assay json zip yaml)
+  if(component IN_LIST assay_lacking)
+    message(FATAL_ERROR "The tests need assay::${component}. They can go without only xlsx, png and onnx.")
+  endif()
+endforeach()
 find_package(doctest REQUIRED)
 find_package(ZLIB REQUIRED)  # For the checksums of the archives that a fuzz target packs.
 find_program(ASSAY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with NumPy and openpyxl")
@@ -11,6 +16,16 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC ASSAY_REAL_DATA="${ASSAY_REAL_DATA}"
                            ASSAY_FUZZ_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")
 target_link_libraries(test_support PUBLIC doctest::doctest ZLIB::ZLIB)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  # There doctest would name cases by their lines, which repeat among the files of one unit.
+  target_compile_options(test_support PUBLIC -DDOCTEST_COUNTER=__COUNTER__ -Wno-c2y-extensions)
+endif()
+
+# Other cases skip themselves when they need what is lacking, but the files of compatibility/ never change.
+if("xlsx" IN_LIST assay_lacking OR "png" IN_LIST assay_lacking)
+  set(compatibility_arguments "--test-case-exclude=msprobe's input and workbooks,each writer takes a stream*,\
+the release's histories are read*,histories are written*,MindSpore's profiles*")
+endif()
 
 file(GLOB suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */test_*.cpp)
 list(TRANSFORM suites REPLACE "/.*" "")
@@ -20,11 +35,18 @@ foreach(suite IN LISTS suites)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/${suite}.cpp")
     list(APPEND sources fuzz/${suite}.cpp fuzz/replay.cpp)
   endif()
+  if("xlsx" IN_LIST assay_lacking)  # These include its libraries' headers. Other cases skip themselves.
+    list(FILTER sources EXCLUDE REGEX "/test_xlsx[a-z_]*\\.cpp$|fuzz/io\\.cpp$")
+    if(suite STREQUAL "io")
+      list(REMOVE_ITEM sources fuzz/replay.cpp)
+    endif()
+  endif()
   add_executable(test_${suite} ${sources})
   assay_settings(test_${suite} UNOPTIMIZED)
   target_link_libraries(test_${suite} PRIVATE test_support)
   set_target_properties(test_${suite} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  add_test(NAME unit.${suite} COMMAND test_${suite})
+  assay_use_standard_headers(test_${suite})
+  add_test(NAME unit.${suite} COMMAND test_${suite} ${${suite}_arguments})
 endforeach()
 
 # Until the standard library has mdspan, the tests take CUDA's, where that is installed.
@@ -34,6 +56,7 @@ if(ASSAY_CCCL_INCLUDE_DIR)
 endif()
 
 # Each file FOLDER/test_NAME.py is the test FOLDER.NAME.
+list(JOIN assay_lacking " " lacking)
 file(GLOB scripts RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${script})
@@ -42,12 +65,19 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND "${ASSAY_PYTHON}" -B -m unittest -v ${module}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
   set_property(TEST ${name} PROPERTY ENVIRONMENT "ASSAY=$<TARGET_FILE:assay_cli>" "ASSAY_REAL_DATA=${ASSAY_REAL_DATA}"
-               "ASSAY_LIBRARY=$<TARGET_FILE:assay_compiled>" "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/tools")
+               "ASSAY_LIBRARY=$<TARGET_FILE:assay_compiled>" "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/tools"
+               "ASSAY_LACKS=${lacking}")
 endforeach()
-set_tests_properties(embedding.each_header PROPERTIES COST 1000)  # The longest, so it starts first.
+if(compatibility_arguments)
+  set_tests_properties(compatibility.flags compatibility.stored PROPERTIES DISABLED ON)
+endif()
+# The longest start first.
+set_tests_properties(embedding.each_header embedding.cmake embedding.meson embedding.single_headers PROPERTIES COST 500)
 
 add_test(NAME python.package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/package.sh" "${PROJECT_BINARY_DIR}/python")
-set_tests_properties(python.package PROPERTIES COST 900 ENVIRONMENT "ASSAY_PYTHON=${ASSAY_PYTHON};CMAKE_BUILD_PARALLEL_LEVEL=1;CXX=clang++-16")
+find_program(ASSAY_CLANG NAMES clang++-16 clang++ REQUIRED DOC "The quicker compiler, for the Python package's test")
+set_tests_properties(python.package PROPERTIES COST 900
+                     ENVIRONMENT "ASSAY_PYTHON=${ASSAY_PYTHON};CMAKE_BUILD_PARALLEL_LEVEL=1;CXX=${ASSAY_CLANG}")
 
 foreach(example IN LISTS assay_examples)
   add_test(NAME example.${example}

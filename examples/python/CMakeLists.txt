@@ -10,7 +10,7 @@ add_subdirectory(../.. assay EXCLUDE_FROM_ALL)
 
 # Only the layers that a comparison needs are compiled, so that installing is quick.
 get_target_property(sources assay_compiled SOURCES)
-list(FILTER sources INCLUDE REGEX "/(io|write|tensor|dump)\\.cpp$")
+list(FILTER sources INCLUDE REGEX "/(components|io|write|tensor|dump)\\.cpp$")
 set_target_properties(assay_compiled PROPERTIES SOURCES "${sources}")
 if(NOT MSVC)
   target_compile_options(assay_compiled PRIVATE $<$<CONFIG:Release>:-O2>)  # The level that the kernels are tuned at.
@@ -18,9 +18,5 @@ endif()
 
 nanobind_add_module(_native native/module.cpp)
 target_link_libraries(_native PRIVATE assay::compiled)
-target_compile_definitions(_native PRIVATE $<TARGET_PROPERTY:assay_compiled,COMPILE_DEFINITIONS>)
-foreach(component IN LISTS ASSAY_COMPONENTS)
-  target_link_libraries(_native PRIVATE $<TARGET_NAME_IF_EXISTS:assay::${component}>)
-endforeach()
 set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS _native LIBRARY DESTINATION assay)

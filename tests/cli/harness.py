@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 ASSAY = Path(os.environ.get("ASSAY", ROOT / "build/bin/assay")).resolve()
 REAL_DATA = Path(os.environ.get("ASSAY_REAL_DATA", ROOT.parent / "shared/data"))
 SANITIZED = os.environ.get("ASSAY_SANITIZED") == "1"
+LACKS = os.environ.get("ASSAY_LACKS", "").split()  # The components that the executable was built without.
 
 unsanitized = unittest.skipIf(SANITIZED, "a sanitized executable is too slow or too large for this")
 needs_real_data = unittest.skipUnless(REAL_DATA.is_dir(), "the real data is not present")
@@ -40,9 +41,14 @@ class CliTest(unittest.TestCase):
             options["preexec_fn"] = cap_memory
         done = subprocess.run([ASSAY, *map(str, arguments)], cwd=self.folder, capture_output=True, encoding="utf-8",
                               timeout=120, **options)
+        self.skip_for_lack(done.stdout + done.stderr)
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout[-2000:] + done.stderr[-2000:])
         return done
+
+    def skip_for_lack(self, said):
+        if LACKS and "which assay was built without" in said:
+            self.skipTest("it needs a component that this build lacks")
 
     def report(self, *arguments, status=0):
         """Runs assay and returns its JSON report."""

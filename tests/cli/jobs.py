@@ -6,8 +6,10 @@ import os
 
 import numpy as np
 
-REPORT_ENDINGS = ["csv", "xml", "json", "md", "xlsx", "html"]
-CHART_ENDINGS = ["svg", "png"]
+from harness import LACKS
+
+REPORT_ENDINGS = [ending for ending in ("csv", "xml", "json", "md", "xlsx", "html") if ending not in LACKS]
+CHART_ENDINGS = [ending for ending in ("svg", "png") if ending not in LACKS]
 
 
 def csv_bytes(rows):

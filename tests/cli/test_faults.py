@@ -36,7 +36,9 @@ class FaultTest(CliTest):
 
     def fails(self, message, *arguments, **options):
         process = self.start(*arguments, **options)
-        self.assertRegex(process.communicate(timeout=120)[1] or "", message)
+        said = process.communicate(timeout=120)[1] or ""
+        self.skip_for_lack(said)
+        self.assertRegex(said, message)
         self.assertEqual(process.returncode, 2)
 
     def files(self):

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 
 import openpyxl
 
-from harness import CliTest
+from harness import LACKS, CliTest
 from jobs import JOBS, endings_of, output_flags, with_flags
 
 HARMLESS_AS_TEXT = ["=cmd()", "+1+2", "-1+2", "@x", "]]>", "a|b", "</script><b>", "<r><t>a</t></r>", "a\"b,'c;",
@@ -139,6 +139,7 @@ class Terminal(TextTest):
                     self.assert_harmless(done)
                     self.assert_all_among(SHOWN if flags else [], [done.stdout])
 
+    @unittest.skipIf("xlsx" in LACKS, "this build writes no workbooks")
     def test_in_the_layouts_of_replaced_programs(self):
         for job in ("compare", "collect", "check", "report"):
             with self.subTest(job):

@@ -5,6 +5,7 @@
 TEST_CASE("every input of the fuzz corpus is read, or refused with assay's own error") {
     REQUIRE(!fuzz::targets().empty());
     for (const auto& named : fuzz::targets()) {
+        if (support::lacks(named.first)) continue;
         int read = 0;
         for (const auto& input : std::filesystem::directory_iterator(ASSAY_FUZZ_CORPUS "/" + named.first)) {
             INFO(input.path());

@@ -77,7 +77,7 @@ def compiled_bodies():
         for line in source.read_text("utf-8").splitlines():
             if line.startswith(("#if", "#endif")):
                 components = {name.lower().replace("jobs", "assay") for name in re.findall(r"ASSAY_WITH_(\w+)", line)}
-            elif included := re.match(r"#include <assay/(.*)>", line):
+            elif included := re.match(r"#include <assay/(.*/impl/.*)>", line):
                 found[included[1]] = components
     return found
 
@@ -113,8 +113,9 @@ class TheLibrary(unittest.TestCase):
 
     def test_compiles_all_bodies_once_where_their_components_are_present(self):
         library = Library.load()
-        self.assertEqual(compiled_bodies(), {name: library.components(name) for name, header in library.headers.items()
-                                             if header.holds_bodies})
+        self.assertEqual(compiled_bodies(), {name: library.components_compiled_once(name)
+                                             for name, header in library.headers.items() if header.holds_bodies},
+                         "a body under a condition also needs stand-ins in compiled/components.cpp")
 
     def test_has_one_version(self):
         library = Library.load()

@@ -1,6 +1,7 @@
 /// What the doctest suites share: scratch folders, the optional real data, and catching an error's text.
 #pragma once
 
+#include <assay/core/components.hpp>
 #include <assay/core/error.hpp>
 
 #include <doctest/doctest.h>
@@ -56,6 +57,19 @@ inline std::filesystem::path real_data(const std::filesystem::path& name = {}) {
 }
 
 inline bool has_real_data() { return std::filesystem::is_directory(real_data()); }
+
+inline bool lacks(std::string_view component) {
+    for (const assay::compiled_component& each : assay::compiled_components()) {
+        if (each.name == component) return !each.present;
+    }
+    return false;
+}
+
+/// Mark a case `* support::needs("xlsx")` to skip it in a build without that component.
+template <class... Names>
+doctest::skip needs(const Names&... components) {
+    return doctest::skip((lacks(components) || ...));
+}
 
 /// The text of the assay::error that `action` throws, or "(nothing was thrown)".
 template <class Action>

@@ -111,6 +111,11 @@ class Library:
         """What a user of this header must link or find."""
         return {component for external in self.externals(name) if (component := component_of(external))}
 
+    def components_compiled_once(self, name: str) -> set[str]:
+        """What compiling this header needs when the bodies of those that it includes are compiled elsewhere."""
+        return {component for reached in self.in_include_order([name])
+                for external in self.headers[reached].externals if (component := component_of(external))}
+
     def in_include_order(self, names: Iterable[str]) -> list[str]:
         """These headers and all that they include but bodies, each after those it includes and otherwise by name."""
         ordered: dict[str, None] = {}

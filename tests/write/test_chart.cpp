@@ -182,7 +182,7 @@ TEST_CASE("a report without series, or a senseless size, is an error that leaves
     CHECK(std::filesystem::is_empty(folder.path()));
 }
 
-TEST_CASE("a PNG has the size that was asked for") {
+TEST_CASE("a PNG has the size that was asked for" * support::needs("png")) {
     const auto source = support::report_of({series_row("a", {{1, 2}})});
     const std::string bytes =
         support::written<assay::png_writer>(source, assay::chart_options{.width = 512, .height = 259});

@@ -5,7 +5,7 @@
 #include "support/support.hpp"
 #include "written.hpp"
 
-TEST_CASE("a report is saved in the format of its file's ending, in any letter case") {
+TEST_CASE("a report is saved in the format of its file's ending, in any letter case" * support::needs("xlsx")) {
     const support::scratch_folder folder;
     const auto saved = [&](const char* name) {
         assay::save_report(support::sample_report(), folder / name);

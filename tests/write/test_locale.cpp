@@ -39,7 +39,8 @@ std::vector<std::string> in_every_format(const assay::report& source) {
 
 // Turkish has a decimal comma, points between thousands, and a capital I whose small letter is not i.
 TEST_CASE("no format changes in a host that has chosen another locale" *
-          doctest::skip(!std::filesystem::exists(turkish_definition))) {
+          doctest::skip(!std::filesystem::exists(turkish_definition) || support::lacks("xlsx") ||
+                        support::lacks("png"))) {
     assay::report source = support::sample_report();
     source.rows[0].cells = {1'234'567, 1234.5};
     const std::vector<std::string> usual = in_every_format(source);

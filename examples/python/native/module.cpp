@@ -1,12 +1,15 @@
 // assay._native: binds the library for the package in ../assay, whose _native.pyi gives the types.
+#include <assay/dump/all_layouts.hpp>
 #include <assay/dump/capture.hpp>
 #include <assay/dump/compare.hpp>
+#include <assay/dump/name_choice.hpp>
+#include <assay/dump/onnx_layout.hpp>
 #include <assay/dump/rule_choice.hpp>
 #include <assay/io/path_guard.hpp>
 #include <assay/tensor/npy.hpp>
+#include <assay/write/formats.hpp>
 #include <assay/write/html.hpp>
 
-#include "components.hpp"
 #include "conversions.hpp"
 
 #include <nanobind/stl/filesystem.h>
@@ -129,7 +132,7 @@ void save(const comparison_report& self, const path& file) {
     assay::path_guard guard;
     for (const path& input : self.inputs) guard.reads(input);
     guard.writes_report(file);
-    write_report(self, formats().open(file));
+    write_report(self, assay::report_formats({.charts = false}).open(file));
 }
 
 void bind_report(nb::module_& module) {
@@ -175,7 +178,8 @@ void bind_compare(nb::module_& module) {
     const auto start = [](options* self, const optional_text& precision, const optional_text& byte_type) {
         const assay::npy_options npy =
             type_named(byte_type) ? *assay::parse_byte_type(*byte_type) : assay::npy_options{};
-        new (self) options{.precision = type_named(precision), .npy = npy, .layouts = layouts(npy)};
+        new (self) options{.precision = type_named(precision), .npy = npy, .layouts = assay::all_layouts(npy)};
+        self->layouts.emplace_back(assay::onnx_layout());
     };
     const auto choose_rule = [](options& self, const std::string& name, std::optional<double> rtol,
                                 std::optional<double> atol, std::optional<std::size_t> ulps) {
@@ -184,7 +188,7 @@ void bind_compare(nb::module_& module) {
     const auto choose = [](options& self, const std::vector<std::string>& include,
                            const std::vector<std::string>& exclude, const text_pairs& rename,
                            const std::optional<path>& table) {
-        choose_names(include, exclude, rename, table.value_or(path()), self);
+        assay::name_choice{include, exclude, rename, table.value_or(path())}.apply_to(self);
     };
     nb::class_<options>(module, "Options")
         .def("__init__", start, "precision"_a.none(), "byte_type"_a.none())

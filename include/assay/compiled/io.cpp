@@ -3,6 +3,7 @@
 #include <assay/io/detail/impl/mapped_reads.hpp>
 #include <assay/io/detail/impl/output_sink.hpp>
 #include <assay/io/detail/impl/path_guard.hpp>
+#include <assay/io/detail/impl/report_reader.hpp>
 #include <assay/io/detail/impl/text_reader.hpp>
 
 #if defined(ASSAY_WITH_JOBS)
@@ -11,5 +12,4 @@
 
 #if defined(ASSAY_WITH_JSON)
 #include <assay/io/detail/impl/json_reader.hpp>
-#include <assay/io/detail/impl/report_reader.hpp>
 #endif

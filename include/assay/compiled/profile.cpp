@@ -2,9 +2,8 @@
 #include <assay/profile/detail/impl/cutlass.hpp>
 #include <assay/profile/detail/impl/cutlass_writers.hpp>
 #include <assay/profile/detail/impl/profile_report.hpp>
-#if defined(ASSAY_WITH_JSON)
 #include <assay/profile/detail/impl/report.hpp>
-#endif
-#if defined(ASSAY_WITH_JOBS) && defined(ASSAY_WITH_JSON)
+
+#if defined(ASSAY_WITH_JOBS)
 #include <assay/profile/detail/impl/bench.hpp>
 #endif

@@ -7,13 +7,10 @@
 #include <assay/tensor/detail/impl/noise_model.hpp>
 #include <assay/tensor/detail/impl/npy.hpp>
 #include <assay/tensor/detail/impl/offenders.hpp>
+#include <assay/tensor/detail/impl/safetensors.hpp>
 #include <assay/tensor/detail/impl/stages.hpp>
 #include <assay/tensor/detail/impl/tensor.hpp>
 #include <assay/tensor/detail/impl/view_arguments.hpp>
-
-#if defined(ASSAY_WITH_JSON)
-#include <assay/tensor/detail/impl/safetensors.hpp>
-#endif
 
 #if defined(ASSAY_WITH_ZIP)
 #include <assay/tensor/detail/impl/npz.hpp>

@@ -1,6 +1,7 @@
 // The bodies of assay/write/, as the target assay::compiled builds them.
 #include <assay/write/detail/impl/core_formats.hpp>
 #include <assay/write/detail/impl/csv.hpp>
+#include <assay/write/detail/impl/formats.hpp>
 #include <assay/write/detail/impl/html.hpp>
 #include <assay/write/detail/impl/json.hpp>
 #include <assay/write/detail/impl/junit.hpp>
@@ -14,8 +15,4 @@
 
 #if defined(ASSAY_WITH_XLSX) && defined(ASSAY_WITH_ZIP)
 #include <assay/write/detail/impl/xlsx.hpp>
-#endif
-
-#if defined(ASSAY_WITH_PNG) && defined(ASSAY_WITH_XLSX) && defined(ASSAY_WITH_ZIP)
-#include <assay/write/detail/impl/formats.hpp>
 #endif

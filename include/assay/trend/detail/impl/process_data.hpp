@@ -8,8 +8,6 @@
 #include <assay/trend/process_data.hpp>
 #include <assay/write/png.hpp>
 
-#include <range/v3/view/transform.hpp>
-
 #include <algorithm>
 #include <filesystem>
 #include <functional>
@@ -25,7 +23,7 @@ namespace detail::trend {
 inline partial_history read_mindspore_history(const std::filesystem::path& path, history_options options) {
     text_reader text(path);
     if (!holds_workbook(text)) return read_csv_table(std::move(text), options);
-    if (options.sheet.empty() && find_heading(xlsx_reader(path).sheet_names(), "Sheet")) options.sheet = "Sheet";
+    if (options.sheet.empty() && find_heading(workbook_sheets(path), "Sheet")) options.sheet = "Sheet";
     return read_workbook(path, options);
 }
 
@@ -73,7 +71,10 @@ private:
               const std::string& file_name) {
         produce("figure", file_name, [&](const std::filesystem::path& path) {
             if (runs.series.empty()) throw error({runs.source}, "there is no series for " + file_name);
-            const chart_options look{.title = join(runs.series | ranges::views::transform(&history_series::name), "&"),
+            std::vector<std::string> names;
+            names.reserve(runs.series.size());
+            for (const history_series& each : runs.series) names.push_back(each.name);
+            const chart_options look{.title = join(names, "&"),
                                      .width = 2400,
                                      .height = 800,
                                      .x_title = "Date",
