@@ -1,6 +1,7 @@
 #include <assay/core/error.hpp>
 
 #include "flags.hpp"
+#include "words.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -16,6 +17,7 @@ namespace {
 /// Breaks `text` at blanks, to fit 100 columns beside the flags' names.
 std::string folded(std::string_view text) {
     std::string help(text);
+    if (CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 205) return help;  // From 2.5 on, CLI11 does it.
     constexpr std::size_t width = 70;
     for (std::size_t start = 0; help.size() - start > width; ++start) {
         const std::size_t blank = help.rfind(' ', start + width);
@@ -25,10 +27,17 @@ std::string folded(std::string_view text) {
     return help;
 }
 
-std::string joined(const std::vector<std::string>& words, const std::string& separator) {
-    std::string text;
-    for (const std::string& word : words) text += (text.empty() ? "" : separator) + word;
-    return text;
+std::vector<std::string> parted(std::string_view text, char separator) {
+    std::vector<std::string> parts(1);
+    for (const char letter : text) letter == separator ? void(parts.emplace_back()) : parts.back().push_back(letter);
+    return parts;
+}
+
+/// The words of a placeholder such as "auto|always|never". Capitals stand for the user's own text.
+std::vector<std::string> choices_in(std::string_view placeholder) {
+    const bool has_capitals =
+        std::any_of(placeholder.begin(), placeholder.end(), [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+    return placeholder.empty() || has_capitals ? std::vector<std::string>() : parted(placeholder, '|');
 }
 
 /// Tools such as wc pad the numbers that scripts pass on.
@@ -50,6 +59,19 @@ std::string without_double_gaps(std::string text) {
     for (std::size_t at = 0; (at = text.find("\n\n\n", at)) != std::string::npos;) text.erase(at, 1);
     if (text.ends_with("\n\n")) text.pop_back();
     return text;
+}
+
+/// Throws for the first argument that looks like a flag. The parser's own complaint is often only a consequence of it.
+void refuse_unknown_flag(const std::vector<std::string>& unused, const flag_set& flags, const std::string& see_help) {
+    std::vector<std::string> known;
+    for (const flag_description& each : flags.described()) known.push_back(each.name);
+    for (const std::string& argument : unused) {
+        if (argument == "--") return;
+        const std::string name = argument.substr(0, argument.find('='));
+        if (name.size() < 2 || name[0] != '-' || real_in(name)) continue;
+        const std::string advice = suggestion(name, known);
+        throw assay::error("there is no flag " + in_quotes(name) + "; " + (advice.empty() ? see_help : advice));
+    }
 }
 
 }  // namespace
@@ -93,6 +115,7 @@ void parse(const std::string& text, share& target) {
 
 void flag_set::toggle(std::string_view names, bool& target, std::string_view help) {
     app_.add_flag(std::string(names), target, folded(help));
+    describe(names, {"", std::string(help)});
 }
 
 void flag_set::choice(std::string_view names, const std::vector<std::string>& choices, std::string& target,
@@ -121,26 +144,43 @@ void flag_set::add(std::string_view names, std::string_view placeholder, std::st
     };
     CLI::Option* added = app_.add_option(std::string(names), receive_all, folded(help))
                              ->option_text(std::string(placeholder.empty() ? " " : placeholder));
+    describe(names, {"", std::string(help), true, choices_in(placeholder)});
     if (count == arity::one) return;
     added->take_all();
     if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
     if (count == arity::comma_separated) added->delimiter(',');
 }
 
+void flag_set::describe(std::string_view names, flag_description flag) {
+    if (!names.starts_with('-')) return;
+    for (const std::string& name : parted(names, ',')) {
+        flag.name = name;
+        described_.push_back(flag);
+    }
+}
+
+std::vector<flag_description> describe_flags(const std::function<void(flag_set&)>& declare) {
+    CLI::App app;
+    flag_set flags(app);
+    declare(flags);
+    return flags.described();
+}
+
 bool parse_flags(const usage& text, std::vector<std::string> arguments, const std::function<void(flag_set&)>& declare) {
     CLI::App app(text.purpose, text.program);
-    app.footer("Examples:\n" + text.examples);
     app.get_formatter()->label("Positionals", "Arguments");
     flag_set flags(app);
     declare(flags);
     std::reverse(arguments.begin(), arguments.end());
+    const std::string see_help = "see " + text.program + " --help";
     try {
         app.parse(arguments);
     } catch (const CLI::CallForHelp&) {
-        std::cout << without_double_gaps(app.help());
+        std::cout << without_double_gaps(app.help() + "\nExamples:\n" + text.examples + '\n');
         return false;
     } catch (const CLI::ParseError& problem) {
-        throw assay::error(problem.what() + ("; see " + text.program + " --help"));
+        refuse_unknown_flag(app.remaining(), flags, see_help);
+        throw assay::error(problem.what() + ("; " + see_help));
     }
     return true;
 }

@@ -41,6 +41,13 @@ void parse(const std::string& text, std::optional<Item>& target) {
     parse(text, target.emplace());
 }
 
+struct flag_description {
+    std::string name;  ///< With its dashes. A flag with several names has one description for each.
+    std::string help;
+    bool takes_value = false;
+    std::vector<std::string> choices{};  ///< Empty unless its value is one of a few words.
+};
+
 class flag_set {
 public:
     explicit flag_set(CLI::App& app) noexcept : app_(app) {}
@@ -77,6 +84,8 @@ public:
     /// Lists the flags declared from now on under `title` in the help.
     void heading(std::string_view title);
 
+    [[nodiscard]] const std::vector<flag_description>& described() const noexcept { return described_; }
+
 private:
     enum class arity { one, repeated, comma_separated };
     using receiver = std::function<void(const std::string&)>;
@@ -89,7 +98,10 @@ private:
     void add(std::string_view names, std::string_view placeholder, std::string_view help, arity count,
              const receiver& receive);
 
+    void describe(std::string_view names, flag_description flag);
+
     CLI::App& app_;
+    std::vector<flag_description> described_{{"--help", "Print the help"}};
 };
 
 struct usage {
@@ -100,5 +112,8 @@ struct usage {
 
 /// Parses `arguments` into the flags that `declare` binds. False when it printed the help instead.
 bool parse_flags(const usage& text, std::vector<std::string> arguments, const std::function<void(flag_set&)>& declare);
+
+/// The flags that `declare` binds.
+std::vector<flag_description> describe_flags(const std::function<void(flag_set&)>& declare);
 
 }  // namespace cli

@@ -1,10 +1,13 @@
 /// The assay executable: flags in, one library call, exit status out.
+#include <assay/core/components.hpp>
 #include <assay/core/error.hpp>
 #include <assay/io/mapped_reads.hpp>
 
 #include "command.hpp"
+#include "completion.hpp"
 #include "console.hpp"
 #include "process.hpp"
+#include "words.hpp"
 
 #include <algorithm>
 #include <iomanip>
@@ -22,16 +25,57 @@ namespace {
 
 enum exit_status { nothing_failed = 0, a_row_failed = 1, trouble = 2 };
 
-void print_overview(std::ostream& out) {
+std::vector<command_entry> sorted_commands() {
     std::vector<command_entry> commands = registered_commands();
     std::sort(commands.begin(), commands.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+    return commands;
+}
+
+std::vector<command_description> describe_commands() {
+    std::vector<command_description> described;
+    std::vector<std::string> jobs;
+    for (const command_entry& entry : sorted_commands()) {
+        const std::unique_ptr<command> job = entry.make();
+        invocation call(entry.draws_charts);
+        const auto declare = [&](flag_set& flags) {
+            job->declare(flags);
+            call.declare(flags);
+        };
+        described.push_back({jobs.emplace_back(entry.name), std::string(entry.purpose), describe_flags(declare)});
+    }
+    described.push_back({"completion", "Print the script with which a shell completes assay", {}, completion_shells()});
+    described.push_back({"help", "List a command's options", {}, jobs});
+    return described;
+}
+
+[[noreturn]] void refuse_command(const std::string& typed) {
+    std::vector<std::string> known{"--version"};
+    for (const command_description& each : describe_commands()) known.push_back(each.name);
+    const std::string advice = suggestion(typed, known);
+    throw assay::error("there is no command " + in_quotes(typed) + "; " +
+                       (advice.empty() ? "see assay --help" : advice));
+}
+
+void print_version(std::ostream& out) {
+    out << "assay " ASSAY_VERSION "\ncomponents: core";
+    for (const assay::compiled_component& each : assay::compiled_components()) {
+        if (each.present) out << ' ' << each.name;
+    }
+    out << '\n';
+    for (const assay::compiled_component& each : assay::compiled_components()) {
+        if (!each.present) out << "without " << each.name << ", which needs " << each.libraries << '\n';
+    }
+}
+
+void print_overview(std::ostream& out) {
+    const std::vector<command_entry> commands = sorted_commands();
     out << "assay tells whether a run changed, where, and why.\n\nUsage: assay COMMAND [ARGUMENTS] [OPTIONS]\n\n"
         << "Commands:\n";
     for (const command_entry& each : commands)
-        out << "  " << std::left << std::setw(9) << each.name << each.purpose << '\n';
+        out << "  " << std::left << std::setw(13) << each.name << each.purpose << '\n';
     out << "\nExamples:\n";
     for (const command_entry& each : commands) out << each.examples.substr(0, each.examples.find('\n')) << '\n';
-    out << "\nassay COMMAND --help lists a command's options.\n"
+    out << "\nassay COMMAND --help lists a command's options. assay completion bash|zsh|fish prints a shell's script.\n"
         << "Exit status: 0 nothing failed; 1 a row failed; 2 bad usage, or something could not be read or written.\n";
 }
 
@@ -74,11 +118,13 @@ exit_status run(const std::vector<std::string>& arguments) {
         if (first == "help" && entry.name == arguments.back()) return run_command(entry, {"--help"});
     }
     if (first == "--version") {
-        std::cout << "assay " ASSAY_VERSION "\n";
+        print_version(std::cout);
+    } else if (first == "completion") {
+        std::cout << completion_script(arguments.size() == 2 ? arguments[1] : "", describe_commands());
     } else if (first == "--help" || first == "-h" || first == "help") {
         print_overview(std::cout);
     } else {
-        throw assay::error("there is no command " + in_quotes(first) + "; see assay --help");
+        refuse_command(first);
     }
     return finish_printing();
 }
