@@ -1,6 +1,6 @@
 #!/bin/bash
-# From a fresh Debian 12 to a first result: installs what is missing, builds assay, runs a small network with sound
-# kernels and with a faulty one, and has assay find the fault. BUILD_DIR replaces the folder build/.
+# From a fresh Debian 12 or 13 to a first result: installs what is missing, builds assay, runs a small network with
+# sound kernels and with a faulty one, and has assay find the fault. BUILD_DIR replaces the folder build/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tests/tools/debian_packages.sh

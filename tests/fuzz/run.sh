@@ -11,7 +11,7 @@ build=${BUILD_DIR:-build}/fuzz
 for target in "${@##*/}"; do
     source=$(grep -l "fuzz::target .*(\"$target\"" tests/fuzz/*.cpp) || { echo "There is no target $target." >&2; exit 2; }
     mkdir -p "$build/$target/corpus"
-    clang++-16 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined \
+    "$(clang_compiler)" -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined \
         -fno-sanitize-recover=all -Iinclude -Itests "$source" tests/fuzz/main.cpp -o "$build/$target/fuzzer" \
         -lboost_json -lzip -lz -DASSAY_WITH_LIBDEFLATE -ldeflate -lpugixml -lxlsxwriter -lyaml-cpp
     words=()
