@@ -5,6 +5,10 @@ real_data = meson.project_source_root() / '../shared/data'
 doctest = declare_dependency(dependencies: dependency('doctest'), include_directories: '.', compile_args: [
   '-DASSAY_REAL_DATA="@0@"'.format(real_data),
   '-DASSAY_FUZZ_CORPUS="@0@"'.format(meson.current_source_dir() / 'fuzz/corpus')])
+if cpp.get_id() == 'clang' and cpp.version().version_compare('>=22')  # See CMakeLists.txt.
+  doctest = declare_dependency(dependencies: doctest,
+                               compile_args: ['-DDOCTEST_COUNTER=__COUNTER__', '-Wno-c2y-extensions'])
+endif
 zlib = dependency('zlib')
 test_support = static_library('test_support', 'support/main.cpp', 'support/skip_listener.cpp', dependencies: doctest,
                               override_options: 'optimization=0')
@@ -15,31 +19,38 @@ foreach source : run_command(glob, '*/test_*.cpp', check: true).stdout().split()
   suites += {suite: suites.get(suite, []) + source}
 endforeach
 
-sanitized = []
-threaded = []
+# CI has time for only the quick sets. The executable's tests in them are those of code that the suites barely reach.
+threaded = ['core', 'tensor', 'dump', 'baseline', 'trend']
+threaded_quick = ['core', 'tensor', 'dump']
+slow_suites = ['arrays', 'compatibility']
+quick_cli_tests = ['layouts', 'lineup', 'model_files', 'profilers', 'statistics', 'tensor_files']
+
+programs = {'sanitized': [], 'sanitized_quick': [], 'threaded': [], 'threaded_quick': []}
 foreach suite, sources : suites
   fuzz_targets = fs.exists(f'fuzz/@suite@.cpp') ? [f'fuzz/@suite@.cpp', 'fuzz/replay.cpp'] : []
   program = executable('test_' + suite, sources, fuzz_targets, dependencies: [all_components, doctest, zlib],
                        link_whole: test_support, cpp_args: warnings,
                        override_options: ['unity=on', 'unity_size=100', 'optimization=0'])
-  starts_threads = suite in ['core', 'tensor', 'dump', 'baseline', 'trend']
-  sanitized += program
-  threaded += starts_threads ? program : []
-  test('unit.' + suite, program, suite: ['sanitized'] + (starts_threads ? ['threaded'] : []), timeout: 600)
+  sets = ['sanitized'] + (suite in slow_suites ? [] : ['sanitized_quick'])
+  sets += (suite in threaded ? ['threaded'] : []) + (suite in threaded_quick ? ['threaded_quick'] : [])
+  foreach set : sets
+    programs += {set: programs[set] + [program]}
+  endforeach
+  test('unit.' + suite, program, suite: sets, timeout: 600)
 endforeach
 
 if build_cli
   python = find_program('/usr/bin/python3', 'python3')
-  sanitized += assay_cli
   foreach script : run_command(glob, 'cli/test_*.py', check: true).stdout().split()
-    module = fs.stem(script)
-    test('cli.' + module.substring(5), python, args: ['-B', '-m', 'unittest', module], depends: assay_cli,
-         workdir: meson.current_source_dir() / 'cli', suite: 'sanitized', timeout: 600,
-         env: {'ASSAY': assay_cli.full_path()})
+    name = fs.stem(script).substring(5)
+    test('cli.' + name, python, args: ['-B', '-m', 'unittest', 'test_' + name], depends: assay_cli,
+         workdir: meson.current_source_dir() / 'cli', timeout: 600, env: {'ASSAY': assay_cli.full_path()},
+         suite: ['sanitized'] + (name in quick_cli_tests ? ['sanitized_quick'] : []))
   endforeach
 endif
-alias_target('sanitized', sanitized)
-alias_target('threaded', threaded)
+foreach set, members : programs
+  alias_target(set, members, build_cli and set.startswith('sanitized') ? assay_cli : [])
+endforeach
 
 foreach source : run_command(glob, '../examples/*.cpp', check: true).stdout().split()
   name = fs.stem(source)

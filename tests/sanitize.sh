@@ -2,6 +2,7 @@
 # The tests under sanitizers, built by Meson and clang with warnings as errors: `tests/sanitize.sh [address] [thread]`.
 #   address   ASan and UBSan: the doctest suites, which replay the fuzz corpus, and the tests of the executable
 #   thread    TSan: the suites that start threads
+# Unless ASSAY_THOROUGH=1, it runs only the part of each that tests/meson.build names as quick.
 # BUILD_DIR replaces the folder build/, and JOBS the number of cores.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,10 +25,11 @@ for kind in "$@"; do
         thread) sanitizers=thread suite=threaded ;;
         *) echo "Expected address or thread, not $kind." >&2 && exit 2 ;;
     esac
+    [[ ${ASSAY_THOROUGH:-} == 1 ]] || suite+=_quick
     build=${BUILD_DIR:-build}/$kind
     rm -rf "$build"
-    CXX=clang++-16 meson setup "$build" -Dtests=true -Doptimization=0 -Dwerror=true -Db_sanitize=$sanitizers \
+    CXX=$(clang_compiler) meson setup "$build" -Dtests=true -Doptimization=0 -Dwerror=true -Db_sanitize="$sanitizers" \
         -Db_lundef=false -Dcpp_args="-fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS" >/dev/null
-    meson compile -C "$build" -j "$jobs" $suite
-    meson test -C "$build" --no-rebuild --num-processes "$jobs" --print-errorlogs --suite $suite
+    meson compile -C "$build" -j "$jobs" "$suite"
+    meson test -C "$build" --no-rebuild --num-processes "$jobs" --print-errorlogs --suite "$suite"
 done

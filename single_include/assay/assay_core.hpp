@@ -14,6 +14,13 @@
 // ---- assay/core/version.hpp
 /// The release, and the inline namespace that lets two vendored releases share one program.
 
+#if __cplusplus < 202002L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 202002L)
+#error "assay needs C++20: compile with -std=c++20"
+// Compilers go on after #error, and would bury it under thousands of others. A missing file stops them.
+#define ASSAY_DETAIL_STOP "stopping at the error above"
+#include ASSAY_DETAIL_STOP
+#endif
+
 #define ASSAY_VERSION "0.1.0"
 #define ASSAY_ABI v0_1_0
 
@@ -168,7 +175,10 @@ constexpr bool natural_less(std::string_view a, std::string_view b) noexcept {
         if (is_digit(a[i]) && is_digit(b[j])) {
             const std::string_view x = take_number(a, i);
             const std::string_view y = take_number(b, j);
-            if (x != y) return x.size() != y.size() ? x.size() < y.size() : x < y;
+            if (x.size() != y.size()) return x.size() < y.size();
+            for (std::size_t digit = 0; digit < x.size(); ++digit) {
+                if (x[digit] != y[digit]) return x[digit] < y[digit];
+            }
         } else if (a[i++] != b[j++]) {
             return static_cast<unsigned char>(a[i - 1]) < static_cast<unsigned char>(b[j - 1]);
         }
@@ -1024,7 +1034,7 @@ struct series {
     friend bool operator==(const series&, const series&) = default;
 };
 
-/// A heat map.
+/// A heat map. One of a single row is drawn as bars.
 struct grid {
     std::size_t columns = 0;
     std::vector<double> values{};  ///< Row by row.
@@ -1069,6 +1079,28 @@ struct attachment {
 
 }  // namespace assay::inline ASSAY_ABI
 
+// ---- assay/core/components.hpp
+/// Which components assay::compiled was built with. Only that library defines compiled_components().
+///
+/// It has every function of assay. Those of a component that it lacks throw an error that names what to install.
+
+#include <span>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI {
+
+struct compiled_component {
+    std::string_view name;       ///< As in assay::NAME.
+    std::string_view libraries;  ///< What it needs, in words.
+    std::string_view packages;   ///< Debian's packages of those.
+    bool present;
+};
+
+/// Every component but the core.
+std::span<const compiled_component> compiled_components() noexcept;
+
+}  // namespace assay::inline ASSAY_ABI
+
 // ---- assay/core/detail/report_names.hpp
 /// The names that stored reports use, for writers and readers alike.
 
@@ -1083,6 +1115,8 @@ inline constexpr std::array<std::string_view, 4> verdict_names{"pass", "fail", "
 inline constexpr std::array<std::string_view, 7> column_type_names{"boolean",  "integer", "real", "text",
                                                                    "integers", "reals",   "texts"};
 inline constexpr std::array<std::string_view, 4> column_role_names{"detail", "headline", "key", "duration"};
+inline constexpr std::array<std::string_view, 7> column_hint_names{"none",  "error", "noise", "position",
+                                                                   "panel", "path",  "source"};
 inline constexpr std::array<std::string_view, 4> line_mark_names{"none", "good", "bad", "muted"};
 
 /// The "schema" of JSON reports. It rises only when an older reader would misread a newer report.
@@ -1318,6 +1352,17 @@ enum class column_role {
     duration,  ///< A headline that is the row's running time, in the column's unit: s, ms, us or ns.
 };
 
+/// What a column means to a writer that plots the rows, or arranges them.
+enum class column_hint {
+    none,
+    error,     ///< A row's error. Of several such columns, the last that the row knows counts.
+    noise,     ///< What that error is in a healthy run.
+    position,  ///< The row's place among the rows with the same keys, whichever of them are left out.
+    panel,     ///< Rows that differ in it are plotted apart, as the forward and the backward pass are.
+    path,      ///< Where the row hangs in a tree: names joined by dots or slashes.
+    source,    ///< The file and line behind the row.
+};
+
 constexpr std::string_view to_string(verdict outcome) noexcept {
     return detail::verdict_names[static_cast<std::size_t>(outcome)];
 }
@@ -1329,6 +1374,7 @@ struct column {
     column_type type = column_type::text;
     std::string unit{};
     column_role role = column_role::detail;
+    column_hint hint = column_hint::none;
 
     friend bool operator==(const column&, const column&) = default;
 };
@@ -1363,6 +1409,7 @@ struct report_header {
     std::vector<field> settings{};
     std::optional<assay::shard> shard{};
     assay::axis axis{};
+    std::string subject{};  ///< The inputs, for a title: "new.csv against old.csv".
 
     [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const noexcept {
         for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -1671,19 +1718,29 @@ struct capture_details {
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
 /// Keeps what a read returned alive. Each reader has its own, reuses it, and keeps it on one thread.
 struct read_buffer {
-    std::vector<std::byte> copied;
-    std::shared_ptr<const void> mapped;
+    std::shared_ptr<const void> shared;  ///< A mapped window, or bytes that the source keeps for several readers.
 
+    /// Its bytes are unset, or else what an earlier call left, if that was as large.
     std::byte* room_for(std::size_t size) {
-        if (copied.size() < size) copied.resize(size);
-        return copied.data();
+        if (size_ < size || !room_) {
+            room_.reset(static_cast<std::byte*>(::operator new(size)));
+            size_ = size;
+        }
+        return room_.get();
     }
+
+private:
+    struct release {
+        void operator()(std::byte* room) const noexcept { ::operator delete(room); }
+    };
+
+    std::unique_ptr<std::byte, release> room_;
+    std::size_t size_ = 0;
 };
 
 class quantised_source;
@@ -1698,6 +1755,9 @@ public:
 
     /// True when going back is slow, so that one thread should read it from start to end.
     [[nodiscard]] virtual bool is_sequential() const noexcept { return false; }
+
+    /// How many threads can usefully read consecutive ranges at once. If it is 1, they must take turns.
+    [[nodiscard]] virtual std::size_t most_readers() const noexcept { return is_sequential() ? 1 : ~std::size_t{0}; }
 
     /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
     virtual void confirm() const {}
@@ -2612,7 +2672,7 @@ public:
         known_ |= 1U << index;
     }
 
-    [[nodiscard]] std::optional<double> operator[](dump_statistic which) const noexcept {
+    [[nodiscard, gnu::always_inline]] std::optional<double> operator[](dump_statistic which) const noexcept {
         const auto index = static_cast<std::size_t>(which);
         if ((known_ >> index & 1U) == 0) return std::nullopt;
         return index < main_.size() ? main_[index] : counts_[index - main_.size()];
@@ -4192,9 +4252,9 @@ private:
     }
 
     static char32_t from_windows_1252(char32_t byte) noexcept {
-        constexpr std::u16string_view from_0x80 =
-            u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
-            u"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
+        constexpr std::u32string_view from_0x80 =
+            U"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
+            U"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
         return byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
     }
 
@@ -5944,17 +6004,15 @@ ASSAY_API void list_logs(log_listing& found, function_ref<bool(std::string_view)
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline
 
-// ---- assay/core/detail/parallel.hpp
-/// Work spread over threads, with results taken in order so that they never depend on the thread count.
+// ---- assay/core/detail/thread_pool.hpp
+/// Threads that outlast one loop, so that thousands of short loops start them once.
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
 #include <mutex>
-#include <optional>
 #include <thread>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -5965,87 +6023,167 @@ inline std::size_t thread_count(std::size_t asked) noexcept {
     return count != 0 ? count : 1;
 }
 
-/// Hands out indexes, and holds finished results until it is their turn.
-template <class Result>
-class ordered_queue {
+/// The thread that runs a loop is one of its threads. The others start when a loop first has work for them.
+class thread_pool {
 public:
-    ordered_queue(std::size_t count, std::size_t window) : count_(count), slots_(window) {}
+    struct loop {
+        std::size_t count;
+        std::size_t threads;  ///< The most that may produce at once.
+        std::size_t window;   ///< The most indexes that may be started and not yet consumed.
+        function_ref<void(std::size_t)> produce{};
+        function_ref<void(std::size_t)> consume{};
+    };
 
-    /// Works until all is done or something has thrown. Only the thread that `consumes` takes results.
-    template <class Produce, class Consume>
-    void work(Produce& produce, Consume& consume, bool consumes) noexcept {
-        std::unique_lock lock(mutex_);
-        try {
-            while (!failure_ && (consumes ? taken_ : started_) < count_) {
-                if (consumes && slot(taken_)) {
-                    Result result = *std::exchange(slot(taken_), std::nullopt);
-                    const std::size_t index = taken_++;
-                    unlocked(lock, [&] { consume(index, std::move(result)); });
-                } else if (started_ < count_ && started_ < taken_ + slots_.size()) {
-                    const std::size_t index = started_++;
-                    Result result = unlocked(lock, [&] { return produce(index); });
-                    slot(index).emplace(std::move(result));
-                } else {
-                    changed_.wait(lock);
-                    continue;
-                }
-                changed_.notify_all();
-            }
-        } catch (...) {
-            if (!failure_) failure_ = std::current_exception();
-            changed_.notify_all();
+    explicit thread_pool(std::size_t threads) noexcept : size_(thread_count(threads)) {}
+    thread_pool(const thread_pool&) = delete;
+    thread_pool& operator=(const thread_pool&) = delete;
+
+    ~thread_pool() {
+        {
+            const std::lock_guard lock(mutex_);
+            is_closing_ = true;
         }
+        work_offered_.notify_all();
+        for (std::thread& worker : workers_) worker.join();
     }
 
-    void rethrow_failure() const {
-        if (failure_) std::rethrow_exception(failure_);
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+    /// Indexes start in order on any thread, and are consumed in order on this one, which may run a further loop from
+    /// there. An exception stops the work and is rethrown.
+    void run(const loop& given) {
+        running_loop state{given, std::vector<bool>(given.window)};
+        std::unique_lock lock(mutex_);
+        if (given.count > 1) start_workers((std::max<std::size_t>)(given.threads - 1, 1));
+        loops_.push_back(&state);
+        while (state.failure ? state.producing != 0 : state.consumed < given.count) {
+            if (!state.failure && state.is_ready[state.consumed % given.window]) {
+                if (state.can_start()) work_offered_.notify_one();
+                call(given.consume, state.consumed, state, lock);
+                state.is_ready[state.consumed++ % given.window] = false;
+            } else if (state.can_start()) {
+                produce_next(state, lock);
+            } else {
+                work_done_.wait(lock);
+            }
+        }
+        std::erase(loops_, &state);
+        if (state.failure) std::rethrow_exception(state.failure);
     }
 
 private:
-    template <class Action>
-    static auto unlocked(std::unique_lock<std::mutex>& lock, Action action) {
-        struct relock {
-            std::unique_lock<std::mutex>& held;
-            ~relock() { held.lock(); }
-        } const afterwards{lock};
+    struct running_loop {
+        const loop& given;
+        std::vector<bool> is_ready;
+        std::size_t started = 0;
+        std::size_t producing = 0;
+        std::size_t consumed = 0;
+        std::exception_ptr failure{};
+
+        [[nodiscard]] bool can_start() const noexcept {
+            return !failure && started < given.count && started < consumed + given.window && producing < given.threads;
+        }
+    };
+
+    static void call(function_ref<void(std::size_t)> step, std::size_t index, running_loop& state,
+                     std::unique_lock<std::mutex>& lock) noexcept {
+        std::exception_ptr failure;
         lock.unlock();
-        return action();
+        try {
+            step(index);
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        lock.lock();
+        if (!state.failure) state.failure = failure;
     }
 
-    std::optional<Result>& slot(std::size_t index) { return slots_[index % slots_.size()]; }
+    void produce_next(running_loop& state, std::unique_lock<std::mutex>& lock) noexcept {
+        const std::size_t index = state.started++;
+        ++state.producing;
+        if (state.can_start()) work_offered_.notify_one();
+        call(state.given.produce, index, state, lock);
+        --state.producing;
+        state.is_ready[index % state.given.window] = true;
+        work_done_.notify_all();
+    }
 
-    std::size_t count_;
-    std::size_t started_ = 0;
-    std::size_t taken_ = 0;
-    std::vector<std::optional<Result>> slots_;
-    std::exception_ptr failure_;
+    void start_workers(std::size_t wanted) noexcept try {
+        while (workers_.size() < wanted && workers_.size() + 1 < size_) workers_.emplace_back([this] { work(); });
+    } catch (const std::exception&) {
+        return;  // The system allows no more threads; those that started do all the work.
+    }
+
+    /// The newest loop goes first, since the older ones wait for it.
+    void work() noexcept {
+        std::unique_lock lock(mutex_);
+        while (!is_closing_) {
+            const auto next = std::find_if(loops_.rbegin(), loops_.rend(),
+                                           [](const running_loop* each) { return each->can_start(); });
+            next != loops_.rend() ? produce_next(**next, lock) : work_offered_.wait(lock);
+        }
+    }
+
+    std::size_t size_;
     std::mutex mutex_;
-    std::condition_variable changed_;
+    std::condition_variable work_offered_;
+    std::condition_variable work_done_;
+    std::vector<running_loop*> loops_;
+    std::vector<std::thread> workers_;
+    bool is_closing_ = false;
 };
 
-/// Calls `produce(i)` for each i below `count` on up to `threads` threads, and `consume(i, result)` in order of i on
-/// the calling thread. At most 16 results for each thread are held. An exception stops the work and is rethrown.
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/core/detail/parallel.hpp
+/// Work spread over threads, with results taken in order so that they never depend on the thread count.
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
 template <class Produce, class Consume>
-void parallel_in_order(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
-    threads = thread_count(threads) < count ? thread_count(threads) : count;
+void run_through_slots(thread_pool& pool, thread_pool::loop shape, Produce& produce, Consume& consume) {
+    std::vector<std::optional<std::invoke_result_t<Produce&, std::size_t>>> slots(shape.window);
+    const auto produce_into_slot = [&](std::size_t i) { slots[i % slots.size()].emplace(produce(i)); };
+    const auto consume_slot = [&](std::size_t i) { consume(i, *std::exchange(slots[i % slots.size()], std::nullopt)); };
+    pool.run({shape.count, shape.threads, shape.window, produce_into_slot, consume_slot});
+}
+
+/// Calls `produce(i)` for each i below `count` on up to `most_threads` threads of the `pool`, and `consume(i, result)`
+/// in order of i on the calling thread. At most 16 results for each thread are held. An exception stops the work and is
+/// rethrown.
+template <class Produce, class Consume>
+void parallel_in_order(std::size_t count, thread_pool& pool, Produce produce, Consume consume,
+                       std::size_t most_threads = ~std::size_t{0}) {
+    const std::size_t threads = (std::min)({count, pool.size(), most_threads});
     if (threads <= 1) {
         for (std::size_t i = 0; i < count; ++i) consume(i, produce(i));
         return;
     }
     constexpr std::size_t waiting_results_per_thread = 16;
-    ordered_queue<std::invoke_result_t<Produce&, std::size_t>> queue(count, threads * waiting_results_per_thread);
-    std::vector<std::thread> workers;
-    workers.reserve(threads - 1);
-    while (workers.size() + 1 < threads) {
-        try {
-            workers.emplace_back([&] { queue.work(produce, consume, false); });
-        } catch (const std::exception&) {
-            break;  // The system allows no more threads; those that started do all the work.
-        }
-    }
-    queue.work(produce, consume, true);
-    for (std::thread& worker : workers) worker.join();
-    queue.rethrow_failure();
+    run_through_slots(pool, {count, threads, (std::min)(count, threads * waiting_results_per_thread)}, produce,
+                      consume);
+}
+
+/// How many results pipelined() holds at most, with the one being consumed.
+inline constexpr std::size_t pipeline_depth = 4;
+
+/// As parallel_in_order(), but `produce` too is called in order, one call at a time.
+template <class Produce, class Consume>
+void pipelined(std::size_t count, thread_pool& pool, Produce produce, Consume consume) {
+    run_through_slots(pool, {count, 1, pipeline_depth}, produce, consume);
+}
+
+/// With threads of its own.
+template <class Produce, class Consume>
+void parallel_in_order(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
+    thread_pool pool(threads);
+    parallel_in_order(count, pool, std::move(produce), std::move(consume));
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -6149,10 +6287,10 @@ public:
         const std::size_t size = count * element_size_;
 #if !defined(_WIN32)
         constexpr std::size_t least_mapped = std::size_t{1} << 17;
-        buffer.mapped.reset();
+        buffer.shared.reset();
         if (size >= least_mapped && mapped_window::guarded) {
             const auto window = std::make_shared<mapped_window>(file_, offset, size, lost_);
-            buffer.mapped = window;
+            buffer.shared = window;
             if (window->bytes() != nullptr) return window->bytes();
         }
 #endif
@@ -7491,8 +7629,6 @@ struct kernel_totals {
     kernel_sums sums{};
     double actual_max = 0, actual_min = 0, expected_max = 0, expected_min = 0, max_relative = 0, max_error = 0;
     std::size_t beyond_1e_3 = 0, beyond_5e_3 = 0, expected_zeros = 0;
-    std::size_t lanes = 0;          ///< Lane i has seen the elements at i, i + lanes, ...
-    std::uint64_t worst_lanes = 0;  ///< A bit for each lane that reached `max_error`.
 };
 
 struct square_sums {
@@ -7515,22 +7651,54 @@ struct misfit {
     double worst = 0;
 };
 
+/// The elements of a block that are out of a tolerance.
+struct offences {
+    bool is_sure = false;
+    std::size_t count = 0;
+    double most_excess = 0;  ///< No element's is larger.
+};
+
+/// The values of a floating type, and how many of them apart two elements may be.
+struct ulp_grid {
+    int digits = 0;
+    double least_normal = 0;
+    std::uint64_t ulps = 0;
+};
+
+/// The pass gives one array for both sides of a block whose bytes are equal.
+template <class Work>
+bool has_same_sides(const tensor_block<Work>& next) noexcept {
+    return next.actual.data() == next.expected.data();
+}
+
+template <class Real>
+struct typed_kernels {
+    using block = tensor_block<Real>;
+
+    kernel_totals (*totals)(const block&) noexcept = nullptr;
+    std::size_t (*search_error)(const block&, std::size_t first, Real least) noexcept = nullptr;
+    square_sums (*squares)(const block&, std::size_t count) noexcept = nullptr;
+    offences (*out_of_tolerance)(const block&, double rtol, double atol) noexcept = nullptr;
+    offences (*too_many_ulps)(const block&, const ulp_grid&) noexcept = nullptr;
+};
+
 /// A kernel takes whole groups of ordinary values. Its caller sees from the results when they were not ordinary, and
 /// then takes a careful path, as it does for the elements after the last group and for a kernel that is null.
 struct kernel_set {
     using widener = void (*)(const std::byte* bytes, std::size_t count, float* widened) noexcept;
 
     std::string_view name;  ///< The report's `vector_path`.
-    std::size_t group = 1;
-    kernel_totals (*float_totals)(const tensor_block<float>&) noexcept = nullptr;
-    kernel_totals (*double_totals)(const tensor_block<double>&) noexcept = nullptr;
-    square_sums (*float_squares)(const tensor_block<float>&) noexcept = nullptr;
-    square_sums (*double_squares)(const tensor_block<double>&) noexcept = nullptr;
+    std::size_t group = 1;  ///< A power of two: the floats in one vector.
+    typed_kernels<float> for_floats{};
+    typed_kernels<double> for_doubles{};
     misfit (*misfit_to_line)(const tensor_block<double>&, straight_line) noexcept = nullptr;
     widener widen_f16 = nullptr;
     widener widen_bf16 = nullptr;
 
-    [[nodiscard]] std::size_t in_whole_groups(std::size_t count) const noexcept { return count - count % group; }
+    [[nodiscard]] const typed_kernels<float>& of(const tensor_block<float>&) const noexcept { return for_floats; }
+    [[nodiscard]] const typed_kernels<double>& of(const tensor_block<double>&) const noexcept { return for_doubles; }
+
+    [[nodiscard]] std::size_t in_whole_groups(std::size_t count) const noexcept { return count & ~(group - 1); }
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -7542,6 +7710,7 @@ struct kernel_set {
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -7676,21 +7845,21 @@ tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, s
             whole.hints};
 }
 
-/// Finds the first largest error exactly. Only lanes that reached the kernel's rounded maximum can hold it.
+/// Finds the first largest error exactly. Only a vector that reaches the kernel's rounded maximum can hold it.
 template <class Real>
-void locate_worst(const tensor_block<Real>& next, const kernel_totals& quick, totals& found) noexcept {
-    std::size_t worst = 0;
-    double worst_error = 0;
-    for (std::size_t lane = 0; lane < quick.lanes; ++lane) {
-        for (std::size_t i = lane; i < next.size() && (quick.worst_lanes >> lane & 1U) != 0; i += quick.lanes) {
+void locate_worst(const tensor_block<Real>& next, bool errors_are_exact, totals& found) noexcept {
+    const auto search = next.hints.kernels->of(next).search_error;
+    const std::size_t lanes = next.hints.kernels->group * sizeof(float) / sizeof(Real);
+    const auto rounded = static_cast<Real>(std::exchange(found.max_error, 0));
+    for (std::size_t at = search(next, 0, rounded); at < next.size(); at = search(next, at + lanes, rounded)) {
+        for (std::size_t i = at; i < at + lanes; ++i) {
             const double error = distance(next.actual[i], next.expected[i]);
-            if (error < worst_error || (error == worst_error && i > worst)) continue;
-            worst = i;
-            worst_error = error;
+            if (error <= found.max_error) continue;
+            found.max_error = error;
+            found.worst = next.pair_at(i);
         }
+        if (errors_are_exact) return;
     }
-    found.max_error = worst_error;
-    found.worst = next.pair_at(worst);
 }
 
 /// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
@@ -7715,9 +7884,10 @@ std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_
         return std::nullopt;
     }
     // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
-    const double most = found.max_relative < 0.5 ? found.max_error : found.max_error * (1 + 0x1p-23);
+    const bool errors_are_exact = std::same_as<Real, double> || found.max_relative < 0.5;
+    const double most = errors_are_exact ? found.max_error : found.max_error * (1 + 0x1p-23);
     found.worst = next.pair_at(0);
-    if (most > to_beat) locate_worst(next, quick, found);
+    if (most > to_beat) locate_worst(next, errors_are_exact, found);
     return found;
 }
 
@@ -7736,13 +7906,8 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, double to_bea
     if constexpr (!std::same_as<Work, element>) {
         const kernel_set& kernels = *next.hints.kernels;
         const tensor_block<Work> groups = part_of(next, 0, kernels.in_whole_groups(next.size()));
-        if (groups.size() != 0 && kernels.float_totals != nullptr) {
-            if constexpr (std::same_as<Work, float>) {
-                found = quick_totals(groups, kernels.float_totals(groups), to_beat);
-            } else {
-                found = quick_totals(groups, kernels.double_totals(groups), to_beat);
-            }
-        }
+        if (groups.size() != 0 && kernels.of(next).totals != nullptr)
+            found = quick_totals(groups, kernels.of(next).totals(groups), to_beat);
     }
     const auto done = static_cast<std::size_t>(found ? found->count : 0);
     if (found && done == next.size()) return found;
@@ -8304,85 +8469,232 @@ void for_each_block_of(std::span<const tensor> all, Visit visit) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/source/memory_source.hpp
-/// Tensor data in memory, packed or strided.
+// ---- assay/tensor/detail/source/transposition.hpp
+/// Copies elements from one order in memory to another.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-class memory_source final : public element_source {
-public:
-    memory_source(const void* data, std::size_t element_size, std::shared_ptr<const void> owner = {}) noexcept
-        : data_(static_cast<const std::byte*>(data)), element_size_(element_size), owner_(std::move(owner)) {}
-
-    const std::byte* read(std::uint64_t position, std::size_t, read_buffer&) const override {
-        return data_ + position * element_size_;
+/// Calls `action(size)`, with the usual sizes of an element as constants.
+template <class Action>
+void with_known_size(std::size_t size, Action action) noexcept {
+    switch (size) {
+        case 1: return action(std::integral_constant<std::size_t, 1>());
+        case 2: return action(std::integral_constant<std::size_t, 2>());
+        case 4: return action(std::integral_constant<std::size_t, 4>());
+        case 8: return action(std::integral_constant<std::size_t, 8>());
+        default: return action(size);
     }
-
-private:
-    const std::byte* data_;
-    std::size_t element_size_;
-    std::shared_ptr<const void> owner_;
-};
+}
 
 /// Copies `count` elements of `size` bytes; the steps are in elements.
 inline void copy_strided(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
                          std::int64_t count, std::size_t size) noexcept {
-    const auto copy_each = [&](auto known_size) {
+    if (from_step == 1 && to_step == 1) {
+        std::memcpy(to, from, static_cast<std::size_t>(count) * size);
+        return;
+    }
+    with_known_size(size, [&](auto known_size) {
         const auto bytes = static_cast<std::int64_t>(known_size);
         for (std::int64_t i = 0; i < count; ++i)
             std::memcpy(to + i * to_step * bytes, from + i * from_step * bytes, known_size);
+    });
+}
+
+#if defined(__clang__) || __GNUC__ >= 12
+/// Transposes a square whose side is 16 bytes. Each round interleaves the first half of its lines with the second.
+template <class Word, std::size_t... Lane>
+[[gnu::always_inline]] inline void transpose_square(const std::byte* from, std::int64_t from_line, std::byte* to,
+                                                    std::int64_t to_line, std::index_sequence<Lane...>) noexcept {
+    using line [[gnu::vector_size(16)]] = Word;
+    struct square {
+        line lines[sizeof...(Lane)];  // NOLINT(*-avoid-c-arrays): a template's argument loses the vector's size.
     };
-    if (from_step == 1 && to_step == 1) {
-        std::memcpy(to, from, static_cast<std::size_t>(count) * size);
-    } else if (size == 4) {
-        copy_each(std::integral_constant<std::size_t, 4>());
-    } else if (size == 2) {
-        copy_each(std::integral_constant<std::size_t, 2>());
-    } else {
-        copy_each(size);
+    constexpr std::size_t side = sizeof...(Lane);
+    square held;
+    (std::memcpy(&held.lines[Lane], from + std::int64_t{Lane} * from_line, 16), ...);
+#pragma GCC unroll 4
+    for (std::size_t round = 1; round < side; round *= 2) {
+        const square before = held;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < side / 2; ++i) {
+            const line first = before.lines[i];
+            const line second = before.lines[i + side / 2];
+            held.lines[2 * i] = __builtin_shufflevector(first, second, (Lane / 2 + Lane % 2 * side)...);
+            held.lines[2 * i + 1] = __builtin_shufflevector(first, second, ((side + Lane) / 2 + Lane % 2 * side)...);
+        }
+    }
+    (std::memcpy(to + std::int64_t{Lane} * to_line, &held.lines[Lane], 16), ...);
+}
+
+/// As copy_transposed(), for sides that are multiples of 16 bytes. A few columns at a time stay in the cache.
+template <class Word>
+void transpose_squares(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
+                       std::int64_t rows, std::int64_t columns) noexcept {
+    constexpr std::int64_t size = sizeof(Word);
+    constexpr std::int64_t side = 16 / size;
+    constexpr std::int64_t band = 256 / size;
+    constexpr std::int64_t rows_ahead = 16;
+    for (std::int64_t first = 0; first < columns; first += band) {
+        for (std::int64_t row = 0; row < rows; row += side) {
+            for (std::int64_t column = first; column < columns && column < first + band; column += side) {
+                if (column % (4 * side) == 0 && row + rows_ahead < rows) {
+                    for (std::int64_t i = 0; i < side; ++i)
+                        __builtin_prefetch(to + ((row + rows_ahead + i) * to_step + column) * size, 1, 2);
+                }
+                transpose_square<Word>(from + (column * from_step + row) * size, from_step * size,
+                                       to + (row * to_step + column) * size, to_step * size,
+                                       std::make_index_sequence<side>());
+            }
+        }
+    }
+}
+#endif
+
+/// Copies a matrix whose columns start `from_step` elements apart to one whose rows start `to_step` apart.
+inline void copy_transposed(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
+                            std::int64_t rows, std::int64_t columns, std::size_t size) noexcept {
+    const auto bytes = static_cast<std::int64_t>(size);
+    std::int64_t rows_done = 0;
+    std::int64_t columns_done = 0;
+#if defined(__clang__) || __GNUC__ >= 12
+    if (size == 2 || size == 4 || size == 8) {
+        rows_done = rows - rows % (16 / bytes);
+        columns_done = columns - columns % (16 / bytes);
+        const auto squares = size == 2   ? transpose_squares<std::uint16_t>
+                             : size == 4 ? transpose_squares<std::uint32_t>
+                                         : transpose_squares<std::uint64_t>;
+        squares(from, from_step, to, to_step, rows_done, columns_done);
+    }
+#endif
+    for (std::int64_t column = columns_done; column < columns && rows_done != 0; ++column)
+        copy_strided(from + column * from_step * bytes, 1, to + column * bytes, to_step, rows_done, size);
+    for (std::int64_t row = rows_done; row < rows; ++row)
+        copy_strided(from + row * bytes, from_step, to + row * to_step * bytes, 1, columns, size);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/box_copier.hpp
+/// Copies a box of elements from a source to memory in which its axes have another order.
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// The steps are in elements.
+struct box_axis {
+    std::int64_t count;
+    std::int64_t from_step;
+    std::int64_t to_step;
+};
+
+/// Calls `visit(from, to)` with the offsets of each index of the `axes`, the first of which changes fastest.
+template <class Visit>
+void for_each_offset(std::span<const box_axis> axes, Visit visit) {
+    std::vector<std::int64_t> index(axes.size());
+    for (std::int64_t from = 0, to = 0;;) {
+        visit(from, to);
+        std::size_t axis = 0;
+        for (; axis < axes.size() && ++index[axis] == axes[axis].count; ++axis) {
+            from -= (axes[axis].count - 1) * axes[axis].from_step;
+            to -= (axes[axis].count - 1) * axes[axis].to_step;
+            index[axis] = 0;
+        }
+        if (axis == axes.size()) return;
+        from += axes[axis].from_step;
+        to += axes[axis].to_step;
     }
 }
 
-/// Strided memory, of at least one axis, read in row-major order.
-class strided_source final : public element_source {
+/// It serves one thread. A box is read in one forward sweep. One that must be transposed is first packed, so it should
+/// fit in the cache.
+class box_copier {
 public:
-    strided_source(const void* origin, std::size_t element_size, extents shape, extents strides,
-                   std::shared_ptr<const void> owner) noexcept
-        : origin_(static_cast<const std::byte*>(origin)),
-          element_size_(element_size),
-          shape_(std::move(shape)),
-          strides_(std::move(strides)),
-          owner_(std::move(owner)) {}
+    static constexpr std::int64_t window_elements = 1 << 20;
 
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        std::byte* const gathered = buffer.room_for(count * element_size_);
-        const auto bytes = static_cast<std::int64_t>(element_size_);
-        const auto wanted = static_cast<std::int64_t>(count);
-        extents index = index_at(position, shape_);
-        for (std::int64_t done = 0; done < wanted;) {
-            const std::int64_t row_left = shape_.back() - index.back();
-            const std::int64_t run = row_left < wanted - done ? row_left : wanted - done;
-            copy_strided(origin_ + offset_of(index, strides_) * bytes, strides_.back(), gathered + done * bytes, 1, run,
-                         element_size_);
-            done += run;
-            index.back() = 0;
-            for (std::size_t axis = index.size() - 1; axis-- > 0 && ++index[axis] == shape_[axis];) index[axis] = 0;
+    /// The `source` has `total` elements.
+    box_copier(const element_source& source, std::size_t element_size, std::int64_t total) noexcept
+        : source_(source), size_(element_size), bytes_(static_cast<std::int64_t>(element_size)), total_(total) {}
+
+    /// `axes` go from the fastest in the source to the slowest, and there is one at least.
+    void copy(std::vector<box_axis> axes, std::int64_t from, std::byte* to) {
+        const auto across =
+            std::find_if(axes.begin(), axes.end(), [](const box_axis& each) { return each.to_step == 1; });
+        if (across == axes.begin() || across == axes.end()) return sweep(std::move(axes), from, to);
+        std::vector<box_axis> to_packed = axes;
+        std::int64_t volume = 1;
+        for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+            // Lines that lie a power of two apart would push each other out of the cache.
+            if (&axes[axis] == &*across && volume * bytes_ % 1024 == 0) volume += 64 / bytes_;
+            axes[axis].from_step = to_packed[axis].to_step = volume;
+            volume *= axes[axis].count;
         }
-        return gathered;
+        std::byte* const packed = packed_.room_for(static_cast<std::size_t>(volume) * size_);
+        sweep(std::move(to_packed), from, packed);
+        const box_axis rows = axes.front();
+        const box_axis columns = *across;
+        axes.erase(across);
+        for_each_offset(std::span(axes).subspan(1), [&](std::int64_t corner, std::int64_t place) {
+            copy_transposed(packed + corner * bytes_, columns.from_step, to + place * bytes_, rows.to_step, rows.count,
+                            columns.count, size_);
+        });
     }
 
 private:
-    const std::byte* origin_;
-    std::size_t element_size_;
-    extents shape_;
-    extents strides_;
-    std::shared_ptr<const void> owner_;
+    void sweep(std::vector<box_axis> axes, std::int64_t from, std::byte* to) {
+        while (axes.size() > 1 && axes[1].from_step == axes[0].count * axes[0].from_step &&
+               axes[1].to_step == axes[0].count * axes[0].to_step) {
+            axes[0].count *= axes[1].count;
+            axes.erase(axes.begin() + 1);
+        }
+        // Beyond a wide gap, reading ahead would fetch mostly bytes that this box does not need.
+        constexpr std::int64_t wide_gap_bytes = 1 << 14;
+        std::int64_t dense = 1 + (axes[0].count - 1) * axes[0].from_step;
+        auto axis = axes.begin() + 1;
+        for (; axis != axes.end() && (axis->from_step - dense) * bytes_ <= wide_gap_bytes; ++axis)
+            dense += (axis->count - 1) * axis->from_step;
+        const std::int64_t reach = axis == axes.end() ? window_elements : (std::min)(dense, window_elements);
+        for_each_offset(std::span(axes).subspan(1), [&](std::int64_t start, std::int64_t place) {
+            copy_run(axes[0], from + start, to + place * bytes_, reach);
+        });
+    }
+
+    void copy_run(const box_axis& run, std::int64_t from, std::byte* to, std::int64_t reach) {
+        for (std::int64_t left = run.count; left > 0;) {
+            if (from < first_ || from >= end_) {
+                const std::int64_t count = (std::min)(total_ - from, reach);
+                first_ = end_ = from;
+                window_ = source_.read(static_cast<std::uint64_t>(from), static_cast<std::size_t>(count), buffer_);
+                end_ += count;
+            }
+            const std::int64_t count =
+                run.from_step == 0 ? left : (std::min)(left, (end_ - 1 - from) / run.from_step + 1);
+            copy_strided(window_ + (from - first_) * bytes_, run.from_step, to, run.to_step, count, size_);
+            from += count * run.from_step;
+            left -= count;
+            if (left > 0) to += count * run.to_step * bytes_;
+        }
+    }
+
+    const element_source& source_;
+    std::size_t size_;
+    std::int64_t bytes_;
+    std::int64_t total_;
+    read_buffer packed_;
+    // The part of the source that is at hand.
+    read_buffer buffer_;
+    const std::byte* window_ = nullptr;
+    std::int64_t first_ = 0;
+    std::int64_t end_ = 0;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -8391,62 +8703,71 @@ private:
 /// Data whose axes are stored in another order, such as Fortran's, read in row-major order in bounded memory.
 
 #include <algorithm>
+#include <condition_variable>
+#include <cstring>
+#include <exception>
+#include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// It gathers a slab at a time, in one forward sweep over the source. A slab is consecutive in row-major order: one
-/// index on the leading axes, a range on the next, and all of the others.
+/// It gathers a slab at a time. A slab is consecutive in row-major order: one index on the leading axes, a range on the
+/// next, and all of the others. It is cut into boxes, which the threads that wait for it share out.
 class reordered_source final : public element_source {
 public:
-    static constexpr std::int64_t window_elements = 1 << 18;
-
     /// `strides` are in elements of `source`, and none is negative. They may be 0, and may leave gaps.
     reordered_source(shared_source source, std::size_t element_size, extents shape, extents strides,
                      std::size_t slab_bytes = std::size_t{1} << 25)
         : source_(std::move(source)),
-          element_size_(static_cast<std::int64_t>(element_size)),
+          element_size_(element_size),
           slab_elements_(static_cast<std::int64_t>(slab_bytes / element_size)),
           total_(span_of(shape, strides)),
           shape_(std::move(shape)),
           strides_(std::move(strides)) {}
 
     const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        const std::uint64_t offset = position * static_cast<std::uint64_t>(element_size_);
-        const std::size_t size = count * static_cast<std::size_t>(element_size_);
-        std::byte* const gathered = buffer.room_for(size);
-        const std::lock_guard lock(mutex_);
-        for (std::size_t done = 0; done < size;) {
-            const std::uint64_t at = offset + done;
-            if (at < slab_start_ || at >= slab_start_ + slab_.size())
-                load_slab(at / static_cast<std::uint64_t>(element_size_));
-            const auto skipped = static_cast<std::size_t>(at - slab_start_);
-            const std::size_t run = (std::min)(size - done, slab_.size() - skipped);
-            std::memcpy(gathered + done, slab_.data() + skipped, run);
+        buffer.shared.reset();
+        std::byte* gathered = nullptr;
+        for (std::size_t done = 0; done < count;) {
+            const std::shared_ptr<const slab> held = slab_at(position + done);
+            const auto skipped = static_cast<std::size_t>(position + done - held->first);
+            const std::size_t run = (std::min)(count - done, held->size - skipped);
+            const std::byte* const start = held->bytes + skipped * element_size_;
+            // A short range is copied, so that readers who keep it do not keep a slab each.
+            if (run == count && count >= held->size / 64) return buffer.shared = held, start;
+            if (done == 0) gathered = buffer.room_for(count * element_size_);
+            std::memcpy(gathered + done * element_size_, start, run * element_size_);
             done += run;
         }
-        return gathered;
+        return gathered != nullptr ? gathered : buffer.room_for(0);
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return true; }
+    [[nodiscard]] std::size_t most_readers() const noexcept override { return source_->is_sequential() ? 1 : 4; }
     void confirm() const override { source_->confirm(); }
 
 private:
-    struct slab_axis {
-        std::int64_t count;
-        std::int64_t from_step;
-        std::int64_t to_step;
-        std::int64_t index = 0;
+    struct slab {
+        std::uint64_t first = 0;
+        std::size_t size = 0;
+        std::int64_t from = 0;
+        std::vector<box_axis> axes{};  // From the fastest in the source to the slowest.
+        extents box{};                 // A box's extent on each.
+        std::int64_t boxes = 1;
+        std::int64_t started = 0;
+        std::int64_t copied = 0;
+        std::exception_ptr failure{};
+        read_buffer storage{};
+        std::byte* bytes = nullptr;
+        std::size_t readers = 0;
     };
 
-    /// The part of the source that is at hand, in elements.
-    struct window {
-        read_buffer buffer;
-        const std::byte* bytes = nullptr;
-        std::int64_t first = 0;
-        std::int64_t end = 0;
+    struct shelf {
+        std::mutex mutex;
+        std::condition_variable changed;
+        std::vector<std::unique_ptr<slab>> slabs;  // The latest last.
     };
 
     static std::int64_t span_of(const extents& shape, const extents& strides) noexcept {
@@ -8455,7 +8776,36 @@ private:
         return span;
     }
 
-    void load_slab(std::uint64_t position) const {
+    std::shared_ptr<const slab> slab_at(std::uint64_t position) const {
+        std::unique_lock lock(shelf_->mutex);
+        slab& found = find_or_plan(position);
+        ++found.readers;
+        lock.unlock();
+        const std::shared_ptr<const slab> held(&found, [owner = shelf_](slab* done) {
+            const std::lock_guard guard(owner->mutex);
+            --done->readers;
+        });
+        help_to_fill(found);
+        return held;
+    }
+
+    /// A new slab takes the memory of the oldest that is not being read. Two are kept for threads that lag.
+    slab& find_or_plan(std::uint64_t position) const {
+        std::vector<std::unique_ptr<slab>>& slabs = shelf_->slabs;
+        for (const auto& each : slabs) {
+            if (position - each->first < each->size && !each->failure) return *each;
+        }
+        auto made = std::make_unique<slab>(plan_slab(position));
+        const auto idle = std::find_if(slabs.begin(), slabs.end(), [](const auto& each) { return each->readers == 0; });
+        if (idle != slabs.end() && (slabs.size() > 1 || most_readers() == 1)) {
+            made->storage = std::move((*idle)->storage);
+            slabs.erase(idle);
+        }
+        made->bytes = made->storage.room_for(made->size * element_size_);
+        return *slabs.emplace_back(std::move(made));
+    }
+
+    [[nodiscard]] slab plan_slab(std::uint64_t position) const {
         const extents packed = row_major_strides(shape_);
         std::size_t split = 0;
         while (packed[split] > slab_elements_) ++split;
@@ -8464,74 +8814,80 @@ private:
         const std::int64_t thickness = slab_elements_ / packed[split];
         corner[split] -= corner[split] % thickness;
 
-        std::vector<slab_axis> axes;
+        slab made{static_cast<std::uint64_t>(offset_of(corner, packed)), 1, offset_of(corner, strides_)};
         for (std::size_t axis = split; axis < shape_.size(); ++axis) {
             const std::int64_t count =
                 axis == split ? (std::min)(thickness, shape_[axis] - corner[axis]) : shape_[axis];
             if (count == 1) continue;
-            const auto slower = [&](const slab_axis& other) { return other.from_step > strides_[axis]; };
-            axes.insert(std::find_if(axes.begin(), axes.end(), slower), {count, strides_[axis], packed[axis]});
+            const auto slower = [&](const box_axis& other) { return other.from_step > strides_[axis]; };
+            made.axes.insert(std::find_if(made.axes.begin(), made.axes.end(), slower),
+                             {count, strides_[axis], packed[axis]});
+            made.size *= static_cast<std::size_t>(count);
         }
-        std::int64_t size = element_size_;
-        for (const slab_axis& axis : axes) size *= axis.count;
-        axes.resize((std::max)(axes.size(), std::size_t{2}), {1, 1, 1});
-
-        // Should the sweep throw, no half-filled slab is left to be trusted.
-        std::vector<std::byte> filling = std::exchange(slab_, {});
-        filling.resize(static_cast<std::size_t>(size));
-        sweep(axes, offset_of(corner, strides_), filling.data());
-        slab_ = std::move(filling);
-        slab_start_ = static_cast<std::uint64_t>(offset_of(corner, packed) * element_size_);
+        if (made.axes.empty()) made.axes.push_back({1, 1, 1});
+        cut_into_boxes(made);
+        return made;
     }
 
-    /// `axes` go from the fastest in the source to the slowest.
-    void sweep(std::vector<slab_axis>& axes, std::int64_t from, std::byte* slab) const {
-        constexpr std::int64_t wide_gap_bytes = 1 << 14;
-        const bool sparse = (axes[1].from_step - axes[0].count * axes[0].from_step) * element_size_ > wide_gap_bytes;
-        window at_hand;
-        for (std::int64_t to = 0;;) {
-            copy_run(axes.front(), from, slab + to * element_size_, sparse, at_hand);
-            auto axis = axes.begin() + 1;
-            for (; axis != axes.end() && ++axis->index == axis->count; ++axis) {
-                from -= (axis->count - 1) * axis->from_step;
-                to -= (axis->count - 1) * axis->to_step;
-                axis->index = 0;
-            }
-            if (axis == axes.end()) return;
-            from += axis->from_step;
-            to += axis->to_step;
+    /// A box has long runs in the source. Unless going back there is slow, it also has whole cache lines in the slab.
+    void cut_into_boxes(slab& whole) const {
+        const auto least_of = [&](const box_axis& axis) {
+            const auto few_lines = static_cast<std::int64_t>(128 / element_size_);
+            return axis.to_step == 1 && !source_->is_sequential() ? (std::min)(axis.count, few_lines) : 1;
+        };
+        std::int64_t room = slab_elements_ / 64 + 1;
+        for (const box_axis& axis : whole.axes) room = (std::max<std::int64_t>)(room / least_of(axis), 1);
+        for (const box_axis& axis : whole.axes) {
+            const std::int64_t extent = (std::min)(axis.count, room * least_of(axis));
+            room = (std::max<std::int64_t>)(room * least_of(axis) / extent, 1);
+            whole.box.push_back(extent);
+            whole.boxes *= (axis.count + extent - 1) / extent;
         }
     }
 
-    /// When runs are `sparse`, reading ahead would fetch mostly bytes that this slab does not need.
-    void copy_run(const slab_axis& run, std::int64_t from, std::byte* to, bool sparse, window& at_hand) const {
-        for (std::int64_t left = run.count; left > 0;) {
-            if (from < at_hand.first || from >= at_hand.end) {
-                const std::int64_t wanted = sparse ? (left - 1) * run.from_step + 1 : window_elements;
-                at_hand.first = from;
-                at_hand.end = (std::min)(total_, from + (std::min)(wanted, window_elements));
-                at_hand.bytes = source_->read(static_cast<std::uint64_t>(from),
-                                              static_cast<std::size_t>(at_hand.end - from), at_hand.buffer);
-            }
-            const std::int64_t count =
-                run.from_step == 0 ? left : (std::min)(left, (at_hand.end - 1 - from) / run.from_step + 1);
-            copy_strided(at_hand.bytes + (from - at_hand.first) * element_size_, run.from_step, to, run.to_step, count,
-                         static_cast<std::size_t>(element_size_));
-            from += count * run.from_step;
-            left -= count;
-            if (left > 0) to += count * run.to_step * element_size_;
+    void copy_box(const slab& whole, std::int64_t index, box_copier& copier) const {
+        std::vector<box_axis> axes = whole.axes;
+        std::int64_t from = whole.from;
+        std::int64_t to = 0;
+        for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+            const std::int64_t along = (axes[axis].count + whole.box[axis] - 1) / whole.box[axis];
+            const std::int64_t first = index % along * whole.box[axis];
+            index /= along;
+            from += first * axes[axis].from_step;
+            to += first * axes[axis].to_step;
+            axes[axis].count = (std::min)(whole.box[axis], axes[axis].count - first);
         }
+        copier.copy(std::move(axes), from, whole.bytes + static_cast<std::size_t>(to) * element_size_);
+    }
+
+    /// Returns when the slab is full. If any box fails, each thread throws.
+    void help_to_fill(slab& whole) const {
+        box_copier copier(*source_, element_size_, total_);
+        std::unique_lock lock(shelf_->mutex);
+        while (whole.started < whole.boxes && !whole.failure) {
+            const std::int64_t index = whole.started++;
+            std::exception_ptr failure;
+            lock.unlock();
+            try {
+                copy_box(whole, index, copier);
+            } catch (...) {
+                failure = std::current_exception();
+            }
+            lock.lock();
+            if (failure) whole.failure = failure;
+            if (++whole.copied == whole.boxes || failure) shelf_->changed.notify_all();
+        }
+        shelf_->changed.wait(lock, [&] { return whole.copied == whole.boxes || whole.failure; });
+        if (whole.failure) std::rethrow_exception(whole.failure);
     }
 
     shared_source source_;
-    std::int64_t element_size_;
+    std::size_t element_size_;
     std::int64_t slab_elements_;
     std::int64_t total_;
     extents shape_;
     extents strides_;
-    mutable std::mutex mutex_;
-    mutable std::vector<std::byte> slab_;
-    mutable std::uint64_t slab_start_ = 0;  // In bytes.
+    std::shared_ptr<shelf> shelf_ = std::make_shared<shelf>();  // A read_buffer may outlive the source.
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -9589,25 +9945,29 @@ std::vector<std::uint32_t> first_namesakes(std::size_t count, TextAt text_at) {
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline bool on_other_sites(const dump_entry& a, const dump_entry& b) noexcept {
-    return a.site != b.site && !a.site.empty() && !b.site.empty();
+inline bool on_other_sites(std::string_view a, std::string_view b) noexcept {
+    return a != b && !a.empty() && !b.empty();
 }
+inline bool on_other_sites(const dump_entry& a, const dump_entry& b) noexcept { return on_other_sites(a.site, b.site); }
 
 /// One side's entries, and what each pairs by: its name, unless there are `keys`.
+template <class Entry = dump_entry>
 struct pairing_side {
-    std::span<const dump_entry> entries{};
+    std::span<const Entry> entries{};
     std::vector<std::string> keys{};
 
     [[nodiscard]] std::string_view key(std::size_t i) const noexcept {
-        return keys.empty() ? entries[i].name : keys[i];
+        return keys.empty() ? std::string_view(entries[i].name) : keys[i];
     }
 };
 
 /// Most runs dump the same tensors in the same order, and need no search.
-inline bool are_in_step(const pairing_side& actual, const pairing_side& expected) noexcept {
+template <class Entry>
+bool are_in_step(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) noexcept {
     if (actual.entries.size() != expected.entries.size()) return false;
     for (std::size_t i = 0; i < actual.entries.size(); ++i) {
-        if (actual.key(i) != expected.key(i) || on_other_sites(actual.entries[i], expected.entries[i])) return false;
+        if (actual.key(i) != expected.key(i) || on_other_sites(actual.entries[i].site, expected.entries[i].site))
+            return false;
     }
     return true;
 }
@@ -9633,10 +9993,12 @@ void align_sites(std::span<std::uint32_t> actual, std::span<std::uint32_t> expec
     for (const auto side : {actual, expected}) std::sort(side.begin(), side.end());
 }
 
-inline std::vector<entry_match> match_keys(const pairing_side& actual, const pairing_side& expected) {
+template <class Entry>
+std::vector<entry_match> match_keys(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) {
     const std::size_t split = actual.entries.size();  // Places from here on are EXPECTED's.
     std::vector<entry_match> matches;
     if (are_in_step(actual, expected)) {
+        matches.reserve(split);
         for (std::size_t i = 0; i < split; ++i) matches.push_back({i, i});
         return matches;
     }
@@ -9691,7 +10053,7 @@ struct run_pieces {
         }
         std::vector<dump_entry> entries = std::exchange(more.entries, {});
         std::vector<bool> is_known(entries.size());
-        for (const entry_match& match : match_keys({entries}, {all.entries})) {
+        for (const entry_match& match : match_keys<dump_entry>({entries}, {all.entries})) {
             is_known[match.actual] = true;
             of_entry[match.expected].entries.push_back(entries[match.actual]);
             of_entry[match.expected].ranks.push_back(rank);
@@ -9947,8 +10309,10 @@ struct entry_pair {
     /// Its entry in each further run: the controls, then the weights from before. Null where a run lacks it.
     std::span<const dump_entry* const> others{};
     const lineup_note* lineup =
-        nullptr;  ///< Set if it was joined, aligned or paired by value, and there is more to say.
+        nullptr;                      ///< Set if it was joined, aligned or paired by value, and there is more to say.
+    std::string_view lasting_name{};  ///< Set if the entries do not live until their part ends.
 
+    [[nodiscard]] std::string_view name() const noexcept { return lasting_name.empty() ? either().name : lasting_name; }
     [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
     [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }
 
@@ -9957,6 +10321,9 @@ struct entry_pair {
         if (actual != nullptr && actual->origin) return actual->origin.get();
         return expected != nullptr ? expected->origin.get() : nullptr;
     }
+
+    /// Only a capture's names are known to say so.
+    [[nodiscard]] bool is_gradient() const noexcept { return origin() != nullptr && either().name.ends_with(".grad"); }
 };
 
 inline void number_occurrences(std::vector<entry_pair>& pairs) {
@@ -10141,8 +10508,10 @@ struct quantisation_fit {
 
 namespace assay::inline ASSAY_ABI::detail {
 
+class thread_pool;
+
 struct measure_settings {
-    std::size_t threads = 1;
+    thread_pool* threads = nullptr;         ///< Null for the calling thread alone.
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
 };
 
@@ -10570,6 +10939,82 @@ inline std::string npy_header_for(dtype type, const extents& shape) {
     return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dict.size() % 256) +
            static_cast<char>(dict.size() / 256) + dict;
 }
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/memory_source.hpp
+/// Tensor data in memory, packed or strided.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class memory_source final : public element_source {
+public:
+    memory_source(const void* data, std::size_t element_size, std::shared_ptr<const void> owner = {}) noexcept
+        : data_(static_cast<const std::byte*>(data)), element_size_(element_size), owner_(std::move(owner)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t, read_buffer&) const override {
+        return data_ + position * element_size_;
+    }
+
+private:
+    const std::byte* data_;
+    std::size_t element_size_;
+    std::shared_ptr<const void> owner_;
+};
+
+/// Strided memory, of at least one axis, read in row-major order.
+class strided_source final : public element_source {
+public:
+    strided_source(const void* origin, std::size_t element_size, extents shape, extents strides,
+                   std::shared_ptr<const void> owner) noexcept
+        : origin_(static_cast<const std::byte*>(origin)),
+          element_size_(element_size),
+          shape_(std::move(shape)),
+          strides_(std::move(strides)),
+          owner_(std::move(owner)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        std::byte* const gathered = buffer.room_for(count * element_size_);
+        const auto bytes = static_cast<std::int64_t>(element_size_);
+        const auto wanted = static_cast<std::int64_t>(count);
+        extents index = index_at(position, shape_);
+        for (std::int64_t done = 0; done < wanted;) {
+            const std::byte* const from = origin_ + offset_of(index, strides_) * bytes;
+            const std::int64_t width = shape_.back();
+            if (const std::int64_t rows = transposed_rows(index, wanted - done); rows > 1) {
+                copy_transposed(from, strides_.back(), gathered + done * bytes, width, rows, width, element_size_);
+                done += rows * width;
+                index[index.size() - 2] += rows - 1;
+            } else {
+                const std::int64_t run = (std::min)(width - index.back(), wanted - done);
+                copy_strided(from, strides_.back(), gathered + done * bytes, 1, run, element_size_);
+                done += run;
+            }
+            index.back() = 0;
+            for (std::size_t axis = index.size() - 1; axis-- > 0 && ++index[axis] == shape_[axis];) index[axis] = 0;
+        }
+        return gathered;
+    }
+
+private:
+    /// How many whole rows from `index` on, within `count` elements, lie side by side in memory.
+    [[nodiscard]] std::int64_t transposed_rows(const extents& index, std::int64_t count) const noexcept {
+        if (index.size() < 2 || index.back() != 0 || strides_[index.size() - 2] != 1) return 0;
+        return (std::min)(count / shape_.back(), shape_[index.size() - 2] - index[index.size() - 2]);
+    }
+
+    const std::byte* origin_;
+    std::size_t element_size_;
+    extents shape_;
+    extents strides_;
+    std::shared_ptr<const void> owner_;
+};
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
@@ -11335,11 +11780,12 @@ public:
     dump_listing list(file_tree tree) && {
         const std::set<std::string> second_copies = set_second_copies_apart(tree.files);
         std::sort(tree.files.begin(), tree.files.end(), [](const tree_file& a, const tree_file& b) {
-            return a.name != b.name ? natural_less(a.name, b.name) : a.path < b.path;
+            return natural_less(a.name, b.name) || (a.name == b.name && a.path < b.path);
         });
         dump_listing found{.problems = std::move(tree.problems), .other_files = tree.other_files};
         std::map<const tree_file*, dump_listing> archives = list_archives(tree.files);
         std::vector<std::string_view> sources;
+        found.entries.reserve(tree.files.size());
         for (const tree_file& each : tree.files) {
             if (each.role == file_role::not_compared || named_by_others_.contains(each.path)) continue;
             sources.emplace_back(each.name);
@@ -11498,6 +11944,17 @@ inline part_key key_in_folders(std::string_view name) {
     return key;
 }
 
+/// Moves each of the `items` to the empty list for its key. Mostly there is one key, and nothing needs to move.
+template <class Item, class KeyOf, class ListFor>
+void share_out(std::vector<Item>& items, KeyOf key_of, ListFor list_for) {
+    std::vector<part_key> keys(items.size());
+    std::transform(items.begin(), items.end(), keys.begin(), key_of);
+    if (!keys.empty() && std::count(keys.begin(), keys.end(), keys.front()) == std::ssize(keys))
+        return list_for(keys.front()).swap(items);
+    for (std::size_t i = 0; i < items.size(); ++i) list_for(keys[i]).push_back(std::move(items[i]));
+    items = {};
+}
+
 /// Tensors beside a framework's dump are compared too, but the other side need not have them.
 inline dump_listing list_beside_dump(file_tree tree, const std::vector<any_layout>& layouts) {
     dump_listing found = plain_lister(layouts).list(std::move(tree));
@@ -11511,7 +11968,9 @@ inline dump_listing list_beside_dump(file_tree tree, const std::vector<any_layou
 template <class List>
 void add_parts_of(std::vector<dump_part>& parts, file_tree tree, List list) {
     std::map<part_key, file_tree> by_key;
-    for (tree_file& each : tree.files) by_key[key_in_folders(each.name)].files.push_back(std::move(each));
+    share_out(
+        tree.files, [](const tree_file& each) { return key_in_folders(each.name); },
+        [&](const part_key& key) -> auto& { return by_key[key].files; });
     for (dump_problem& each : tree.problems)
         by_key[key_in_folders(each.may_hold.front())].problems.push_back(std::move(each));
     for (auto& [key, files] : by_key) {
@@ -11578,8 +12037,9 @@ inline std::vector<dump_part> split_by_names(const std::vector<dump_part>& parts
             whole.problems.push_back({problem});
         }
         std::map<part_key, dump_listing> by_key;
-        for (dump_entry& entry : std::exchange(whole.entries, {}))
-            by_key[key_of(entry.name)].entries.push_back(std::move(entry));
+        share_out(
+            whole.entries, [&](const dump_entry& entry) { return key_of(entry.name); },
+            [&](const part_key& key) -> auto& { return by_key[key].entries; });
         for (dump_problem& problem : std::exchange(whole.problems, {})) {
             by_key[key_of(problem.may_hold.empty() ? "" : problem.may_hold.front())].problems.push_back(
                 std::move(problem));
@@ -11597,12 +12057,13 @@ inline std::vector<dump_part> split_by_names(const std::vector<dump_part>& parts
 }
 
 struct run_parts {
-    std::vector<dump_part> parts;
+    std::vector<dump_part> parts{};
     bool is_plain_tree = false;  ///< Its ranks and steps, if it has any, are only what its folders are called.
+    bool is_mindspore_dump = false;
 };
 
-/// By the first layout that recognizes `root`: the caller's, then the built-in ones. `layouts` must outlive the parts.
-inline run_parts parts_of(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
+/// By the first layout that recognizes `root`: the caller's, then the built-in ones. A plain tree is not walked yet.
+inline run_parts recognized_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
     const std::string top = path_text(root);
     std::error_code problem;
     if (!std::filesystem::exists(std::filesystem::status(root, problem)))
@@ -11612,14 +12073,34 @@ inline run_parts parts_of(const std::filesystem::path& root, const std::vector<a
     }
     if (capture_layout::recognizes(root)) return {covering_root(capture_layout::parts(root), top, layouts)};
     if (std::vector<dump_part> found = mindspore_layout::parts(root); !found.empty())
-        return {covering_root(std::move(found), top, layouts)};
+        return {.parts = covering_root(std::move(found), top, layouts), .is_mindspore_dump = true};
     if (!is_folder(entry_kind_of(root))) return {{{.list = [root, &layouts] { return list_plain(root, layouts); }}}};
+    return {.is_plain_tree = true};
+}
+
+/// Any thread may call it.
+inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
     file_tree tree;
-    add_folder(tree, top, "", layouts, {});
-    run_parts plain{{}, true};
-    add_parts_of(plain.parts, std::move(tree),
+    add_folder(tree, path_text(root), "", layouts, {});
+    std::vector<dump_part> parts;
+    add_parts_of(parts, std::move(tree),
                  [&layouts](file_tree files) { return plain_lister(layouts).list(std::move(files)); });
-    return plain;
+    return parts;
+}
+
+/// `layouts` must outlive the parts.
+inline std::vector<run_parts> parts_of(const std::vector<dump_side>& runs, const std::vector<any_layout>& layouts,
+                                       std::size_t threads) {
+    std::vector<run_parts> found;
+    found.reserve(runs.size());
+    for (const dump_side& run : runs)
+        found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
+    const auto walk = [&](std::size_t run) {
+        return found[run].is_plain_tree ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
+    };
+    parallel_in_order(runs.size(), threads, walk,
+                      [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });
+    return found;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -11747,10 +12228,9 @@ public:
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
         require_lineup_possible(options);
-        std::vector<run_parts> runs;
-        runs.reserve(sides.size());
-        for (const dump_side& side : sides)
-            runs.push_back(side.parts ? run_parts{*side.parts} : parts_of(side.path, options.layouts));
+        std::vector<run_parts> runs = parts_of(sides, options.layouts, options.threads);
+        are_mindspore_dumps_ =
+            std::all_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_mindspore_dump; });
         count_from_zero(runs, &dump_part::rank, !options.ranks.empty());
         count_from_zero(runs, &dump_part::step, !options.steps.empty());
         number_by_names(runs, sides, options);
@@ -11781,6 +12261,8 @@ public:
     /// Of all parts, chosen or not, so that every shard has the same columns.
     [[nodiscard]] bool has_statistics() const noexcept { return has_statistics_; }
     [[nodiscard]] bool has_origins() const noexcept { return has_origins_; }
+
+    [[nodiscard]] bool are_mindspore_dumps() const noexcept { return are_mindspore_dumps_; }
 
 private:
     using numbers = std::set<std::int64_t>;
@@ -11967,6 +12449,7 @@ private:
     run_facts facts_;
     bool has_statistics_ = false;
     bool has_origins_ = false;
+    bool are_mindspore_dumps_ = false;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -11994,7 +12477,7 @@ public:
         }
     }
 
-    void apply(std::vector<entry_pair>& pairs) {
+    void apply(std::vector<entry_pair>& pairs, thread_pool& threads) {
         lined_.resize(pairs.size());
         constexpr std::size_t batch = 16;
         const auto line_up_batch = [&](std::size_t index) {
@@ -12002,8 +12485,7 @@ public:
                 line_up(pairs[i], lined_[i], true);
             return index;
         };
-        parallel_in_order((pairs.size() + batch - 1) / batch, options_.threads, line_up_batch,
-                          [](std::size_t, std::size_t) {});
+        parallel_in_order((pairs.size() + batch - 1) / batch, threads, line_up_batch, [](std::size_t, std::size_t) {});
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             if (lined_[i] && lined_[i]->fit && lined_[i]->fit->is_guessed_sum()) require_reduction(pairs, i);
         }
@@ -12239,12 +12721,13 @@ inline std::string without_op_numbers(std::string_view name) {
     return kept.append(name);
 }
 
-inline pairing_side keyed_side(std::span<const dump_entry> entries, const name_matching& names, bool renamed) {
-    pairing_side side{entries};
+template <class Entry>
+pairing_side<Entry> keyed_side(std::span<const Entry> entries, const name_matching& names, bool renamed) {
+    pairing_side<Entry> side{entries};
     if (!renamed && !names.ignore_op_numbers) return side;
     side.keys.reserve(entries.size());
-    for (const dump_entry& entry : entries) {
-        std::string key = renamed ? names.rename(entry.name) : entry.name;
+    for (const Entry& entry : entries) {
+        std::string key = renamed ? names.rename(entry.name) : std::string(entry.name);
         side.keys.push_back(names.ignore_op_numbers ? without_op_numbers(key) : std::move(key));
     }
     return side;
@@ -12263,7 +12746,7 @@ inline bool scopes_meet_file_names(std::span<const dump_entry> actual, std::span
     return meet(actual, expected) || meet(expected, actual);
 }
 
-inline void spell_as_file_names(pairing_side& side) {
+inline void spell_as_file_names(pairing_side<>& side) {
     for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
     for (std::string& key : side.keys) key = spelled_as_file_name(std::move(key));
 }
@@ -12271,8 +12754,8 @@ inline void spell_as_file_names(pairing_side& side) {
 /// The default pairing policy.
 inline std::vector<entry_match> match_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
                                             const name_matching& names) {
-    pairing_side in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
-    pairing_side in_expected = keyed_side(expected, names, false);
+    pairing_side<> in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
+    pairing_side<> in_expected = keyed_side(expected, names, false);
     if (scopes_meet_file_names(actual, expected)) {
         spell_as_file_names(in_actual);
         spell_as_file_names(in_expected);
@@ -12283,12 +12766,6 @@ inline std::vector<entry_match> match_names(std::span<const dump_entry> actual, 
 /// As EXPECTED has it, or would.
 inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
     return pair.expected == nullptr && names.rename ? names.rename(pair.actual->name) : pair.either().name;
-}
-
-/// Returns how many it dropped. Selecting pairs, not tensors, cannot part a tensor from its partner.
-inline std::size_t drop_unselected(std::vector<entry_pair>& pairs, const name_matching& names) {
-    if (!names.select) return 0;
-    return std::erase_if(pairs, [&](const entry_pair& pair) { return !names.select(name_in_expected(pair, names)); });
 }
 
 /// Drops the pairs that lack `side` because a file of that side could not be listed.
@@ -12592,8 +13069,9 @@ namespace assay::inline ASSAY_ABI::detail {
 /// It and the listings must outlive the pairs.
 class value_pairing {
 public:
-    value_pairing(const dump_listing& actual, const dump_listing& expected, const dump_options& options)
-        : options_(options), actual_(actual, options), expected_(expected, options) {
+    value_pairing(const dump_listing& actual, const dump_listing& expected, const dump_options& options,
+                  thread_pool& threads)
+        : options_(options), actual_(actual, options, threads), expected_(expected, options, threads) {
         for (const value_match& match : value_matcher(actual_.sketches, expected_.sketches).matches())
             guesses_.push_back({match});
         pin_renamed();
@@ -12703,7 +13181,7 @@ private:
         std::size_t agrees_until = 0;
         std::map<std::size_t, lineup_note> notes;  ///< Of those without a partner that have more to say than that.
 
-        side(const dump_listing& listing, const dump_options& options)
+        side(const dump_listing& listing, const dump_options& options, thread_pool& threads)
             : entries(listing.entries),
               is_ordered(!listing.order_is_guess),
               sketches(entries.size()),
@@ -12726,7 +13204,7 @@ private:
                 }
                 return met;
             };
-            parallel_in_order((entries.size() + batch - 1) / batch, options.threads, sketch_batch,
+            parallel_in_order((entries.size() + batch - 1) / batch, threads, sketch_batch,
                               [&](std::size_t, problems met) { notes.merge(met); });
         }
 
@@ -13103,11 +13581,11 @@ struct op_growth {
 class error_growth {
 public:
     void add(const pair_result& result) {
-        const std::string& name = result.pair.either().name;
+        const std::string_view name = result.pair.name();
         const std::optional<op_port> port = op_port_of(name);
         if (!port) return;
         // An op's backward pass takes the gradient of its output, and gives that of its input.
-        const bool is_backward = name.ends_with(".grad") && result.pair.origin() != nullptr;
+        const bool is_backward = result.pair.is_gradient();
         const call_key key{port->op, result.pair.occurrence, is_backward};
         const std::optional<relative_error> seen = relative_error_of(result);
         if (port->is_input != is_backward) {
@@ -13918,6 +14396,37 @@ void for_each_lineup_column(const pair_result& result, const dump_options& optio
             known_if(result.was_compared(), note != nullptr ? note->left_out : 0));
 }
 
+/// The module that a captured tensor or parameter belongs to; empty for the model's own.
+constexpr std::string_view module_of(std::string_view name, bool is_gradient) noexcept {
+    if (is_gradient) name.remove_suffix(std::string_view(".grad").size());
+    if (const std::optional<op_port> port = op_port_of(name)) return port->op;
+    if (name.starts_with("input.") || name.starts_with("output.")) return {};
+    const std::size_t end = name.find_last_of("./");
+    return name.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+/// The columns of a report on captures.
+template <class Add>
+void for_each_origin_column(const entry_pair& pair, Add add) {
+    const tensor_origin* origin = pair.origin();
+    const bool is_known = pair.actual != nullptr || pair.expected != nullptr;
+    const std::string_view path = is_known ? module_of(pair.either().name, pair.is_gradient()) : "";
+    add("source", column_type::text, column_role::detail,
+        origin != nullptr && !origin->source.empty() ? &origin->source : nullptr);
+    add("module", column_type::text, column_role::detail, known_if(!path.empty(), path));
+    add("direction", column_type::text, column_role::detail,
+        known_if(is_known, std::string_view(pair.is_gradient() ? "backward" : "forward")));
+}
+
+constexpr column_hint hint_of_column(std::string_view name) noexcept {
+    if (name == "rel_l2" || name == "unmasked_rel_l2") return column_hint::error;
+    if (name == "noise") return column_hint::noise;
+    if (name == "order") return column_hint::position;
+    if (name == "direction") return column_hint::panel;
+    if (name == "module") return column_hint::path;
+    return name == "source" ? column_hint::source : column_hint::none;
+}
+
 /// A tensor's file; its name, if it has none of its own.
 template <class Add>
 void for_each_source_column(const entry_pair& pair, Add add) {
@@ -13934,7 +14443,7 @@ public:
     compare_table(const dump_options& options, bool has_statistics, bool has_origins)
         : options_(options), has_statistics_(has_statistics), has_origins_(has_origins) {
         for_each_column({}, {}, [&](std::string_view name, column_type type, column_role role, const auto&) {
-            columns_.push_back({std::string(name), type, "", role});
+            columns_.push_back({std::string(name), type, "", role, hint_of_column(name)});
         });
         for (const metric_column& each : options.metrics) {
             const std::string name = input_column_name(policy_access::name(each));
@@ -13944,7 +14453,14 @@ public:
         }
     }
 
-    [[nodiscard]] const std::vector<column>& columns() const noexcept { return columns_; }
+    [[nodiscard]] report_header header(const std::vector<field>& settings) const {
+        const auto path = [&](std::string_view side) { return to_string(find_field(settings, side)); };
+        return {.job = "compare",
+                .columns = columns_,
+                .settings = settings,
+                .shard = options_.shard,
+                .subject = path("actual") + " against " + path("expected")};
+    }
 
     /// Reuses the memory of `filled`.
     void fill(row& filled, const part_key& part, const pair_result& result) const {
@@ -13971,11 +14487,7 @@ private:
         if (!options_.controls.empty()) for_each_noise_column(result, add);
         if (lines_up(options_)) for_each_lineup_column(result, options_, add);
         if (has_statistics_) for_each_statistic_column(result, add);
-        if (has_origins_) {
-            const tensor_origin* origin = result.pair.origin();
-            add("source", column_type::text, column_role::detail,
-                origin != nullptr && !origin->source.empty() ? &origin->source : nullptr);
-        }
+        if (has_origins_) for_each_origin_column(result.pair, add);
         if (options_.show_sources) for_each_source_column(result.pair, add);
     }
 
@@ -13983,6 +14495,1162 @@ private:
     bool has_statistics_;
     bool has_origins_;
     std::vector<column> columns_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/mindspore_name.hpp
+/// The names of MindSpore's dump files:
+/// `{op_type}.{op_name}.{task}.{stream}.{timestamp}.{input|output}.{slot}.{format}[.{dtype}].npy`, and their variants.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Shorter numbers in a name are ids, not microseconds since 1970.
+inline constexpr std::size_t shortest_timestamp = 13;
+
+/// Also the device's "DT_FLOAT".
+inline std::optional<dtype> parse_mindspore_type(std::string_view name) {
+    return parse_dtype(name.substr(name.starts_with("DT_") ? 3 : 0));
+}
+
+struct mindspore_name {
+    std::string_view op_type{};
+    std::string_view op_name{};
+    std::string_view site{};  ///< "{task}.{stream}"
+    std::uint64_t timestamp = 0;
+    std::string_view io{};
+    std::string_view slot{};
+    std::optional<dtype> original_type{};
+
+    /// Fills in all that the name tells.
+    void describe(dump_entry& entry) const {
+        entry.name.assign(op_name.size() + io.size() + slot.size() + 2, '.');
+        op_name.copy(entry.name.data(), op_name.size());
+        io.copy(entry.name.data() + op_name.size() + 1, io.size());
+        slot.copy(entry.name.data() + entry.name.size() - slot.size(), slot.size());
+        entry.site.append(site);
+        entry.computed_as = original_type;
+    }
+};
+
+/// `stem` is a base name without ".npy". Op names may hold dots, so it is read outward from the last "input" or
+/// "output" that has numbers on both sides.
+inline std::optional<mindspore_name> parse_mindspore_name(std::string_view stem) {
+    const std::vector<std::string_view> fields = split(stem, '.');
+    const auto span_of = [&](std::size_t first, std::size_t last) {
+        return std::string_view(fields[first].data(), fields[last].data() + fields[last].size());
+    };
+    const auto is_anchor = [&](std::size_t at) {
+        return (fields[at] == "input" || fields[at] == "output") && all_digits(fields[at - 1]) &&
+               all_digits(fields[at + 1]);
+    };
+    constexpr std::size_t earliest_anchor = 4;  // After type, name, task and timestamp.
+    if (fields.size() < earliest_anchor + 2) return std::nullopt;
+    std::size_t anchor = fields.size() - 2;
+    while (anchor >= earliest_anchor && !is_anchor(anchor)) --anchor;
+    if (anchor < earliest_anchor) return std::nullopt;
+
+    // Further numbers may follow the timestamp, which is known by its length.
+    std::size_t time = anchor - 1;
+    for (std::size_t at = time; at >= 3 && all_digits(fields[at]); --at) {
+        if (fields[at].size() >= shortest_timestamp) time = at;
+    }
+    const auto timestamp = parse_integer<std::uint64_t>(fields[time]);
+    if (!timestamp || !all_digits(fields[time - 1])) return std::nullopt;
+    const std::size_t task = time >= 4 && all_digits(fields[time - 2]) ? time - 2 : time - 1;
+
+    std::size_t slot_end = anchor + 1;
+    while (slot_end + 2 < fields.size() && all_digits(fields[slot_end + 1])) ++slot_end;
+    return mindspore_name{fields[0],
+                          span_of(1, task - 1),
+                          span_of(task, time - 1),
+                          *timestamp,
+                          fields[anchor],
+                          span_of(anchor + 1, slot_end),
+                          fields.size() > slot_end + 2 ? parse_mindspore_type(fields.back()) : std::nullopt};
+}
+
+/// The op of a device dump that has not been converted: `{op_type}.{op_name}.{task}[.{stream}].{timestamp}`.
+inline std::optional<std::string_view> unconverted_op_name(std::string_view name) {
+    const std::vector<std::string_view> fields = split(name, '.');
+    const std::size_t time = fields.size() - 1;
+    if (time < 3 || fields[time].size() < shortest_timestamp || !all_digits(fields[time]) ||
+        !all_digits(fields[time - 1])) {
+        return std::nullopt;
+    }
+    const std::size_t task = time >= 4 && all_digits(fields[time - 2]) ? time - 2 : time - 1;
+    return std::string_view(fields[1].data(), fields[task].data() - 1);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/text/locale_number.hpp
+/// Numbers as locales write them: with a decimal comma, grouped digits, or a typographer's minus.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+constexpr std::size_t minus_size(std::string_view text) noexcept {
+    return text.starts_with('-') ? 1 : text.starts_with("\xE2\x88\x92") ? 3 : 0;
+}
+
+/// The size of the decimal or grouping mark at `at`, if digits follow it; else 0.
+constexpr std::size_t mark_size(std::string_view text, std::size_t at) noexcept {
+    const char c = at < text.size() ? text[at] : '\0';
+    std::size_t size = c == '.' || c == ',' || c == '_' || c == '\'' ? 1 : 0;
+    if (c == '\xC2' || c == '\xE2') {
+        // No-break, narrow and thin spaces, and the Swiss apostrophe.
+        for (const std::string_view mark : {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x89", "\xE2\x80\x99"}) {
+            if (text.substr(at).starts_with(mark)) size = mark.size();
+        }
+    }
+    return at + size < text.size() && is_digit(text[at + size]) ? size : 0;
+}
+
+/// `text` with a plain minus, no grouping and a decimal point; what follows those is kept, and not checked.
+/// Nothing if its digits are grouped as no locale does.
+inline std::optional<std::string> ungrouped(std::string_view text, char decimal_mark) {
+    std::string plain = minus_size(text) != 0 ? "-" : "";
+    text.remove_prefix(minus_size(text));
+    std::string_view group = take_while(text, is_digit);
+    plain += group;
+    if (const auto mark = text.substr(0, text.starts_with(decimal_mark) ? 0 : mark_size(text, 0)); !mark.empty()) {
+        if (group.empty() || group.size() > 3 || group.front() == '0') return std::nullopt;
+        while (take(text, mark)) {
+            plain += group = take_while(text, is_digit);
+            if (group.size() != 2 && group.size() != 3) return std::nullopt;  // India writes 12,34,567.
+        }
+        if (group.size() != 3) return std::nullopt;
+    }
+    if (take(text, {&decimal_mark, 1})) plain += '.';
+    return plain += text;
+}
+
+/// True of the likes of 1,234 and -12.500, which are a thousand times larger where `mark` groups digits.
+constexpr bool could_group_thousands(std::string_view text, char mark) noexcept {
+    if (text.size() < 5 || text[text.size() - 4] != mark) return false;
+    text.remove_prefix(text.starts_with('+') ? 1 : minus_size(text));
+    const std::size_t leading = skip_digits(text, 0);
+    return leading >= 1 && leading <= 3 && text[0] != '0' && text.size() == leading + 4 &&
+           all_digits(text.substr(leading + 1));
+}
+
+constexpr bool is_in_hundreds(std::string_view text) noexcept { return text.size() == 3 && all_digits(text); }
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/table/decimal_marks.hpp
+/// Reads the numbers of one table, and refuses those whose point or comma could as well group thousands.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class decimal_marks {
+public:
+    /// Tables that semicolons part come from locales with a decimal comma.
+    decimal_marks(std::string file, char delimiter) : file_(std::move(file)), semicolons_(delimiter == ';') {}
+
+    /// Throws on the likes of 1,250 if the table has the other mark too, or if nothing speaks for decimal commas.
+    std::optional<double> read(std::string_view cell, std::size_t line) {
+        std::optional<double> number = parse_real(cell);
+        // A point or comma groups digits only before the other, since 128,128,256 is more likely a shape.
+        const std::size_t at = number ? cell.find('.') : cell.find_last_of(".,");
+        const char mark = at == std::string_view::npos ? '.' : cell[at];
+        if (!number && !contains(cell, "_")) number = parse_real(ungrouped(without_plus(cell), mark).value_or(""));
+        if (number && at != std::string_view::npos) note(mark, cell, line);
+        return number;
+    }
+
+    /// Whether watch_column() has anything to do.
+    [[nodiscard]] bool may_be_grouped() const noexcept { return semicolons_ && !is_settled(); }
+
+    /// Looks out for a column such as 980 and 1.250, which finish() refuses unless some cell has settled the mark.
+    void watch_column(std::size_t column, std::string_view cell, std::size_t line) {
+        if (column >= columns_.size()) columns_.resize(column + 1);
+        column_use& used = columns_[column];
+        used.hundreds = used.hundreds || is_in_hundreds(cell);
+        if (could_group_thousands(cell, '.') || could_group_thousands(cell, ','))
+            used.doubt = {std::string(cell), line};
+        if (used.hundreds && !beside_hundreds_) beside_hundreds_ = used.doubt;
+    }
+
+    void finish() {
+        if (const auto doubt = std::exchange(beside_hundreds_, {}); doubt && !is_settled()) reject(*doubt);
+    }
+
+    /// That of the last fraction read; 0 if there was none.
+    [[nodiscard]] char newest() const noexcept { return newest_; }
+    [[nodiscard]] bool are_mixed() const noexcept { return points_.seen && commas_.seen; }
+
+    /// Whether some cell has a mark that cannot group thousands.
+    [[nodiscard]] bool is_settled() const noexcept { return settled_; }
+
+private:
+    struct doubtful_cell {
+        std::string text;
+        std::size_t line;
+    };
+
+    struct mark_use {
+        bool seen = false;
+        std::optional<doubtful_cell> doubt{};  // The first.
+    };
+
+    struct column_use {
+        bool hundreds = false;
+        std::optional<doubtful_cell> doubt{};
+    };
+
+    void note(char mark, std::string_view cell, std::size_t line) {
+        mark_use& used = mark == ',' ? commas_ : points_;
+        const mark_use& other = mark == ',' ? points_ : commas_;
+        if (!could_group_thousands(cell, mark)) {
+            settled_ = true;
+        } else if (!used.doubt) {
+            if (mark == ',' && !semicolons_ && !used.seen) reject({std::string(cell), line});
+            used.doubt = {std::string(cell), line};
+        }
+        used.seen = true;
+        newest_ = mark;
+        if (used.doubt && other.seen) reject(*used.doubt);
+        if (other.doubt) reject(*other.doubt);
+    }
+
+    [[noreturn]] void reject(const doubtful_cell& cell) const {
+        throw error({file_, cell.line},
+                    concat({in_quotes(cell.text), " may hold a decimal ", contains(cell.text, ",") ? "comma" : "point",
+                            " or a thousands separator; save numbers with a decimal point and no grouping"}));
+    }
+
+    std::string file_;
+    bool semicolons_;
+    bool settled_ = false;
+    char newest_ = 0;
+    mark_use points_;
+    mark_use commas_;
+    std::vector<column_use> columns_;
+    std::optional<doubtful_cell> beside_hundreds_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/table/heading.hpp
+/// Matches a table's headings as people retype them.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Takes a character off a text that is not empty. Latin-1, Greek and Cyrillic capitals come in lower case.
+constexpr char32_t take_lowered(std::string_view& text) noexcept {
+    const code_point next = first_code_point(text);
+    text.remove_prefix(next.size);
+    const char32_t c = next.value;
+    const bool capital = (c >= U'A' && c <= U'Z') || (c >= 0xC0 && c <= 0xDE && c != 0xD7) ||
+                         (c >= 0x391 && c <= 0x3A9) || (c >= 0x410 && c <= 0x42F);
+    return capital ? c + 0x20 : c;
+}
+
+inline std::string lowered_heading(std::string_view text) {
+    std::string lowered;
+    while (!text.empty()) append_utf8(lowered, take_lowered(text));
+    return lowered;
+}
+
+/// Whether two headings are the same but for letter case, blanks, no-break spaces, `_` and `-`.
+constexpr bool same_heading(std::string_view a, std::string_view b) noexcept {
+    const auto skip_filler = [](std::string_view& text) {
+        do {
+            take_while(text, [](char c) { return is_blank(c) || c == '_' || c == '-'; });
+        } while (take(text, no_break_space));
+    };
+    for (;;) {
+        skip_filler(a);
+        skip_filler(b);
+        if (a.empty() || b.empty()) return a.empty() && b.empty();
+        if (take_lowered(a) != take_lowered(b)) return false;
+    }
+}
+
+/// The position of a heading: spelled exactly so if there is one, else as same_heading() allows.
+template <class Headings>
+std::optional<std::size_t> find_heading(const Headings& headings, std::string_view wanted) {
+    std::optional<std::size_t> loose;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+        if (headings[i] == wanted) return i;
+        if (!loose && same_heading(headings[i], wanted)) loose = i;
+    }
+    return loose;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/table/csv_reader.hpp
+/// Reads CSV (RFC 4180) a record at a time, also as spreadsheets save it: with semicolons or tabs, decimal commas,
+/// a `sep=` line, title rows and empty rows.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class csv_reader {
+public:
+    using record = std::vector<std::string_view>;
+
+    static constexpr std::size_t most_title_rows = 64;
+    static constexpr std::size_t most_columns = 1'048'576;
+    static constexpr std::size_t longest_multiline_record = std::size_t{16} << 20;
+
+    /// Without a `delimiter`, it takes the one that splits the first lines most evenly.
+    ASSAY_API explicit csv_reader(text_reader text, std::optional<char> delimiter = {});
+
+    /// Moves to the next record that is not empty; false at the end. Throws on a quote that never closes.
+    ASSAY_API bool next();
+
+    /// For formats with no line ends in their cells: a quote left open spoils only its line, and next() can go on.
+    void keep_records_to_one_line() noexcept { one_line_records_ = true; }
+
+    /// Passes over title rows to the first record that `is_header` accepts, and returns its trimmed cells.
+    template <class Predicate>
+    std::optional<std::vector<std::string>> find_header(Predicate is_header) {
+        for (std::size_t tried = 0; tried <= most_title_rows && next(); ++tried) {
+            for (std::string_view& cell : cells_) cell = trim(cell);
+            if (is_header(cells())) return std::vector<std::string>(cells_.begin(), cells_.end());
+        }
+        return std::nullopt;
+    }
+
+    /// The current record, which lasts until next().
+    [[nodiscard]] const record& cells() const noexcept { return cells_; }
+    [[nodiscard]] location where() const { return {text_.name(), line_number_}; }
+    [[nodiscard]] std::size_t line_number() const noexcept { return line_number_; }
+    [[nodiscard]] bool line_was_ended() const noexcept { return text_.line_was_ended(); }
+    [[nodiscard]] char delimiter() const noexcept { return delimiter_; }
+
+    /// A cell as a number, with a decimal point or a decimal comma. Where that mark could as well group thousands,
+    /// this throws, or next() does at the end of the file.
+    [[nodiscard]] ASSAY_API std::optional<double> number(std::string_view cell) const;
+
+private:
+    /// Splits the usual line without copying it. False if a cell has blanks before it, or more than plain quotes.
+    ASSAY_API bool split_in_place(std::string_view line);
+
+    ASSAY_API void split_record(std::string_view line);
+
+    /// Takes a quoted cell, over as many lines as it has, and returns what follows its closing quote.
+    ASSAY_API std::string_view take_quoted(std::string_view line);
+
+    text_reader text_;
+    char delimiter_;
+    bool one_line_records_ = false;
+    std::size_t line_number_ = 0;
+    std::string unquoted_;
+    std::vector<std::size_t> ends_;
+    record cells_;
+    mutable decimal_marks marks_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/statistic_columns.hpp
+/// The columns of MindSpore's statistic.csv, and the spellings of their cells.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Where each field is in a row.
+struct statistic_columns {
+    using position = std::optional<std::size_t>;
+
+    std::vector<std::string> headings;
+    position name = find("Op Name");
+    position io = find("IO") ? find("IO") : find("Input/Output");
+    position slot = find("Slot");
+    position task = find("Task ID");
+    position stream = find("Stream ID");
+    position timestamp = find("Timestamp");
+    position type = find("Data Type");
+    position shape = find("Shape");
+    std::vector<std::pair<dump_statistic, std::size_t>> figures = find_figures();
+    std::array<position, 3> checksums{find("MD5"), find("MD5 Value"), find("SHA1")};
+
+    [[nodiscard]] position find(std::string_view heading) const { return find_heading(headings, heading); }
+
+    [[nodiscard]] std::vector<std::pair<dump_statistic, std::size_t>> find_figures() const {
+        // In the order of the enumeration. The two "Zero Count"s with a sign count the elements below and above zero.
+        constexpr std::array known{"Max Value",           "Min Value",           "Avg Value",         "L2Norm Value",
+                                   "Negative Zero Count", "Positive Zero Count", "Zero Count",        "Count",
+                                   "NaN Count",           "Negative Inf Count",  "Positive Inf Count"};
+        std::vector<std::pair<dump_statistic, std::size_t>> found;
+        for (std::size_t i = 0; i < known.size(); ++i) {
+            if (const position at = find(known[i])) found.emplace_back(static_cast<dump_statistic>(i), *at);
+        }
+        return found;
+    }
+};
+
+/// "(2,3)", "(4096)", "()" or adump's "2x3"; also "-4096", which is what a spreadsheet makes of "(4096)".
+inline bool parse_recorded_shape(std::string_view text, extents& shape) {
+    if (text.starts_with('-')) {
+        text.remove_prefix(1);
+    } else if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']'))) {
+        text = trim(text.substr(1, text.size() - 2));
+    } else if (text.empty()) {
+        return false;
+    }
+    shape.reserve(text.empty() ? 0 : static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) + 1);
+    while (!text.empty()) {
+        const std::size_t end = (std::min)(text.find_first_of(",x"), text.size());
+        const auto extent = parse_integer(text.substr(0, end));
+        if (!extent || *extent < 0) return false;
+        shape.push_back(*extent);
+        text.remove_prefix((std::min)(end + 1, text.size()));
+    }
+    return true;
+}
+
+/// "3" for the "3.0" or "3,00" that a spreadsheet or pandas makes of it. Other text stays as it is.
+constexpr std::string_view without_zero_fraction(std::string_view text) noexcept {
+    const std::size_t point = skip_digits(text, 0);
+    const bool has_fraction = point != 0 && point < text.size() && (text[point] == '.' || text[point] == ',');
+    return has_fraction && text.find_first_not_of('0', point + 1) == std::string_view::npos ? text.substr(0, point)
+                                                                                            : text;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/timed_listing.hpp
+/// Tensors that are found in any order, each with the time at which it was dumped.
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class timed_listing : public dump_listing {
+public:
+    /// A blank entry, to be filled in place.
+    dump_entry& add(std::uint64_t time) {
+        times_.push_back(time);
+        return entries.emplace_back();
+    }
+
+    /// What `add_some` has added stays if it throws.
+    template <class Add>
+    void add_guarded(Add add_some) {
+        try {
+            add_some();
+        } catch (const error& problem) {
+            problems.push_back({problem});
+        }
+    }
+
+    /// Removes the entries from `first` on that `is_unwanted` picks.
+    template <class Test>
+    void drop_from(std::size_t first, Test is_unwanted) {
+        std::size_t kept = first;
+        for (std::size_t i = first; i < entries.size(); ++i) {
+            if (is_unwanted(entries[i])) continue;
+            std::swap(entries[kept], entries[i]);
+            times_[kept++] = times_[i];
+        }
+        entries.resize(kept);
+        times_.resize(kept);
+    }
+
+    void reserve(std::size_t count) {
+        times_.reserve(count);
+        entries.reserve(count);
+    }
+
+    /// Equal times go by file name, then in the order that they were added.
+    dump_listing in_run_order() && {
+        const auto earlier = [&](std::size_t a, std::size_t b) {
+            if (times_[a] != times_[b]) return times_[a] < times_[b];
+            return entries[a].file != entries[b].file ? natural_less(entries[a].file, entries[b].file) : a < b;
+        };
+        std::size_t sorted = 1;
+        while (sorted < entries.size() && earlier(sorted - 1, sorted)) ++sorted;
+        if (sorted < entries.size()) {
+            std::vector<std::size_t> order(entries.size());
+            std::iota(order.begin(), order.end(), std::size_t{0});
+            std::sort(order.begin(), order.end(), earlier);
+            std::vector<dump_entry> ordered;
+            ordered.reserve(entries.size());
+            for (const std::size_t index : order) ordered.push_back(std::move(entries[index]));
+            entries.swap(ordered);
+        }
+        return std::move(static_cast<dump_listing&>(*this));
+    }
+
+private:
+    std::vector<std::uint64_t> times_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/recorded/packed_records.hpp
+/// Millions of statistic rows, in a quarter of the memory that their entries would take.
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct packed_record {
+    std::string_view name;
+    std::string_view site;  ///< The packed statistics follow it.
+    std::uint64_t time;
+};
+
+class packed_records {
+public:
+    /// `entry` must have statistics and nothing else.
+    void add(const dump_entry& entry, std::uint64_t time) {
+        const recorded_statistics& given = *entry.statistics;
+        head made{given.type, static_cast<std::uint8_t>(given.digits),
+                  static_cast<std::uint8_t>(given.checksums.size()), 0, static_cast<std::uint32_t>(given.shape.size())};
+        std::size_t most =
+            entry.name.size() + entry.site.size() + sizeof made + 8 * (given.shape.size() + figure_count);
+        for (const std::string& checksum : given.checksums) most += sizeof(std::size_t) + checksum.size();
+        char* const name = room_for(most);
+        char* const site = std::copy(entry.name.begin(), entry.name.end(), name);
+        char* const start = std::copy(entry.site.begin(), entry.site.end(), site);
+        next_ = start + sizeof made;
+        for (const std::int64_t extent : given.shape) put(extent);
+        for (unsigned which = 0; which < figure_count; ++which) {
+            if (const std::optional<double> figure = given.figures[static_cast<dump_statistic>(which)]) {
+                made.figures = static_cast<std::uint16_t>(made.figures | 1U << which);
+                put(*figure);
+            }
+        }
+        for (const std::string& checksum : given.checksums) {
+            put(checksum.size());
+            next_ = std::copy(checksum.begin(), checksum.end(), next_);
+        }
+        std::memcpy(start, &made, sizeof made);
+        records.push_back({{name, entry.name.size()}, {site, entry.site.size()}, time});
+    }
+
+    /// Reuses the memory of both.
+    static void unpack(const packed_record& record, dump_entry& entry, recorded_statistics& statistics) {
+        entry.name = record.name;
+        entry.site = record.site;
+        const char* at = record.site.data() + record.site.size();
+        const auto given = take<head>(at);
+        statistics.type = given.type;
+        statistics.digits = given.digits;
+        statistics.shape.resize(given.axes);
+        for (std::int64_t& extent : statistics.shape) extent = take<std::int64_t>(at);
+        statistics.figures = {};
+        for (unsigned which = 0; given.figures >> which != 0; ++which) {
+            if ((given.figures >> which & 1U) != 0)
+                statistics.figures.set(static_cast<dump_statistic>(which), take<double>(at));
+        }
+        statistics.checksums.resize(given.checksums);
+        for (std::string& checksum : statistics.checksums) {
+            const auto size = take<std::size_t>(at);
+            checksum.assign(std::exchange(at, at + size), size);
+        }
+    }
+
+    std::vector<packed_record> records;
+
+private:
+    static constexpr unsigned figure_count = static_cast<unsigned>(dump_statistic::positive_inf_count) + 1;
+
+    /// Then come the extents, the figures, and the checksums with their sizes.
+    struct head {
+        std::optional<dtype> type;
+        std::uint8_t digits;
+        std::uint8_t checksums;
+        std::uint16_t figures;  // A bit for each that is known.
+        std::uint32_t axes;
+    };
+
+    char* room_for(std::size_t size) {
+        if (static_cast<std::size_t>(end_ - next_) < size) {
+            constexpr std::size_t largest_block = 1 << 20;
+            size = (std::max)(size, (std::min)(largest_block, 4096 + 64 * records.size()));
+            next_ = reinterpret_cast<char*>(blocks_.emplace_back().room_for(size));
+            end_ = next_ + size;
+        }
+        return next_;
+    }
+
+    template <class Number>
+    void put(Number number) noexcept {
+        std::memcpy(std::exchange(next_, next_ + sizeof number), &number, sizeof number);
+    }
+
+    template <class Part>
+    static Part take(const char*& at) noexcept {
+        Part part;
+        std::memcpy(&part, std::exchange(at, at + sizeof part), sizeof part);
+        return part;
+    }
+
+    std::vector<read_buffer> blocks_;
+    char* next_ = nullptr;
+    char* end_ = nullptr;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/statistic_csv.hpp
+/// MindSpore's statistic.csv, from each of its writers: one row a tensor, with columns that are found by name.
+
+#include <array>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class statistic_csv {
+public:
+    /// Throws if the file cannot be read or has no header.
+    explicit statistic_csv(const std::string& path) : path_(path), csv_(text_reader(regular_path(path))) {
+        csv_.keep_records_to_one_line();
+        if (!csv_.find_header(is_header)) {
+            throw error({path_}, csv_.line_number() == 0 ? "the file is empty"
+                                                         : "expected MindSpore's header, with a column \"Op Name\"");
+        }
+        take_header();
+    }
+
+    /// A damaged row is an entry that cannot be read if it still says which tensor it is, and else a problem.
+    void add_to(timed_listing& found) && {
+        found.used_files.push_back(path_);
+        if (found.entries.empty()) found.reserve(likely_rows());
+        std::size_t damaged = 0;
+        for (bool more = true; more;) {
+            std::size_t line = csv_.line_number();
+            try {
+                while ((more = csv_.next())) {
+                    line = csv_.line_number();
+                    add_row(found);
+                }
+            } catch (const error& problem) {
+                more = csv_.line_number() != line || problem.where().line == line;  // Else the file itself failed.
+                if (++damaged > most_damaged_lines) throw too_many_damaged_lines(csv_.where());
+                found.problems.push_back({problem});
+            }
+        }
+    }
+
+    /// Throws at the first row that is damaged.
+    void add_to(packed_records& packed) && {
+        if (packed.records.empty()) packed.records.reserve(likely_rows());
+        dump_entry entry;
+        const auto record = std::make_shared<recorded_statistics>();
+        entry.statistics = record;
+        while (csv_.next()) {
+            const std::string_view shape = whole_shape();
+            const std::optional<mindspore_name> name = read_name();
+            if (!name) continue;
+            describe(*name, entry);
+            record->figures = {};
+            record->shape.clear();
+            record->checksums.clear();
+            read_row(read_timestamp(), shape, *record);
+            packed.add(entry, timestamp_);
+        }
+    }
+
+private:
+    static constexpr int printed_digits = 6;
+    static constexpr std::string_view input = "input";
+    static constexpr std::string_view output = "output";
+
+    static bool is_header(const csv_reader::record& cells) { return find_heading(cells, "Op Name").has_value(); }
+
+    void take_header() {
+        std::vector<std::string> headings;
+        for (const std::string_view heading : csv_.cells()) headings.emplace_back(trim(heading));
+        while (headings.back().empty()) headings.pop_back();
+        statistic_columns found{std::move(headings)};
+        for (const auto& [at, heading] : {std::pair(found.io, "IO"), {found.slot, "Slot"}, {found.shape, "Shape"}}) {
+            if (!at) throw error(csv_.where(), "the header has no column " + in_quotes(heading));
+        }
+        for (const auto& [which, at] : found.figures) {
+            const auto same = [&, first = at](const std::string& other) {
+                return same_heading(other, found.headings[first]);
+            };
+            if (std::count_if(found.headings.begin(), found.headings.end(), same) == 1) continue;
+            throw error(csv_.where(), "two columns are called " + in_quotes(found.headings[at]));
+        }
+        columns_ = std::move(found);
+        had_comma_ = false;
+    }
+
+    /// Growing a million entries by doubling would copy them all; memory that stays unused costs nothing.
+    [[nodiscard]] std::size_t likely_rows() const {
+        constexpr std::uint64_t short_row = 72;
+        constexpr std::uint64_t most_reserved = 1 << 21;
+        return static_cast<std::size_t>((std::min)(file::open_named(path_).status().size / short_row, most_reserved));
+    }
+
+    [[nodiscard]] std::string_view untrimmed(const statistic_columns::position& at) const noexcept {
+        // adump leaves the shape unquoted, which moves the cells after it.
+        const std::size_t index = !at ? csv_.cells().size() : *at > *columns_.shape ? *at + shape_commas_ : *at;
+        return index < csv_.cells().size() ? csv_.cells()[index] : std::string_view();
+    }
+
+    [[nodiscard]] std::string_view cell(const statistic_columns::position& at) const noexcept {
+        return trim(untrimmed(at));
+    }
+
+    [[noreturn]] void reject(const statistic_columns::position& at, const std::string& wanted) const {
+        throw error(csv_.where(), "expected " + wanted + " under " + in_quotes(columns_.headings[*at]) + ", found " +
+                                      in_quotes(cell(at)));
+    }
+
+    /// Nothing for a header, as in files that were joined end to end.
+    std::optional<mindspore_name> read_name() {
+        const std::string_view io = cell(columns_.io);
+        const bool is_input = equal_ignoring_case(io, input);
+        const std::string_view slot = without_zero_fraction(cell(columns_.slot));
+        if ((!is_input && !equal_ignoring_case(io, output)) || !all_digits(slot)) {
+            if (is_header(csv_.cells())) return take_header(), std::nullopt;
+            check_cell_count();
+            if (all_digits(slot)) reject(columns_.io, "input or output");
+            reject(columns_.slot, "a whole number");
+        }
+        const mindspore_name name{.op_name = cell(columns_.name), .io = is_input ? input : output, .slot = slot};
+        if (name.op_name.empty()) reject(columns_.name, "a name");
+        return name;
+    }
+
+    /// Reuses the entry's memory.
+    void describe(const mindspore_name& name, dump_entry& entry) const {
+        name.describe(entry);
+        entry.site.assign(without_zero_fraction(cell(columns_.task))).push_back('.');
+        entry.site.append(without_zero_fraction(cell(columns_.stream)));
+    }
+
+    void read_row(bool timed, std::string_view shape, recorded_statistics& record) {
+        if (!timed && columns_.timestamp) reject(columns_.timestamp, "a number");
+        read_record(shape, record);
+        check_ending();
+    }
+
+    void add_row(timed_listing& found) {
+        const std::string_view shape = whole_shape();
+        const std::optional<mindspore_name> name = read_name();
+        if (!name) return;
+        const bool timed = read_timestamp();
+        dump_entry& entry = found.add(timestamp_);
+        describe(*name, entry);
+        try {
+            recorded_statistics& record = new_record();
+            read_row(timed, shape, record);
+            entry.statistics = {block_, &record};
+        } catch (const error& problem) {
+            mark_unreadable(entry, problem);
+        }
+    }
+
+    /// A row that is cut within its last number has all its cells, but lacks the comma that ended the row before, or
+    /// the whole number.
+    void check_ending() {
+        const bool has_comma = csv_.cells().size() - shape_commas_ > columns_.headings.size();
+        const bool had_comma = std::exchange(had_comma_, has_comma);
+        if (!csv_.line_was_ended() && !has_comma && (had_comma || csv_.cells().back().empty()))
+            throw error(csv_.where(), "the file is cut short within this row");
+    }
+
+    std::string_view whole_shape() {
+        shape_commas_ = 0;
+        const std::string_view start = cell(columns_.shape);
+        if (!start.starts_with('(') || start.ends_with(')')) return start;
+        joined_shape_ = start;
+        while (!joined_shape_.ends_with(')') && *columns_.shape + shape_commas_ + 1 < csv_.cells().size()) {
+            joined_shape_.append(1, ',').append(trim(csv_.cells()[*columns_.shape + ++shape_commas_]));
+        }
+        return joined_shape_;
+    }
+
+    /// Current writers end each row in a comma that the header lacks.
+    void check_cell_count() const {
+        const std::size_t wanted = columns_.headings.size();
+        std::size_t count = csv_.cells().size() - shape_commas_;
+        while (count > wanted && trim(csv_.cells()[count + shape_commas_ - 1]).empty()) --count;
+        if (count == wanted) return;
+        throw error(csv_.where(), "the row has " + counted(count, "cell") + " and the header " + count_text(wanted));
+    }
+
+    /// A spreadsheet rounds it to 1.73391E+15; equal times keep the file's order. Without one, the last stays.
+    bool read_timestamp() {
+        if (const auto exact = parse_integer<std::uint64_t>(untrimmed(columns_.timestamp))) {
+            timestamp_ = *exact;
+            return true;
+        }
+        const double rounded = csv_.number(cell(columns_.timestamp)).value_or(-1);
+        if (!is_finite(rounded) || rounded < 0 || rounded >= 0x1p63) return false;
+        timestamp_ = static_cast<std::uint64_t>(rounded);
+        return true;
+    }
+
+    void read_record(std::string_view shape, recorded_statistics& made) {
+        check_cell_count();
+        if (const std::string_view type = cell(columns_.type); type != type_name_)
+            type_ = parse_mindspore_type(type_name_ = type);
+        made.type = type_;
+        made.digits = printed_digits;
+        if (!parse_recorded_shape(shape, made.shape)) reject(columns_.shape, "a shape such as (2,3)");
+        for (const auto& [which, at] : columns_.figures) {
+            if (const auto plain = parse_real(untrimmed(at))) {
+                made.figures.set(which, *plain);
+            } else if (const auto figure = unusual_figure(at)) {
+                made.figures.set(which, *figure);
+            }
+        }
+        for (const statistic_columns::position& at : columns_.checksums) {
+            if (at && !is_absent(cell(at))) made.checksums.push_back(lower_case(cell(at)));
+        }
+    }
+
+    static bool is_absent(std::string_view text) noexcept {
+        return text.empty() || is_one_of_ignoring_case(text, {"null", "n/a", "na"});
+    }
+
+    [[nodiscard]] std::optional<double> unusual_figure(std::size_t at) const {
+        const std::string_view text = cell(at);
+        if (const auto number = csv_.number(text)) return number;
+        if (is_absent(text)) return std::nullopt;
+        if (equal_ignoring_case(text, "true")) return 1;
+        if (equal_ignoring_case(text, "false")) return 0;
+        reject(at, "a number");
+    }
+
+    /// Records share blocks, which spares an allocation a row.
+    recorded_statistics& new_record() {
+        constexpr std::size_t block_records = 256;
+        if (!block_ || block_->size() == block_records) {
+            block_ = std::make_shared<std::vector<recorded_statistics>>();
+            block_->reserve(block_records);
+        }
+        return block_->emplace_back();
+    }
+
+    std::string path_;
+    csv_reader csv_;
+    statistic_columns columns_;
+    std::shared_ptr<std::vector<recorded_statistics>> block_;
+
+    // Of the current row.
+    std::size_t shape_commas_ = 0;
+    std::string joined_shape_;
+    std::uint64_t timestamp_ = 0;
+    bool had_comma_ = false;
+    std::string type_name_;
+    std::optional<dtype> type_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/mindspore_step.hpp
+/// Lists the folders that hold one step of a MindSpore dump: npy and raw files, mapping.csv, statistic.csv.
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// adump writes the types that NumPy lacks as bare bytes, with the type in the name and the shape nowhere.
+inline tensor open_raw_dump(const std::string& path, dtype type) {
+    file source = file::open_named(path);
+    const file_status status = source.status();
+    const std::size_t size = facts(type).size;
+    if (!status.regular) throw error({path}, "not a regular file");
+    if (status.size == 0) throw error({path}, "the file is empty");
+    if (status.size % size != 0) {
+        throw error({path}, "the file is cut short: it has " + counted(status.size, "byte") + ", and a " +
+                                std::string(to_string(type)) + " takes " + count_text(size));
+    }
+    const auto count = static_cast<std::int64_t>(status.size / size);
+    return make_tensor({type, std::make_shared<file_source>(std::move(source), 0, size, status)}, {count});
+}
+
+class mindspore_folder {
+public:
+    mindspore_folder(std::string folder, timed_listing& found) : folder_(std::move(folder)), found_(found) {}
+
+    void add() && {
+        const std::vector<std::string> files = read_folder(folder_).files;
+        const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
+        if (has(mapping_file_name)) found_.add_guarded([&] { read_mapping(); });
+        if (found_.entries.empty()) found_.reserve(files.size());
+        const std::size_t first = found_.entries.size();
+        for (const std::string& name : files) add_file(name, real_name(name));
+        if (has(statistic_file_name)) add_statistics(first);
+        if (!unconverted_.empty() && (has_tensors_ || !has(statistic_file_name))) report_unconverted(files);
+    }
+
+private:
+    /// Tensors are the better evidence, so a row counts only where the dumper wrote no file. The folder's own tensors
+    /// start at `first`.
+    void add_statistics(std::size_t first) {
+        const std::string path = path_in(folder_, statistic_file_name);
+        std::map<std::string, std::size_t> files_by_name;
+        for (std::size_t i = first; i < found_.entries.size(); ++i)
+            ++files_by_name[spelled_as_file_name(found_.entries[i].name)];
+        const std::size_t first_row = found_.entries.size();
+        found_.add_guarded([&] { while_reading(path, [&] { statistic_csv(path).add_to(found_); }); });
+        if (!has_tensors_) return;
+        found_.drop_from(first_row, [&](const dump_entry& row) {
+            std::size_t& files = files_by_name[spelled_as_file_name(row.name)];
+            return files != 0 && files-- != 0;
+        });
+    }
+
+    /// Lines of "short name,real name", for names too long for the file system. There is no header.
+    void read_mapping() {
+        csv_reader csv{text_reader(regular_path(found_.used_files.emplace_back(path_in(folder_, mapping_file_name))))};
+        csv.keep_records_to_one_line();
+        for (std::size_t damaged = 0; csv.next();) {
+            std::span<const std::string_view> cells = csv.cells();
+            while (trim(cells.back()).empty()) cells = cells.first(cells.size() - 1);
+            const std::string_view short_name = trim(cells.front());
+            const std::string real(trim(join(cells.subspan(1), std::string(1, csv.delimiter()))));  // It is unquoted.
+            if (stays_inside(short_name) && stays_inside(real)) {
+                real_names_[std::string(short_name)] = real;
+                continue;
+            }
+            if (real.empty() && real_names_.empty() && !contains(short_name, ".")) continue;  // A title.
+            if (++damaged > most_damaged_lines) throw too_many_damaged_lines(csv.where());
+            const error problem(csv.where(),
+                                "expected the names of two files in this folder, found " + in_quotes(join(cells, ",")));
+            found_.problems.push_back({problem, {}});
+        }
+    }
+
+    [[nodiscard]] std::string_view real_name(const std::string& name) const {
+        const auto mapped = real_names_.find(name);
+        return mapped != real_names_.end() ? mapped->second : name;
+    }
+
+    void add_file(const std::string& name, std::string_view real) {
+        const bool is_npy = name.ends_with(npy_ending);
+        if (real.ends_with(npy_ending) || real.ends_with(".bin")) real.remove_suffix(npy_ending.size());
+        const auto parsed = parse_mindspore_name(real);
+        if (is_npy && parsed) {
+            add_named(*parsed, path_in(folder_, name));
+        } else if (is_npy) {
+            found_.add(~std::uint64_t{0}) = {std::string(real), path_in(folder_, name)};
+        } else if (parsed && foreign_format_of(real, "").empty() && optional_layout_for(real).empty() &&
+                   !real.ends_with(".json") && !real.ends_with(".txt")) {
+            add_raw(*parsed, path_in(folder_, name), real.substr(real.rfind('.') + 1));
+        } else if (unconverted_op_name(real)) {
+            unconverted_.emplace(real);
+            found_.used_files.push_back(path_in(folder_, name));
+        }
+    }
+
+    dump_entry& add_named(const mindspore_name& name, std::string path) {
+        has_tensors_ = true;
+        dump_entry& entry = found_.add(name.timestamp);
+        name.describe(entry);
+        entry.file = std::move(path);
+        return entry;
+    }
+
+    void add_raw(const mindspore_name& name, const std::string& path, std::string_view type_name) {
+        dump_entry& entry = add_named(name, path);
+        entry.shapeless = true;
+        entry.read = [path, type = name.original_type, named = in_quotes(type_name)] {
+            if (!type)
+                throw unsupported_array({path},
+                                        "it holds raw bytes of the type " + named + ", which assay does not read");
+            return open_raw_dump(path, *type);
+        };
+    }
+
+    /// One error for the folder, unless each such file lies beside what was converted from it.
+    void report_unconverted(const std::vector<std::string>& files) {
+        for (const std::string& name : files) {
+            const std::string_view real = real_name(name);
+            for (const std::string_view io : {".input.", ".output."}) {
+                if (contains(real, io)) unconverted_.erase(std::string(real.substr(0, real.rfind(io))));
+            }
+        }
+        if (unconverted_.empty()) return;
+        const error problem({path_in(folder_, *unconverted_.begin())},
+                            "an unconverted device dump (protobuf, not npy); convert the " +
+                                counted(unconverted_.size(), "such file") +
+                                " in this folder with \"msaccucmp.py convert\", or dump with \"file_format\": \"npy\"");
+        std::vector<std::string> ops;
+        ops.reserve(unconverted_.size());
+        for (const std::string& name : unconverted_)
+            ops.push_back(concat({unconverted_op_name(name).value_or(""), "."}));
+        found_.problems.push_back({problem, std::move(ops)});
+    }
+
+    std::string folder_;
+    timed_listing& found_;
+    std::map<std::string, std::string> real_names_;
+    std::set<std::string> unconverted_;
+    bool has_tensors_ = false;
+};
+
+/// All nets and graphs of one rank and step, in the order of their timestamps.
+inline dump_listing list_mindspore_step(const std::vector<std::string>& folders) {
+    timed_listing found;
+    for (const std::string& folder : folders) found.add_guarded([&] { mindspore_folder(folder, found).add(); });
+    return std::move(found).in_run_order();
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/packed_part.hpp
+/// A rank and step of which both runs hold only statistic.csv files. Those may have millions of rows, so they stay
+/// packed, and become entries a few at a time.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// In run order. Nothing if a folder holds any other file, or a row is damaged: a listing has the means to say so.
+inline std::optional<packed_records> read_packed(const dump_part& part, const std::string& root) try {
+    packed_records found;
+    if (part.claims.empty()) statistic_csv(root).add_to(found);
+    for (const std::string& folder : part.claims) {
+        std::size_t entries = 0;
+        for_each_entry(folder, [&](std::string_view, entry_kind) { return ++entries < 2; });
+        if (entries != 1) return std::nullopt;
+        statistic_csv(path_in(folder, statistic_file_name)).add_to(found);
+    }
+    const auto earlier = [](const packed_record& a, const packed_record& b) { return a.time < b.time; };
+    if (!std::is_sorted(found.records.begin(), found.records.end(), earlier))
+        std::stable_sort(found.records.begin(), found.records.end(), earlier);
+    return found;
+} catch (const error&) {
+    return std::nullopt;
+}
+
+class packed_part {
+public:
+    /// The pairs are those of pairs_of().
+    packed_part(packed_records actual, packed_records expected, const name_matching& names)
+        : actual_(std::move(actual)), expected_(std::move(expected)), places_(expected_.records.size()) {
+        using records = std::span<const packed_record>;
+        std::vector<bool> matched(actual_.records.size());
+        for (std::uint32_t i = 0; i < places_.size(); ++i) places_[i].expected = i;
+        for (const entry_match& match :
+             match_keys(keyed_side(records(actual_.records), names, static_cast<bool>(names.rename)),
+                        keyed_side(records(expected_.records), names, false))) {
+            places_[match.expected].actual = static_cast<std::uint32_t>(match.actual);
+            matched[match.actual] = true;
+        }
+        for (std::uint32_t i = 0; i < matched.size(); ++i) {
+            if (!matched[i]) places_.push_back({i});
+        }
+        const std::vector<std::uint32_t> firsts =
+            first_namesakes(places_.size(), [&](std::size_t i) { return name_at(places_[i]); });
+        std::vector<std::uint32_t> seen(places_.size());
+        for (std::size_t i = 0; i < places_.size(); ++i) places_[i].occurrence = seen[firsts[i]]++;
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return places_.size(); }
+
+    [[nodiscard]] std::size_t batch_count() const noexcept { return (size() + batch_size - 1) / batch_size; }
+
+    void keep_if(function_ref<bool(const entry_pair&)> is_wanted) {
+        unpacked_pair scratch;
+        std::erase_if(places_, [&](const pair_places& at) { return !is_wanted(unpack(at, scratch)); });
+    }
+
+    /// It lasts until pipeline_depth later ones have been asked for.
+    std::span<const entry_pair> batch_at(std::size_t index) {
+        batch& made = batches_[index % pipeline_depth];
+        made.pairs.resize(smaller(batch_size, size() - index * batch_size));
+        made.entries.resize(made.pairs.size());
+        for (std::size_t i = 0; i < made.pairs.size(); ++i)
+            made.pairs[i] = unpack(places_[index * batch_size + i], made.entries[i]);
+        return made.pairs;
+    }
+
+private:
+    static constexpr std::size_t batch_size = 256;
+    static constexpr std::uint32_t absent = ~std::uint32_t{0};
+
+    struct pair_places {
+        std::uint32_t actual = absent;
+        std::uint32_t expected = absent;
+        std::uint32_t occurrence = 0;
+    };
+
+    struct unpacked_entry {
+        std::shared_ptr<recorded_statistics> statistics = std::make_shared<recorded_statistics>();
+        dump_entry entry{.statistics = statistics};
+
+        const dump_entry* of(const packed_records& side, std::uint32_t place) {
+            if (place == absent) return nullptr;
+            packed_records::unpack(side.records[place], entry, *statistics);
+            return &entry;
+        }
+    };
+    using unpacked_pair = std::array<unpacked_entry, 2>;
+
+    struct batch {
+        std::vector<unpacked_pair> entries;
+        std::vector<entry_pair> pairs;
+    };
+
+    [[nodiscard]] std::string_view name_at(const pair_places& at) const noexcept {
+        return (at.expected != absent ? expected_.records[at.expected] : actual_.records[at.actual]).name;
+    }
+
+    entry_pair unpack(const pair_places& at, unpacked_pair& into) const {
+        return {.actual = into[0].of(actual_, at.actual),
+                .expected = into[1].of(expected_, at.expected),
+                .occurrence = at.occurrence,
+                .lasting_name = name_at(at)};
+    }
+
+    packed_records actual_;
+    packed_records expected_;
+    std::vector<pair_places> places_;
+    std::array<batch, pipeline_depth> batches_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -14788,8 +16456,10 @@ inline explanation diagnose_pair(const pair_result& failed, const dump_options& 
 /// Compares the pairs of one rank and step: measured in parallel, judged in run order, diagnosed in parallel.
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14805,25 +16475,45 @@ struct part_callbacks {
 
 class part_run {
 public:
-    part_run(const std::vector<entry_pair>& pairs, const dump_options& options, const part_callbacks& callbacks,
+    /// The part has `count` pairs.
+    part_run(std::size_t count, const dump_options& options, thread_pool& threads, const part_callbacks& callbacks,
              bool in_run_order)
-        : pairs_(pairs),
+        : count_(count),
           options_(options),
-          threads_(thread_count(options.threads)),
+          threads_(threads),
           measurer_(options),
           judge_(options, in_run_order),
           callbacks_(callbacks) {}
 
-    void run() {
+    void compare(std::span<const entry_pair> pairs) {
         // A large pair waits for its turn and then gets all threads. With few pairs, a middling one is worth that too.
-        const std::uint64_t most_elements = threads_ == 1 || pairs_.size() >= threads_ ? 1 << 24 : 1 << 20;
+        const std::size_t threads = threads_.size();
+        const std::uint64_t most_elements = threads == 1 || pairs.size() >= 2 * threads ? 1 << 24 : 1 << 20;
         // Statistics leave nothing to measure, so other threads would only add the cost of handing over.
-        const bool reads_values = std::any_of(pairs_.begin(), pairs_.end(), has_any_values);
+        const bool reads_values = std::any_of(pairs.begin(), pairs.end(), has_any_values);
         in_batches(
-            pairs_.size(), reads_values ? threads_ : 1,
-            [&](std::size_t order) { return measurer_.measure(pairs_[order], {}, most_elements); },
-            [&](std::size_t order, std::optional<pair_measurement>& measured) { judge(order, measured); });
+            pairs.size(), reads_values ? threads : 1,
+            [&](std::size_t i) { return measurer_.measure(pairs[i], {}, most_elements); },
+            [&](std::size_t i, std::optional<pair_measurement>& measured) { finish(judge(pairs[i], measured)); });
         diagnose_waiting();
+    }
+
+    /// For pairs that have only statistics, and come in `count` batches. One thread judges while another reports.
+    void compare_records(std::size_t count, function_ref<std::span<const entry_pair>(std::size_t)> batch_at) {
+        std::array<std::vector<pair_result>, pipeline_depth> batches;
+        const auto judge_batch = [&](std::size_t index) {
+            std::vector<pair_result>& results = batches[index % pipeline_depth];
+            results.clear();
+            for (const entry_pair& pair : batch_at(index)) {
+                std::optional<pair_measurement> measured = measurer_.measure(pair, {}, 0);
+                results.push_back(judge(pair, measured));
+            }
+            return std::span(results);
+        };
+        pipelined(count, threads_, judge_batch, [&](std::size_t, std::span<pair_result> results) {
+            for (pair_result& result : results) finish(std::move(result));
+            diagnose_waiting();
+        });
     }
 
 private:
@@ -14838,7 +16528,7 @@ private:
 
     /// As parallel_in_order(). Handing out tiny pairs one by one would cost more than measuring them.
     template <class Produce, class Consume>
-    static void in_batches(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
+    void in_batches(std::size_t count, std::size_t threads, Produce produce, Consume consume) {
         using batch = std::vector<decltype(produce(0))>;
         const std::size_t size = std::clamp<std::size_t>(count / (threads * 32), 1, 32);
         const auto produce_batch = [&](std::size_t index) {
@@ -14847,22 +16537,30 @@ private:
             for (std::size_t i = index * size; i < count && made.size() < size; ++i) made.push_back(produce(i));
             return made;
         };
-        parallel_in_order((count + size - 1) / size, threads, produce_batch, [&](std::size_t index, batch made) {
-            for (std::size_t i = 0; i < made.size(); ++i) consume(index * size + i, made[i]);
-        });
+        parallel_in_order((count + size - 1) / size, threads_, produce_batch,
+                          [&](std::size_t index, batch made) {
+                              for (std::size_t i = 0; i < made.size(); ++i) consume(index * size + i, made[i]);
+                          },
+                          threads);
     }
 
-    void judge(std::size_t order, std::optional<pair_measurement>& measured) {
-        const auto report_progress = [&](double share_of_pair) {
-            callbacks_.progress((static_cast<double>(order) + share_of_pair) / static_cast<double>(pairs_.size()));
-        };
+    void report_progress(std::size_t order, double share_of_pair) const {
+        callbacks_.progress((static_cast<double>(order) + share_of_pair) / static_cast<double>(count_));
+    }
+
+    pair_result judge(const entry_pair& pair, std::optional<pair_measurement>& measured) {
+        const std::size_t order = judged_++;
+        const auto on_progress = [&](double share_of_pair) { report_progress(order, share_of_pair); };
         if (!measured)
-            measured = measurer_.measure(pairs_[order], {threads_, report_progress},
-                                         (std::numeric_limits<std::uint64_t>::max)());
-        pair_verdict judged = judge_.judge(pairs_[order], *measured);
-        pair_result result{pairs_[order], order, std::move(*measured), std::move(judged)};
+            measured = measurer_.measure(pair, {&threads_, on_progress}, (std::numeric_limits<std::uint64_t>::max)());
+        pair_verdict judged = judge_.judge(pair, *measured);
+        pair_result result{pair, order, std::move(*measured), std::move(judged)};
         apply_note(result);
-        report_progress(1);
+        return result;
+    }
+
+    void finish(pair_result&& result) {
+        report_progress(result.order, 1);
         if (!result.diverged() && waiting_.empty()) return callbacks_.finished(result);
         const bool with_pictures = result.diverged() && callbacks_.deserves_pictures(result);
         waiting_.push_back({std::move(result), with_pictures});
@@ -14877,35 +16575,65 @@ private:
             return std::pair(diagnose_pair(next.result, options_, next.with_pictures),
                              diagnose_lineup(next.result, options_, callbacks_.advice_on_shapes));
         };
-        in_batches(waiting_.size(), threads_, explain,
+        in_batches(waiting_.size(), threads_.size(), explain,
                    [&](std::size_t i, std::pair<explanation, lineup_finding>& both) {
                        pair_result& result = waiting_[i].result;
                        explanation& found = both.first;
                        result.of_lineup = std::move(both.second);
                        if (result.of_lineup.diagnosis) found.diagnosis = result.of_lineup.diagnosis;
-                       if (result.diverged() && !found.diagnosis) found.diagnosis = unexplained(first_failure_);
-                       result.is_first_to_diverge = result.diverged() && first_failure_ == nullptr;
-                       if (result.is_first_to_diverge) first_failure_ = &result.pair.expected->name;
+                       if (result.diverged() && !found.diagnosis)
+                           found.diagnosis = unexplained(first_failure_ ? &*first_failure_ : nullptr);
+                       result.is_first_to_diverge = result.diverged() && !first_failure_;
+                       if (result.is_first_to_diverge) first_failure_ = result.pair.expected->name;
                        result.explained = std::move(found);
                        callbacks_.finished(result);
                    });
         waiting_.clear();
     }
 
-    const std::vector<entry_pair>& pairs_;
+    std::size_t count_;
+    std::size_t judged_ = 0;
     const dump_options& options_;
-    std::size_t threads_;
+    thread_pool& threads_;
     dump_measurer measurer_;
     dump_judge judge_;
     part_callbacks callbacks_;
     std::vector<waiting_pair> waiting_;  // From the first failure that has no cause yet.
-    const std::string* first_failure_ = nullptr;
+    std::optional<std::string> first_failure_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/measure/vector_kernels.hpp
-/// The bodies of the vector kernels, for vectors of any width. kernel_table.hpp compiles them for each instruction set.
+// ---- assay/io/detail/files/descriptors.hpp
+/// How many more files the process may open.
+
+#if !defined(_WIN32)
+#include <fcntl.h>
+#include <sys/resource.h>
+#endif
+
+#include <cstddef>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// It stops counting at `enough`.
+inline std::size_t free_descriptors(std::size_t enough) noexcept {
+#if defined(_WIN32)
+    return enough;
+#else
+    ::rlimit allowed{};
+    if (::getrlimit(RLIMIT_NOFILE, &allowed) != 0) return enough;
+    std::size_t found = 0;
+    for (::rlim_t descriptor = 0; descriptor < allowed.rlim_cur && found < enough; ++descriptor)
+        found += ::fcntl(static_cast<int>(descriptor), F_GETFD) == -1 ? 1U : 0U;
+    return found;
+#endif
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/vectors.hpp
+/// Vectors of any width, and what the kernels do with them besides arithmetic.
 
 #include <cstddef>
 #include <cstdint>
@@ -14923,6 +16651,10 @@ struct vectors {
     using integer = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
     using real [[gnu::vector_size(Bytes)]] = Real;
     using mask [[gnu::vector_size(Bytes)]] = integer;
+    using unsigned_mask [[gnu::vector_size(Bytes)]] = std::make_unsigned_t<integer>;
+
+    static constexpr std::size_t lanes = Bytes / sizeof(Real);
+    static constexpr integer magnitude_only = static_cast<integer>(~std::make_unsigned_t<integer>{0} >> 1U);
 };
 
 // Vectors go by reference throughout: by value, their calling convention would depend on the instruction set.
@@ -14939,161 +16671,433 @@ template <class Doubles, class Real>
 }
 
 template <class Vector>
-[[gnu::always_inline]] inline auto sum_of_lanes(const Vector& lanes) noexcept {
-    auto sum = lanes[0];
-    for (std::size_t i = 1; i < sizeof lanes / sizeof sum; ++i) sum += lanes[i];
-    return sum;
+[[gnu::always_inline]] inline void drop_signs(Vector& values) noexcept {
+    using types = vectors<std::remove_cvref_t<decltype(values[0])>, sizeof(Vector)>;
+    values = reinterpret_cast<Vector>(reinterpret_cast<typename types::mask>(values) & types::magnitude_only);
 }
 
-template <class Vector>
-[[gnu::always_inline]] inline auto largest_lane(const Vector& lanes) noexcept {
-    auto largest = lanes[0];
-    for (std::size_t i = 1; i < sizeof lanes / sizeof largest; ++i) largest = lanes[i] > largest ? lanes[i] : largest;
-    return largest;
+/// Adds 1 in each lane where `left` ≥ `right`. AVX-512 adds under a mask; before it, a comparison gives -1.
+template <class Counts, class Vector>
+[[gnu::always_inline]] inline void count_at_least(Counts& counts, const Vector& left, const Vector& right) noexcept {
+    if constexpr (sizeof(Vector) == 64) {
+        counts = left >= right ? counts + 1 : counts;
+    } else {
+        counts -= left >= right;
+    }
 }
 
-/// Sums in double, whatever the input. Two sets of accumulators hide the latency of an addition.
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline void sum_block(const Real* actual, const Real* expected, std::size_t count,
-                                             upcoming_bytes upcoming, kernel_sums& sums) noexcept {
+enum class fold { sum, largest, smallest };
+
+/// Folds a vector in halves, which takes few steps and so can be done for every block and row.
+template <fold How, class Vector>
+[[gnu::always_inline]] inline auto folded(const Vector& lanes) noexcept {
+    using number = std::remove_cvref_t<decltype(lanes[0])>;
+    if constexpr (sizeof(Vector) == 2 * sizeof(number)) {
+        if constexpr (How == fold::sum) return static_cast<number>(lanes[0] + lanes[1]);
+        return static_cast<number>((How == fold::largest ? lanes[0] > lanes[1] : lanes[0] < lanes[1]) ? lanes[0]
+                                                                                                      : lanes[1]);
+    } else {
+        typename vectors<number, sizeof(Vector) / 2>::real low;
+        typename vectors<number, sizeof(Vector) / 2>::real high;
+        const Vector copy = lanes;  // So that the caller's stays in its register.
+        std::memcpy(&low, &copy, sizeof low);
+        std::memcpy(&high, reinterpret_cast<const char*>(&copy) + sizeof low, sizeof high);
+        if constexpr (How == fold::sum) low += high;
+        if constexpr (How == fold::largest) low = low > high ? low : high;
+        if constexpr (How == fold::smallest) low = low < high ? low : high;
+        return folded<How>(low);
+    }
+}
+
+#endif
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/offence_kernels.hpp
+/// The kernels of the rules that judge each element. Non-finite values are never offenders here.
+
+#include <cstddef>
+#include <cstring>
+#include <limits>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+#if defined(ASSAY_DETAIL_VECTORS)
+
+/// It works in the input's type, so it is sure only where a few roundings would change no outcome.
+struct tolerance_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static offences run(const tensor_block<Real>& next, double rtol, double atol) noexcept {
+        using types = vectors<Real, Bytes>;
+        using real = typename types::real;
+        constexpr Real margin = 8 * std::numeric_limits<Real>::epsilon();
+        constexpr Real underflow = (std::numeric_limits<Real>::min)();
+        const real zero{};
+        typename types::mask surely_fine{};
+        typename types::mask perhaps_fine{};
+        real most{};
+        real nonfinite{};
+        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
+            real error;
+            real size;
+            std::memcpy(&error, next.actual.data() + i, sizeof error);
+            std::memcpy(&size, next.expected.data() + i, sizeof size);
+            error -= size;
+            drop_signs(error);
+            drop_signs(size);
+            const real allowed = static_cast<Real>(atol) + static_cast<Real>(rtol) * size;
+            const real rounding = margin * (error + allowed) + underflow;
+            const real doubt = rounding < error ? rounding : error;
+            const real excess = error - allowed;
+            count_at_least(surely_fine, zero, excess + doubt);
+            count_at_least(perhaps_fine, zero, excess - doubt);
+            most = most > excess + doubt ? most : excess + doubt;
+            nonfinite += 0 * rounding;
+        }
+        const auto fine = folded<fold::sum>(surely_fine);
+        return {fine == folded<fold::sum>(perhaps_fine) && folded<fold::sum>(nonfinite) == 0,
+                next.size() - static_cast<std::size_t>(fine), folded<fold::largest>(most)};
+    }
+};
+
+/// Exact.
+struct ulp_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static offences run(const tensor_block<Real>& next, const ulp_grid& grid) noexcept {
+        if (grid.digits == std::numeric_limits<Real>::digits) return count_steps<Bytes, false>(next, grid);
+        return is_surely_near<Bytes>(next, grid) ? offences{true} : count_steps<Bytes, true>(next, grid);
+    }
+
+private:
+    /// Whether no error is more than `grid.ulps` of the spacing at the smaller of its two values. Rounding to the grid
+    /// costs three times as much as this test.
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static bool is_surely_near(const tensor_block<Real>& next, const ulp_grid& grid) noexcept {
+        using types = vectors<Real, Bytes>;
+        using real = typename types::real;
+        using mask = typename types::mask;
+        // Beyond a quarter of a value, the way from one side to the other may cross finer spacings near zero.
+        const std::uint64_t in_a_binade = std::uint64_t{1} << (grid.digits - 1);
+        const auto ulps = static_cast<Real>(grid.ulps < in_a_binade / 4 ? grid.ulps : in_a_binade / 4);
+        // Two ties that are an odd number of steps apart round away from each other.
+        const Real share = (static_cast<std::uint64_t>(ulps) % 2 == 0 ? ulps : ulps - static_cast<Real>(0.01)) /
+                           static_cast<Real>(in_a_binade);
+        const mask exponent_only = reinterpret_cast<mask>(real{} + std::numeric_limits<Real>::infinity());
+        const real least_normal = real{} + static_cast<Real>(grid.least_normal);
+        real most{};
+        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
+            real a;
+            real e;
+            std::memcpy(&a, next.actual.data() + i, sizeof a);
+            std::memcpy(&e, next.expected.data() + i, sizeof e);
+            real error = a - e;
+            drop_signs(error);
+            a = reinterpret_cast<real>(reinterpret_cast<mask>(a) & exponent_only);
+            e = reinterpret_cast<real>(reinterpret_cast<mask>(e) & exponent_only);
+            real binade = a < e ? a : e;
+            binade = binade > least_normal ? binade : least_normal;
+            const real excess = error - share * binade;
+            most = excess > most ? excess : most;
+        }
+        return folded<fold::largest>(most) <= 0;
+    }
+
+    /// Where each value, rounded to the grid if `Rounds`, stands among the grid's values, counted from zero.
+    template <std::size_t Bytes, bool Rounds, class Real>
+    [[gnu::always_inline]] static void load_ordinals(typename vectors<Real, Bytes>::mask& ordinals,
+                                                     typename vectors<Real, Bytes>::mask& largest_size,
+                                                     const Real* values, const ulp_grid& grid) noexcept {
+        using types = vectors<Real, Bytes>;
+        using real = typename types::real;
+        using mask = typename types::mask;
+        using bits = typename types::unsigned_mask;
+        constexpr int digits = std::numeric_limits<Real>::digits;
+        mask stored;
+        std::memcpy(&stored, values, sizeof stored);
+        const mask size = stored & types::magnitude_only;
+        largest_size = largest_size > size ? largest_size : size;
+        mask steps = size;
+        if constexpr (Rounds) {
+            const int dropped = digits - grid.digits;
+            const real least_normal = real{} + static_cast<Real>(grid.least_normal);
+            const bits one = bits{} + 1;
+            const bits rebased =
+                reinterpret_cast<bits>(size) - reinterpret_cast<bits>(least_normal) + (one << (digits - 1));
+            const bits if_normal = (rebased + ((one << (dropped - 1)) - 1) + (rebased >> dropped & 1)) >> dropped;
+            // Adding a number whose own spacing is the grid's rounds to it.
+            const real base = least_normal * static_cast<Real>(std::uint64_t{1} << dropped);
+            const mask if_subnormal =
+                reinterpret_cast<mask>(reinterpret_cast<real>(size) + base) - reinterpret_cast<mask>(base);
+            steps = reinterpret_cast<real>(size) < least_normal ? if_subnormal : reinterpret_cast<mask>(if_normal);
+        }
+        ordinals = stored < 0 ? -steps : steps;
+    }
+
+    template <std::size_t Bytes, bool Rounds, class Real>
+    [[gnu::always_inline]] static offences count_steps(const tensor_block<Real>& next, const ulp_grid grid) noexcept {
+        using types = vectors<Real, Bytes>;
+        using mask = typename types::mask;
+        using bits = typename types::unsigned_mask;
+        using word = std::make_unsigned_t<typename types::integer>;
+        const bits too_many = bits{} + (grid.ulps < ~word{0} ? static_cast<word>(grid.ulps + 1) : ~word{0});
+        const mask infinite = reinterpret_cast<mask>(typename types::real{} + std::numeric_limits<Real>::infinity());
+        mask count{};
+        bits most{};
+        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
+            mask a;
+            mask e;
+            mask size{};
+            load_ordinals<Bytes, Rounds>(a, size, next.actual.data() + i, grid);
+            load_ordinals<Bytes, Rounds>(e, size, next.expected.data() + i, grid);
+            bits steps = reinterpret_cast<bits>(a > e ? a : e) - reinterpret_cast<bits>(a < e ? a : e);
+            steps = size < infinite ? steps : bits{};
+            count_at_least(count, steps, too_many);
+            most = most > steps ? most : steps;
+        }
+        return {true, static_cast<std::size_t>(folded<fold::sum>(count)),
+                static_cast<double>(folded<fold::largest>(most)) - static_cast<double>(grid.ulps)};
+    }
+};
+
+#endif
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/vector_kernels.hpp
+/// The kernels of the default metrics, for vectors of any width. kernel_table.hpp compiles them for each instruction
+/// set.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+#if defined(ASSAY_DETAIL_VECTORS)
+
+/// Sums in double, whatever the input. Short sums in float would be quicker, but their errors do not average out where
+/// values repeat or one dominates. `Same` says that both sides are one array.
+template <std::size_t Bytes, bool Same>
+struct sum_lanes {
     using doubles = typename vectors<double, Bytes>::real;
-    constexpr std::size_t lanes = Bytes / sizeof(double);
-    struct accumulators {
-        doubles actual, expected, actual_squares, expected_squares, products, error_squares;
+    doubles actual{}, expected{}, actual_squares{}, expected_squares{}, products{}, error_squares{};
 
-        [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+    template <class Real>
+    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+        doubles e;
+        load_as_doubles(e, expected_values);
+        expected += e;
+        expected_squares += e * e;
+        if constexpr (!Same) {
             doubles a;
-            doubles e;
             load_as_doubles(a, actual_values);
-            load_as_doubles(e, expected_values);
             actual += a;
-            expected += e;
             actual_squares += a * a;
-            expected_squares += e * e;
             products += a * e;
             a -= e;
             error_squares += a * a;
         }
-    } even{}, odd{};
-    for (std::size_t i = 0; i < count; i += 2 * lanes) {
-        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
-        even.add(actual + i, expected + i);
-        odd.add(actual + i + lanes, expected + i + lanes);
     }
-    sums = {sum_of_lanes(even.actual + odd.actual),
-            sum_of_lanes(even.expected + odd.expected),
-            sum_of_lanes(even.actual_squares + odd.actual_squares),
-            sum_of_lanes(even.expected_squares + odd.expected_squares),
-            sum_of_lanes(even.products + odd.products),
-            sum_of_lanes(even.error_squares + odd.error_squares)};
-}
+
+    [[nodiscard, gnu::always_inline]] kernel_sums with(const sum_lanes& other) const noexcept {
+        const double sum = folded<fold::sum>(expected + other.expected);
+        const double squares = folded<fold::sum>(expected_squares + other.expected_squares);
+        if constexpr (Same) return {sum, sum, squares, squares, squares, 0 * squares};  // NaN unless all are finite.
+        return {folded<fold::sum>(actual + other.actual),
+                sum,
+                folded<fold::sum>(actual_squares + other.actual_squares),
+                squares,
+                folded<fold::sum>(products + other.products),
+                folded<fold::sum>(error_squares + other.error_squares)};
+    }
+};
 
 /// Extremes and counts, in the input's own type.
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline void scan_block(const Real* actual, const Real* expected, std::size_t count,
-                                              upcoming_bytes upcoming, kernel_totals& result) noexcept {
+template <std::size_t Bytes, bool Same, class Real>
+struct scan_lanes {
     using real = typename vectors<Real, Bytes>::real;
     using mask = typename vectors<Real, Bytes>::mask;
-    constexpr std::size_t lanes = Bytes / sizeof(Real);
-    const real zero{};
-    const mask magnitude_only = ~reinterpret_cast<mask>(-zero);
-    real actual_max = zero + actual[0];
-    real actual_min = actual_max;
-    real expected_max = zero + expected[0];
-    real expected_min = expected_max;
-    real max_error{};
-    real max_relative{};
-    mask beyond_1e_3{};
-    mask beyond_5e_3{};
-    mask zeros{};
-    for (std::size_t i = 0; i < count; i += lanes) {
-        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
-        real a;
+    real actual_max, actual_min, expected_max, expected_min, max_error{}, max_relative{};
+    mask beyond_1e_3{}, beyond_5e_3{}, zeros{};
+
+    [[gnu::always_inline]] scan_lanes(Real first_actual, Real first_expected) noexcept
+        : actual_max(real{} + first_actual),
+          actual_min(actual_max),
+          expected_max(real{} + first_expected),
+          expected_min(expected_max) {}
+
+    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+        const real zero{};
         real e;
-        std::memcpy(&a, actual + i, sizeof a);
-        std::memcpy(&e, expected + i, sizeof e);
-        actual_max = actual_max > a ? actual_max : a;
-        actual_min = actual_min < a ? actual_min : a;
+        std::memcpy(&e, expected_values, sizeof e);
         expected_max = expected_max > e ? expected_max : e;
         expected_min = expected_min < e ? expected_min : e;
-        const real difference = a - e;
-        const real error = reinterpret_cast<real>(reinterpret_cast<mask>(difference) & magnitude_only);
-        max_error = max_error > error ? max_error : error;
-        // Where e is 0 this is NaN if a is too, which is beyond no bound, and else infinite, which is beyond both.
-        const mask relative = reinterpret_cast<mask>(difference / e) & magnitude_only;
-        beyond_1e_3 -= reinterpret_cast<real>(relative) >= static_cast<Real>(1e-3);
-        beyond_5e_3 -= reinterpret_cast<real>(relative) >= static_cast<Real>(5e-3);
-        const mask is_zero = e == zero;
-        zeros -= is_zero;
-        const real defined = reinterpret_cast<real>(relative & ~is_zero);
-        max_relative = max_relative > defined ? max_relative : defined;
+        real size = e;
+        drop_signs(size);
+        count_at_least(zeros, zero, size);
+        if constexpr (!Same) {
+            real a;
+            std::memcpy(&a, actual_values, sizeof a);
+            actual_max = actual_max > a ? actual_max : a;
+            actual_min = actual_min < a ? actual_min : a;
+            real error = a - e;
+            drop_signs(error);
+            max_error = max_error > error ? max_error : error;
+            // Where e is 0 this is NaN if a is too, which is beyond no bound, and else infinite, which is beyond both.
+            const real relative = error / size;
+            count_at_least(beyond_1e_3, relative, zero + static_cast<Real>(1e-3));
+            count_at_least(beyond_5e_3, relative, zero + static_cast<Real>(5e-3));
+            const real defined = zero >= size ? zero : relative;
+            max_relative = max_relative > defined ? max_relative : defined;
+        }
     }
-    result.actual_max = largest_lane(actual_max);
-    result.actual_min = -largest_lane(-actual_min);
-    result.expected_max = largest_lane(expected_max);
-    result.expected_min = -largest_lane(-expected_min);
-    result.max_relative = largest_lane(max_relative);
-    result.beyond_1e_3 = static_cast<std::size_t>(sum_of_lanes(beyond_1e_3));
-    result.beyond_5e_3 = static_cast<std::size_t>(sum_of_lanes(beyond_5e_3));
-    result.expected_zeros = static_cast<std::size_t>(sum_of_lanes(zeros));
-    result.lanes = lanes;
-    result.max_error = largest_lane(max_error);
-    for (std::size_t i = 0; i < lanes; ++i) result.worst_lanes |= std::uint64_t{max_error[i] == result.max_error} << i;
-}
 
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline kernel_totals vector_totals(const tensor_block<Real>& next) noexcept {
-    kernel_totals result;
-    sum_block<Bytes>(next.actual.data(), next.expected.data(), next.size(), next.hints.actual, result.sums);
-    scan_block<Bytes>(next.actual.data(), next.expected.data(), next.size(), next.hints.expected, result);
-    return result;
-}
+    [[gnu::always_inline]] void fill(kernel_totals& result) const noexcept {
+        result.actual_max = result.expected_max = folded<fold::largest>(expected_max);
+        result.actual_min = result.expected_min = folded<fold::smallest>(expected_min);
+        result.expected_zeros = static_cast<std::size_t>(folded<fold::sum>(zeros));
+        if constexpr (!Same) {
+            result.actual_max = folded<fold::largest>(actual_max);
+            result.actual_min = folded<fold::smallest>(actual_min);
+            result.max_error = folded<fold::largest>(max_error);
+            result.max_relative = folded<fold::largest>(max_relative);
+            result.beyond_1e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_1e_3));
+            result.beyond_5e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_5e_3));
+        }
+    }
+};
+
+struct totals_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static kernel_totals run(const tensor_block<Real>& next) noexcept {
+        return has_same_sides(next) ? totals_of<Bytes, true>(next) : totals_of<Bytes, false>(next);
+    }
+
+private:
+    template <std::size_t Bytes, bool Same, class Real>
+    [[gnu::always_inline]] static kernel_totals totals_of(const tensor_block<Real>& next) noexcept {
+        constexpr std::size_t half = vectors<double, Bytes>::lanes;
+        constexpr bool is_one_loop = Bytes == 64 || Same;  // Else there are too few registers.
+        const Real* const actual = next.actual.data();
+        const Real* const expected = next.expected.data();
+        const block_hints hints = next.hints;
+        sum_lanes<Bytes, Same> even;  // Two sets hide the latency of an addition.
+        sum_lanes<Bytes, Same> odd;
+        scan_lanes<Bytes, Same, Real> scan(actual[0], expected[0]);
+        for (std::size_t i = 0; i < next.size(); i += 2 * half) {
+            fetch<2 * half * sizeof(Real)>(hints.actual, i);
+            even.add(actual + i, expected + i);
+            odd.add(actual + i + half, expected + i + half);
+            if constexpr (is_one_loop) scan_group(scan, actual, expected, hints, i);
+        }
+        kernel_totals result{even.with(odd)};
+        for (std::size_t i = 0; i < next.size() && !is_one_loop; i += 2 * half)
+            scan_group(scan, actual, expected, hints, i);
+        scan.fill(result);
+        return result;
+    }
+
+    template <std::size_t Bytes, bool Same, class Real>
+    [[gnu::always_inline]] static void scan_group(scan_lanes<Bytes, Same, Real>& scan, const Real* actual,
+                                                  const Real* expected, const block_hints& hints,
+                                                  std::size_t i) noexcept {
+        constexpr std::size_t half = vectors<double, Bytes>::lanes;
+        fetch<2 * half * sizeof(Real)>(hints.expected, i);
+        scan.add(actual + i, expected + i);
+        if constexpr (sizeof(Real) == sizeof(double)) scan.add(actual + i + half, expected + i + half);
+    }
+
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static void fetch(upcoming_bytes upcoming, std::size_t i) noexcept {
+        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
+        if constexpr (Bytes > 64) __builtin_prefetch(upcoming.start + i * upcoming.per_element + 64);
+    }
+};
+
+/// The start of the first vector from `first` on that has an error of `least` or more, as its own type rounds it.
+struct error_search_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static std::size_t run(const tensor_block<Real>& next, std::size_t first,
+                                                  Real least) noexcept {
+        using types = vectors<Real, Bytes>;
+        for (; first < next.size(); first += types::lanes) {
+            typename types::real error;
+            typename types::real e;
+            std::memcpy(&error, next.actual.data() + first, sizeof error);
+            std::memcpy(&e, next.expected.data() + first, sizeof e);
+            error -= e;
+            drop_signs(error);
+            if (folded<fold::largest>(error) >= least) break;
+        }
+        return first;
+    }
+};
 
 /// In the input's own type, since a limit needs few digits.
-template <std::size_t Bytes, class Real>
-[[gnu::always_inline]] inline square_sums vector_squares(const tensor_block<Real>& next) noexcept {
-    using real = typename vectors<Real, Bytes>::real;
-    real errors{};
-    real expected{};
-    real worst{};
-    for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(Real)) {
-        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
-        real a;
-        real e;
-        std::memcpy(&a, next.actual.data() + i, sizeof a);
-        std::memcpy(&e, next.expected.data() + i, sizeof e);
-        const real error = (a - e) * (a - e);
-        errors += error;
-        worst = worst > error ? worst : error;
-        expected += e * e;
+struct squares_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static square_sums run(const tensor_block<Real>& next, std::size_t count) noexcept {
+        constexpr std::size_t lanes = vectors<Real, Bytes>::lanes;
+        const Real* const actual = next.actual.data();
+        const Real* const expected = next.expected.data();
+        const upcoming_bytes upcoming = next.hints.actual;
+        lane_sums<Bytes, Real> even;
+        lane_sums<Bytes, Real> odd;
+        std::size_t i = 0;
+        for (; i + 2 * lanes <= count; i += 2 * lanes) {
+            __builtin_prefetch(upcoming.start + i * upcoming.per_element);
+            if constexpr (Bytes == 64) __builtin_prefetch(upcoming.start + (i + lanes) * upcoming.per_element);
+            even.add(actual + i, expected + i);
+            odd.add(actual + i + lanes, expected + i + lanes);
+        }
+        if (i < count) even.add(actual + i, expected + i);
+        return {folded<fold::sum>(even.errors + odd.errors), folded<fold::sum>(even.squares + odd.squares),
+                folded<fold::largest>(even.worst > odd.worst ? even.worst : odd.worst)};
     }
-    return {sum_of_lanes(errors), sum_of_lanes(expected), largest_lane(worst)};
-}
 
-template <std::size_t Bytes>
-[[gnu::always_inline]] inline misfit vector_misfit(const tensor_block<double>& next, straight_line line) noexcept {
-    using doubles = typename vectors<double, Bytes>::real;
-    doubles squares{};
-    doubles guess_squares{};
-    doubles highest{};
-    doubles lowest{};
-    for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(double)) {
-        __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
-        __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
-        doubles left;
-        doubles guess;
-        load_as_doubles(left, next.actual.data() + i);
-        load_as_doubles(guess, next.expected.data() + i);
-        guess = line.factor * (guess * line.unit) + line.offset * line.unit;
-        left = left * line.unit - guess;
-        squares += left * left;
-        guess_squares += guess * guess;
-        highest = highest > left ? highest : left;
-        lowest = lowest < left ? lowest : left;
+private:
+    template <std::size_t Bytes, class Real>
+    struct lane_sums {
+        using real = typename vectors<Real, Bytes>::real;
+        real errors{}, squares{}, worst{};
+
+        [[gnu::always_inline]] void add(const Real* actual, const Real* expected) noexcept {
+            real a;
+            real e;
+            std::memcpy(&a, actual, sizeof a);
+            std::memcpy(&e, expected, sizeof e);
+            const real error = (a - e) * (a - e);
+            errors += error;
+            worst = worst > error ? worst : error;
+            squares += e * e;
+        }
+    };
+};
+
+struct misfit_kernel {
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static misfit run(const tensor_block<double>& next, straight_line line) noexcept {
+        using doubles = typename vectors<double, Bytes>::real;
+        doubles squares{};
+        doubles guess_squares{};
+        doubles worst{};
+        for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(double)) {
+            __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
+            __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
+            doubles left;
+            doubles guess;
+            load_as_doubles(left, next.actual.data() + i);
+            load_as_doubles(guess, next.expected.data() + i);
+            guess = line.factor * (guess * line.unit) + line.offset * line.unit;
+            left = left * line.unit - guess;
+            squares += left * left;
+            guess_squares += guess * guess;
+            drop_signs(left);
+            worst = worst > left ? worst : left;
+        }
+        return {folded<fold::sum>(squares), folded<fold::sum>(guess_squares), folded<fold::largest>(worst)};
     }
-    highest = highest > -lowest ? highest : -lowest;
-    return {sum_of_lanes(squares), sum_of_lanes(guess_squares), largest_lane(highest)};
-}
+};
 
 #endif
 
@@ -15109,70 +17113,84 @@ template <std::size_t Bytes>
 namespace assay::inline ASSAY_ABI::detail {
 
 #if defined(ASSAY_DETAIL_VECTORS)
-/// With no instructions beyond those that the compiler was told of.
-template <std::size_t Bytes>
-constexpr kernel_set portable_kernels(std::size_t group) noexcept {
-    return {
-        "portable",
-        group,
-        [](const tensor_block<float>& next) noexcept { return vector_totals<Bytes>(next); },
-        [](const tensor_block<double>& next) noexcept { return vector_totals<Bytes>(next); },
-        [](const tensor_block<float>& next) noexcept { return vector_squares<Bytes>(next); },
-        [](const tensor_block<double>& next) noexcept { return vector_squares<Bytes>(next); },
-        [](const tensor_block<double>& next, straight_line line) noexcept { return vector_misfit<Bytes>(next, line); }};
+template <class Set, class Real>
+constexpr typed_kernels<Real> typed_kernels_of() noexcept {
+    return {Set::template run<totals_kernel>, Set::template run<error_search_kernel>, Set::template run<squares_kernel>,
+            Set::template run<tolerance_kernel>, Set::template run<ulp_kernel>};
 }
 
-inline constexpr kernel_set baseline_kernels = portable_kernels<16>(8);
+/// A `Set` has a width, and a function into which any kernel is inlined to be compiled with its instructions.
+template <class Set>
+constexpr kernel_set kernels_of(std::string_view name) noexcept {
+    kernel_set made{name, Set::bytes / sizeof(float), typed_kernels_of<Set, float>(), typed_kernels_of<Set, double>(),
+                    Set::template run<misfit_kernel>};
+    if constexpr (requires { Set::template widen<true>; }) {
+        made.widen_f16 = Set::template widen<true>;
+        made.widen_bf16 = Set::template widen<false>;
+    }
+    return made;
+}
+
+/// With no instructions beyond those that the compiler was told of.
+struct portable_set {
+    static constexpr std::size_t bytes = 16;
+
+    template <class Kernel, class Result, class... Arguments>
+    static Result run(Arguments... arguments) noexcept {
+        return Kernel::template run<bytes>(arguments...);
+    }
+};
+
+inline constexpr kernel_set baseline_kernels = kernels_of<portable_set>("portable");
 #else
 inline constexpr kernel_set baseline_kernels{"portable"};
 #endif
 
-// GCC on Windows does not align the stack for 32-byte vectors.
+// GCC on Windows does not align the stack for wide vectors.
 #if defined(ASSAY_DETAIL_VECTORS) && defined(__x86_64__) && !defined(_WIN32)
-#define ASSAY_DETAIL_AVX2 __attribute__((target("avx2,fma,f16c")))
 
-template <class Real>
-ASSAY_DETAIL_AVX2 kernel_totals avx2_totals(const tensor_block<Real>& next) noexcept {
-    return vector_totals<32>(next);
-}
-
-template <class Real>
-ASSAY_DETAIL_AVX2 square_sums avx2_squares(const tensor_block<Real>& next) noexcept {
-    return vector_squares<32>(next);
-}
-
-ASSAY_DETAIL_AVX2 inline misfit avx2_misfit(const tensor_block<double>& next, straight_line line) noexcept {
-    return vector_misfit<32>(next, line);
-}
-
-template <bool IsFloat16>
-ASSAY_DETAIL_AVX2 void avx2_widen(const std::byte* bytes, std::size_t count, float* widened) noexcept {
-    using halves = short __attribute__((vector_size(16)));
-    using words = unsigned __attribute__((vector_size(32)));
-    for (std::size_t done = 0; done < count; done += 8) {
-        halves narrow;
-        words wide;
-        std::memcpy(&narrow, bytes + 2 * done, sizeof narrow);
-        // One instruction each, without <immintrin.h>, which would double the cost of including assay.
-        if constexpr (IsFloat16) {
-            __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));
-        } else {
-            __asm__("vpmovzxwd {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));
-            wide <<= 16;
-        }
-        std::memcpy(widened + done, &wide, sizeof wide);
+// Widening is one instruction, written out because <immintrin.h> would double the cost of including assay.
+#define ASSAY_DETAIL_X86_SET(set, width, features)                                                      \
+    struct set {                                                                                        \
+        static constexpr std::size_t bytes = width;                                                     \
+                                                                                                        \
+        template <class Kernel, class Result, class... Arguments>                                       \
+        __attribute__((target(features))) static Result run(Arguments... arguments) noexcept {          \
+            return Kernel::template run<bytes>(arguments...);                                           \
+        }                                                                                               \
+                                                                                                        \
+        template <bool IsFloat16>                                                                       \
+        __attribute__((target(features))) static void widen(const std::byte* halves, std::size_t count, \
+                                                            float* widened) noexcept {                  \
+            for (std::size_t done = 0; done < count; done += bytes / sizeof(float)) {                   \
+                vectors<float, bytes / 2>::unsigned_mask narrow;                                        \
+                vectors<float, bytes>::unsigned_mask wide;                                              \
+                std::memcpy(&narrow, halves + 2 * done, sizeof narrow);                                 \
+                if constexpr (IsFloat16) {                                                              \
+                    __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));                    \
+                } else {                                                                                \
+                    __asm__("vpmovzxwd {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));                    \
+                    wide <<= 16;                                                                        \
+                }                                                                                       \
+                std::memcpy(widened + done, &wide, sizeof wide);                                        \
+            }                                                                                           \
+        }                                                                                               \
     }
-}
 
-inline constexpr std::array kernel_table{
-    baseline_kernels, kernel_set{"avx2", 8, avx2_totals<float>, avx2_totals<double>, avx2_squares<float>,
-                                 avx2_squares<double>, avx2_misfit, avx2_widen<true>, avx2_widen<false>}};
+ASSAY_DETAIL_X86_SET(avx2_set, 32, "avx2,fma,f16c");
+ASSAY_DETAIL_X86_SET(avx512_set, 64, "avx2,fma,f16c,avx512f,avx512dq,avx512bw,avx512vl");
+#undef ASSAY_DETAIL_X86_SET
+
+inline constexpr std::array kernel_table{baseline_kernels, kernels_of<avx2_set>("avx2"),
+                                         kernels_of<avx512_set>("avx512")};
 
 /// Those that this processor can run, slowest first.
 inline std::span<const kernel_set> usable_kernels() noexcept {
     // Clang 16 cannot ask for F16C, which every processor with AVX2 and FMA has.
     const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    return std::span(kernel_table).first(has_avx2 ? 2 : 1);
+    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    return std::span(kernel_table).first(!has_avx2 ? 1 : has_avx512 ? 3 : 2);
 }
 #else
 inline std::span<const kernel_set> usable_kernels() noexcept { return {&baseline_kernels, 1}; }
@@ -15200,20 +17218,16 @@ public:
           writer_(writer),
           options_(options),
           plan_(sides_, options),
+          threads_(affordable_threads()),
           table_(options, plan_.has_statistics(), plan_.has_origins()) {
         for (const watched_pattern& each : options.names.watched) unmatched_.push_back(&each);
         found_.pairing.by_value = options.pair_by_value;
     }
 
     summary run() {
-        writer_.begin(
-            {.job = "compare", .columns = table_.columns(), .settings = plan_.settings(), .shard = options_.shard});
+        writer_.begin(table_.header(plan_.settings()));
         for (const auto& [key, parts] : plan_.parts()) {
-            std::vector<run_pieces> pieces(parts.size());
-            const std::vector<dump_listing> listings = list(parts, pieces);
-            const std::vector<std::string>& used = listings[expected_run].used_files;
-            while_reading(used.empty() ? path_text(sides_[expected_run].path) : used.front(),
-                          [&] { compare_part(key, listings, std::move(pieces)); });
+            if (!compare_packed(key, parts)) compare_listed(key, parts);
             ++parts_done_;
         }
         for (const watched_pattern* each : unmatched_) found_.unmatched_patterns.push_back(each->description);
@@ -15224,6 +17238,60 @@ public:
     }
 
 private:
+    /// A thread opens a file of each run at once, or of each rank if they are joined. Judging may open three pairs
+    /// more, and a quarter is left for archives that stay open.
+    [[nodiscard]] std::size_t affordable_threads() const {
+        std::size_t files = sides_.size();
+        for (const auto& [key, runs] : plan_.parts()) {
+            std::size_t parts = 0;
+            for (const std::vector<dump_part>& run : runs) parts += larger<std::size_t>(run.size(), 1);
+            if (lines_up(options_)) files = larger(files, parts);
+        }
+        const std::size_t asked = smaller<std::size_t>(thread_count(options_.threads), 1024);
+        const std::size_t pairs = free_descriptors(2 * (asked + 3) * files) * 3 / 4 / files;
+        return smaller(asked, larger<std::size_t>(pairs, 4) - 3);
+    }
+
+    /// False unless both runs have only whole statistics of this rank and step, and they pair by name.
+    bool compare_packed(const part_key& key, const dump_plan::parts_by_run& parts) {
+        const auto is_statistics = [](const std::vector<dump_part>& run) {
+            return run.size() == 1 && run[0].has_statistics;
+        };
+        if (!plan_.are_mindspore_dumps() || parts.size() != 2 ||
+            !std::all_of(parts.begin(), parts.end(), is_statistics) || lines_up(options_) || options_.pair_by_value ||
+            options_.pairing)
+            return false;
+        const auto file_of = [&](std::size_t run) {
+            const std::vector<std::string>& folders = parts[run][0].claims;
+            return folders.empty() ? path_text(sides_[run].path) : path_in(folders[0], statistic_file_name);
+        };
+        std::array<std::optional<packed_records>, 2> read;
+        parallel_in_order(
+            2, threads_,
+            [&](std::size_t run) {
+                return while_reading(file_of(run), [&] { return read_packed(parts[run][0], file_of(run)); });
+            },
+            [&](std::size_t run, std::optional<packed_records> records) { read[run] = std::move(records); });
+        if (!read[actual_run] || !read[expected_run]) return false;
+        while_reading(file_of(expected_run), [&] {
+            packed_part packed(std::move(*read[actual_run]), std::move(*read[expected_run]), options_.names);
+            if (options_.names.select || !unmatched_.empty())
+                packed.keep_if([&](const entry_pair& pair) { return select(pair); });
+            compare_pairs(key, packed.size(), false, [&](part_run& run) {
+                run.compare_records(packed.batch_count(), [&](std::size_t index) { return packed.batch_at(index); });
+            });
+        });
+        return true;
+    }
+
+    void compare_listed(const part_key& key, const dump_plan::parts_by_run& parts) {
+        std::vector<run_pieces> pieces(parts.size());
+        const std::vector<dump_listing> listings = list(parts, pieces);
+        const std::vector<std::string>& used = listings[expected_run].used_files;
+        while_reading(used.empty() ? path_text(sides_[expected_run].path) : used.front(),
+                      [&] { compare_part(key, listings, std::move(pieces)); });
+    }
+
     [[nodiscard]] dump_listing list_run(std::size_t run, const std::vector<dump_part>& parts) const {
         dump_listing all;
         std::size_t ordered_apart = 0;
@@ -15257,7 +17325,7 @@ private:
                                                  std::vector<run_pieces>& pieces) const {
         std::vector<dump_listing> listings;
         parallel_in_order(
-            parts.size(), options_.threads,
+            parts.size(), threads_,
             [&](std::size_t run) {
                 return options_.join ? list_ranks(run, parts[run], pieces[run]) : list_run(run, parts[run]);
             },
@@ -15285,11 +17353,11 @@ private:
         const bool order_is_guess = listings[actual_run].order_is_guess && listings[expected_run].order_is_guess;
         lineup_stage lineup(listings, std::move(pieces), options_);
         std::optional<value_pairing> by_value;
-        if (options_.pair_by_value) by_value.emplace(listings[actual_run], listings[expected_run], options_);
+        if (options_.pair_by_value) by_value.emplace(listings[actual_run], listings[expected_run], options_, threads_);
         std::vector<entry_pair> pairs = by_value ? by_value->guessed_pairs() : pair_by_name(listings);
         if (listings.size() > first_other_run) add_other_runs(pairs, listings);
         if (by_value) {
-            lineup.apply(pairs);
+            lineup.apply(pairs, threads_);
             try_out(pairs, *by_value, order_is_guess);
             pairs = by_value->settle(pairs);
             if (!options_.save_pairs.empty())
@@ -15297,9 +17365,8 @@ private:
                                  by_value->proved_matches());
         }
         account_for_listings(key, listings, pairs);
-        if (!by_value && lines_up(options_)) lineup.apply(pairs);
-        compare_pairs(key, pairs, order_is_guess);
-        found_.growth.end_part(key);
+        if (!by_value && lines_up(options_)) lineup.apply(pairs, threads_);
+        compare_pairs(key, pairs.size(), order_is_guess, [&](part_run& run) { run.compare(pairs); });
     }
 
     /// Compares guessed pairs just as the report will, and writes nothing.
@@ -15307,7 +17374,8 @@ private:
         const auto no_pictures = [](const pair_result&) { return false; };
         const auto take_result = [&](const pair_result& result) { by_value.add_trial(result); };
         const auto stay_responsive = [&](double) { report_progress(0); };
-        part_run(pairs, options_, {no_pictures, take_result, stay_responsive}, !order_is_guess).run();
+        part_run(pairs.size(), options_, threads_, {no_pictures, take_result, stay_responsive}, !order_is_guess)
+            .compare(pairs);
     }
 
     void report_progress(double share_of_part) const {
@@ -15336,8 +17404,7 @@ private:
         for (const std::string& used : listings[actual_run].used_files) {
             if (used.ends_with(".pt")) found_.doubts.add(doubt::unread_values, used);
         }
-        drop_matched_patterns(pairs);
-        found_.pairing.left_out += drop_unselected(pairs, options_.names);
+        std::erase_if(pairs, [&](const entry_pair& pair) { return !select(pair); });
         report_unreadable(key, listings[actual_run], &entry_pair::actual, pairs);
         report_unreadable(key, listings[expected_run], &entry_pair::expected, pairs);
         for (std::size_t run = first_other_run; run < listings.size(); ++run)
@@ -15386,14 +17453,17 @@ private:
         return matches;
     }
 
-    void drop_matched_patterns(const std::vector<entry_pair>& pairs) {
-        for (auto pair = pairs.begin(); pair != pairs.end() && !unmatched_.empty(); ++pair) {
-            const std::string name = name_in_expected(*pair, options_.names);
-            std::erase_if(unmatched_, [&](const watched_pattern* each) {
-                return each->in_actual ? pair->actual != nullptr && each->matches(pair->actual->name)
-                                       : each->matches(name);
-            });
-        }
+    /// False for a pair that the user has left out. Selecting pairs, not tensors, cannot part a tensor from its
+    /// partner.
+    bool select(const entry_pair& pair) {
+        if (!options_.names.select && unmatched_.empty()) return true;
+        const std::string name = name_in_expected(pair, options_.names);
+        std::erase_if(unmatched_, [&](const watched_pattern* each) {
+            return each->in_actual ? pair.actual != nullptr && each->matches(pair.actual->name) : each->matches(name);
+        });
+        const bool is_selected = !options_.names.select || options_.names.select(name);
+        found_.pairing.left_out += is_selected ? 0U : 1U;
+        return is_selected;
     }
 
     /// Writes a row for each file that could not be listed, in place of rows for the tensors that it may have held.
@@ -15423,7 +17493,8 @@ private:
         return ruled.noise > own && beside_mask(values->statistics).rel_l2 > own;
     }
 
-    void compare_pairs(const part_key& key, const std::vector<entry_pair>& pairs, bool order_is_guess) {
+    void compare_pairs(const part_key& key, std::size_t count, bool order_is_guess,
+                       function_ref<void(part_run&)> add_pairs) {
         bool part_has_diverged = false;
         control_watch controls(options_);
         const auto deserves_pictures = [&](const pair_result& result) {
@@ -15441,15 +17512,18 @@ private:
             writer_.write(row_);
         };
         const auto progress = [&](double share) { report_progress(share); };
-        part_run(pairs, options_, {deserves_pictures, write_row, progress, plan_.facts().advice}, !order_is_guess)
-            .run();
+        part_run run(count, options_, threads_, {deserves_pictures, write_row, progress, plan_.facts().advice},
+                     !order_is_guess);
+        add_pairs(run);
         controls.end_part(found_.doubts);
+        found_.growth.end_part(key);
     }
 
     std::vector<dump_side> sides_;
     writer_ref writer_;
     const dump_options& options_;
     dump_plan plan_;
+    mutable thread_pool threads_;
     compare_table table_;
     dump_findings found_;
     pair_table saved_pairs_;
@@ -15485,7 +17559,7 @@ ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expect
 
 ASSAY_API std::vector<dump_part> dump_parts(const std::filesystem::path& root, const dump_options& options) {
     const auto layouts = std::make_shared<const std::vector<any_layout>>(options.layouts);
-    detail::run_parts found = detail::parts_of(root, *layouts);
+    detail::run_parts found = std::move(detail::parts_of({dump_side{root}}, *layouts, 1).front());
     for (dump_part& part : found.parts) {
         part.list = [layouts, list = std::move(part.list)] { return list(); };
         if (found.is_plain_tree) part.rank = part.step = std::nullopt;  // They are in the tensors' names.
@@ -15510,899 +17584,6 @@ ASSAY_API bool any_layout::recognizes(const std::filesystem::path& root) const {
 }
 
 }  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/dump/detail/layouts/mindspore_name.hpp
-/// The names of MindSpore's dump files:
-/// `{op_type}.{op_name}.{task}.{stream}.{timestamp}.{input|output}.{slot}.{format}[.{dtype}].npy`, and their variants.
-
-#include <optional>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Shorter numbers in a name are ids, not microseconds since 1970.
-inline constexpr std::size_t shortest_timestamp = 13;
-
-/// Also the device's "DT_FLOAT".
-inline std::optional<dtype> parse_mindspore_type(std::string_view name) {
-    return parse_dtype(name.substr(name.starts_with("DT_") ? 3 : 0));
-}
-
-struct mindspore_name {
-    std::string_view op_type{};
-    std::string_view op_name{};
-    std::string_view site{};  ///< "{task}.{stream}"
-    std::uint64_t timestamp = 0;
-    std::string_view io{};
-    std::string_view slot{};
-    std::optional<dtype> original_type{};
-
-    /// Fills in all that the name tells.
-    void describe(dump_entry& entry) const {
-        entry.name = std::string(op_name.size() + io.size() + slot.size() + 2, '.');
-        op_name.copy(entry.name.data(), op_name.size());
-        io.copy(entry.name.data() + op_name.size() + 1, io.size());
-        slot.copy(entry.name.data() + entry.name.size() - slot.size(), slot.size());
-        entry.site.append(site);
-        entry.computed_as = original_type;
-    }
-};
-
-/// `stem` is a base name without ".npy". Op names may hold dots, so it is read outward from the last "input" or
-/// "output" that has numbers on both sides.
-inline std::optional<mindspore_name> parse_mindspore_name(std::string_view stem) {
-    const std::vector<std::string_view> fields = split(stem, '.');
-    const auto span_of = [&](std::size_t first, std::size_t last) {
-        return std::string_view(fields[first].data(), fields[last].data() + fields[last].size());
-    };
-    const auto is_anchor = [&](std::size_t at) {
-        return (fields[at] == "input" || fields[at] == "output") && all_digits(fields[at - 1]) &&
-               all_digits(fields[at + 1]);
-    };
-    constexpr std::size_t earliest_anchor = 4;  // After type, name, task and timestamp.
-    if (fields.size() < earliest_anchor + 2) return std::nullopt;
-    std::size_t anchor = fields.size() - 2;
-    while (anchor >= earliest_anchor && !is_anchor(anchor)) --anchor;
-    if (anchor < earliest_anchor) return std::nullopt;
-
-    // Further numbers may follow the timestamp, which is known by its length.
-    std::size_t time = anchor - 1;
-    for (std::size_t at = time; at >= 3 && all_digits(fields[at]); --at) {
-        if (fields[at].size() >= shortest_timestamp) time = at;
-    }
-    const auto timestamp = parse_integer<std::uint64_t>(fields[time]);
-    if (!timestamp || !all_digits(fields[time - 1])) return std::nullopt;
-    const std::size_t task = time >= 4 && all_digits(fields[time - 2]) ? time - 2 : time - 1;
-
-    std::size_t slot_end = anchor + 1;
-    while (slot_end + 2 < fields.size() && all_digits(fields[slot_end + 1])) ++slot_end;
-    return mindspore_name{fields[0],
-                          span_of(1, task - 1),
-                          span_of(task, time - 1),
-                          *timestamp,
-                          fields[anchor],
-                          span_of(anchor + 1, slot_end),
-                          fields.size() > slot_end + 2 ? parse_mindspore_type(fields.back()) : std::nullopt};
-}
-
-/// The op of a device dump that has not been converted: `{op_type}.{op_name}.{task}[.{stream}].{timestamp}`.
-inline std::optional<std::string_view> unconverted_op_name(std::string_view name) {
-    const std::vector<std::string_view> fields = split(name, '.');
-    const std::size_t time = fields.size() - 1;
-    if (time < 3 || fields[time].size() < shortest_timestamp || !all_digits(fields[time]) ||
-        !all_digits(fields[time - 1])) {
-        return std::nullopt;
-    }
-    const std::size_t task = time >= 4 && all_digits(fields[time - 2]) ? time - 2 : time - 1;
-    return std::string_view(fields[1].data(), fields[task].data() - 1);
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/text/locale_number.hpp
-/// Numbers as locales write them: with a decimal comma, grouped digits, or a typographer's minus.
-
-#include <optional>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-constexpr std::size_t minus_size(std::string_view text) noexcept {
-    return text.starts_with('-') ? 1 : text.starts_with("\xE2\x88\x92") ? 3 : 0;
-}
-
-/// The size of the decimal or grouping mark at `at`, if digits follow it; else 0.
-constexpr std::size_t mark_size(std::string_view text, std::size_t at) noexcept {
-    const char c = at < text.size() ? text[at] : '\0';
-    std::size_t size = c == '.' || c == ',' || c == '_' || c == '\'' ? 1 : 0;
-    if (c == '\xC2' || c == '\xE2') {
-        // No-break, narrow and thin spaces, and the Swiss apostrophe.
-        for (const std::string_view mark : {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x89", "\xE2\x80\x99"}) {
-            if (text.substr(at).starts_with(mark)) size = mark.size();
-        }
-    }
-    return at + size < text.size() && is_digit(text[at + size]) ? size : 0;
-}
-
-/// `text` with a plain minus, no grouping and a decimal point; what follows those is kept, and not checked.
-/// Nothing if its digits are grouped as no locale does.
-inline std::optional<std::string> ungrouped(std::string_view text, char decimal_mark) {
-    std::string plain = minus_size(text) != 0 ? "-" : "";
-    text.remove_prefix(minus_size(text));
-    std::string_view group = take_while(text, is_digit);
-    plain += group;
-    if (const auto mark = text.substr(0, text.starts_with(decimal_mark) ? 0 : mark_size(text, 0)); !mark.empty()) {
-        if (group.empty() || group.size() > 3 || group.front() == '0') return std::nullopt;
-        while (take(text, mark)) {
-            plain += group = take_while(text, is_digit);
-            if (group.size() != 2 && group.size() != 3) return std::nullopt;  // India writes 12,34,567.
-        }
-        if (group.size() != 3) return std::nullopt;
-    }
-    if (take(text, {&decimal_mark, 1})) plain += '.';
-    return plain += text;
-}
-
-/// True of the likes of 1,234 and -12.500, which are a thousand times larger where `mark` groups digits.
-constexpr bool could_group_thousands(std::string_view text, char mark) noexcept {
-    if (text.size() < 5 || text[text.size() - 4] != mark) return false;
-    text.remove_prefix(text.starts_with('+') ? 1 : minus_size(text));
-    const std::size_t leading = skip_digits(text, 0);
-    return leading >= 1 && leading <= 3 && text[0] != '0' && text.size() == leading + 4 &&
-           all_digits(text.substr(leading + 1));
-}
-
-constexpr bool is_in_hundreds(std::string_view text) noexcept { return text.size() == 3 && all_digits(text); }
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/table/decimal_marks.hpp
-/// Reads the numbers of one table, and refuses those whose point or comma could as well group thousands.
-
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class decimal_marks {
-public:
-    /// Tables that semicolons part come from locales with a decimal comma.
-    decimal_marks(std::string file, char delimiter) : file_(std::move(file)), semicolons_(delimiter == ';') {}
-
-    /// Throws on the likes of 1,250 if the table has the other mark too, or if nothing speaks for decimal commas.
-    std::optional<double> read(std::string_view cell, std::size_t line) {
-        std::optional<double> number = parse_real(cell);
-        // A point or comma groups digits only before the other, since 128,128,256 is more likely a shape.
-        const std::size_t at = number ? cell.find('.') : cell.find_last_of(".,");
-        const char mark = at == std::string_view::npos ? '.' : cell[at];
-        if (!number && !contains(cell, "_")) number = parse_real(ungrouped(without_plus(cell), mark).value_or(""));
-        if (number && at != std::string_view::npos) note(mark, cell, line);
-        return number;
-    }
-
-    /// Whether watch_column() has anything to do.
-    [[nodiscard]] bool may_be_grouped() const noexcept { return semicolons_ && !is_settled(); }
-
-    /// Looks out for a column such as 980 and 1.250, which finish() refuses unless some cell has settled the mark.
-    void watch_column(std::size_t column, std::string_view cell, std::size_t line) {
-        if (column >= columns_.size()) columns_.resize(column + 1);
-        column_use& used = columns_[column];
-        used.hundreds = used.hundreds || is_in_hundreds(cell);
-        if (could_group_thousands(cell, '.') || could_group_thousands(cell, ','))
-            used.doubt = {std::string(cell), line};
-        if (used.hundreds && !beside_hundreds_) beside_hundreds_ = used.doubt;
-    }
-
-    void finish() {
-        if (const auto doubt = std::exchange(beside_hundreds_, {}); doubt && !is_settled()) reject(*doubt);
-    }
-
-    /// That of the last fraction read; 0 if there was none.
-    [[nodiscard]] char newest() const noexcept { return newest_; }
-    [[nodiscard]] bool are_mixed() const noexcept { return points_.seen && commas_.seen; }
-
-    /// Whether some cell has a mark that cannot group thousands.
-    [[nodiscard]] bool is_settled() const noexcept { return settled_; }
-
-private:
-    struct doubtful_cell {
-        std::string text;
-        std::size_t line;
-    };
-
-    struct mark_use {
-        bool seen = false;
-        std::optional<doubtful_cell> doubt{};  // The first.
-    };
-
-    struct column_use {
-        bool hundreds = false;
-        std::optional<doubtful_cell> doubt{};
-    };
-
-    void note(char mark, std::string_view cell, std::size_t line) {
-        mark_use& used = mark == ',' ? commas_ : points_;
-        const mark_use& other = mark == ',' ? points_ : commas_;
-        if (!could_group_thousands(cell, mark)) {
-            settled_ = true;
-        } else if (!used.doubt) {
-            if (mark == ',' && !semicolons_ && !used.seen) reject({std::string(cell), line});
-            used.doubt = {std::string(cell), line};
-        }
-        used.seen = true;
-        newest_ = mark;
-        if (used.doubt && other.seen) reject(*used.doubt);
-        if (other.doubt) reject(*other.doubt);
-    }
-
-    [[noreturn]] void reject(const doubtful_cell& cell) const {
-        throw error({file_, cell.line},
-                    concat({in_quotes(cell.text), " may hold a decimal ", contains(cell.text, ",") ? "comma" : "point",
-                            " or a thousands separator; save numbers with a decimal point and no grouping"}));
-    }
-
-    std::string file_;
-    bool semicolons_;
-    bool settled_ = false;
-    char newest_ = 0;
-    mark_use points_;
-    mark_use commas_;
-    std::vector<column_use> columns_;
-    std::optional<doubtful_cell> beside_hundreds_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/table/heading.hpp
-/// Matches a table's headings as people retype them.
-
-#include <optional>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Takes a character off a text that is not empty. Latin-1, Greek and Cyrillic capitals come in lower case.
-constexpr char32_t take_lowered(std::string_view& text) noexcept {
-    const code_point next = first_code_point(text);
-    text.remove_prefix(next.size);
-    const char32_t c = next.value;
-    const bool capital = (c >= U'A' && c <= U'Z') || (c >= 0xC0 && c <= 0xDE && c != 0xD7) ||
-                         (c >= 0x391 && c <= 0x3A9) || (c >= 0x410 && c <= 0x42F);
-    return capital ? c + 0x20 : c;
-}
-
-inline std::string lowered_heading(std::string_view text) {
-    std::string lowered;
-    while (!text.empty()) append_utf8(lowered, take_lowered(text));
-    return lowered;
-}
-
-/// Whether two headings are the same but for letter case, blanks, no-break spaces, `_` and `-`.
-constexpr bool same_heading(std::string_view a, std::string_view b) noexcept {
-    const auto skip_filler = [](std::string_view& text) {
-        do {
-            take_while(text, [](char c) { return is_blank(c) || c == '_' || c == '-'; });
-        } while (take(text, no_break_space));
-    };
-    for (;;) {
-        skip_filler(a);
-        skip_filler(b);
-        if (a.empty() || b.empty()) return a.empty() && b.empty();
-        if (take_lowered(a) != take_lowered(b)) return false;
-    }
-}
-
-/// The position of a heading: spelled exactly so if there is one, else as same_heading() allows.
-template <class Headings>
-std::optional<std::size_t> find_heading(const Headings& headings, std::string_view wanted) {
-    std::optional<std::size_t> loose;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
-        if (headings[i] == wanted) return i;
-        if (!loose && same_heading(headings[i], wanted)) loose = i;
-    }
-    return loose;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/table/csv_reader.hpp
-/// Reads CSV (RFC 4180) a record at a time, also as spreadsheets save it: with semicolons or tabs, decimal commas,
-/// a `sep=` line, title rows and empty rows.
-
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class csv_reader {
-public:
-    using record = std::vector<std::string_view>;
-
-    static constexpr std::size_t most_title_rows = 64;
-    static constexpr std::size_t most_columns = 1'048'576;
-    static constexpr std::size_t longest_multiline_record = std::size_t{16} << 20;
-
-    /// Without a `delimiter`, it takes the one that splits the first lines most evenly.
-    ASSAY_API explicit csv_reader(text_reader text, std::optional<char> delimiter = {});
-
-    /// Moves to the next record that is not empty; false at the end. Throws on a quote that never closes.
-    ASSAY_API bool next();
-
-    /// For formats with no line ends in their cells: a quote left open spoils only its line, and next() can go on.
-    void keep_records_to_one_line() noexcept { one_line_records_ = true; }
-
-    /// Passes over title rows to the first record that `is_header` accepts, and returns its trimmed cells.
-    template <class Predicate>
-    std::optional<std::vector<std::string>> find_header(Predicate is_header) {
-        for (std::size_t tried = 0; tried <= most_title_rows && next(); ++tried) {
-            for (std::string_view& cell : cells_) cell = trim(cell);
-            if (is_header(cells())) return std::vector<std::string>(cells_.begin(), cells_.end());
-        }
-        return std::nullopt;
-    }
-
-    /// The current record, which lasts until next().
-    [[nodiscard]] const record& cells() const noexcept { return cells_; }
-    [[nodiscard]] location where() const { return {text_.name(), line_number_}; }
-    [[nodiscard]] std::size_t line_number() const noexcept { return line_number_; }
-    [[nodiscard]] bool line_was_ended() const noexcept { return text_.line_was_ended(); }
-    [[nodiscard]] char delimiter() const noexcept { return delimiter_; }
-
-    /// A cell as a number, with a decimal point or a decimal comma. Where that mark could as well group thousands,
-    /// this throws, or next() does at the end of the file.
-    [[nodiscard]] ASSAY_API std::optional<double> number(std::string_view cell) const;
-
-private:
-    /// Splits the usual line without copying it. False if a cell has blanks before it, or more than plain quotes.
-    ASSAY_API bool split_in_place(std::string_view line);
-
-    ASSAY_API void split_record(std::string_view line);
-
-    /// Takes a quoted cell, over as many lines as it has, and returns what follows its closing quote.
-    ASSAY_API std::string_view take_quoted(std::string_view line);
-
-    text_reader text_;
-    char delimiter_;
-    bool one_line_records_ = false;
-    std::size_t line_number_ = 0;
-    std::string unquoted_;
-    std::vector<std::size_t> ends_;
-    record cells_;
-    mutable decimal_marks marks_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/statistic_columns.hpp
-/// The columns of MindSpore's statistic.csv, and the spellings of their cells.
-
-#include <algorithm>
-#include <array>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Where each field is in a row.
-struct statistic_columns {
-    using position = std::optional<std::size_t>;
-
-    std::vector<std::string> headings;
-    position name = find("Op Name");
-    position io = find("IO") ? find("IO") : find("Input/Output");
-    position slot = find("Slot");
-    position task = find("Task ID");
-    position stream = find("Stream ID");
-    position timestamp = find("Timestamp");
-    position type = find("Data Type");
-    position shape = find("Shape");
-    std::vector<std::pair<dump_statistic, std::size_t>> figures = find_figures();
-    std::array<position, 3> checksums{find("MD5"), find("MD5 Value"), find("SHA1")};
-
-    [[nodiscard]] position find(std::string_view heading) const { return find_heading(headings, heading); }
-
-    [[nodiscard]] std::vector<std::pair<dump_statistic, std::size_t>> find_figures() const {
-        // In the order of the enumeration. The two "Zero Count"s with a sign count the elements below and above zero.
-        constexpr std::array known{"Max Value",           "Min Value",           "Avg Value",         "L2Norm Value",
-                                   "Negative Zero Count", "Positive Zero Count", "Zero Count",        "Count",
-                                   "NaN Count",           "Negative Inf Count",  "Positive Inf Count"};
-        std::vector<std::pair<dump_statistic, std::size_t>> found;
-        for (std::size_t i = 0; i < known.size(); ++i) {
-            if (const position at = find(known[i])) found.emplace_back(static_cast<dump_statistic>(i), *at);
-        }
-        return found;
-    }
-};
-
-/// "(2,3)", "(4096)", "()" or adump's "2x3"; also "-4096", which is what a spreadsheet makes of "(4096)".
-inline bool parse_recorded_shape(std::string_view text, extents& shape) {
-    if (text.starts_with('-')) {
-        text.remove_prefix(1);
-    } else if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']'))) {
-        text = trim(text.substr(1, text.size() - 2));
-    } else if (text.empty()) {
-        return false;
-    }
-    shape.reserve(text.empty() ? 0 : static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) + 1);
-    while (!text.empty()) {
-        const std::size_t end = (std::min)(text.find_first_of(",x"), text.size());
-        const auto extent = parse_integer(text.substr(0, end));
-        if (!extent || *extent < 0) return false;
-        shape.push_back(*extent);
-        text.remove_prefix((std::min)(end + 1, text.size()));
-    }
-    return true;
-}
-
-/// "3" for the "3.0" or "3,00" that a spreadsheet or pandas makes of it. Other text stays as it is.
-constexpr std::string_view without_zero_fraction(std::string_view text) noexcept {
-    const std::size_t point = skip_digits(text, 0);
-    const bool has_fraction = point != 0 && point < text.size() && (text[point] == '.' || text[point] == ',');
-    return has_fraction && text.find_first_not_of('0', point + 1) == std::string_view::npos ? text.substr(0, point)
-                                                                                            : text;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/timed_listing.hpp
-/// Tensors that are found in any order, each with the time at which it was dumped.
-
-#include <algorithm>
-#include <cstdint>
-#include <numeric>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class timed_listing : public dump_listing {
-public:
-    /// A blank entry, to be filled in place.
-    dump_entry& add(std::uint64_t time) {
-        times_.push_back(time);
-        return entries.emplace_back();
-    }
-
-    /// What `add_some` has added stays if it throws.
-    template <class Add>
-    void add_guarded(Add add_some) {
-        try {
-            add_some();
-        } catch (const error& problem) {
-            problems.push_back({problem});
-        }
-    }
-
-    /// Removes the entries from `first` on that `is_unwanted` picks.
-    template <class Test>
-    void drop_from(std::size_t first, Test is_unwanted) {
-        std::size_t kept = first;
-        for (std::size_t i = first; i < entries.size(); ++i) {
-            if (is_unwanted(entries[i])) continue;
-            std::swap(entries[kept], entries[i]);
-            times_[kept++] = times_[i];
-        }
-        entries.resize(kept);
-        times_.resize(kept);
-    }
-
-    void reserve(std::size_t count) {
-        times_.reserve(count);
-        entries.reserve(count);
-    }
-
-    /// Equal times go by file name, then in the order that they were added.
-    dump_listing in_run_order() && {
-        const auto earlier = [&](std::size_t a, std::size_t b) {
-            if (times_[a] != times_[b]) return times_[a] < times_[b];
-            return entries[a].file != entries[b].file ? natural_less(entries[a].file, entries[b].file) : a < b;
-        };
-        std::size_t sorted = 1;
-        while (sorted < entries.size() && earlier(sorted - 1, sorted)) ++sorted;
-        if (sorted < entries.size()) {
-            std::vector<std::size_t> order(entries.size());
-            std::iota(order.begin(), order.end(), std::size_t{0});
-            std::sort(order.begin(), order.end(), earlier);
-            std::vector<dump_entry> ordered;
-            ordered.reserve(entries.size());
-            for (const std::size_t index : order) ordered.push_back(std::move(entries[index]));
-            entries.swap(ordered);
-        }
-        return std::move(static_cast<dump_listing&>(*this));
-    }
-
-private:
-    std::vector<std::uint64_t> times_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/statistic_csv.hpp
-/// MindSpore's statistic.csv, from each of its writers: one row a tensor, with columns that are found by name.
-
-#include <array>
-#include <memory>
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class statistic_csv {
-public:
-    /// Throws if the file cannot be read or has no header.
-    explicit statistic_csv(const std::string& path) : path_(path), csv_(text_reader(regular_path(path))) {
-        csv_.keep_records_to_one_line();
-        if (!csv_.find_header(is_header)) {
-            throw error({path_}, csv_.line_number() == 0 ? "the file is empty"
-                                                         : "expected MindSpore's header, with a column \"Op Name\"");
-        }
-        take_header();
-    }
-
-    /// A damaged row is an entry that cannot be read if it still says which tensor it is, and else a problem.
-    void add_to(timed_listing& found) && {
-        found.used_files.push_back(path_);
-        reserve_in(found);
-        std::size_t damaged = 0;
-        for (bool more = true; more;) {
-            std::size_t line = csv_.line_number();
-            try {
-                while ((more = csv_.next())) {
-                    line = csv_.line_number();
-                    add_row(found);
-                }
-            } catch (const error& problem) {
-                more = csv_.line_number() != line || problem.where().line == line;  // Else the file itself failed.
-                if (++damaged > most_damaged_lines) throw too_many_damaged_lines(csv_.where());
-                found.problems.push_back({problem});
-            }
-        }
-    }
-
-private:
-    static constexpr int printed_digits = 6;
-    static constexpr std::string_view input = "input";
-    static constexpr std::string_view output = "output";
-
-    static bool is_header(const csv_reader::record& cells) { return find_heading(cells, "Op Name").has_value(); }
-
-    void take_header() {
-        std::vector<std::string> headings;
-        for (const std::string_view heading : csv_.cells()) headings.emplace_back(trim(heading));
-        while (headings.back().empty()) headings.pop_back();
-        statistic_columns found{std::move(headings)};
-        for (const auto& [at, heading] : {std::pair(found.io, "IO"), {found.slot, "Slot"}, {found.shape, "Shape"}}) {
-            if (!at) throw error(csv_.where(), "the header has no column " + in_quotes(heading));
-        }
-        for (const auto& [which, at] : found.figures) {
-            const auto same = [&, first = at](const std::string& other) {
-                return same_heading(other, found.headings[first]);
-            };
-            if (std::count_if(found.headings.begin(), found.headings.end(), same) == 1) continue;
-            throw error(csv_.where(), "two columns are called " + in_quotes(found.headings[at]));
-        }
-        columns_ = std::move(found);
-        had_comma_ = false;
-    }
-
-    /// Growing a million entries by doubling would copy them all; memory that stays unused costs nothing.
-    void reserve_in(timed_listing& found) const {
-        constexpr std::uint64_t short_row = 72;
-        constexpr std::uint64_t most_reserved = 1 << 21;
-        const std::uint64_t rows = (std::min)(file::open_named(path_).status().size / short_row, most_reserved);
-        if (found.entries.empty()) found.reserve(static_cast<std::size_t>(rows));
-    }
-
-    [[nodiscard]] std::string_view untrimmed(const statistic_columns::position& at) const noexcept {
-        // adump leaves the shape unquoted, which moves the cells after it.
-        const std::size_t index = !at ? csv_.cells().size() : *at > *columns_.shape ? *at + shape_commas_ : *at;
-        return index < csv_.cells().size() ? csv_.cells()[index] : std::string_view();
-    }
-
-    [[nodiscard]] std::string_view cell(const statistic_columns::position& at) const noexcept {
-        return trim(untrimmed(at));
-    }
-
-    [[noreturn]] void reject(const statistic_columns::position& at, const std::string& wanted) const {
-        throw error(csv_.where(), "expected " + wanted + " under " + in_quotes(columns_.headings[*at]) + ", found " +
-                                      in_quotes(cell(at)));
-    }
-
-    void add_row(timed_listing& found) {
-        const std::string_view shape = whole_shape();
-        const std::string_view io = cell(columns_.io);
-        const bool is_input = equal_ignoring_case(io, input);
-        const std::string_view slot = without_zero_fraction(cell(columns_.slot));
-        if ((!is_input && !equal_ignoring_case(io, output)) || !all_digits(slot)) {
-            if (is_header(csv_.cells())) return take_header();  // Files joined end to end.
-            check_cell_count();
-            if (all_digits(slot)) reject(columns_.io, "input or output");
-            reject(columns_.slot, "a whole number");
-        }
-        const mindspore_name name{.op_name = cell(columns_.name), .io = is_input ? input : output, .slot = slot};
-        if (name.op_name.empty()) reject(columns_.name, "a name");
-        const bool timed = read_timestamp();
-        dump_entry& entry = found.add(timestamp_);
-        name.describe(entry);
-        entry.site.append(without_zero_fraction(cell(columns_.task))).push_back('.');
-        entry.site.append(without_zero_fraction(cell(columns_.stream)));
-        try {
-            if (!timed && columns_.timestamp) reject(columns_.timestamp, "a number");
-            recorded_statistics& record = new_record();
-            read_record(shape, record);
-            entry.statistics = {block_, &record};
-            check_ending();
-        } catch (const error& problem) {
-            mark_unreadable(entry, problem);
-        }
-    }
-
-    /// A row that is cut within its last number has all its cells, but lacks the comma that ended the row before, or
-    /// the whole number.
-    void check_ending() {
-        const bool has_comma = csv_.cells().size() - shape_commas_ > columns_.headings.size();
-        const bool had_comma = std::exchange(had_comma_, has_comma);
-        if (!csv_.line_was_ended() && !has_comma && (had_comma || csv_.cells().back().empty()))
-            throw error(csv_.where(), "the file is cut short within this row");
-    }
-
-    std::string_view whole_shape() {
-        shape_commas_ = 0;
-        const std::string_view start = cell(columns_.shape);
-        if (!start.starts_with('(') || start.ends_with(')')) return start;
-        joined_shape_ = start;
-        while (!joined_shape_.ends_with(')') && *columns_.shape + shape_commas_ + 1 < csv_.cells().size()) {
-            joined_shape_.append(1, ',').append(trim(csv_.cells()[*columns_.shape + ++shape_commas_]));
-        }
-        return joined_shape_;
-    }
-
-    /// Current writers end each row in a comma that the header lacks.
-    void check_cell_count() const {
-        const std::size_t wanted = columns_.headings.size();
-        std::size_t count = csv_.cells().size() - shape_commas_;
-        while (count > wanted && trim(csv_.cells()[count + shape_commas_ - 1]).empty()) --count;
-        if (count == wanted) return;
-        throw error(csv_.where(), "the row has " + counted(count, "cell") + " and the header " + count_text(wanted));
-    }
-
-    /// A spreadsheet rounds it to 1.73391E+15; equal times keep the file's order. Without one, the last stays.
-    bool read_timestamp() {
-        if (const auto exact = parse_integer<std::uint64_t>(untrimmed(columns_.timestamp))) {
-            timestamp_ = *exact;
-            return true;
-        }
-        const double rounded = csv_.number(cell(columns_.timestamp)).value_or(-1);
-        if (!is_finite(rounded) || rounded < 0 || rounded >= 0x1p63) return false;
-        timestamp_ = static_cast<std::uint64_t>(rounded);
-        return true;
-    }
-
-    void read_record(std::string_view shape, recorded_statistics& made) {
-        check_cell_count();
-        if (const std::string_view type = cell(columns_.type); type != type_name_)
-            type_ = parse_mindspore_type(type_name_ = type);
-        made.type = type_;
-        made.digits = printed_digits;
-        if (!parse_recorded_shape(shape, made.shape)) reject(columns_.shape, "a shape such as (2,3)");
-        for (const auto& [which, at] : columns_.figures) {
-            if (const auto plain = parse_real(untrimmed(at))) {
-                made.figures.set(which, *plain);
-            } else if (const auto figure = unusual_figure(at)) {
-                made.figures.set(which, *figure);
-            }
-        }
-        for (const statistic_columns::position& at : columns_.checksums) {
-            if (at && !is_absent(cell(at))) made.checksums.push_back(lower_case(cell(at)));
-        }
-    }
-
-    static bool is_absent(std::string_view text) noexcept {
-        return text.empty() || is_one_of_ignoring_case(text, {"null", "n/a", "na"});
-    }
-
-    [[nodiscard]] std::optional<double> unusual_figure(std::size_t at) const {
-        const std::string_view text = cell(at);
-        if (const auto number = csv_.number(text)) return number;
-        if (is_absent(text)) return std::nullopt;
-        if (equal_ignoring_case(text, "true")) return 1;
-        if (equal_ignoring_case(text, "false")) return 0;
-        reject(at, "a number");
-    }
-
-    /// Records share blocks, which spares an allocation a row.
-    recorded_statistics& new_record() {
-        constexpr std::size_t block_records = 256;
-        if (!block_ || block_->size() == block_records) {
-            block_ = std::make_shared<std::vector<recorded_statistics>>();
-            block_->reserve(block_records);
-        }
-        return block_->emplace_back();
-    }
-
-    std::string path_;
-    csv_reader csv_;
-    statistic_columns columns_;
-    std::shared_ptr<std::vector<recorded_statistics>> block_;
-
-    // Of the current row.
-    std::size_t shape_commas_ = 0;
-    std::string joined_shape_;
-    std::uint64_t timestamp_ = 0;
-    bool had_comma_ = false;
-    std::string type_name_;
-    std::optional<dtype> type_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/mindspore_step.hpp
-/// Lists the folders that hold one step of a MindSpore dump: npy and raw files, mapping.csv, statistic.csv.
-
-#include <algorithm>
-#include <functional>
-#include <map>
-#include <set>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// adump writes the types that NumPy lacks as bare bytes, with the type in the name and the shape nowhere.
-inline tensor open_raw_dump(const std::string& path, dtype type) {
-    file source = file::open_named(path);
-    const file_status status = source.status();
-    const std::size_t size = facts(type).size;
-    if (!status.regular) throw error({path}, "not a regular file");
-    if (status.size == 0) throw error({path}, "the file is empty");
-    if (status.size % size != 0) {
-        throw error({path}, "the file is cut short: it has " + counted(status.size, "byte") + ", and a " +
-                                std::string(to_string(type)) + " takes " + count_text(size));
-    }
-    const auto count = static_cast<std::int64_t>(status.size / size);
-    return make_tensor({type, std::make_shared<file_source>(std::move(source), 0, size, status)}, {count});
-}
-
-class mindspore_folder {
-public:
-    mindspore_folder(std::string folder, timed_listing& found) : folder_(std::move(folder)), found_(found) {}
-
-    void add() && {
-        const std::vector<std::string> files = read_folder(folder_).files;
-        const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
-        if (has(mapping_file_name)) found_.add_guarded([&] { read_mapping(); });
-        if (found_.entries.empty()) found_.reserve(files.size());
-        const std::size_t first = found_.entries.size();
-        for (const std::string& name : files) add_file(name, real_name(name));
-        if (has(statistic_file_name)) add_statistics(first);
-        if (!unconverted_.empty() && (has_tensors_ || !has(statistic_file_name))) report_unconverted(files);
-    }
-
-private:
-    /// Tensors are the better evidence, so a row counts only where the dumper wrote no file. The folder's own tensors
-    /// start at `first`.
-    void add_statistics(std::size_t first) {
-        const std::string path = path_in(folder_, statistic_file_name);
-        std::map<std::string, std::size_t> files_by_name;
-        for (std::size_t i = first; i < found_.entries.size(); ++i)
-            ++files_by_name[spelled_as_file_name(found_.entries[i].name)];
-        const std::size_t first_row = found_.entries.size();
-        found_.add_guarded([&] { while_reading(path, [&] { statistic_csv(path).add_to(found_); }); });
-        if (!has_tensors_) return;
-        found_.drop_from(first_row, [&](const dump_entry& row) {
-            std::size_t& files = files_by_name[spelled_as_file_name(row.name)];
-            return files != 0 && files-- != 0;
-        });
-    }
-
-    /// Lines of "short name,real name", for names too long for the file system. There is no header.
-    void read_mapping() {
-        csv_reader csv{text_reader(regular_path(found_.used_files.emplace_back(path_in(folder_, mapping_file_name))))};
-        csv.keep_records_to_one_line();
-        for (std::size_t damaged = 0; csv.next();) {
-            std::span<const std::string_view> cells = csv.cells();
-            while (trim(cells.back()).empty()) cells = cells.first(cells.size() - 1);
-            const std::string_view short_name = trim(cells.front());
-            const std::string real(trim(join(cells.subspan(1), std::string(1, csv.delimiter()))));  // It is unquoted.
-            if (stays_inside(short_name) && stays_inside(real)) {
-                real_names_[std::string(short_name)] = real;
-                continue;
-            }
-            if (real.empty() && real_names_.empty() && !contains(short_name, ".")) continue;  // A title.
-            if (++damaged > most_damaged_lines) throw too_many_damaged_lines(csv.where());
-            const error problem(csv.where(),
-                                "expected the names of two files in this folder, found " + in_quotes(join(cells, ",")));
-            found_.problems.push_back({problem, {}});
-        }
-    }
-
-    [[nodiscard]] std::string_view real_name(const std::string& name) const {
-        const auto mapped = real_names_.find(name);
-        return mapped != real_names_.end() ? mapped->second : name;
-    }
-
-    void add_file(const std::string& name, std::string_view real) {
-        const bool is_npy = name.ends_with(npy_ending);
-        if (real.ends_with(npy_ending) || real.ends_with(".bin")) real.remove_suffix(npy_ending.size());
-        const auto parsed = parse_mindspore_name(real);
-        if (is_npy && parsed) {
-            add_named(*parsed, path_in(folder_, name));
-        } else if (is_npy) {
-            found_.add(~std::uint64_t{0}) = {std::string(real), path_in(folder_, name)};
-        } else if (parsed && foreign_format_of(real, "").empty() && optional_layout_for(real).empty() &&
-                   !real.ends_with(".json") && !real.ends_with(".txt")) {
-            add_raw(*parsed, path_in(folder_, name), real.substr(real.rfind('.') + 1));
-        } else if (unconverted_op_name(real)) {
-            unconverted_.emplace(real);
-            found_.used_files.push_back(path_in(folder_, name));
-        }
-    }
-
-    dump_entry& add_named(const mindspore_name& name, std::string path) {
-        has_tensors_ = true;
-        dump_entry& entry = found_.add(name.timestamp);
-        name.describe(entry);
-        entry.file = std::move(path);
-        return entry;
-    }
-
-    void add_raw(const mindspore_name& name, const std::string& path, std::string_view type_name) {
-        dump_entry& entry = add_named(name, path);
-        entry.shapeless = true;
-        entry.read = [path, type = name.original_type, named = in_quotes(type_name)] {
-            if (!type)
-                throw unsupported_array({path},
-                                        "it holds raw bytes of the type " + named + ", which assay does not read");
-            return open_raw_dump(path, *type);
-        };
-    }
-
-    /// One error for the folder, unless each such file lies beside what was converted from it.
-    void report_unconverted(const std::vector<std::string>& files) {
-        for (const std::string& name : files) {
-            const std::string_view real = real_name(name);
-            for (const std::string_view io : {".input.", ".output."}) {
-                if (contains(real, io)) unconverted_.erase(std::string(real.substr(0, real.rfind(io))));
-            }
-        }
-        if (unconverted_.empty()) return;
-        const error problem({path_in(folder_, *unconverted_.begin())},
-                            "an unconverted device dump (protobuf, not npy); convert the " +
-                                counted(unconverted_.size(), "such file") +
-                                " in this folder with \"msaccucmp.py convert\", or dump with \"file_format\": \"npy\"");
-        std::vector<std::string> ops;
-        ops.reserve(unconverted_.size());
-        for (const std::string& name : unconverted_)
-            ops.push_back(concat({unconverted_op_name(name).value_or(""), "."}));
-        found_.problems.push_back({problem, std::move(ops)});
-    }
-
-    std::string folder_;
-    timed_listing& found_;
-    std::map<std::string, std::string> real_names_;
-    std::set<std::string> unconverted_;
-    bool has_tensors_ = false;
-};
-
-/// All nets and graphs of one rank and step, in the order of their timestamps.
-inline dump_listing list_mindspore_step(const std::vector<std::string>& folders) {
-    timed_listing found;
-    for (const std::string& folder : folders) found.add_guarded([&] { mindspore_folder(folder, found).add(); });
-    return std::move(found).in_run_order();
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
 
 // ---- assay/dump/detail/layouts/mindspore_walk.hpp
 /// Finds the step folders of a MindSpore dump, without listing their files where it can.
@@ -17435,7 +18616,7 @@ private:
         if (const auto found = parts_.find(kind); found != parts_.end()) return found->second;
         results::require_few_kinds(parts_.size() + 1);
         part added{open_(path_for_kind(path_, kind)), results::columns_of_kind(header_, kind)};
-        report_header narrowed{header_.job, {}, header_.tags, {}, header_.shard, header_.axis};
+        report_header narrowed{header_.job, {}, header_.tags, {}, header_.shard, header_.axis, header_.subject};
         for (const std::size_t i : added.columns) narrowed.columns.push_back(header_.columns[i]);
         for (const field& each : header_.settings) {
             std::string_view name = each.name;
@@ -20192,8 +21373,12 @@ inline std::optional<diagnosis> of_complex_pair(const failed_pair& pair) {
 
 #include <algorithm>
 #include <array>
+#include <condition_variable>
 #include <cstdint>
+#include <cstring>
+#include <exception>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -20201,22 +21386,63 @@ namespace assay::inline ASSAY_ABI::detail {
 inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
 
 struct pass_settings {
-    std::size_t threads = 1;
+    thread_pool* threads = nullptr;  ///< Null for the calling thread alone.
     const kernel_set* kernels = &best_kernels();
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
     /// Further tensors of that size. Each takes the place of `actual` for one of the last metrics.
     std::span<const tensor> beside{};
 };
 
+/// Makes the threads read the chunks of each sequential side in order. One thread can then inflate one side while the
+/// next inflates the other.
+class reading_turns {
+public:
+    explicit reading_turns(std::size_t sides) : next_(sides) {}
+
+    const std::byte* read(std::size_t side, const element_source& source, std::uint64_t first, std::size_t count,
+                          read_buffer& buffer) {
+        if (source.most_readers() != 1) return source.read(first, count, buffer);
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return next_[side] == first || failure_; });
+        if (failure_) std::rethrow_exception(failure_);
+        lock.unlock();
+        const std::byte* const bytes = source.read(first, count, buffer);
+        lock.lock();
+        next_[side] += count;
+        changed_.notify_all();
+        return bytes;
+    }
+
+    /// For a thread that will not take its turns.
+    void give_up(const std::exception_ptr& failure) {
+        const std::lock_guard lock(mutex_);
+        if (!failure_) failure_ = failure;
+        changed_.notify_all();
+    }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<std::uint64_t> next_;
+    std::exception_ptr failure_;
+};
+
 /// One chunk of one tensor, widened a block at a time.
 template <class Work>
 class chunk_reader {
 public:
-    chunk_reader(const tensor& source, std::uint64_t first, std::size_t count)
-        : data_(data_of(source)), bytes_(data_.source->read(first, count, storage_)) {}
+    chunk_reader(const tensor& source, std::uint64_t first, std::size_t count, reading_turns* turns, std::size_t side)
+        : data_(data_of(source)),
+          bytes_(turns != nullptr ? turns->read(side, *data_.source, first, count, storage_)
+                                  : data_.source->read(first, count, storage_)) {}
 
     [[nodiscard]] upcoming_bytes bytes_at(std::size_t place) const noexcept {
         return {bytes_ + place * data_.element_size(), data_.element_size()};
+    }
+
+    [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
+        return data_.stored == other.data_.stored &&
+               std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0;
     }
 
     /// The values last until the next call.
@@ -20233,21 +21459,22 @@ private:
 
 template <class Work>
 void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t first, std::vector<erased_metric>& metrics,
-                const pass_settings& settings) {
+                const pass_settings& settings, reading_turns* turns) {
     const kernel_set& kernels = *settings.kernels;
     const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, expected.size() - first));
-    chunk_reader<Work> a(actual, first, count);
-    chunk_reader<Work> e(expected, first, count);
+    chunk_reader<Work> a(actual, first, count, turns, 0);
+    chunk_reader<Work> e(expected, first, count, turns, 1);
     std::vector<std::unique_ptr<chunk_reader<Work>>> others;
     for (const tensor& each : settings.beside)
-        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count));
+        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));
     const std::size_t of_actual = metrics.size() - others.size();
     const bool complex = is_complex(actual.type()) || is_complex(expected.type());
     for (std::size_t done = 0; done < count; done += block_size) {
         const std::size_t size = smaller(block_size, count - done);
         const std::size_t ahead = smaller(done + block_size, count - size);
-        const tensor_block<Work> next{a.block_at(done, size, kernels),
-                                      e.block_at(done, size, kernels),
+        const std::span<const Work> reference = e.block_at(done, size, kernels);
+        const tensor_block<Work> next{a.equals(e, done, size) ? reference : a.block_at(done, size, kernels),
+                                      reference,
                                       first + done,
                                       {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
         for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
@@ -20278,31 +21505,48 @@ inline void run_pass(const tensor& actual, const tensor& expected, std::vector<e
                                                   : feed_chunk<float>;
     const std::uint64_t size = expected.size();
     if (size == 0) return;
-    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings);
+    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings, nullptr);
 
     const std::vector<erased_metric> fresh = metrics;
+    reading_turns turns(2 + settings.beside.size());
     const auto measure_chunk = [&](std::size_t index) {
-        std::vector<erased_metric> part = fresh;
-        feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings);
-        return part;
+        try {
+            std::vector<erased_metric> part = fresh;
+            feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings, &turns);
+            return part;
+        } catch (...) {
+            turns.give_up(std::current_exception());
+            throw;
+        }
     };
     const auto merge_chunk = [&](std::size_t index, std::vector<erased_metric>&& part) {
         if (settings.progress) settings.progress(static_cast<double>(index * chunk_size) / static_cast<double>(size));
         if (index == 0) return metrics.swap(part);
         for (std::size_t i = 0; i < metrics.size(); ++i) metrics[i].merge(part[i]);
     };
-    const bool sequential = of_any_side([](const tensor& side) { return data_of(side).source->is_sequential(); });
-    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size), sequential ? 1 : settings.threads,
-                      measure_chunk, merge_chunk);
+    // Each thread holds a chunk of every side, which bounds how many may work.
+    constexpr std::size_t most_bytes = std::size_t{1} << 27;
+    std::size_t chunk_bytes = 0;
+    std::size_t most_threads = most_bytes;
+    of_any_side([&](const tensor& side) {
+        chunk_bytes += chunk_size * data_of(side).element_size();
+        most_threads = smaller(most_threads, larger(data_of(side).source->most_readers(), 2 + settings.beside.size()));
+        return false;
+    });
+    thread_pool alone(1);
+    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size),
+                      settings.threads != nullptr ? *settings.threads : alone, measure_chunk, merge_chunk,
+                      smaller(most_threads, larger<std::size_t>(most_bytes / chunk_bytes, 2)));
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
 // ---- assay/tensor/detail/causes/error_pictures.hpp
-/// Pictures of a failed pair: where its error lies, and how large it is.
+/// Pictures of a failed pair: where its error lies, how large it is, and which tokens have it.
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -20404,15 +21648,113 @@ private:
     std::array<std::int64_t, 2049> counts_{};  // Zero, then by exponent, then non-finite.
 };
 
-/// None when the shapes differ, or the tensors have a single element.
+/// The rel_l2 at each index of one axis, over all the other axes. Masks that agree are left out.
+class axis_error_metric {
+public:
+    /// `stride` is the axis' own, in elements.
+    axis_error_metric(std::uint64_t extent, std::uint64_t stride, const tensor_statistics& measured)
+        : measured_(&measured),
+          extent_(extent),
+          stride_(stride),
+          indexes_per_sum_((extent + most_sums - 1) / most_sums),
+          magnitude_(larger(largest_magnitude(beside_mask(measured).expected), 1e-100)),
+          sums_(static_cast<std::size_t>((extent + indexes_per_sum_ - 1) / indexes_per_sum_)) {}
+
+    void add(const tensor_block<double>& next) noexcept {
+        for (std::size_t i = 0; i < next.size();) {
+            const std::uint64_t position = next.offset + i;
+            squares& sum = sums_[static_cast<std::size_t>(position / stride_ % extent_ / indexes_per_sum_)];
+            const auto end =
+                static_cast<std::size_t>(smaller<std::uint64_t>(i + stride_ - position % stride_, next.size()));
+            for (; i < end; ++i) add_pair(sum, next.actual[i], next.expected[i]);
+        }
+    }
+
+    void merge(const axis_error_metric& later) noexcept {
+        for (std::size_t i = 0; i < sums_.size(); ++i) {
+            sums_[i].error += later.sums_[i].error;
+            sums_[i].expected += later.sums_[i].expected;
+            sums_[i].has_mismatch = sums_[i].has_mismatch || later.sums_[i].has_mismatch;
+        }
+    }
+
+    /// A bar that stands for several indexes shows the worst of them.
+    [[nodiscard]] grid bars(std::string label) const {
+        const std::size_t sums_per_bar = (sums_.size() + most_bars - 1) / most_bars;
+        std::vector<double> errors((sums_.size() + sums_per_bar - 1) / sums_per_bar);
+        for (std::size_t i = 0; i < sums_.size(); ++i)
+            errors[i / sums_per_bar] = larger(errors[i / sums_per_bar], sums_[i].rel_l2());
+        const std::size_t per_bar = sums_per_bar * static_cast<std::size_t>(indexes_per_sum_);
+        if (per_bar > 1) label += ", " + count_text(per_bar) + " a bar";
+        return {errors.size(), errors, "", std::move(label), 1, per_bar};
+    }
+
+private:
+    static constexpr std::uint64_t most_sums = 8192;
+    static constexpr std::size_t most_bars = 128;
+
+    struct squares {
+        double error = 0;
+        double expected = 0;
+        bool has_mismatch = false;  ///< In NaN or inf.
+
+        [[nodiscard]] double rel_l2() const noexcept {
+            if (has_mismatch || (error != 0 && expected == 0)) return infinity;
+            return error == 0 ? 0 : std::sqrt(error / expected);
+        }
+    };
+
+    void add_pair(squares& sum, double actual, double expected) const noexcept {
+        if (!is_finite(actual) || !is_finite(expected)) {
+            sum.has_mismatch = sum.has_mismatch || !same_nonfinite(actual, expected);
+        } else if (actual != expected || !is_mask(*measured_, expected)) {
+            const double reference = expected / magnitude_;
+            const double difference = actual / magnitude_ - reference;
+            sum.error += difference * difference;
+            sum.expected += reference * reference;
+        }
+    }
+
+    const tensor_statistics* measured_;
+    std::uint64_t extent_;
+    std::uint64_t stride_;
+    std::uint64_t indexes_per_sum_;
+    double magnitude_;  // Values are divided by it, so that their squares stay in range.
+    std::vector<squares> sums_;
+};
+
+/// None when the shapes differ, or the tensors have a single element. Axes of extent 1 are passed over. In a model's
+/// activations, the last axis but one holds the tokens.
 inline std::vector<attachment> error_pictures(const failed_pair& pair) {
-    if (pair.actual.shape() != pair.expected.shape() || pair.expected.size() < 2) return {};
-    std::vector<erased_metric> metrics{
-        erased_metric::of(error_picture_metric(pair.expected.shape(), pair.expected.size()))};
+    const extents& shape = pair.expected.shape();
+    if (pair.actual.shape() != shape || pair.expected.size() < 2) return {};
+    std::vector<std::size_t> axes;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (shape[axis] > 1) axes.push_back(axis);
+    }
+    const auto extent_of = [&](std::size_t axis) { return static_cast<std::uint64_t>(shape[axis]); };
+    const bool has_rows = axes.size() > 1;
+    const std::size_t token_axis = has_rows ? axes[axes.size() - 2] : 0;
+
+    std::vector<erased_metric> metrics{erased_metric::of(error_picture_metric(shape, pair.expected.size()))};
+    if (has_rows) {
+        metrics.push_back(
+            erased_metric::of(axis_error_metric(extent_of(token_axis), extent_of(axes.back()), pair.statistics)));
+    }
     run_pass(pair.actual, pair.expected, metrics, {});
-    const auto& pictures = metrics[0].as<error_picture_metric>();
-    return {{"Largest absolute error, by place", pictures.heat_map()},
-            {"Elements by absolute error", pictures.sizes()}};
+
+    const auto& by_place = metrics[0].as<error_picture_metric>();
+    std::vector<attachment> pictures{{"Largest absolute error, by place", by_place.heat_map()},
+                                     {"Elements by absolute error", by_place.sizes()}};
+    if (axes.size() > 2) {
+        pictures.front().title += concat({"; axes ", std::to_string(axes.front()), " to ", std::to_string(token_axis),
+                                          " of ", extents_text(shape), " are flattened into rows"});
+    }
+    if (has_rows) {
+        const std::string label = "axis " + std::to_string(token_axis) + " of " + extents_text(shape);
+        pictures.push_back({"rel_l2 by token or row", metrics[1].as<axis_error_metric>().bars(label)});
+    }
+    return pictures;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -20547,8 +21889,8 @@ ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& g
     std::vector<std::optional<tensor>> controls;
     controls.reserve(options.controls.size());
     for (const tensor& each : options.controls) controls.emplace_back(fitted_to(expected, each));
-    const measured_values measured =
-        measure_values(actual, expected, controls, context, chosen, metrics, {options.threads});
+    thread_pool threads(options.threads);
+    const measured_values measured = measure_values(actual, expected, controls, context, chosen, metrics, {&threads});
     ruling ruled = pair_judge(chosen, false).judge(measured);
     // An assertion that passes shows no warning, so it must not pass on a control that allows anything.
     if (is_beyond_judging(ruled) && measured.statistics.max_abs_err != 0) {
@@ -20628,8 +21970,7 @@ ASSAY_API std::string to_string(const element& number) {
 }  // namespace assay::inline ASSAY_ABI
 
 // ---- assay/tensor/detail/measure/element_tests.hpp
-/// Tests of one pair of finite elements. Each has `excess(a, e)`, above zero for an offender, and a quicker
-/// `surely_fine(a, e)`, which may say false of a pair that is fine.
+/// Tests of one pair of finite elements. Each has `excess(a, e)`, which is above zero for an offender.
 
 #include <cmath>
 #include <cstdint>
@@ -20642,28 +21983,25 @@ struct tolerance_test {
 
     [[nodiscard]] double allowed(double size) const noexcept { return atol + rtol * size; }
 
-    template <class Real>
-    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
-        constexpr double margin = 0.999;  // Covers the rounding of this sum in float.
-        return std::abs(a - e) <= static_cast<Real>(margin * atol) + static_cast<Real>(margin * rtol) * std::abs(e);
-    }
-
     template <class Work>
     [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
         return distance(a, e) - allowed(magnitude(e));
     }
 };
 
+inline double least_normal(dtype type) noexcept {
+    return facts(type).tiny * static_cast<double>(1ULL << (facts(type).digits - 1));
+}
+
 /// Where `number`, rounded to `type`, stands among that type's values, counted from zero.
 inline std::int64_t ordinal_in(dtype type, double number) noexcept {
     const dtype_facts& format = facts(type);
-    const double least_normal = format.tiny * static_cast<double>(1ULL << (format.digits - 1));
     std::uint64_t steps = 0;
-    if (std::abs(number) < least_normal) {
+    if (std::abs(number) < least_normal(type)) {
         steps = static_cast<std::uint64_t>(std::nearbyint(std::abs(number) / format.tiny));
     } else {
         const int dropped = 53 - format.digits;
-        steps = magnitude_bits(number) - bits_of(least_normal) + (std::uint64_t{1} << 52);
+        steps = magnitude_bits(number) - bits_of(least_normal(type)) + (std::uint64_t{1} << 52);
         if (dropped != 0) steps = (steps + (std::uint64_t{1} << (dropped - 1)) - 1 + (steps >> dropped & 1)) >> dropped;
     }
     return number < 0 ? -static_cast<std::int64_t>(steps) : static_cast<std::int64_t>(steps);
@@ -20672,14 +22010,6 @@ inline std::int64_t ordinal_in(dtype type, double number) noexcept {
 struct ulp_test {
     dtype type = dtype::f32;
     double ulps = 0;
-
-    template <class Real>
-    [[nodiscard]] bool surely_fine(Real a, Real e) const noexcept {
-        // One unit in the last place is at least a unit roundoff of the value; half of that is safe across binades.
-        return std::abs(a - e) <=
-               static_cast<Real>((ulps > 1 ? ulps - 1 : 0) * smaller(unit_roundoff(type), 0.5 / ulps) / 2) *
-                   std::abs(e);
-    }
 
     template <class Work>
     [[nodiscard]] double excess(const Work& a, const Work& e) const noexcept {
@@ -20988,29 +22318,42 @@ ASSAY_API void detail::save_npy(const tensor& values, const std::filesystem::pat
 // ---- assay/tensor/detail/impl/offenders.hpp
 /// The bodies of tensor/detail/measure/offenders.hpp.
 
+#include <limits>
+
 namespace assay::inline ASSAY_ABI::detail {
 
-template <std::size_t Count, class Test, class Real>
-bool all_surely_fine(const Test& test, const Real* actual, const Real* expected) noexcept {
-    unsigned doubtful = 0;  // Without an early exit this loop vectorises.
-    for (std::size_t i = 0; i < Count; ++i) doubtful |= test.surely_fine(actual[i], expected[i]) ? 0U : 1U;
-    return doubtful == 0;
+template <class Real>
+offences quick_offences(const tolerance_test& test, const tensor_block<Real>& groups) noexcept {
+    const auto kernel = groups.hints.kernels->of(groups).out_of_tolerance;
+    return kernel != nullptr && larger(test.rtol, test.atol) < 1e30 ? kernel(groups, test.rtol, test.atol) : offences{};
 }
 
+template <class Real>
+offences quick_offences(const ulp_test& test, const tensor_block<Real>& groups) noexcept {
+    if (test.type == dtype::f8_e8m0 || test.ulps >= 0x1p53) return {};
+    if (is_exact(test.type)) return quick_offences(tolerance_test{0, test.ulps}, groups);
+    const auto kernel = groups.hints.kernels->of(groups).too_many_ulps;
+    const ulp_grid grid{facts(test.type).digits, least_normal(test.type), static_cast<std::uint64_t>(test.ulps)};
+    return kernel != nullptr && grid.digits <= std::numeric_limits<Real>::digits ? kernel(groups, grid) : offences{};
+}
+
+/// A kernel's count will do, unless the block may hold the worst offender so far.
 template <class Test, class Work>
 void add_offenders(offender_metric& found, const Test test, const tensor_block<Work>& next) noexcept {
-    constexpr std::size_t stride = 32;
-    for (std::size_t first = 0; first < next.size(); first += stride) {
-        if constexpr (!std::same_as<Work, element>) {
-            if (first + stride <= next.size() &&
-                all_surely_fine<stride>(test, &next.actual[first], &next.expected[first]))
-                continue;
+    if (has_same_sides(next)) return;
+    std::size_t done = 0;
+    if constexpr (!std::same_as<Work, element>) {
+        const std::size_t whole = next.hints.kernels != nullptr ? next.hints.kernels->in_whole_groups(next.size()) : 0;
+        const offences quick = whole != 0 ? quick_offences(test, part_of(next, 0, whole)) : offences{};
+        if (quick.is_sure && (quick.count == 0 || quick.most_excess <= found.worst_excess)) {
+            found.count += quick.count;
+            done = whole;
         }
-        for (std::size_t i = first; i < smaller(first + stride, next.size()); ++i) {
-            if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) continue;
-            const double excess = test.excess(next.actual[i], next.expected[i]);
-            if (excess > 0) found.merge({.count = 1, .worst_excess = excess, .worst = next.pair_at(i)});
-        }
+    }
+    for (std::size_t i = done; i < next.size(); ++i) {
+        if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) continue;
+        const double excess = test.excess(next.actual[i], next.expected[i]);
+        if (excess > 0) found.merge({.count = 1, .worst_excess = excess, .worst = next.pair_at(i)});
     }
 }
 
@@ -21348,10 +22691,9 @@ square_sums squares_of(const tensor_block<Work>& next) noexcept {
     std::size_t done = 0;
     if constexpr (!std::same_as<Work, element>) {
         const kernel_set& kernels = *next.hints.kernels;
-        if (kernels.float_squares != nullptr) {
+        if (kernels.of(next).squares != nullptr) {
             done = kernels.in_whole_groups(next.size());
-            if constexpr (std::same_as<Work, float>) sums = kernels.float_squares(part_of(next, 0, done));
-            if constexpr (std::same_as<Work, double>) sums = kernels.double_squares(part_of(next, 0, done));
+            sums = kernels.of(next).squares(next, done);
         }
         // Squares of floats overflow and underflow long before their values do.
         if (!is_finite(sums.error + sums.expected) || sums.expected < 1e-20) {
@@ -21378,18 +22720,23 @@ public:
 
     template <class Work>
     void add(const tensor_block<Work>& next) {
-        if (!started_) place_ = next.offset % width_;
-        if (!std::exchange(started_, true)) starts_within_row_ = place_ != 0;
+        if (!std::exchange(started_, true)) {
+            row_ = next.offset / width_;
+            place_ = next.offset % width_;
+            starts_within_row_ = place_ != 0;
+        }
+        tensor_block<Work> part = next;
         for (std::size_t done = 0; done < next.size();) {
             const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
-            tensor_block<Work> part = part_of(next, done, count);
-            part.hints.actual.start += done * part.hints.actual.per_element;
+            part.actual = next.actual.subspan(done, count);
+            part.expected = next.expected.subspan(done, count);
             const square_sums sums = squares_of(part);
+            part.hints.actual.start += count * part.hints.actual.per_element;
             add_to(open_, sums);
             add_to(whole_, sums);
             done += count;
             place_ += count;
-            if (place_ == width_) close_row((next.offset + done) / width_ - 1);
+            if (place_ == width_) close_row(row_++);
         }
     }
 
@@ -21470,6 +22817,10 @@ private:
     }
 
     size_class& class_of(int exponent) {
+        // Classes mostly follow each other without a gap.
+        const auto guess =
+            classes_.size() - 1 - static_cast<std::size_t>(classes_.empty() ? 0 : classes_.back().exponent - exponent);
+        if (guess < classes_.size() && classes_[guess].exponent == exponent) return classes_[guess];
         const auto at = std::find_if(classes_.begin(), classes_.end(),
                                      [&](const size_class& each) { return each.exponent >= exponent; });
         return at != classes_.end() && at->exponent == exponent ? *at : *classes_.insert(at, {exponent});
@@ -21489,6 +22840,7 @@ private:
     }
 
     std::uint64_t width_;
+    std::uint64_t row_ = 0;
     std::uint64_t place_ = 0;
     bool started_ = false;
     bool starts_within_row_ = false;
@@ -21613,7 +22965,7 @@ inline control_use use_of(const std::optional<tensor>& control, const tensor& ac
 
 /// The sums of its `rows` will do for ordinary values. Masks, NaNs and extreme sizes take a full pass of their own.
 inline measured_control measure_control(const tensor& control, const row_metric& rows, const tensor& expected,
-                                        const tensor_statistics& of_pair, std::size_t threads) {
+                                        const tensor_statistics& of_pair, thread_pool* threads) {
     const square_sums& sums = rows.whole();
     if (!of_pair.unmasked && of_pair.count == of_pair.size && is_finite(sums.worst + sums.error) &&
         sums.expected > 1e-200 && sums.expected < 1e200) {
@@ -22143,6 +23495,8 @@ inline void append_json_column(std::string& out, const column& described) {
     json_object object(out);
     object.add("name", described.name).add("type", column_type_names[static_cast<std::size_t>(described.type)]);
     object.add("unit", described.unit).add("role", column_role_names[static_cast<std::size_t>(described.role)]);
+    if (described.hint != column_hint::none)
+        object.add("hint", column_hint_names[static_cast<std::size_t>(described.hint)]);
     object.close();
 }
 
@@ -22177,6 +23531,7 @@ public:
         columns_ = header.columns;
         json_object document(text_);
         document.add("schema", std::int64_t{report_schema}).add("job", header.job);
+        if (!header.subject.empty()) document.add("subject", header.subject);
         json_object tags(document.key("tags"));
         for (const tag& each : header.tags) tags.add(each.name, each.value);
         tags.close();

@@ -40,4 +40,6 @@ class Frameworks(WorkshopTest):
         self.check("gtest", "Failure", "-lgtest_main", "-lgtest", SEPARATE, COMPILED, *LIBRARIES)
 
     def test_catch2(self):
-        self.check("catch2", "FAILED", "-lCatch2WithMain", SEPARATE, COMPILED, *LIBRARIES)
+        is_old = self.tool("pkg-config", "--modversion", "catch2").startswith("2.")
+        link = ["-lCatch2WithMain"] if is_old else ["-lCatch2Main", "-lCatch2"]
+        self.check("catch2", "FAILED", *link, SEPARATE, COMPILED, *LIBRARIES)

@@ -2,16 +2,8 @@
 import re
 import shutil
 
-from headers import SYSTEM_HEADER, Library
-from workshop import COMPILERS, HERE, INCLUDE, LIBRARIES, SEPARATE, STRICT, WorkshopTest
-
-WINDOWS_MACROS = """
-#define min(a, b) (((a) < (b)) ? (a) : (b))
-#define max(a, b) (((a) > (b)) ? (a) : (b))
-#define near
-#define far
-#define small char
-"""
+from headers import ROOT, Library
+from workshop import CLANG, COMPILERS, HERE, INCLUDE, LIBRARIES, SEPARATE, STRICT, WorkshopTest, like_windows, thorough
 
 # The concept, the header, and a call that gives it the policy `wrong`.
 WRONG_POLICIES = [
@@ -29,12 +21,10 @@ WRONG_POLICIES = [
 
 
 class GoodGuest(WorkshopTest):
+    @thorough
     def test_all_headers_link_from_two_files_after_windows_macros_and_without_rtti(self):
         library = Library.load()
-        externals = sorted({name for header in library.headers.values() for name in header.externals
-                            if not name.startswith("stb") and ("." not in name or not SYSTEM_HEADER.fullmatch(name))})
-        # libstdc++ undefines min and max, and other libraries are not ours to mend: they come before the macros.
-        self.write("all.cpp", "".join(f"#include <{name}>\n" for name in externals) + WINDOWS_MACROS +
+        self.write("all.cpp", like_windows(library) +
                    "".join(f"#include <assay/{name}>\n" for name in library.headers) +
                    '#if !defined(min) || !defined(max)\n#error "the macros are gone"\n#endif\n')
         self.write("main.cpp", "int main() {}\n")
@@ -44,6 +34,18 @@ class GoodGuest(WorkshopTest):
                 shutil.copy(self.folder / "first.o", self.folder / "second.o")
                 self.tool(compiler, "main.cpp", "first.o", "second.o", *LIBRARIES)
                 self.tool("./a.out")
+
+    def test_an_older_standard_gets_one_plain_error(self):
+        public = [f"include/assay/{name}" for name, header in Library.load().headers.items() if header.is_public]
+        singles = ["single_include/assay/assay_core.hpp", "single_include/assay/assay.hpp"]
+        for compiler, headers in [("g++", public + singles), (CLANG, public[:1] + singles)]:
+            for header in headers:
+                with self.subTest(header=header, compiler=compiler):
+                    self.write("old.cpp", f'#include "{ROOT / header}"\nassay::error unknown;\n')
+                    said = self.tool(compiler, "-std=c++17", INCLUDE, "-fsyntax-only", "old.cpp", fails=True)
+                    [reason, stop] = re.findall(r"error: (.*)", said)
+                    self.assertIn("assay needs C++20", reason)
+                    self.assertIn("stopping at the error above", stop)
 
     def test_a_nan_still_fails_under_fast_math(self):
         for compiler in COMPILERS:

@@ -1,9 +1,10 @@
 """The single headers work when they are all that a user has copied."""
+import re
 import shutil
 import unittest
 
 from headers import ROOT, Library
-from workshop import HERE, LIBRARIES, SEPARATE, STRICT, WorkshopTest
+from workshop import CLANG, HERE, LIBRARIES, SEPARATE, STRICT, WorkshopTest, like_windows
 
 NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 
@@ -23,15 +24,20 @@ class SingleHeaders(WorkshopTest):
 
     def test_both_meet_in_one_file_in_many_and_beside_another_version(self):
         core_user = HERE / "programs/core_user.cpp"
-        self.tool("g++", *STRICT, "-Iours", "-c", core_user, "-o", "ours.o", "-MD")
-        self.tool("g++", *STRICT, "-Itheirs", "-DCORE_USER=other_version_user", "-c", core_user, "-o", "theirs.o")
+        self.tool(CLANG, *STRICT, "-Iours", "-c", core_user, "-o", "ours.o", "-MD")
+        self.tool(CLANG, *STRICT, "-Itheirs", "-DCORE_USER=other_version_user", "-c", core_user, "-o", "theirs.o")
         self.assertNotRegex((self.folder / "ours.d").read_text(), "/(boost|range|stb|yaml-cpp)/|zip|pugi|xlsx")
 
         ours, theirs = self.defined_symbols("ours.o"), self.defined_symbols("theirs.o")
         self.assertTrue(any("5assay" in name for name in ours))
         self.assertEqual([name for name in ours & theirs if "assay" in name], [])
 
-        self.tool("g++", *STRICT, "-Iours", HERE / "programs/full_user.cpp", "ours.o", "theirs.o", *LIBRARIES)
+        # The whole library is slow to compile, so this also stands for a host with <windows.h> and without RTTI.
+        self.write("host.hpp", like_windows(Library.load()) + "#define ASSAY_WITH_LIBDEFLATE\n")
+        self.tool(CLANG, *STRICT, "-Iours", "-fno-rtti", "-include", "host.hpp", "-c", HERE / "programs/full_user.cpp")
+        not_inline = re.findall(r"^\w+ [TDBR] (.*)", self.tool("nm", "--demangle", "full_user.o"), re.M)
+        self.assertEqual(not_inline, ["main"], "two source files would both define these")
+        self.tool(CLANG, "full_user.o", "ours.o", "theirs.o", *LIBRARIES)
         self.assertEqual(self.tool("./a.out").split(), ["name,verdict,message", f"{self.version},fail,",
                                                         "name,verdict,message", "9.9.9,fail,"])
 
@@ -39,9 +45,9 @@ class SingleHeaders(WorkshopTest):
         self.write("assay.cpp", "#define ASSAY_IMPLEMENTATION\n#include <assay/assay_core.hpp>\n")
         self.write("main.cpp", '#include <string>\nstd::string core_user();\n'
                                'int main() { return core_user().find(",fail,") == std::string::npos; }\n')
-        self.tool("clang++-16", *STRICT, SEPARATE, "-Iours", "-c", "main.cpp", HERE / "programs/core_user.cpp")
-        self.assertIn("compare_tensors", self.tool("clang++-16", "main.o", "core_user.o", fails=True))
-        self.tool("clang++-16", *STRICT, SEPARATE, "-Iours", "assay.cpp", "main.o", "core_user.o")
+        self.tool(CLANG, *STRICT, SEPARATE, "-Iours", "-c", "main.cpp", HERE / "programs/core_user.cpp")
+        self.assertIn("compare_tensors", self.tool(CLANG, "main.o", "core_user.o", fails=True))
+        self.tool(CLANG, *STRICT, SEPARATE, "-Iours", "assay.cpp", "main.o", "core_user.o")
         self.tool("./a.out")
 
     def test_two_versions_in_one_file_are_refused(self):
@@ -52,12 +58,12 @@ class SingleHeaders(WorkshopTest):
     def test_each_component_can_be_asked_for_alone(self):
         marks = {"json": "BOOST_JSON_DECL", "zip": "_HAD_ZIP_H", "xlsx": "PUGIXML_VERSION", "yaml": "YAML_CPP_API",
                  "png": "STBTT_DEF", "onnx": "PROTOZERO_VARINT_HPP"}
-        for component in marks:
+        for component in [*marks, "nothing"]:
             with self.subTest(component):
                 macros = self.tool("g++", "-std=c++20", "-E", "-dM", f"-DASSAY_WITH_{component.upper()}", "-x", "c++",
                                    "ours/assay/assay.hpp")
                 self.assertEqual({name for name, mark in marks.items() if f"#define {mark} " in macros},
-                                 {component, "zip"} if component == "xlsx" else {component})
+                                 {"xlsx": {"xlsx", "zip"}, "nothing": set()}.get(component, {component}))
 
     @unittest.skipUnless(NVCC, "there is no nvcc")
     def test_the_core_compiles_in_a_cuda_file(self):

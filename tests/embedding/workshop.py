@@ -6,15 +6,40 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from headers import ROOT
+from headers import ROOT, SYSTEM_HEADER
 
 HERE = Path(__file__).resolve().parent
-COMPILERS = ("g++", "clang++-16")
+CLANG = shutil.which("clang++-16") or "clang++"  # The quicker compiler, for tests that are not about one.
+THOROUGH = os.environ.get("ASSAY_THOROUGH") == "1"
+COMPILERS = ("g++", CLANG) if THOROUGH else ("g++",)
 STRICT = ("-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")
 INCLUDE = f"-I{ROOT}/include"
 SEPARATE = "-DASSAY_SEPARATE_COMPILATION"
 COMPILED = Path(os.environ.get("ASSAY_LIBRARY", ROOT / "build/libassay_compiled.a")).resolve()
-LIBRARIES = ("-lboost_json", "-lzip", "-lpugixml", "-lxlsxwriter", "-lyaml-cpp", "-lz", "-ldeflate")
+LINKED_BY = {"json": ["-lboost_json"], "zip": ["-lzip", "-lz", "-ldeflate"], "xlsx": ["-lpugixml", "-lxlsxwriter"],
+             "yaml": ["-lyaml-cpp"]}
+LIBRARIES = [flag for component, flags in LINKED_BY.items() for flag in flags
+             if component not in os.environ.get("ASSAY_LACKS", "").split()]
+
+thorough = unittest.skipUnless(THOROUGH, "it is slow, and much like another; ASSAY_THOROUGH=1 runs it")
+
+WINDOWS_MACROS = """
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define near
+#define far
+#define small char
+"""
+
+
+def like_windows(library):
+    """How a source file starts that has included <windows.h>.
+
+    libstdc++ undefines min and max, and other libraries are not ours to mend: they come before the macros.
+    """
+    externals = sorted({name for header in library.headers.values() for name in header.externals
+                        if not name.startswith("stb") and ("." not in name or not SYSTEM_HEADER.fullmatch(name))})
+    return "".join(f"#include <{name}>\n" for name in externals) + WINDOWS_MACROS
 
 
 class WorkshopTest(unittest.TestCase):

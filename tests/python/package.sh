@@ -4,14 +4,14 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=${1:-build/python}
-export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+export PIP_DISABLE_PIP_VERSION_CHECK=1
 
 rm -rf "$work/dist"
 "${ASSAY_PYTHON:-/usr/bin/python3}" -m venv --clear "$work/venv"
 python=$work/venv/bin/python
-"$python" -m pip install --quiet build pytest
+"$python" -m pip install --quiet --no-compile build pytest
 # Unoptimised, since it takes far longer to compile than to test.
 "$python" -m build --outdir "$work/dist" -Ccmake.build-type=None "${@:2}" >"$work/build.log" 2>&1 ||
     { cat "$work/build.log"; exit 1; }
-"$python" -m pip install --quiet "$work"/dist/*.whl
+"$python" -m pip install --quiet --no-compile "$work"/dist/*.whl
 "$python" -m pytest -q tests/python/package

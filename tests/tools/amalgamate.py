@@ -33,7 +33,9 @@ FULL_USE = """\
 //     ASSAY_WITH_YAML   reading YAML                   -lyaml-cpp
 //     ASSAY_WITH_PNG    writing PNG                    the headers of stb
 //     ASSAY_WITH_ONNX   reading ONNX's files           the headers of protozero
-//     ASSAY_WITH_ALL    all of the above"""
+//     ASSAY_WITH_ALL    all of the above
+//
+// ASSAY_WITH_LIBDEFLATE, defined for every file and with -ldeflate, makes archives of tensors quicker to read."""
 
 IMPLIED_MACROS = "".join(
     f"\n#if defined(ASSAY_WITH_{given}) && !defined(ASSAY_WITH_{implied})\n#define ASSAY_WITH_{implied}\n#endif"

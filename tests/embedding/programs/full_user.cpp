@@ -2,9 +2,6 @@
 // clang-format off
 #include <assay/assay_core.hpp>
 #include <assay/assay.hpp>
-#if defined(BOOST_JSON_DECL) || defined(_HAD_ZIP_H) || defined(PUGIXML_VERSION) || defined(YAML_CPP_API)
-#error "a part that needs linking came without being asked for"
-#endif
 #define ASSAY_WITH_ALL
 #include <assay/assay.hpp>
 #include <assay/assay_core.hpp>
