@@ -29,6 +29,16 @@ assay_install_pc(assay-onnx "" "")
 
 if(ASSAY_BUILD_CLI)
   install(TARGETS assay_cli)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Where the tarball keeps the shared libraries. An RPATH, unlike a RUNPATH, also serves what those load in turn.
+    set(bundle_folder lib/assay)
+    file(RELATIVE_PATH bundle_from_bin "/${CMAKE_INSTALL_BINDIR}" "/${bundle_folder}")
+    set_property(TARGET assay_cli APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bundle_from_bin}")
+    target_link_options(assay_cli PRIVATE LINKER:--disable-new-dtags)
+    set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/bundle.cmake")
+    set(CPACK_ASSAY_BUILT "${PROJECT_BINARY_DIR}/bin/assay")
+    set(CPACK_ASSAY_BUNDLE_FOLDER ${bundle_folder})
+  endif()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -40,7 +50,7 @@ This package holds the assay executable and the header-only C++20 library.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ${ASSAY_BUILD_CLI})
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-json1.81-dev, librange-v3-dev, libzip-dev, libdeflate-dev, libpugixml-dev, \
-libxlsxwriter-dev, libyaml-cpp-dev, libstb-dev, libprotozero-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-json1.81-dev | libboost-json-dev, librange-v3-dev, libzip-dev, \
+libdeflate-dev, libpugixml-dev, libxlsxwriter-dev, libyaml-cpp-dev, libstb-dev, libprotozero-dev")
   include(CPack)
 endif()
