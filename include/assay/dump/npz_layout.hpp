@@ -13,7 +13,7 @@
 
 namespace assay::inline ASSAY_ABI {
 
-/// Names are the archive's keys. docs/dumps.md says how the run order is found.
+/// Names are the archive's keys. docs/compare.md says how the run order is found.
 class npz_layout {
 public:
     ASSAY_API explicit npz_layout(const npy_options& options = {});

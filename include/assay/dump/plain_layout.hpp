@@ -10,7 +10,7 @@
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
-/// Names are relative paths without their endings, then archive keys. docs/dumps.md says how the run order is found.
+/// Names are relative paths without their endings, then archive keys. docs/compare.md explains the run order.
 struct plain_layout {
     std::vector<any_layout>
         archives{};  ///< For the files in it. An npz or safetensors file that none reads is an error.

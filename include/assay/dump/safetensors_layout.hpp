@@ -12,7 +12,7 @@
 
 namespace assay::inline ASSAY_ABI {
 
-/// Names are the keys. docs/dumps.md says how the run order is found.
+/// Names are the keys. docs/compare.md says how the run order is found.
 class safetensors_layout {
 public:
     [[nodiscard]] static std::vector<std::string> endings() { return {".safetensors", ".safetensors.index.json"}; }

@@ -1,4 +1,4 @@
-/// The built-in diagnoses. docs/diagnosis.md says what each one checks.
+/// The built-in diagnoses. docs/diagnosis.md says what each one means.
 #pragma once
 
 #include <assay/core/detail/linkage.hpp>

@@ -1,4 +1,4 @@
-/// Judges a quantised tensor by the error that its own scales explain. docs/formats.md derives the figures.
+/// Judges a quantised tensor by the error that its own scales explain. docs/verdicts.md derives the figures.
 #pragma once
 
 #include <assay/core/detail/function_ref.hpp>
