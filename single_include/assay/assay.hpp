@@ -3876,7 +3876,7 @@ struct mindspore_layout {
 #include <vector>
 
 namespace assay::inline ASSAY_ABI {
-/// Names are relative paths without their endings, then archive keys. docs/dumps.md says how the run order is found.
+/// Names are relative paths without their endings, then archive keys. docs/compare.md explains the run order.
 struct plain_layout {
     std::vector<any_layout>
         archives{};  ///< For the files in it. An npz or safetensors file that none reads is an error.
@@ -3909,7 +3909,7 @@ ASSAY_API shard shard_from_environment();
 }  // namespace assay::inline ASSAY_ABI
 
 // ---- assay/tensor/diagnose.hpp
-/// The built-in diagnoses. docs/diagnosis.md says what each one checks.
+/// The built-in diagnoses. docs/diagnosis.md says what each one means.
 
 #include <optional>
 
@@ -22481,7 +22481,7 @@ private:
 }  // namespace assay::inline ASSAY_ABI::detail
 
 // ---- assay/tensor/detail/judge/quantisation.hpp
-/// Judges a quantised tensor by the error that its own scales explain. docs/formats.md derives the figures.
+/// Judges a quantised tensor by the error that its own scales explain. docs/verdicts.md derives the figures.
 
 #include <cmath>
 #include <optional>
@@ -46240,7 +46240,7 @@ private:
 
 namespace assay::inline ASSAY_ABI {
 
-/// Names are the keys. docs/dumps.md says how the run order is found.
+/// Names are the keys. docs/compare.md says how the run order is found.
 class safetensors_layout {
 public:
     [[nodiscard]] static std::vector<std::string> endings() { return {".safetensors", ".safetensors.index.json"}; }
@@ -50694,7 +50694,7 @@ ASSAY_API summary run_check(const std::filesystem::path& log, const check_reques
 
 namespace assay::inline ASSAY_ABI {
 
-/// Names are the archive's keys. docs/dumps.md says how the run order is found.
+/// Names are the archive's keys. docs/compare.md says how the run order is found.
 class npz_layout {
 public:
     ASSAY_API explicit npz_layout(const npy_options& options = {});

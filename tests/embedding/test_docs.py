@@ -1,9 +1,14 @@
-"""Every block of C++ in the README and the docs compiles as it stands."""
+"""Every block of C++ in the README and the reference compiles, and the guide's commands print what it shows."""
+import os
 import re
+import shlex
+from pathlib import Path
 
+from guide import GUIDE, blocks_of, commands_of, shows
 from headers import ROOT, Library
-from workshop import CLANG, INCLUDE, SEPARATE, WorkshopTest
+from workshop import CLANG, COMPILED, INCLUDE, LIBRARIES, SEPARATE, WorkshopTest
 
+ASSAY = Path(os.environ.get("ASSAY", ROOT / "build/bin/assay")).resolve()
 BLOCK = re.compile(r"^( *)```(?:cpp|c\+\+)\n(.*?)^\1```", re.S | re.M)
 
 
@@ -14,7 +19,7 @@ class Docs(WorkshopTest):
         self.write("others.hpp", "".join(f"#include <{name}>\n" for name in sorted(externals)))
         self.tool(CLANG, "-std=c++20", "-fpch-instantiate-templates", "others.hpp", "-o", "others.pch")
         compiled = 0
-        for page in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")]):
+        for page in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")]):
             text = page.read_text("utf-8")
             for block in BLOCK.finditer(text):
                 line = text.count("\n", 0, block.start(2)) + 1
@@ -24,3 +29,41 @@ class Docs(WorkshopTest):
                               f"-I{ROOT}/single_include", "-include-pch", "others.pch", "-fsyntax-only", "block.cpp")
                 compiled += 1
         self.assertGreater(compiled, 0)
+
+
+class Guide(WorkshopTest):
+    def setUp(self):
+        super().setUp()
+        for name, target in (("third_party/assay", ROOT), ("bin/assay", ASSAY)):
+            (self.folder / name).parent.mkdir()
+            (self.folder / name).symlink_to(target)
+        # The pages build header-only. Linking the compiled library instead takes a fraction of the time.
+        flags = shlex.join(["-Wall", "-Werror", SEPARATE, str(COMPILED), *LIBRARIES])
+        self.write("bin/c++", f'#!/bin/sh\nexec g++ "$@" {flags}\n').chmod(0o755)
+
+    def follow(self, page):
+        """Saves the page's files and runs its commands. Just those that it shows to FAIL must fail."""
+        blocks = blocks_of(page)
+        self.assertEqual(blocks[-1].language, "console")
+        for block in blocks:
+            if block.file:
+                self.write(block.file, block.text)
+                continue
+            self.assertRegex(block.text, r"^\$ ", "a block is neither a file nor commands")
+            for command, shown in commands_of(block):
+                printed = self.tool("bash", "-ec", command, fails="FAIL" in shown, ASSAY_UPDATE_BASELINES="",
+                                    PATH=f"{self.folder}/bin:{os.environ['PATH']}")
+                self.assertTrue(shows(shown, printed), f"{page}: {command} printed:\n{printed}")
+
+    def test_test_a_kernel(self):
+        self.follow("test-a-kernel.md")
+
+    def test_gate_performance(self):
+        self.follow("gate-performance.md")
+
+    def test_embed_in_a_profiler(self):
+        self.follow("embed-in-a-profiler.md")
+
+    def test_no_page_goes_untested(self):
+        untested = [page.name for page in GUIDE.iterdir() if not hasattr(self, "test_" + page.stem.replace("-", "_"))]
+        self.assertEqual(untested, ["debug-a-port.md"], "which python/frameworks/test_guide.py runs")
