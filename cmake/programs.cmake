@@ -49,5 +49,7 @@ target_precompile_headers(assay_standard_headers PRIVATE <algorithm> <chrono> <f
 function(assay_use_standard_headers target)
   if(ASSAY_UNITY)
     target_precompile_headers(${target} REUSE_FROM assay_standard_headers)
+    # Else a library would get -fPIC and a program -fPIE, and clang refuses the mix.
+    set_target_properties(${target} assay_standard_headers PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   endif()
 endfunction()

@@ -10,7 +10,7 @@ add_subdirectory(../.. assay EXCLUDE_FROM_ALL)
 
 # Only the layers that a comparison needs are compiled, so that installing is quick.
 get_target_property(sources assay_compiled SOURCES)
-list(FILTER sources INCLUDE REGEX "/(components|io|write|tensor|dump)\\.cpp$")
+list(FILTER sources INCLUDE REGEX "/(components|io|write|tensor|dump|testing)\\.cpp$")
 set_target_properties(assay_compiled PROPERTIES SOURCES "${sources}")
 if(NOT MSVC)
   target_compile_options(assay_compiled PRIVATE $<$<CONFIG:Release>:-O2>)  # The level that the kernels are tuned at.

@@ -839,6 +839,7 @@ inline bool same_nonfinite(double a, double b) noexcept {
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -895,6 +896,13 @@ inline std::string count_text(std::uint64_t count) {
 /// "1 row", "1,536 rows"
 inline std::string counted(std::uint64_t count, std::string_view noun) {
     return count_text(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+/// "2.5x", "91,300x"
+inline std::string ratio_text(double ratio, int digits = 3) {
+    if (!(ratio >= 100 && ratio < 1e9)) return rounded_text(ratio, digits) + "x";
+    const double step = ratio < 1000 ? 1 : std::pow(10.0, std::floor(std::log10(ratio)) - 2);
+    return count_text(static_cast<std::uint64_t>(std::round(ratio / step) * step)) + "x";
 }
 
 /// A share as a percentage. Only none shows as 0%, and only all as 100%.
@@ -1717,7 +1725,7 @@ inline std::optional<dtype> parse_dtype(std::string_view name) {
 // ---- assay/dump/capture_options.hpp
 /// What can be said about a capture, and about one tensor of it.
 ///
-///     assay::capture run("run/", {.rank = rank, .ranks = world_size, .id = job_id});
+///     assay::capture run("run/", {.rank = rank, .rank_count = world_size, .id = job_id});
 ///     run.add("attention.output.1", weights, {.optional = true});
 
 #include <cstdint>
@@ -1728,10 +1736,11 @@ inline std::optional<dtype> parse_dtype(std::string_view name) {
 namespace assay::inline ASSAY_ABI {
 
 struct capture_options {
-    std::optional<std::int64_t> rank{};   ///< Of this process, if several write to the folder.
-    std::optional<std::int64_t> ranks{};  ///< How many there are.
-    std::string id{};                     ///< The same on all ranks of this run, and in no other run.
-    std::optional<dtype> precision{};     ///< What the floats are computed in, if coarser than their type.
+    std::optional<std::int64_t> rank{};        ///< Of this process, if several write to the folder.
+    std::optional<std::int64_t> rank_count{};  ///< How many there are.
+    std::string id{};                          ///< The same on all ranks of this run, and in no other run.
+    std::optional<dtype> precision{};          ///< What the floats are computed in, if coarser than their type.
+    bool fingerprints = false;                 ///< Keep at most 4 KiB of each tensor, as fingerprint() does.
 };
 
 struct capture_details {
@@ -1775,6 +1784,7 @@ private:
     std::size_t size_ = 0;
 };
 
+class fingerprint_source;
 class quantised_source;
 
 class element_source {
@@ -1796,6 +1806,9 @@ public:
 
     /// Itself, if it decodes blocks of codes and scales.
     [[nodiscard]] virtual const quantised_source* quantised() const noexcept { return nullptr; }
+
+    /// Itself, if it comes from a fingerprint.
+    [[nodiscard]] virtual const fingerprint_source* fingerprint() const noexcept { return nullptr; }
 };
 
 using shared_source = std::shared_ptr<const element_source>;
@@ -2644,7 +2657,7 @@ public:
     ASSAY_API void next_step();
 
     /// Says what could not be captured. A comparison repeats it as a warning.
-    ASSAY_API void note_unseen(std::string_view what);
+    ASSAY_API void note_not_captured(std::string_view what);
 
     /// Marks the run as complete. So does the destructor, unless an exception is passing, but it hides failures.
     ASSAY_API void close();
@@ -2815,10 +2828,11 @@ struct dump_part {
     std::vector<std::string> claims{};
     bool has_origins = false;       ///< Some entries may have one, so the report needs the column "source".
     bool counts_from_zero = false;  ///< If it has no rank or no step, that is 0 against a run that has them.
+    bool has_fingerprints = false;  ///< Some entries may be read from one, so only auto_rule can judge them.
 };
 
-/// One side of a comparison.
-struct dump_side {
+/// A run to compare or to fingerprint.
+struct dump_run {
     std::filesystem::path path{};
     std::optional<std::vector<dump_part>> parts{};  ///< For tensors that are in no file. `path` is then only a name.
 };
@@ -3077,9 +3091,9 @@ struct nonfinite_statistics {
 /// huge values do not hide the other rows, and rows near zero raise no alarm. A row is the last axes, 16 elements at
 /// least.
 struct row_statistics {
-    std::uint64_t width = 0;
-    double scale = 0;    ///< The root mean square of a typical row's elements, to within a factor of two.
-    double typical = 0;  ///< The root mean square of the rows' errors.
+    std::uint64_t width = 0;  ///< 0 against a fingerprint, which knows only `typical`: of all but the largest values.
+    double scale = 0;         ///< The root mean square of a typical row's elements, to within a factor of two.
+    double typical = 0;       ///< The root mean square of the rows' errors.
     double worst = 0;
     std::uint64_t worst_row = 0;
 };
@@ -3834,9 +3848,9 @@ struct dump_options {
     progress_callback progress{};
     any_pairing pairing{};  ///< Empty to pair by name, as `names` says.
     /// Healthy runs in ACTUAL's precision. Each tensor is then judged against the noise that they show in it.
-    std::vector<dump_side> controls{};
-    std::optional<dump_side> before{};  ///< The weights that both runs started from. Each is then judged by its update.
-    bool pair_by_value = false;         ///< Pair tensors by what they hold, whatever they are called.
+    std::vector<dump_run> controls{};
+    std::optional<dump_run> before{};  ///< The weights that both runs started from. Each is then judged by its update.
+    bool pair_by_value = false;        ///< Pair tensors by what they hold, whatever they are called.
     std::filesystem::path save_pairs{};  ///< Where to write those pairs, as a table for name_choice::rename_file.
     bool join = false;                   ///< Compare the pieces on ACTUAL's ranks with the whole in EXPECTED.
     bool align = false;                  ///< Allow other shapes where the values line up.
@@ -3936,7 +3950,7 @@ namespace assay::inline ASSAY_ABI {
 /// if neither has any of the ranks and steps that were asked for.
 ASSAY_API summary compare_dumps(const std::filesystem::path& actual, const std::filesystem::path& expected,
                                 writer_ref writer, const dump_options& options = {});
-ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expected, writer_ref writer,
+ASSAY_API summary compare_dumps(const dump_run& actual, const dump_run& expected, writer_ref writer,
                                 const dump_options& options = {});
 
 /// What compare_dumps() would find at `root`, by the layouts in `options`.
@@ -4459,6 +4473,26 @@ private:
     bool line_was_ended_ = true;
     bool is_archive_ = false;  // Callers peek at it to tell a workbook from CSV.
 };
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/dump/fingerprint.hpp
+/// Keeps a run in a file of at most 4 KiB a tensor, which compare_dumps() takes as either side. Standard library only.
+///
+///     assay::fingerprint("reference/", "model.fingerprint", assay::pretty_writer(std::cout), {.controls =
+///     {{"healthy/"}}}); assay::compare_dumps("tonight/", "model.fingerprint", assay::pretty_writer(std::cout));
+
+#include <filesystem>
+
+namespace assay::inline ASSAY_ABI {
+
+/// `run` is anything that compare_dumps() reads, and the `options` that choose and read tensors count as they do there.
+/// With `controls`, each tensor's noise is stored too. The report has a row for each tensor; if any is an error, the
+/// file is not written. Throws if `file` exists and is no fingerprint.
+ASSAY_API summary fingerprint(const std::filesystem::path& run, const std::filesystem::path& file, writer_ref writer,
+                              const dump_options& options = {});
+ASSAY_API summary fingerprint(const dump_run& run, const std::filesystem::path& file, writer_ref writer,
+                              const dump_options& options = {});
 
 }  // namespace assay::inline ASSAY_ABI
 
@@ -5521,16 +5555,18 @@ void write_npy(const Tensor& values, const std::filesystem::path& path) {
 }  // namespace assay::inline ASSAY_ABI
 
 // ---- assay/testing/stored_baseline.hpp
-/// Compares a tensor with an npy file that is kept beside the tests. Standard library only.
+/// Compares a tensor with an npy file or a fingerprint that is kept beside the tests. Standard library only.
 ///
 ///     assay::compare(output, assay::stored_baseline("baselines/gemm"));   // baselines/gemm.npy
 ///     assay::compare(output, assay::stored_baseline("baselines/gemm", {{"device", "gpu"}}));
 ///     // baselines/gemm.gpu.npy if there is one, else baselines/gemm.npy
+///     assay::compare(output, assay::stored_baseline("baselines/gemm.fingerprint"));   // 4 KiB at most
 ///
 /// With ASSAY_UPDATE_BASELINES=1 in the environment, a baseline that is missing or fails is written instead.
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -5540,12 +5576,13 @@ namespace assay::inline ASSAY_ABI {
 template <baseline_naming Naming = dotted_naming>
 class stored_baseline {
 public:
-    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending. Throws if it has no file name.
+    /// `stem[.os][.flavor][.device].npy`. The stem may be given with that ending, or with ".fingerprint" to keep only
+    /// that. Throws if it has no file name.
     explicit stored_baseline(const std::filesystem::path& stem, platform run = {})
         : folder_(stem.parent_path()),
           run_(std::move(run)),
-          naming_{.stem = detail::path_text(stem.extension() == ".npy" ? stem.stem() : stem.filename()),
-                  .ending = ".npy"} {
+          naming_{.ending = stem.extension() == ".fingerprint" ? ".fingerprint" : ".npy"} {
+        naming_.stem = detail::path_text(stem.extension() == naming_.ending ? stem.stem() : stem.filename());
         // Every assertion that named this folder would share one hidden file, ".npy".
         if (!stem.has_filename()) {
             throw error("a stored baseline needs a file name, found " + detail::in_quotes(detail::path_text(stem)));
@@ -5570,9 +5607,9 @@ private:
 };
 
 namespace detail {
-/// `compare_to(expected)` compares the test's tensor with another.
+/// `compare_to(expected)` compares the test's tensor with another. A new fingerprint keeps the noise of the `controls`.
 ASSAY_API comparison compare_with_baseline(const tensor& actual, const std::optional<std::filesystem::path>& found,
-                                           const std::filesystem::path& own_path,
+                                           const std::filesystem::path& own_path, std::span<const tensor> controls,
                                            function_ref<comparison(const tensor&)> compare_to);
 }  // namespace detail
 
@@ -5581,7 +5618,8 @@ template <comparable_tensor Actual, class Naming, verdict_rule Rule>
 [[nodiscard]] comparison compare(const Actual& actual, const stored_baseline<Naming>& baseline, const Rule& rule,
                                  const compare_options& options = {}) {
     const auto compare_to = [&](const tensor& expected) { return assay::compare(actual, expected, rule, options); };
-    return detail::compare_with_baseline(tensor_of(actual), baseline.find(), baseline.own_path(), compare_to);
+    return detail::compare_with_baseline(tensor_of(actual), baseline.find(), baseline.own_path(), options.controls,
+                                         compare_to);
 }
 
 template <comparable_tensor Actual, class Naming>
@@ -5608,6 +5646,41 @@ template <comparable_tensor Actual, class Naming>
 #define ASSAY_CATCH_CHECK_CLOSE(...) CHECK(::assay::compare(__VA_ARGS__))
 #define ASSAY_CATCH_REQUIRE_CLOSE(...) REQUIRE(::assay::compare(__VA_ARGS__))
 #endif
+
+// ---- assay/testing/run_baseline.hpp
+/// Compares a whole run with a fingerprint that is kept beside the tests. Standard library only.
+///
+///     assay::report result;
+///     assay::compare_dumps("run/", assay::stored_baseline("baselines/model.fingerprint"), result);
+///
+/// With ASSAY_UPDATE_BASELINES=1 in the environment, a baseline that is missing or fails is written instead.
+
+#include <filesystem>
+#include <optional>
+
+namespace assay::inline ASSAY_ABI {
+
+namespace detail {
+ASSAY_API summary compare_run_with_baseline(const dump_run& actual, const std::optional<std::filesystem::path>& found,
+                                            const std::filesystem::path& own_path, writer_ref writer,
+                                            const dump_options& options);
+}  // namespace detail
+
+/// A baseline that is missing or unreadable is an error row. A new one keeps the noise of `options.controls`. Throws
+/// unless the baseline's name ends in ".fingerprint", or if an update cannot be written.
+template <class Naming>
+summary compare_dumps(const dump_run& actual, const stored_baseline<Naming>& baseline, writer_ref writer,
+                      const dump_options& options = {}) {
+    return detail::compare_run_with_baseline(actual, baseline.find(), baseline.own_path(), writer, options);
+}
+
+template <class Naming>
+summary compare_dumps(const std::filesystem::path& actual, const stored_baseline<Naming>& baseline, writer_ref writer,
+                      const dump_options& options = {}) {
+    return compare_dumps(dump_run{actual}, baseline, writer, options);
+}
+
+}  // namespace assay::inline ASSAY_ABI
 
 // ---- assay/testing/doctest.hpp
 /// Tensor assertions for doctest, which you include yourself, before or after. Standard library only.
@@ -6547,7 +6620,16 @@ public:
         return number ? add(key, std::to_string(*number)) : *this;
     }
 
+    index_line& add_flag(std::string_view key, bool is_set) { return add(key, is_set ? "1" : ""); }
+
     [[nodiscard]] const std::string& text() const noexcept { return text_; }
+
+    /// Throws unless it fits the limit, also when its place in the data has been added.
+    void require_room(const std::string& what) const {
+        constexpr std::size_t room_for_place = 64;
+        if (text_.size() + room_for_place > longest_index_line)
+            throw error(what + " is longer than the limit of " + counted(longest_index_line, "byte"));
+    }
 
 private:
     std::string text_;
@@ -6571,6 +6653,9 @@ public:
     index_record(std::string_view line, location where) : fields_(split(line, '\t')), where_(std::move(where)) {}
 
     [[nodiscard]] std::string_view kind() const noexcept { return fields_.front(); }
+
+    [[nodiscard]] const location& where() const noexcept { return where_; }
+    [[nodiscard]] bool flag(std::string_view key) const { return text(key) == "1"; }
 
     /// Empty if the line has no such key.
     [[nodiscard]] std::string text(std::string_view key) const {
@@ -6606,6 +6691,13 @@ public:
         return found;
     }
 
+    void require_version(std::string_view format, std::int64_t known) const {
+        if (const std::int64_t version = count("version"); version != known) {
+            reject(concat({"the ", format, " is of format version ", std::to_string(version),
+                           ", and this release of assay reads version ", std::to_string(known)}));
+        }
+    }
+
     [[noreturn]] void reject(const std::string& problem) const { throw error(where_, problem); }
 
 private:
@@ -6631,24 +6723,26 @@ private:
 
 /// The first line of an index. All ranks of a run have the same.
 struct capture_header {
-    std::optional<std::int64_t> ranks{};
+    std::optional<std::int64_t> rank_count{};
     std::string id{};
+    bool fingerprints = false;
 
     friend bool operator==(const capture_header&, const capture_header&) = default;
 
     [[nodiscard]] index_line line() const {
-        return index_line(capture_signature).add("version", capture_version).add("ranks", ranks).add("id", id);
+        return index_line(capture_signature)
+            .add("version", capture_version)
+            .add("rank_count", rank_count)
+            .add("id", id)
+            .add_flag("fingerprints", fingerprints);
     }
 
     static capture_header of(const index_record& first) {
         if (first.kind() != capture_signature) first.reject("not the index of a capture");
-        if (const std::int64_t version = first.count("version"); version != capture_version) {
-            first.reject("the capture is of format version " + std::to_string(version) +
-                         ", and this release of assay reads version " + std::to_string(capture_version));
-        }
-        capture_header read{.id = first.text("id")};
-        if (!first.text("ranks").empty()) read.ranks = first.count("ranks");
-        if (read.ranks > most_capture_ranks)
+        first.require_version("capture", capture_version);
+        capture_header read{.id = first.text("id"), .fingerprints = first.flag("fingerprints")};
+        if (!first.text("rank_count").empty()) read.rank_count = first.count("rank_count");
+        if (read.rank_count > most_capture_ranks)
             first.reject("there are more ranks than the limit of " + count_text(most_capture_ranks));
         return read;
     }
@@ -6711,7 +6805,7 @@ struct capture_outline {
     std::optional<capture_header> header{};    ///< Nothing if the writer died before that line.
     std::vector<captured_step> steps{};        ///< Those that have tensors.
     std::int64_t last_step = 0;
-    std::vector<std::string> unseen{};
+    std::vector<std::string> not_captured{};
     std::optional<error> cut{};  ///< Why nothing is known past the last tensor.
 };
 
@@ -6745,11 +6839,11 @@ private:
             if (!line.empty()) record.reject("there is more after the last line of the capture");
         } else if (record.kind() == "step") {
             ++found_.last_step;
-        } else if (record.kind() == "unseen") {
-            take_unseen(record.required_text("what"));
-        } else if (record.kind() == "end" || record.kind() == "stop") {
+        } else if (record.kind() == "not_captured") {
+            take_not_captured(record.required_text("what"));
+        } else if (record.kind() == "end" || record.kind() == "abandoned") {
             has_ended_ = true;
-            if (record.kind() == "stop") found_.cut = ended_early(" (" + record.required_text("reason") + ")");
+            if (record.kind() == "abandoned") found_.cut = ended_early(" (" + record.required_text("reason") + ")");
         } else {
             record.reject("a capture has no line of the kind " + in_quotes(record.kind()));
         }
@@ -6763,8 +6857,8 @@ private:
         last_tensor_line_ = place.lines_before + 1;
     }
 
-    void take_unseen(std::string what) {
-        std::vector<std::string>& known = found_.unseen;
+    void take_not_captured(std::string what) {
+        std::vector<std::string>& known = found_.not_captured;
         constexpr std::size_t most_kept = 100;
         if (known.size() < most_kept && std::find(known.begin(), known.end(), what) == known.end())
             known.push_back(std::move(what));
@@ -6783,6 +6877,667 @@ private:
     bool has_ended_ = false;
     std::string last_tensor_;
     std::size_t last_tensor_line_ = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/kernel_set.hpp
+/// What the vector kernels of one instruction set compute.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct kernel_sums {
+    double actual = 0, expected = 0, actual_squares = 0, expected_squares = 0, products = 0, error_squares = 0;
+};
+
+struct kernel_totals {
+    kernel_sums sums{};
+    double actual_max = 0, actual_min = 0, expected_max = 0, expected_min = 0, max_relative = 0, max_error = 0;
+    std::size_t beyond_1e_3 = 0, beyond_5e_3 = 0, expected_zeros = 0;
+};
+
+struct square_sums {
+    double error = 0;
+    double expected = 0;
+    double worst = 0;  ///< The largest square of an error. Infinite if a value that is not finite was left out.
+};
+
+/// actual = factor · expected + offset
+struct straight_line {
+    double factor = 1;
+    double offset = 0;
+    double unit = 1;  ///< Values are multiplied by it first.
+};
+
+/// How far values are from a straight line, in the line's unit.
+struct misfit {
+    double squares = 0;
+    double guess_squares = 0;
+    double worst = 0;
+};
+
+/// The elements of a block that are out of a tolerance.
+struct offences {
+    bool is_sure = false;
+    std::size_t count = 0;
+    double most_excess = 0;  ///< No element's is larger.
+};
+
+/// The values of a floating type, and how many of them apart two elements may be.
+struct ulp_grid {
+    int digits = 0;
+    double least_normal = 0;
+    std::uint64_t ulps = 0;
+};
+
+/// The pass gives one array for both sides of a block whose bytes are equal.
+template <class Work>
+bool has_same_sides(const tensor_block<Work>& next) noexcept {
+    return next.actual.data() == next.expected.data();
+}
+
+struct sketch_lanes;
+struct value_range;
+
+template <class Real>
+struct typed_kernels {
+    using block = tensor_block<Real>;
+
+    kernel_totals (*totals)(const block&) noexcept = nullptr;
+    std::size_t (*search_error)(const block&, std::size_t first, Real least) noexcept = nullptr;
+    square_sums (*squares)(const block&, std::size_t count) noexcept = nullptr;
+    offences (*out_of_tolerance)(const block&, double rtol, double atol) noexcept = nullptr;
+    offences (*too_many_ulps)(const block&, const ulp_grid&) noexcept = nullptr;
+};
+
+/// A kernel takes whole groups of ordinary values. Its caller sees from the results when they were not ordinary, and
+/// then takes a careful path, as it does for the elements after the last group and for a kernel that is null.
+struct kernel_set {
+    using widener = void (*)(const std::byte* bytes, std::size_t count, float* widened) noexcept;
+
+    std::string_view name;  ///< The report's `vector_path`.
+    std::size_t group = 1;  ///< A power of two: the floats in one vector.
+    typed_kernels<float> for_floats{};
+    typed_kernels<double> for_doubles{};
+    misfit (*misfit_to_line)(const tensor_block<double>&, straight_line) noexcept = nullptr;
+    bool (*add_to_sketch)(const tensor_block<float>&, sketch_lanes&, value_range&) noexcept = nullptr;
+    widener widen_f16 = nullptr;
+    widener widen_bf16 = nullptr;
+
+    [[nodiscard]] const typed_kernels<float>& of(const tensor_block<float>&) const noexcept { return for_floats; }
+    [[nodiscard]] const typed_kernels<double>& of(const tensor_block<double>&) const noexcept { return for_doubles; }
+
+    [[nodiscard]] std::size_t in_whole_groups(std::size_t count) const noexcept { return count & ~(group - 1); }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/vectors.hpp
+/// Vectors of any width, and what the kernels do with them besides arithmetic.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+// The kernels use the vector extensions of GCC and Clang, and rely on how NaN compares, which -ffast-math gives up.
+#if defined(__GNUC__) && !__FINITE_MATH_ONLY__
+#define ASSAY_DETAIL_VECTORS 1
+
+template <class Real, std::size_t Bytes>
+struct vectors {
+    using integer = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+    using real [[gnu::vector_size(Bytes)]] = Real;
+    using mask [[gnu::vector_size(Bytes)]] = integer;
+    using unsigned_mask [[gnu::vector_size(Bytes)]] = std::make_unsigned_t<integer>;
+
+    static constexpr std::size_t lanes = Bytes / sizeof(Real);
+    static constexpr integer magnitude_only = static_cast<integer>(~std::make_unsigned_t<integer>{0} >> 1U);
+};
+
+// Vectors go by reference throughout: by value, their calling convention would depend on the instruction set.
+
+template <class Doubles, class Real>
+[[gnu::always_inline]] inline void load_as_doubles(Doubles& loaded, const Real* values) noexcept {
+    if constexpr (sizeof(Doubles) == 64) {
+        loaded = Doubles{values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7]};
+    } else if constexpr (sizeof(Doubles) == 32) {
+        loaded = Doubles{values[0], values[1], values[2], values[3]};
+    } else {
+        loaded = Doubles{values[0], values[1]};
+    }
+}
+
+template <class Vector>
+[[gnu::always_inline]] inline void drop_signs(Vector& values) noexcept {
+    using types = vectors<std::remove_cvref_t<decltype(values[0])>, sizeof(Vector)>;
+    values = reinterpret_cast<Vector>(reinterpret_cast<typename types::mask>(values) & types::magnitude_only);
+}
+
+/// Adds 1 in each lane where `left` ≥ `right`. AVX-512 adds under a mask; before it, a comparison gives -1.
+template <class Counts, class Vector>
+[[gnu::always_inline]] inline void count_at_least(Counts& counts, const Vector& left, const Vector& right) noexcept {
+    if constexpr (sizeof(Vector) == 64) {
+        counts = left >= right ? counts + 1 : counts;
+    } else {
+        counts -= left >= right;
+    }
+}
+
+enum class fold { sum, largest, smallest };
+
+/// Folds a vector in halves, which takes few steps and so can be done for every block and row.
+template <fold How, class Vector>
+[[gnu::always_inline]] inline auto folded(const Vector& lanes) noexcept {
+    using number = std::remove_cvref_t<decltype(lanes[0])>;
+    if constexpr (sizeof(Vector) == 2 * sizeof(number)) {
+        if constexpr (How == fold::sum) return static_cast<number>(lanes[0] + lanes[1]);
+        return static_cast<number>((How == fold::largest ? lanes[0] > lanes[1] : lanes[0] < lanes[1]) ? lanes[0]
+                                                                                                      : lanes[1]);
+    } else {
+        typename vectors<number, sizeof(Vector) / 2>::real low;
+        typename vectors<number, sizeof(Vector) / 2>::real high;
+        const Vector copy = lanes;  // So that the caller's stays in its register.
+        std::memcpy(&low, &copy, sizeof low);
+        std::memcpy(&high, reinterpret_cast<const char*>(&copy) + sizeof low, sizeof high);
+        if constexpr (How == fold::sum) low += high;
+        if constexpr (How == fold::largest) low = low > high ? low : high;
+        if constexpr (How == fold::smallest) low = low < high ? low : high;
+        return folded<How>(low);
+    }
+}
+
+#endif
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/fingerprint/sketch_kernel.hpp
+/// Where a sketch puts each element, and the vector kernel that does so. docs/fingerprints.md gives the format.
+///
+/// Stored files depend on every constant here, and on the order of the additions. A float times a weight is exact in
+/// double, so a fused multiply-add changes nothing, and every path gives the same bits.
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::size_t sketch_width = 256;
+
+/// Magnitudes below the first are in the first band of a sketch, and so on. A mask then has sums of its own.
+inline constexpr std::array<double, 2> band_ends{0x1p13, 0x1p26};
+
+/// SplitMix64.
+constexpr std::uint64_t scrambled(std::uint64_t bits) noexcept {
+    bits += 0x9E37'79B9'7F4A'7C15;
+    bits = (bits ^ bits >> 30U) * 0xBF58'476D'1CE4'E5B9;
+    bits = (bits ^ bits >> 27U) * 0x94D0'49BB'1331'11EB;
+    return bits ^ bits >> 31U;
+}
+
+/// Within 3/16 of 1 or of -1. Their sizes vary, or two equal errors in one sum could cancel exactly.
+inline constexpr auto sketch_weights = [] {
+    std::array<double, 1024 + sketch_width> made{};
+    for (std::size_t i = 0; i < made.size(); ++i) {
+        const std::uint64_t bits = scrambled(~std::uint64_t{i});
+        const double size = static_cast<double>(53248 + (bits >> 1U) % 24576) / 65536;
+        made[i] = (bits & 1U) != 0 ? -size : size;
+    }
+    return made;
+}();
+
+/// How one run of 256 elements is added. They go to consecutive sums, which takes whole vectors, and since the first
+/// sum and the weights are drawn anew for each run, no period in the errors can line up with them.
+struct run_placement {
+    std::size_t first_sum;
+    const double* weights;
+    double sign;
+
+    explicit constexpr run_placement(std::uint64_t run) noexcept
+        : first_sum(scrambled(run) & 255U),
+          weights(sketch_weights.data() + 8 * (scrambled(run) >> 8U & 127U)),
+          sign((scrambled(run) >> 15U & 1U) != 0 ? -1 : 1) {}
+};
+
+/// The running sums of one band.
+struct sketch_lanes {
+    static constexpr std::size_t count = 16;
+
+    std::array<double, 2 * sketch_width> weighted{};  ///< The halves are added at the end, so that no run wraps.
+    std::array<double, count> sums{};
+    std::array<double, count> squares{};
+};
+
+struct value_range {
+    double max = 0;
+    double min = 0;
+};
+
+#if defined(ASSAY_DETAIL_VECTORS)
+
+/// Takes `expected`, in whole runs. False, with nothing added, unless all of it is in the first band.
+struct sketch_kernel {
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static bool run(const tensor_block<float>& next, sketch_lanes& lanes,
+                                           value_range& range) noexcept {
+        if (!is_in_first_band<Bytes>(next.expected, range)) return false;
+        using doubles = typename vectors<double, Bytes>::real;
+        constexpr std::size_t step = vectors<double, Bytes>::lanes;
+        constexpr std::size_t parts = sketch_lanes::count / step;
+        std::array<doubles, parts> sums;
+        std::array<doubles, parts> squares;
+        std::memcpy(&sums, &lanes.sums, sizeof sums);
+        std::memcpy(&squares, &lanes.squares, sizeof squares);
+        const upcoming_bytes upcoming = next.hints.expected;
+        for (std::size_t start = 0; start < next.size(); start += sketch_width) {
+            const run_placement place((next.offset + start) / sketch_width);
+            const float* const values = next.expected.data() + start;
+            double* const weighted = lanes.weighted.data() + place.first_sum;
+            for (std::size_t i = 0; i < sketch_width; i += sketch_lanes::count) {
+                __builtin_prefetch(upcoming.start + (start + i) * upcoming.per_element);
+#pragma GCC unroll 8
+                for (std::size_t part = 0; part < parts; ++part) {
+                    const std::size_t at = i + part * step;
+                    doubles value;
+                    doubles weight;
+                    doubles total;
+                    load_as_doubles(value, values + at);
+                    std::memcpy(&weight, place.weights + at, sizeof weight);
+                    std::memcpy(&total, weighted + at, sizeof total);
+                    total += value * (weight * place.sign);
+                    std::memcpy(weighted + at, &total, sizeof total);
+                    sums[part] += value;
+                    squares[part] += value * value;
+                }
+            }
+        }
+        std::memcpy(&lanes.sums, &sums, sizeof sums);
+        std::memcpy(&lanes.squares, &squares, sizeof squares);
+        return true;
+    }
+
+private:
+    template <std::size_t Bytes>
+    struct extreme_lanes {
+        using floats = typename vectors<float, Bytes>::real;
+        floats most, least, zero_if_finite{};
+
+        [[gnu::always_inline]] void add(const float* values) noexcept {
+            floats value;
+            std::memcpy(&value, values, sizeof value);
+            most = most > value ? most : value;
+            least = least < value ? least : value;
+            zero_if_finite += value * 0;
+        }
+    };
+
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static bool is_in_first_band(std::span<const float> values, value_range& range) noexcept {
+        constexpr std::size_t step = vectors<float, Bytes>::lanes;
+        const auto first = typename vectors<float, Bytes>::real{} + values[0];
+        extreme_lanes<Bytes> even{first, first};  // Two sets hide the latency.
+        extreme_lanes<Bytes> odd{first, first};
+        for (std::size_t i = 0; i < values.size(); i += 2 * step) {
+            even.add(values.data() + i);
+            odd.add(values.data() + i + step);
+        }
+        range = {folded<fold::largest>(even.most > odd.most ? even.most : odd.most),
+                 folded<fold::smallest>(even.least < odd.least ? even.least : odd.least)};
+        return folded<fold::sum>(even.zero_if_finite + odd.zero_if_finite) == 0 && range.max < band_ends[0] &&
+               range.min > -band_ends[0];
+    }
+};
+
+#endif
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/element_math.hpp
+/// Arithmetic that takes a float, a double or an element alike.
+
+#include <cmath>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+// Not std::max: a host may have made that a macro, and <algorithm> is slow to compile.
+template <class Number>
+constexpr Number larger(Number a, Number b) noexcept {
+    return a < b ? b : a;
+}
+
+template <class Number>
+constexpr Number smaller(Number a, Number b) noexcept {
+    return b < a ? b : a;
+}
+
+constexpr double real_part(double number) noexcept { return number; }
+constexpr double real_part(const element& number) noexcept { return number.real; }
+
+inline bool is_finite(const element& number) noexcept { return is_finite(number.real) && is_finite(number.imag); }
+inline bool is_nan(const element& number) noexcept { return is_nan(number.real) || is_nan(number.imag); }
+
+/// Both have a NaN, or both have the same infinite parts.
+inline bool same_nonfinite(const element& a, const element& b) noexcept {
+    const auto same = [](double x, double y) { return is_finite(x) && is_finite(y) ? x == y : same_nonfinite(x, y); };
+    return is_nan(a) || is_nan(b) ? is_nan(a) && is_nan(b) : same(a.real, b.real) && same(a.imag, b.imag);
+}
+
+inline double magnitude(double number) noexcept { return std::abs(number); }
+inline double magnitude(const element& number) noexcept {
+    return number.imag == 0 ? std::abs(number.real) : std::hypot(number.real, number.imag);
+}
+
+inline double distance(double a, double b) noexcept { return std::abs(a - b); }
+inline double distance(const element& a, const element& b) noexcept {
+    // Volatile, or -ffast-math would regroup the sum and lose the rests.
+    const volatile double rounded = a.real - b.real;
+    return magnitude(element{rounded + (a.rest - b.rest), a.imag - b.imag});
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/unsupported_array.hpp
+/// The error for a tensor that is sound, and cannot be compared.
+
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A sound array that holds no numbers that assay compares. In a dump it is "not compared"; elsewhere it is an error.
+class unsupported_array : public error {
+public:
+    unsupported_array(const location& place, const std::string& why) : error(place, why) {}
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/fingerprint/sketch.hpp
+/// What a fingerprint keeps of a tensor, and the source that stands for such a tensor in a comparison.
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A tensor of no more bytes than this is kept whole.
+inline constexpr std::uint64_t most_fingerprint_bytes = 4096;
+
+inline constexpr std::size_t band_count = band_ends.size() + 1;
+
+/// The last band's values are multiplied by this, so that even the largest double can be squared.
+inline constexpr double last_band_unit = 0x1p-536;
+
+/// Of the finite elements in one band of magnitudes. A complex element counts by its modulus in all but `weighted`.
+struct band_sketch {
+    std::uint64_t count = 0;
+    std::uint64_t places = 0;  ///< A hash of their positions. The first band has none.
+    double max = 0;
+    double min = 0;
+    double least = 0;  ///< The least magnitude. The first band has none.
+    double sum = 0;
+    double squares = 0;
+    std::vector<double> weighted{};  ///< 256 sums if no other band has elements, else 128. None if it has none itself.
+
+    [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
+};
+
+/// The sums are linear in the elements, so the difference of two sketches is the sketch of the error.
+struct tensor_sketch {
+    std::uint64_t nans = 0;
+    std::uint64_t infinities = 0;
+    std::uint64_t nonfinite_places = 0;  ///< A hash of their positions and kinds.
+    std::uint64_t exact_values = 0;      ///< A hash of all elements, if they are of an exact type.
+    std::array<band_sketch, band_count> bands{};
+
+    /// How many weighted sums each band with elements has.
+    [[nodiscard]] std::size_t width() const noexcept {
+        std::size_t used = 0;
+        for (const band_sketch& band : bands) used += band.count != 0 ? 1U : 0U;
+        return used > 1 ? sketch_width / 2 : sketch_width;
+    }
+};
+
+using shared_sketch = std::shared_ptr<const tensor_sketch>;
+
+/// What the controls showed when a fingerprint was made.
+struct stored_noise {
+    measured_noise noise{};
+    dtype control_type = dtype::f32;  ///< The coarsest that they were computed in.
+};
+
+/// It has either the values or a sketch of them.
+class fingerprint_source final : public element_source {
+public:
+    fingerprint_source(shared_source values, shared_sketch sketch, std::optional<stored_noise> noise,
+                       std::string file) noexcept
+        : values_(std::move(values)), sketch_(std::move(sketch)), noise_(noise), file_(std::move(file)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        if (!values_) throw unsupported_array({file_}, "a fingerprint does not hold the elements of a large tensor");
+        return values_->read(position, count, buffer);
+    }
+
+    void confirm() const override {
+        if (values_) values_->confirm();
+    }
+
+    [[nodiscard]] const fingerprint_source* fingerprint() const noexcept override { return this; }
+
+    [[nodiscard]] const shared_sketch& sketch() const noexcept { return sketch_; }
+    [[nodiscard]] const std::optional<stored_noise>& noise() const noexcept { return noise_; }
+
+private:
+    shared_source values_;
+    shared_sketch sketch_;
+    std::optional<stored_noise> noise_;
+    std::string file_;
+};
+
+/// Whether only a sketch of it is known.
+inline bool is_sketched(const tensor& given) noexcept {
+    const fingerprint_source* stored = data_of(given).source->fingerprint();
+    return stored != nullptr && stored->sketch();
+}
+
+inline std::optional<stored_noise> noise_stored_with(const tensor& given) noexcept {
+    const fingerprint_source* stored = data_of(given).source->fingerprint();
+    return stored != nullptr ? stored->noise() : std::nullopt;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/fingerprint/sketch_bytes.hpp
+/// A sketch as bytes: words of 64 bits, the least significant byte first.
+
+#include <bit>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Calls `visit` on each word in its stored order, until the counts are known that say how many sums follow.
+template <class Sketch, class Visit>
+void for_each_figure(Sketch& sketch, Visit visit) {
+    for (auto* word : {&sketch.nans, &sketch.infinities, &sketch.nonfinite_places, &sketch.exact_values}) visit(*word);
+    for (auto& band : sketch.bands) {
+        visit(band.count);
+        visit(band.places);
+        for (auto* number : {&band.max, &band.min, &band.least, &band.sum, &band.squares}) visit(*number);
+    }
+}
+
+inline std::string bytes_of(const tensor_sketch& sketch) {
+    std::string bytes;
+    const auto put = [&](auto figure) {
+        const auto word = std::bit_cast<std::uint64_t>(figure);
+        for (unsigned shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(word >> shift & 255U);
+    };
+    for_each_figure(sketch, put);
+    for (const band_sketch& band : sketch.bands) {
+        for (const double sum : band.weighted) put(sum);
+    }
+    return bytes;
+}
+
+/// Nothing unless the bytes are the whole sketch of a tensor of `size` elements.
+inline std::optional<tensor_sketch> sketch_from(std::string_view bytes, std::uint64_t size) {
+    bool is_sound = true;
+    const auto get = [&]<class Figure>(Figure& figure) {
+        std::uint64_t word = 0;
+        is_sound = is_sound && bytes.size() >= sizeof word;
+        if (!is_sound) return;
+        for (std::size_t i = sizeof word; i-- > 0;) word = word << 8U | static_cast<unsigned char>(bytes[i]);
+        bytes.remove_prefix(sizeof word);
+        figure = std::bit_cast<Figure>(word);
+        if constexpr (std::same_as<Figure, double>) is_sound = is_finite(figure);
+    };
+    const auto take_count = [&](std::uint64_t count) {
+        is_sound = is_sound && count <= size;
+        size -= count;
+    };
+    tensor_sketch read;
+    for_each_figure(read, get);
+    take_count(read.nans);
+    take_count(read.infinities);
+    for (band_sketch& band : read.bands) {
+        take_count(band.count);
+        band.weighted.resize(band.count != 0 ? read.width() : 0);
+        for (double& sum : band.weighted) get(sum);
+        is_sound = is_sound && band.min <= band.max && band.squares >= 0;
+    }
+    return is_sound && bytes.empty() && size == 0 ? std::optional(std::move(read)) : std::nullopt;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/capture/tensor_fields.hpp
+/// The fields with which captures and fingerprints describe a tensor's bytes.
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline std::string shape_field(const extents& shape) {
+    std::string text;
+    for (const std::int64_t extent : shape) append_integer(text.empty() ? text : text += ',', extent);
+    return text;
+}
+
+/// `precision` is what it was computed in, if that is known.
+inline void add_type_and_shape(index_line& line, const tensor& values, std::optional<dtype> precision) {
+    const dtype stored = values.stored_type();
+    const dtype computed = precision && !is_exact(values.type()) ? coarser(values.type(), *precision) : values.type();
+    line.add("type", to_string(stored)).add("shape", shape_field(values.shape()));
+    line.add("precision", computed != stored ? to_string(computed) : "");
+}
+
+/// Three digits are enough for a limit, and are the same on every platform.
+inline void add_noise(index_line& line, const stored_noise& stored) {
+    const measured_noise& noise = stored.noise;
+    std::string text;
+    for (const double figure : {noise.rel_l2, noise.peak, noise.typical_row, noise.worst_row})
+        text.append(text.empty() ? "" : ",").append(rounded_text(figure));
+    line.add("noise", text).add("control", to_string(stored.control_type));
+}
+
+inline dtype type_in(const index_record& record, std::string_view key) {
+    const std::string name = record.required_text(key);
+    const std::optional<dtype> type = parse_dtype(name);
+    if (!type) record.reject("there is no type " + in_quotes(name));
+    return *type;
+}
+
+inline std::optional<dtype> optional_type_in(const index_record& record, std::string_view key) {
+    return record.text(key).empty() ? std::nullopt : std::optional(type_in(record, key));
+}
+
+inline std::optional<stored_noise> noise_in(const index_record& record) {
+    const std::string text = record.text("noise");
+    if (text.empty()) return std::nullopt;
+    std::vector<double> figures;
+    for (const std::string_view item : split(text, ',')) figures.push_back(parse_real(item).value_or(quiet_nan));
+    if (figures.size() != 4 || std::any_of(figures.begin(), figures.end(), [](double x) { return is_nan(x) || x < 0; }))
+        record.reject("expected four figures in noise, found " + in_quotes(text));
+    return stored_noise{{figures[0], figures[1], figures[2], figures[3]}, type_in(record, "control")};
+}
+
+/// A file that holds tensors' bytes, as it was when it was listed.
+struct data_file {
+    std::string path;
+    file_status status;
+};
+
+/// A tensor's line, with all that is needed to read it later.
+class stored_tensor {
+public:
+    stored_tensor(const index_record& record, std::shared_ptr<const data_file> data)
+        : data_(std::move(data)),
+          type_(type_in(record, "type")),
+          shape_(record.counts("shape")),
+          count_(element_count(shape_, record.where().file)),
+          offset_(static_cast<std::uint64_t>(record.count("offset"))),
+          is_sketch_(!record.text("sketch").empty()),
+          size_(is_sketch_ ? static_cast<std::uint64_t>(record.count("sketch")) : count_ * facts(type_).size),
+          noise_(noise_in(record)) {
+        if (is_sketch_ && size_ > most_fingerprint_bytes)
+            record.reject("the sketch is larger than the limit of " + counted(most_fingerprint_bytes, "byte"));
+        if (size_ != 0 && offset_ + size_ > data_->status.size) {
+            throw error({data_->path},
+                        concat({"the file is cut short: ", record.text("name"), " ends at byte ",
+                                count_text(offset_ + size_), ", and it has ", count_text(data_->status.size)}));
+        }
+    }
+
+    tensor operator()() const {
+        file opened = file::open_named(data_->path);
+        if (is_sketch_) return as_fingerprint(nullptr, read_sketch(opened));
+        const auto stored = std::make_shared<file_source>(std::move(opened), offset_, facts(type_).size, data_->status);
+        shared_source values = swapped_unless_little_endian(stored, type_);
+        return noise_ ? as_fingerprint(std::move(values), nullptr) : make_tensor({type_, std::move(values)}, shape_);
+    }
+
+private:
+    [[nodiscard]] tensor as_fingerprint(shared_source values, shared_sketch sketch) const {
+        const auto source =
+            std::make_shared<fingerprint_source>(std::move(values), std::move(sketch), noise_, data_->path);
+        return make_tensor({type_, source}, shape_);
+    }
+
+    [[nodiscard]] shared_sketch read_sketch(const file& opened) const {
+        std::string bytes(static_cast<std::size_t>(size_), '\0');
+        bytes.resize(opened.read_at(offset_, bytes.data(), bytes.size()));
+        opened.require_unchanged(data_->status);
+        std::optional<tensor_sketch> sketch = sketch_from(bytes, count_);
+        if (!sketch) throw error({data_->path}, "the sketch at byte " + count_text(offset_) + " is damaged");
+        return std::make_shared<const tensor_sketch>(std::move(*sketch));
+    }
+
+    std::shared_ptr<const data_file> data_;
+    dtype type_;
+    extents shape_;
+    std::uint64_t count_;
+    std::uint64_t offset_;
+    bool is_sketch_;
+    std::uint64_t size_;
+    std::optional<stored_noise> noise_;
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -6848,32 +7603,10 @@ inline std::string hint_if_first(std::string_view name, const std::string& calle
                    caller.empty() ? "" : ": in the code of " + caller});
 }
 
-inline dtype type_in(const index_record& record, std::string_view key) {
-    const std::string name = record.required_text(key);
-    const std::optional<dtype> type = parse_dtype(name);
-    if (!type) record.reject("there is no type " + in_quotes(name));
-    return *type;
-}
-
-inline dump_entry captured_entry(const index_record& record, const std::shared_ptr<const capture_outline>& rank) {
-    const dtype type = type_in(record, "type");
-    const auto offset = static_cast<std::uint64_t>(record.count("offset"));
-    extents shape = record.counts("shape");
-    const std::uint64_t size = element_count(shape, rank->index_path) * facts(type).size;
-
-    dump_entry entry{record.required_text("name"), rank->data_path};
-    if (size != 0 && offset + size > rank->data_status->size) {
-        throw error({rank->data_path},
-                    concat({"the file is cut short: ", entry.name, " ends at byte ", count_text(offset + size),
-                            ", and it has ", count_text(rank->data_status->size)}));
-    }
-    entry.read = [rank, type, offset, shape = std::move(shape)] {
-        const auto stored = std::make_shared<file_source>(file::open_named(rank->data_path), offset, facts(type).size,
-                                                          *rank->data_status);
-        return make_tensor({type, swapped_unless_little_endian(stored, type)}, shape);
-    };
-    if (!record.text("computed").empty()) entry.computed_as = type_in(record, "computed");
-    entry.optional = record.text("optional") == "1";
+inline dump_entry captured_entry(const index_record& record, const std::shared_ptr<const data_file>& data) {
+    dump_entry entry{record.required_text("name"), data->path, stored_tensor(record, data)};
+    entry.computed_as = optional_type_in(record, "precision");
+    entry.optional = record.flag("optional");
     entry.origin = std::make_shared<const tensor_origin>(
         tensor_origin{record.text("source"), hint_if_first(entry.name, record.text("caller")), record.attributes()});
     return entry;
@@ -6886,9 +7619,10 @@ inline dump_listing list_captured_step(const std::shared_ptr<const capture_outli
         const file index = file::open_named(rank->index_path);
         if (!rank->data_status) static_cast<void>(file::open_named(rank->data_path));  // Says why.
         if (!rank->data_status || !rank->data_status->regular) throw error({rank->data_path}, "not a regular file");
+        const auto data = std::make_shared<const data_file>(data_file{rank->data_path, *rank->data_status});
         for_each_index_line(index, step.lines, [&](std::string_view line, const index_span& place) {
             if (kind_of_index_line(line) != "tensor") return;
-            found.entries.push_back(captured_entry({line, {index.name(), place.lines_before + 1}}, rank));
+            found.entries.push_back(captured_entry({line, {index.name(), place.lines_before + 1}}, data));
         });
         index.require_unchanged(rank->index_status);
     } catch (const error& problem) {
@@ -7017,721 +7751,861 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/capture/capture_writer.hpp
-/// Writes one rank of a capture. A tensor's line follows its data, so every whole line describes a whole tensor.
+// ---- assay/tensor/detail/measure/offence_kernels.hpp
+/// The kernels of the rules that judge each element. Non-finite values are never offenders here.
 
-#include <algorithm>
-#include <exception>
-#include <mutex>
-#include <optional>
-#include <string>
+#include <cstddef>
+#include <cstring>
+#include <limits>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline void require_valid_rank(const capture_options& options) {
-    const std::int64_t ranks = options.ranks.value_or(most_capture_ranks);
-    if (options.ranks && !options.rank) throw error("a capture of several ranks needs this process's rank");
-    if (ranks > most_capture_ranks)
-        throw error("there are more ranks than the limit of " + count_text(most_capture_ranks));
-    if (options.rank && (*options.rank < 0 || *options.rank >= ranks))
-        throw error("there is no rank " + std::to_string(*options.rank) + " among " + std::to_string(ranks));
-}
+#if defined(ASSAY_DETAIL_VECTORS)
 
-/// All of a tensor's line but its offset.
-inline index_line tensor_line(std::string_view name, const tensor& values, std::optional<dtype> precision,
-                              const capture_details& details, const location& source) {
-    if (name.empty()) throw error("a captured tensor needs a name");
-    const dtype stored = data_of(values).stored;
-    const dtype computed = precision && !is_exact(values.type()) ? coarser(values.type(), *precision) : values.type();
-    std::string shape;
-    for (const std::int64_t extent : values.shape()) append_integer(shape.empty() ? shape : shape += ',', extent);
-
-    index_line line("tensor");
-    line.add("name", name).add("type", to_string(stored)).add("shape", shape);
-    line.add("computed", computed != stored ? to_string(computed) : "").add("optional", details.optional ? "1" : "");
-    line.add("source", source.line == 0 ? source.file : concat({source.file, ":", std::to_string(source.line)}));
-    line.add("caller", details.caller);
-    for (const tag& each : details.attributes) {
-        const auto in_word = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
-        if (each.name.empty() || !std::all_of(each.name.begin(), each.name.end(), in_word))
-            throw error("an attribute's name must be of letters, digits and underscores; found " +
-                        in_quotes(each.name));
-        line.add("@" + each.name, each.value);
-    }
-    return line;
-}
-
-class capture_writer {
-public:
-    capture_writer(const std::filesystem::path& path, const capture_options& options) : precision_(options.precision) {
-        require_valid_rank(options);
-        const capture_files files{options.rank};
-        const capture_header header{options.ranks, options.id};
-        require_room_in(header.line(), "the capture's id");
-        const capture_folder folder(path);
-        folder.clear_for(files, header);
-        index_ = file::open(path / files.index_name(), O_WRONLY | O_CREAT | O_EXCL);
-        change_lock(index_, lock_action::attempt);
-        data_ = capture_data(file::open(path / files.data_name(), O_RDWR | O_CREAT | O_EXCL));
-        append(header.line());
-    }
-
-    capture_writer(const capture_writer&) = delete;
-    capture_writer& operator=(const capture_writer&) = delete;
-
-    ~capture_writer() {
-        try {
-            if (std::uncaught_exceptions() > exceptions_at_start_) abandon("an exception was thrown");
-            close(index_line("end"));
-        } catch (const std::exception&) {
-            // The index lacks its last line, which tells the reader.
+/// It works in the input's type, so it is sure only where a few roundings would change no outcome.
+struct tolerance_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static offences run(const tensor_block<Real>& next, double rtol, double atol) noexcept {
+        using types = vectors<Real, Bytes>;
+        using real = typename types::real;
+        constexpr Real margin = 8 * std::numeric_limits<Real>::epsilon();
+        constexpr Real underflow = (std::numeric_limits<Real>::min)();
+        const real zero{};
+        typename types::mask surely_fine{};
+        typename types::mask perhaps_fine{};
+        real most{};
+        real nonfinite{};
+        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
+            real error;
+            real size;
+            std::memcpy(&error, next.actual.data() + i, sizeof error);
+            std::memcpy(&size, next.expected.data() + i, sizeof size);
+            error -= size;
+            drop_signs(error);
+            drop_signs(size);
+            const real allowed = static_cast<Real>(atol) + static_cast<Real>(rtol) * size;
+            const real rounding = margin * (error + allowed) + underflow;
+            const real doubt = rounding < error ? rounding : error;
+            const real excess = error - allowed;
+            count_at_least(surely_fine, zero, excess + doubt);
+            count_at_least(perhaps_fine, zero, excess - doubt);
+            most = most > excess + doubt ? most : excess + doubt;
+            nonfinite += 0 * rounding;
         }
+        const auto fine = folded<fold::sum>(surely_fine);
+        return {fine == folded<fold::sum>(perhaps_fine) && folded<fold::sum>(nonfinite) == 0,
+                next.size() - static_cast<std::size_t>(fine), folded<fold::largest>(most)};
     }
+};
 
-    void add(std::string_view name, const tensor& values, const capture_details& details, const location& source) {
-        index_line line =
-            tensor_line(name, values, details.precision ? details.precision : precision_, details, source);
-        require_room_in(line, "a tensor's name with its details");
-        in_turn([&] { write(line.add("offset", std::to_string(data_.store(values)))); });
-    }
-
-    void append(const index_line& line) {
-        in_turn([&] { write(line); });
-    }
-
-    /// Does nothing once it is closed.
-    void close(const index_line& last) {
-        const std::lock_guard turn(mutex_);
-        if (!index_.is_open()) return;
-        file index = std::move(index_);
-        change_lock(index, lock_action::release);  // Closing leaves it to a forked child.
-        if (failure_) throw error(*failure_);
-        data_.close();
-        index.write(last.text() + '\n');
-        index.close();
-    }
-
-    /// It never throws, since the caller has a failure of its own to report.
-    void abandon(std::string_view reason) {
-        try {
-            close(index_line("stop").add("reason", shortened_remark(reason)));
-        } catch (const error&) {
-            // Without a last line, the run has ended early all the same.
-        }
+/// Exact.
+struct ulp_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static offences run(const tensor_block<Real>& next, const ulp_grid& grid) noexcept {
+        if (grid.digits == std::numeric_limits<Real>::digits) return count_steps<Bytes, false>(next, grid);
+        return is_surely_near<Bytes>(next, grid) ? offences{true} : count_steps<Bytes, true>(next, grid);
     }
 
 private:
-    static void require_room_in(const index_line& line, const std::string& what) {
-        constexpr std::size_t room_for_offset = 32;
-        if (line.text().size() + room_for_offset > longest_index_line)
-            throw error(what + " is longer than the limit of " + counted(longest_index_line, "byte"));
-    }
-
-    /// A failure is final: going on would leave a gap in a run that looks complete.
-    template <class Action>
-    void in_turn(Action action) {
-        const std::lock_guard turn(mutex_);
-        if (failure_) throw error(*failure_);
-        if (!index_.is_open()) throw error("the capture is closed");
-        try {
-            action();
-        } catch (const error& problem) {
-            failure_ = problem;
-            throw;
+    /// Whether no error is more than `grid.ulps` of the spacing at the smaller of its two values. Rounding to the grid
+    /// costs three times as much as this test.
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static bool is_surely_near(const tensor_block<Real>& next, const ulp_grid& grid) noexcept {
+        using types = vectors<Real, Bytes>;
+        using real = typename types::real;
+        using mask = typename types::mask;
+        // Beyond a quarter of a value, the way from one side to the other may cross finer spacings near zero.
+        const std::uint64_t in_a_binade = std::uint64_t{1} << (grid.digits - 1);
+        const auto ulps = static_cast<Real>(grid.ulps < in_a_binade / 4 ? grid.ulps : in_a_binade / 4);
+        // Two ties that are an odd number of steps apart round away from each other.
+        const Real share = (static_cast<std::uint64_t>(ulps) % 2 == 0 ? ulps : ulps - static_cast<Real>(0.01)) /
+                           static_cast<Real>(in_a_binade);
+        const mask exponent_only = reinterpret_cast<mask>(real{} + std::numeric_limits<Real>::infinity());
+        const real least_normal = real{} + static_cast<Real>(grid.least_normal);
+        real most{};
+        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
+            real a;
+            real e;
+            std::memcpy(&a, next.actual.data() + i, sizeof a);
+            std::memcpy(&e, next.expected.data() + i, sizeof e);
+            real error = a - e;
+            drop_signs(error);
+            a = reinterpret_cast<real>(reinterpret_cast<mask>(a) & exponent_only);
+            e = reinterpret_cast<real>(reinterpret_cast<mask>(e) & exponent_only);
+            real binade = a < e ? a : e;
+            binade = binade > least_normal ? binade : least_normal;
+            const real excess = error - share * binade;
+            most = excess > most ? excess : most;
         }
+        return folded<fold::largest>(most) <= 0;
     }
 
-    void write(const index_line& line) const { index_.write(line.text() + '\n'); }
+    /// Where each value, rounded to the grid if `Rounds`, stands among the grid's values, counted from zero.
+    template <std::size_t Bytes, bool Rounds, class Real>
+    [[gnu::always_inline]] static void load_ordinals(typename vectors<Real, Bytes>::mask& ordinals,
+                                                     typename vectors<Real, Bytes>::mask& largest_size,
+                                                     const Real* values, const ulp_grid& grid) noexcept {
+        using types = vectors<Real, Bytes>;
+        using real = typename types::real;
+        using mask = typename types::mask;
+        using bits = typename types::unsigned_mask;
+        constexpr int digits = std::numeric_limits<Real>::digits;
+        mask stored;
+        std::memcpy(&stored, values, sizeof stored);
+        const mask size = stored & types::magnitude_only;
+        largest_size = largest_size > size ? largest_size : size;
+        mask steps = size;
+        if constexpr (Rounds) {
+            const int dropped = digits - grid.digits;
+            const real least_normal = real{} + static_cast<Real>(grid.least_normal);
+            const bits one = bits{} + 1;
+            const bits rebased =
+                reinterpret_cast<bits>(size) - reinterpret_cast<bits>(least_normal) + (one << (digits - 1));
+            const bits if_normal = (rebased + ((one << (dropped - 1)) - 1) + (rebased >> dropped & 1)) >> dropped;
+            // Adding a number whose own spacing is the grid's rounds to it.
+            const real base = least_normal * static_cast<Real>(std::uint64_t{1} << dropped);
+            const mask if_subnormal =
+                reinterpret_cast<mask>(reinterpret_cast<real>(size) + base) - reinterpret_cast<mask>(base);
+            steps = reinterpret_cast<real>(size) < least_normal ? if_subnormal : reinterpret_cast<mask>(if_normal);
+        }
+        ordinals = stored < 0 ? -steps : steps;
+    }
 
-    std::optional<dtype> precision_;
-    int exceptions_at_start_ = std::uncaught_exceptions();
-    std::mutex mutex_;
-    file index_;
-    capture_data data_;
-    std::optional<error> failure_;
+    template <std::size_t Bytes, bool Rounds, class Real>
+    [[gnu::always_inline]] static offences count_steps(const tensor_block<Real>& next, const ulp_grid grid) noexcept {
+        using types = vectors<Real, Bytes>;
+        using mask = typename types::mask;
+        using bits = typename types::unsigned_mask;
+        using word = std::make_unsigned_t<typename types::integer>;
+        const bits too_many = bits{} + (grid.ulps < ~word{0} ? static_cast<word>(grid.ulps + 1) : ~word{0});
+        const mask infinite = reinterpret_cast<mask>(typename types::real{} + std::numeric_limits<Real>::infinity());
+        mask count{};
+        bits most{};
+        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
+            mask a;
+            mask e;
+            mask size{};
+            load_ordinals<Bytes, Rounds>(a, size, next.actual.data() + i, grid);
+            load_ordinals<Bytes, Rounds>(e, size, next.expected.data() + i, grid);
+            bits steps = reinterpret_cast<bits>(a > e ? a : e) - reinterpret_cast<bits>(a < e ? a : e);
+            steps = size < infinite ? steps : bits{};
+            count_at_least(count, steps, too_many);
+            most = most > steps ? most : steps;
+        }
+        return {true, static_cast<std::size_t>(folded<fold::sum>(count)),
+                static_cast<double>(folded<fold::largest>(most)) - static_cast<double>(grid.ulps)};
+    }
 };
+
+#endif
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/impl/capture.hpp
-/// The bodies of dump/capture.hpp.
+// ---- assay/tensor/detail/measure/vector_kernels.hpp
+/// The kernels of the default metrics, for vectors of any width. kernel_table.hpp compiles them for each instruction
+/// set.
 
-#include <memory>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 
-namespace assay::inline ASSAY_ABI {
+namespace assay::inline ASSAY_ABI::detail {
 
-ASSAY_API capture::capture(const std::filesystem::path& folder, const capture_options& options)
-    : writer_(std::make_shared<detail::capture_writer>(folder, options)) {}
+#if defined(ASSAY_DETAIL_VECTORS)
 
-ASSAY_API void capture::add_tensor(std::string_view name, const tensor& values, const capture_details& details,
-                                   const std::source_location& call) {
-    writer_->add(name, values, details,
-                 details.source.file.empty() ? location{call.file_name(), call.line()} : details.source);
-}
+/// Sums in double, whatever the input. Short sums in float would be quicker, but their errors do not average out where
+/// values repeat or one dominates. `Same` says that both sides are one array.
+template <std::size_t Bytes, bool Same>
+struct sum_lanes {
+    using doubles = typename vectors<double, Bytes>::real;
+    doubles actual{}, expected{}, actual_squares{}, expected_squares{}, products{}, error_squares{};
 
-ASSAY_API void capture::next_step() { writer_->append(detail::index_line("step")); }
+    template <class Real>
+    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+        doubles e;
+        load_as_doubles(e, expected_values);
+        expected += e;
+        expected_squares += e * e;
+        if constexpr (!Same) {
+            doubles a;
+            load_as_doubles(a, actual_values);
+            actual += a;
+            actual_squares += a * a;
+            products += a * e;
+            a -= e;
+            error_squares += a * a;
+        }
+    }
 
-ASSAY_API void capture::note_unseen(std::string_view what) {
-    writer_->append(detail::index_line("unseen").add("what", detail::shortened_remark(what)));
-}
+    [[nodiscard, gnu::always_inline]] kernel_sums with(const sum_lanes& other) const noexcept {
+        const double sum = folded<fold::sum>(expected + other.expected);
+        const double squares = folded<fold::sum>(expected_squares + other.expected_squares);
+        if constexpr (Same) return {sum, sum, squares, squares, squares, 0 * squares};  // NaN unless all are finite.
+        return {folded<fold::sum>(actual + other.actual),
+                sum,
+                folded<fold::sum>(actual_squares + other.actual_squares),
+                squares,
+                folded<fold::sum>(products + other.products),
+                folded<fold::sum>(error_squares + other.error_squares)};
+    }
+};
 
-ASSAY_API void capture::close() { writer_->close(detail::index_line("end")); }
+/// Extremes and counts, in the input's own type.
+template <std::size_t Bytes, bool Same, class Real>
+struct scan_lanes {
+    using real = typename vectors<Real, Bytes>::real;
+    using mask = typename vectors<Real, Bytes>::mask;
+    real actual_max, actual_min, expected_max, expected_min, max_error{}, max_relative{};
+    mask beyond_1e_3{}, beyond_5e_3{}, zeros{};
 
-ASSAY_API void capture::abandon(std::string_view reason) { writer_->abandon(reason); }
+    [[gnu::always_inline]] scan_lanes(Real first_actual, Real first_expected) noexcept
+        : actual_max(real{} + first_actual),
+          actual_min(actual_max),
+          expected_max(real{} + first_expected),
+          expected_min(expected_max) {}
 
-}  // namespace assay::inline ASSAY_ABI
+    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
+        const real zero{};
+        real e;
+        std::memcpy(&e, expected_values, sizeof e);
+        expected_max = expected_max > e ? expected_max : e;
+        expected_min = expected_min < e ? expected_min : e;
+        real size = e;
+        drop_signs(size);
+        count_at_least(zeros, zero, size);
+        if constexpr (!Same) {
+            real a;
+            std::memcpy(&a, actual_values, sizeof a);
+            actual_max = actual_max > a ? actual_max : a;
+            actual_min = actual_min < a ? actual_min : a;
+            real error = a - e;
+            drop_signs(error);
+            max_error = max_error > error ? max_error : error;
+            // Where e is 0 this is NaN if a is too, which is beyond no bound, and else infinite, which is beyond both.
+            const real relative = error / size;
+            count_at_least(beyond_1e_3, relative, zero + static_cast<Real>(1e-3));
+            count_at_least(beyond_5e_3, relative, zero + static_cast<Real>(5e-3));
+            const real defined = zero >= size ? zero : relative;
+            max_relative = max_relative > defined ? max_relative : defined;
+        }
+    }
 
-// ---- assay/dump/detail/layouts/dump_files.hpp
-/// What the built-in layouts share: the files of a dump, and the names by which they refer to each other.
+    [[gnu::always_inline]] void fill(kernel_totals& result) const noexcept {
+        result.actual_max = result.expected_max = folded<fold::largest>(expected_max);
+        result.actual_min = result.expected_min = folded<fold::smallest>(expected_min);
+        result.expected_zeros = static_cast<std::size_t>(folded<fold::sum>(zeros));
+        if constexpr (!Same) {
+            result.actual_max = folded<fold::largest>(actual_max);
+            result.actual_min = folded<fold::smallest>(actual_min);
+            result.max_error = folded<fold::largest>(max_error);
+            result.max_relative = folded<fold::largest>(max_relative);
+            result.beyond_1e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_1e_3));
+            result.beyond_5e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_5e_3));
+        }
+    }
+};
 
-#include <algorithm>
+struct totals_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static kernel_totals run(const tensor_block<Real>& next) noexcept {
+        return has_same_sides(next) ? totals_of<Bytes, true>(next) : totals_of<Bytes, false>(next);
+    }
+
+private:
+    template <std::size_t Bytes, bool Same, class Real>
+    [[gnu::always_inline]] static kernel_totals totals_of(const tensor_block<Real>& next) noexcept {
+        constexpr std::size_t half = vectors<double, Bytes>::lanes;
+        constexpr bool is_one_loop = Bytes == 64 || Same;  // Else there are too few registers.
+        const Real* const actual = next.actual.data();
+        const Real* const expected = next.expected.data();
+        const block_hints hints = next.hints;
+        sum_lanes<Bytes, Same> even;  // Two sets hide the latency of an addition.
+        sum_lanes<Bytes, Same> odd;
+        scan_lanes<Bytes, Same, Real> scan(actual[0], expected[0]);
+        for (std::size_t i = 0; i < next.size(); i += 2 * half) {
+            fetch<2 * half * sizeof(Real)>(hints.actual, i);
+            even.add(actual + i, expected + i);
+            odd.add(actual + i + half, expected + i + half);
+            if constexpr (is_one_loop) scan_group(scan, actual, expected, hints, i);
+        }
+        kernel_totals result{even.with(odd)};
+        for (std::size_t i = 0; i < next.size() && !is_one_loop; i += 2 * half)
+            scan_group(scan, actual, expected, hints, i);
+        scan.fill(result);
+        return result;
+    }
+
+    template <std::size_t Bytes, bool Same, class Real>
+    [[gnu::always_inline]] static void scan_group(scan_lanes<Bytes, Same, Real>& scan, const Real* actual,
+                                                  const Real* expected, const block_hints& hints,
+                                                  std::size_t i) noexcept {
+        constexpr std::size_t half = vectors<double, Bytes>::lanes;
+        fetch<2 * half * sizeof(Real)>(hints.expected, i);
+        scan.add(actual + i, expected + i);
+        if constexpr (sizeof(Real) == sizeof(double)) scan.add(actual + i + half, expected + i + half);
+    }
+
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static void fetch(upcoming_bytes upcoming, std::size_t i) noexcept {
+        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
+        if constexpr (Bytes > 64) __builtin_prefetch(upcoming.start + i * upcoming.per_element + 64);
+    }
+};
+
+/// The start of the first vector from `first` on that has an error of `least` or more, as its own type rounds it.
+struct error_search_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static std::size_t run(const tensor_block<Real>& next, std::size_t first,
+                                                  Real least) noexcept {
+        using types = vectors<Real, Bytes>;
+        for (; first < next.size(); first += types::lanes) {
+            typename types::real error;
+            typename types::real e;
+            std::memcpy(&error, next.actual.data() + first, sizeof error);
+            std::memcpy(&e, next.expected.data() + first, sizeof e);
+            error -= e;
+            drop_signs(error);
+            if (folded<fold::largest>(error) >= least) break;
+        }
+        return first;
+    }
+};
+
+/// In the input's own type, since a limit needs few digits.
+struct squares_kernel {
+    template <std::size_t Bytes, class Real>
+    [[gnu::always_inline]] static square_sums run(const tensor_block<Real>& next, std::size_t count) noexcept {
+        constexpr std::size_t lanes = vectors<Real, Bytes>::lanes;
+        const Real* const actual = next.actual.data();
+        const Real* const expected = next.expected.data();
+        const upcoming_bytes upcoming = next.hints.actual;
+        lane_sums<Bytes, Real> even;
+        lane_sums<Bytes, Real> odd;
+        std::size_t i = 0;
+        for (; i + 2 * lanes <= count; i += 2 * lanes) {
+            __builtin_prefetch(upcoming.start + i * upcoming.per_element);
+            if constexpr (Bytes == 64) __builtin_prefetch(upcoming.start + (i + lanes) * upcoming.per_element);
+            even.add(actual + i, expected + i);
+            odd.add(actual + i + lanes, expected + i + lanes);
+        }
+        if (i < count) even.add(actual + i, expected + i);
+        return {folded<fold::sum>(even.errors + odd.errors), folded<fold::sum>(even.squares + odd.squares),
+                folded<fold::largest>(even.worst > odd.worst ? even.worst : odd.worst)};
+    }
+
+private:
+    template <std::size_t Bytes, class Real>
+    struct lane_sums {
+        using real = typename vectors<Real, Bytes>::real;
+        real errors{}, squares{}, worst{};
+
+        [[gnu::always_inline]] void add(const Real* actual, const Real* expected) noexcept {
+            real a;
+            real e;
+            std::memcpy(&a, actual, sizeof a);
+            std::memcpy(&e, expected, sizeof e);
+            const real error = (a - e) * (a - e);
+            errors += error;
+            worst = worst > error ? worst : error;
+            squares += e * e;
+        }
+    };
+};
+
+struct misfit_kernel {
+    template <std::size_t Bytes>
+    [[gnu::always_inline]] static misfit run(const tensor_block<double>& next, straight_line line) noexcept {
+        using doubles = typename vectors<double, Bytes>::real;
+        doubles squares{};
+        doubles guess_squares{};
+        doubles worst{};
+        for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(double)) {
+            __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
+            __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
+            doubles left;
+            doubles guess;
+            load_as_doubles(left, next.actual.data() + i);
+            load_as_doubles(guess, next.expected.data() + i);
+            guess = line.factor * (guess * line.unit) + line.offset * line.unit;
+            left = left * line.unit - guess;
+            squares += left * left;
+            guess_squares += guess * guess;
+            drop_signs(left);
+            worst = worst > left ? worst : left;
+        }
+        return {folded<fold::sum>(squares), folded<fold::sum>(guess_squares), folded<fold::largest>(worst)};
+    }
+};
+
+#endif
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/kernel_table.hpp
+/// The kernels of each instruction set. The choice is made at run time, so users need no compiler flags.
+
 #include <array>
-#include <filesystem>
-#include <iterator>
-#include <new>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <cstring>
+#include <span>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+#if defined(ASSAY_DETAIL_VECTORS)
+template <class Set, class Real>
+constexpr typed_kernels<Real> typed_kernels_of() noexcept {
+    return {Set::template run<totals_kernel>, Set::template run<error_search_kernel>, Set::template run<squares_kernel>,
+            Set::template run<tolerance_kernel>, Set::template run<ulp_kernel>};
+}
+
+/// A `Set` has a width, and a function into which any kernel is inlined to be compiled with its instructions.
+template <class Set>
+constexpr kernel_set kernels_of(std::string_view name) noexcept {
+    kernel_set made{name,
+                    Set::bytes / sizeof(float),
+                    typed_kernels_of<Set, float>(),
+                    typed_kernels_of<Set, double>(),
+                    Set::template run<misfit_kernel>,
+                    Set::template run<sketch_kernel>};
+    if constexpr (requires { Set::template widen<true>; }) {
+        made.widen_f16 = Set::template widen<true>;
+        made.widen_bf16 = Set::template widen<false>;
+    }
+    return made;
+}
+
+/// With no instructions beyond those that the compiler was told of.
+struct portable_set {
+    static constexpr std::size_t bytes = 16;
+
+    template <class Kernel, class Result, class... Arguments>
+    static Result run(Arguments... arguments) noexcept {
+        return Kernel::template run<bytes>(arguments...);
+    }
+};
+
+inline constexpr kernel_set baseline_kernels = kernels_of<portable_set>("portable");
+#else
+inline constexpr kernel_set baseline_kernels{"portable"};
+#endif
+
+// GCC on Windows does not align the stack for wide vectors.
+#if defined(ASSAY_DETAIL_VECTORS) && defined(__x86_64__) && !defined(_WIN32)
+
+// Widening is one instruction, written out because <immintrin.h> would double the cost of including assay.
+#define ASSAY_DETAIL_X86_SET(set, width, features)                                                      \
+    struct set {                                                                                        \
+        static constexpr std::size_t bytes = width;                                                     \
+                                                                                                        \
+        template <class Kernel, class Result, class... Arguments>                                       \
+        __attribute__((target(features))) static Result run(Arguments... arguments) noexcept {          \
+            return Kernel::template run<bytes>(arguments...);                                           \
+        }                                                                                               \
+                                                                                                        \
+        template <bool IsFloat16>                                                                       \
+        __attribute__((target(features))) static void widen(const std::byte* halves, std::size_t count, \
+                                                            float* widened) noexcept {                  \
+            for (std::size_t done = 0; done < count; done += bytes / sizeof(float)) {                   \
+                vectors<float, bytes / 2>::unsigned_mask narrow;                                        \
+                vectors<float, bytes>::unsigned_mask wide;                                              \
+                std::memcpy(&narrow, halves + 2 * done, sizeof narrow);                                 \
+                if constexpr (IsFloat16) {                                                              \
+                    __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));                    \
+                } else {                                                                                \
+                    __asm__("vpmovzxwd {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));                    \
+                    wide <<= 16;                                                                        \
+                }                                                                                       \
+                std::memcpy(widened + done, &wide, sizeof wide);                                        \
+            }                                                                                           \
+        }                                                                                               \
+    }
+
+ASSAY_DETAIL_X86_SET(avx2_set, 32, "avx2,fma,f16c");
+ASSAY_DETAIL_X86_SET(avx512_set, 64, "avx2,fma,f16c,avx512f,avx512dq,avx512bw,avx512vl");
+#undef ASSAY_DETAIL_X86_SET
+
+inline constexpr std::array kernel_table{baseline_kernels, kernels_of<avx2_set>("avx2"),
+                                         kernels_of<avx512_set>("avx512")};
+
+/// Those that this processor can run, slowest first.
+inline std::span<const kernel_set> usable_kernels() noexcept {
+    // Clang 16 cannot ask for F16C, which every processor with AVX2 and FMA has.
+    const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    return std::span(kernel_table).first(!has_avx2 ? 1 : has_avx512 ? 3 : 2);
+}
+#else
+inline std::span<const kernel_set> usable_kernels() noexcept { return {&baseline_kernels, 1}; }
+#endif
+
+inline const kernel_set& best_kernels() noexcept { return usable_kernels().back(); }
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/decode.hpp
+/// The value of one stored element, from its bytes in this machine's order.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Data in files need not be aligned.
+template <class Stored>
+Stored load(const std::byte* bytes) noexcept {
+    Stored loaded;
+    std::memcpy(&loaded, bytes, sizeof loaded);
+    return loaded;
+}
+
+inline constexpr std::uint32_t float_nan_bits = 0x7FC0'0000;
+
+/// A sign bit, then an exponent with `Bias`, then `Fraction` bits. Patterns from `FirstSpecial` up are not finite.
+/// It has no branch, so that loops over it vectorise, and makes no subnormal float, which a host may flush to zero.
+template <unsigned Width, unsigned Fraction, unsigned Bias, std::uint32_t FirstSpecial>
+float decode_small_float(std::uint32_t bits) noexcept {
+    const std::uint32_t size = bits & ((1U << (Width - 1)) - 1);
+    const std::uint32_t shifted = size << (23 - Fraction);
+    constexpr float tiny = 1.0F / (1U << (Bias + Fraction - 1));
+    const auto subnormal = std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(size)) * tiny);
+    const std::uint32_t is_subnormal = 0U - static_cast<std::uint32_t>(size < (1U << Fraction));
+    const std::uint32_t is_special = 0U - static_cast<std::uint32_t>(size >= FirstSpecial);
+    const std::uint32_t finite = (subnormal & is_subnormal) | ((shifted + ((127 - Bias) << 23)) & ~is_subnormal);
+    return std::bit_cast<float>(finite | (is_special & 0x7F80'0000U) | (bits >> (Width - 1)) << 31);
+}
+
+/// These formats have no infinity and no negative zero; its pattern is their NaN.
+template <unsigned Fraction, unsigned Bias>
+float decode_fnuz(std::uint32_t bits) noexcept {
+    return bits == 0x80 ? std::bit_cast<float>(float_nan_bits) : decode_small_float<8, Fraction, Bias, 0x80>(bits);
+}
+
+inline float decode_e8m0(std::uint32_t bits) noexcept {
+    return std::bit_cast<float>(bits == 0xFF ? float_nan_bits : bits == 0 ? 0x40'0000U : bits << 23);
+}
+
+template <class Integer>
+element decode_wide_integer(Integer number) noexcept {
+    // Both parts are exact in a double, and so is what their sum rounds away.
+    const auto low = static_cast<double>(number & 0x7FF);
+    const auto high = static_cast<double>(number - (number & 0x7FF));
+    const volatile double rounded = high + low;
+    const volatile double kept = rounded - high;
+    return {rounded, 0, low - kept};
+}
+
+/// Returns the narrowest of float, double and element that holds every value of `Type`.
+template <dtype Type>
+auto decode(const std::byte* bytes) noexcept {
+    using enum dtype;
+    // clang-format off
+    if constexpr (Type == f64) return load<double>(bytes);
+    if constexpr (Type == f32 || Type == tf32) return load<float>(bytes);
+    if constexpr (Type == f16) return decode_small_float<16, 10, 15, 0x7C00>(load<std::uint16_t>(bytes));
+    if constexpr (Type == bf16) return std::bit_cast<float>(std::uint32_t{load<std::uint16_t>(bytes)} << 16);
+    if constexpr (Type == f8_e4m3) return decode_small_float<8, 3, 7, 0x7F>(load<std::uint8_t>(bytes));
+    if constexpr (Type == f8_e5m2) return decode_small_float<8, 2, 15, 0x7C>(load<std::uint8_t>(bytes));
+    if constexpr (Type == f8_e4m3fnuz) return decode_fnuz<3, 8>(load<std::uint8_t>(bytes));
+    if constexpr (Type == f8_e5m2fnuz) return decode_fnuz<2, 16>(load<std::uint8_t>(bytes));
+    if constexpr (Type == f8_e8m0) return decode_e8m0(load<std::uint8_t>(bytes));
+    if constexpr (Type == i8) return static_cast<float>(load<std::int8_t>(bytes));
+    if constexpr (Type == u8) return static_cast<float>(load<std::uint8_t>(bytes));
+    if constexpr (Type == i16) return static_cast<float>(load<std::int16_t>(bytes));
+    if constexpr (Type == u16) return static_cast<float>(load<std::uint16_t>(bytes));
+    if constexpr (Type == i32) return static_cast<double>(load<std::int32_t>(bytes));
+    if constexpr (Type == u32) return static_cast<double>(load<std::uint32_t>(bytes));
+    if constexpr (Type == i64) return decode_wide_integer(load<std::int64_t>(bytes));
+    if constexpr (Type == u64) return decode_wide_integer(load<std::uint64_t>(bytes));
+    if constexpr (Type == boolean) return static_cast<float>(load<std::uint8_t>(bytes) != 0 ? 1 : 0);
+    if constexpr (Type == c64) return element{load<float>(bytes), load<float>(bytes + 4)};
+    if constexpr (Type == c128) return element{load<double>(bytes), load<double>(bytes + 8)};
+    // clang-format on
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/codec.hpp
+/// Widens runs of stored elements to a type that metrics work in: float, double or element.
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline constexpr std::string_view statistic_file_name = "statistic.csv";
-inline constexpr std::string_view mapping_file_name = "mapping.csv";
-inline constexpr std::string_view api_file_name = "dump.json";
-inline constexpr std::string_view npy_ending = ".npy";
-inline constexpr std::string_view npz_ending = ".npz";
-inline constexpr std::string_view safetensors_ending = ".safetensors";
-inline constexpr std::string_view shard_index_ending = ".safetensors.index.json";
-inline constexpr std::string_view checkpoint_file_name = ".metadata";
-inline constexpr std::array archive_endings{npz_ending, safetensors_ending, shard_index_ending};
-
-/// More lines than this that name no tensor, and the rest of a CSV file is given up.
-inline constexpr std::size_t most_damaged_lines = 1000;
-
-inline error too_many_damaged_lines(const location& where) {
-    return {where,
-            "more lines are damaged than the limit of " + count_text(most_damaged_lines) + "; the rest is not read"};
-}
-
-inline bool is_archive_name(std::string_view name) noexcept {
-    return ends_with_ignoring_case(name, npz_ending) || ends_with_ignoring_case(name, safetensors_ending);
-}
-
-/// The layout that reads a file with this ending, among those without which a tree can still be compared. Else empty.
-inline std::string_view optional_layout_for(std::string_view name) noexcept {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> layouts{{{".pt", "torch_layout"},
-                                                                                    {".pth", "torch_layout"},
-                                                                                    {".gguf", "gguf_layout"},
-                                                                                    {".onnx", "onnx_layout"},
-                                                                                    {".pb", "onnx_layout"},
-                                                                                    {".bin", "raw_layout"},
-                                                                                    {".raw", "raw_layout"}}};
-    for (const auto& [ending, layout] : layouts) {
-        if (ends_with_ignoring_case(name, ending)) return layout;
+/// Calls `each(i)` for each i below `count`. At -O2 GCC vectorises only loops of a known length.
+template <class Each>
+[[gnu::always_inline]] inline void vectorised_loop(std::size_t count, Each each) noexcept {
+    constexpr std::size_t stride = 16;
+    std::size_t done = 0;
+    for (; done + stride <= count; done += stride) {
+        for (std::size_t i = 0; i < stride; ++i) each(done + i);
     }
-    return {};
+    for (; done < count; ++done) each(done);
 }
 
-constexpr std::string_view dump_file_name(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }
+/// Decodes a type to the narrowest working type that holds it exactly. The other two are null.
+struct codec {
+    template <class Work>
+    using decoder = void (*)(const std::byte* bytes, std::size_t count, Work* decoded) noexcept;
 
-/// Empty, or with its slash.
-inline std::string dump_folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
-
-/// Also what cannot be examined, and a broken link, so that reading it reports it.
-inline bool may_exist(const std::string& path) {
-    std::error_code unknown;
-    return std::filesystem::symlink_status(path_from_text(path), unknown).type() !=
-           std::filesystem::file_type::not_found;
-}
-
-/// Throws on a pipe or a device, which could be read for ever.
-inline std::filesystem::path regular_path(const std::string& text) {
-    std::filesystem::path path = path_from_text(text);
-    if (entry_kind_of(path) == entry_kind::special) throw error({text}, "not a regular file");
-    return path;
-}
-
-/// 3 for the prefix "rank_" and the name "rank_3".
-inline std::optional<std::int64_t> number_after(std::string_view prefix, std::string_view name) noexcept {
-    if (!name.starts_with(prefix) || !all_digits(name.substr(prefix.size()))) return std::nullopt;
-    return parse_integer(name.substr(prefix.size()));
-}
-
-/// Whether a file name that a dump itself gives stays within the dump's folder, on POSIX and Windows alike.
-inline bool stays_inside(std::string_view name) {
-    const bool has_drive = name.size() > 2 && is_letter(name[0]) && name.substr(1, 2) == ":/";
-    if (name.empty() || has_drive || name.find_first_of(std::string_view("\\\0", 2)) != std::string_view::npos)
-        return false;
-    const std::filesystem::path path = path_from_text(name);
-    return !path.has_root_path() && std::find(path.begin(), path.end(), "..") == path.end();
-}
-
-/// Makes it an entry whose row is that error.
-inline void mark_unreadable(dump_entry& entry, const error& problem) {
-    entry.statistics.reset();
-    entry.read = [problem]() -> tensor { throw error(problem); };
-}
-
-inline void append(dump_listing& all, dump_listing more) {
-    if (all.entries.empty()) all.entries.swap(more.entries);
-    std::move(more.entries.begin(), more.entries.end(), std::back_inserter(all.entries));
-    std::move(more.problems.begin(), more.problems.end(), std::back_inserter(all.problems));
-    std::move(more.used_files.begin(), more.used_files.end(), std::back_inserter(all.used_files));
-    std::move(more.warnings.begin(), more.warnings.end(), std::back_inserter(all.warnings));
-    all.other_files += more.other_files;
-    all.order_is_guess = all.order_is_guess || more.order_is_guess;
-}
-
-/// A part that stands for a folder that could not be listed, so that other ranks and steps are still compared.
-inline dump_part unreadable_part(std::optional<std::int64_t> rank, std::optional<std::int64_t> step,
-                                 const std::string& folder, const error& problem) {
-    return {rank, step, [problem]() -> dump_listing { throw error(problem); }, false, {folder}};
-}
-
-/// It is no assay::error, so that no layout takes it for one damaged file and goes on.
-struct out_of_memory : std::bad_alloc {
-    explicit out_of_memory(std::string reading) noexcept : file(std::move(reading)) {}
-    std::string file;
+    decoder<float> to_float = nullptr;
+    decoder<double> to_double = nullptr;
+    decoder<element> to_element = nullptr;
 };
 
-/// Calls `read`, and has `path` named if memory runs out.
-template <class Read>
-auto while_reading(const std::string& path, Read read) {
-    try {
-        return read();
-    } catch (const out_of_memory&) {
-        throw;
-    } catch (const std::bad_alloc&) {
-        throw out_of_memory(path);
+template <dtype Type, class Work>
+void decode_all(const std::byte* __restrict bytes, std::size_t count, Work* __restrict decoded) noexcept {
+    vectorised_loop(count, [&](std::size_t i) { decoded[i] = decode<Type>(bytes + i * facts(Type).size); });
+}
+
+template <dtype Type>
+constexpr codec make_codec() noexcept {
+    using work = decltype(decode<Type>(nullptr));
+    if constexpr (std::same_as<work, float>) return {.to_float = decode_all<Type, work>};
+    if constexpr (std::same_as<work, double>) return {.to_double = decode_all<Type, work>};
+    if constexpr (std::same_as<work, element>) return {.to_element = decode_all<Type, work>};
+}
+
+inline const codec& codec_for(dtype type) noexcept {
+    static constexpr auto all = []<std::size_t... Index>(std::index_sequence<Index...>) {
+        return std::array{make_codec<static_cast<dtype>(Index)>()...};
+    }(std::make_index_sequence<all_dtype_facts.size()>());
+    return all[static_cast<std::size_t>(type)];
+}
+
+// Each widen() returns `count` values: in `buffer`, or in place when they need no change.
+
+/// Only for a type that float holds exactly.
+inline const float* widen(dtype type, const std::byte* bytes, std::size_t count, float* buffer,
+                          const kernel_set& kernels) noexcept {
+    if (type == dtype::f32 && reinterpret_cast<std::uintptr_t>(bytes) % alignof(float) == 0)
+        return reinterpret_cast<const float*>(bytes);
+    const kernel_set::widener kernel = type == dtype::f16    ? kernels.widen_f16
+                                       : type == dtype::bf16 ? kernels.widen_bf16
+                                                             : nullptr;
+    const std::size_t done = kernel != nullptr ? kernels.in_whole_groups(count) : 0;
+    if (kernel != nullptr) kernel(bytes, done, buffer);
+    codec_for(type).to_float(bytes + done * facts(type).size, count - done, buffer + done);
+    return buffer;
+}
+
+/// Fills `buffer` by way of the working type `Step`, a block at a time.
+template <class Step, class Work>
+const Work* widen_through(dtype type, const std::byte* bytes, std::size_t count, Work* __restrict buffer,
+                          const kernel_set& kernels) noexcept;
+
+/// Of an element it keeps only the rounded real part.
+inline const double* widen(dtype type, const std::byte* bytes, std::size_t count, double* buffer,
+                           const kernel_set& kernels) noexcept {
+    if (type == dtype::f64 && reinterpret_cast<std::uintptr_t>(bytes) % alignof(double) == 0)
+        return reinterpret_cast<const double*>(bytes);
+    const codec& format = codec_for(type);
+    if (format.to_float != nullptr) return widen_through<float>(type, bytes, count, buffer, kernels);
+    if (format.to_element != nullptr) return widen_through<element>(type, bytes, count, buffer, kernels);
+    format.to_double(bytes, count, buffer);
+    return buffer;
+}
+
+inline const element* widen(dtype type, const std::byte* bytes, std::size_t count, element* buffer,
+                            const kernel_set& kernels) noexcept {
+    const codec& format = codec_for(type);
+    if (format.to_element == nullptr) return widen_through<double>(type, bytes, count, buffer, kernels);
+    format.to_element(bytes, count, buffer);
+    return buffer;
+}
+
+template <class Step, class Work>
+const Work* widen_through(dtype type, const std::byte* bytes, std::size_t count, Work* __restrict buffer,
+                          const kernel_set& kernels) noexcept {
+    std::array<Step, block_size> between;
+    for (std::size_t done = 0; done < count; done += block_size) {
+        const std::size_t size = smaller(block_size, count - done);
+        const Step* __restrict values = widen(type, bytes + done * facts(type).size, size, between.data(), kernels);
+        vectorised_loop(size, [&](std::size_t i) { buffer[done + i] = Work{real_part(values[i])}; });
     }
+    return buffer;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/report/summary_parts.hpp
-/// What the pieces of a comparison's summary share. A merge rebuilds each piece from the shards, which may have kept
-/// only their failed rows. So a piece must put all that it knows into the summary's fields, or into those rows.
-
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// A rank or a step. A dump may have none.
-using part_number = std::optional<std::int64_t>;
-
-/// Where a row belongs.
-struct part_key {
-    part_number step;
-    part_number rank;
-    friend auto operator<=>(const part_key&, const part_key&) = default;
-};
-
-/// "rank 3", "ranks 0-36, 38-63", "no ranks"
-inline std::string numbers_text(const std::string& noun, const std::set<std::int64_t>& numbers) {
-    std::vector<std::string> runs;
-    for (auto at = numbers.begin(); at != numbers.end();) {
-        const std::int64_t first = *at;
-        std::int64_t last = first;
-        while (++at != numbers.end() && *at - 1 == last) last = *at;
-        runs.push_back(std::to_string(first) + (last == first ? "" : "-" + std::to_string(last)));
-    }
-    return numbers.empty() ? "no " + noun + "s" : noun + (numbers.size() == 1 ? " " : "s ") + join(runs, ", ");
-}
-
-/// " (rank 3, step 0)", or as much of it as is known.
-inline std::string place_text(part_number rank, part_number step) {
-    std::vector<std::string> known;
-    if (rank) known.push_back("rank " + std::to_string(*rank));
-    if (step) known.push_back("step " + std::to_string(*step));
-    return known.empty() ? "" : " (" + join(known, ", ") + ")";
-}
-
-/// Attaches as many lines as a probe can spare, and all of them for the formats that have room.
-inline void attach_lines(summary& totals, const std::string& title, const std::vector<annotated_line>& lines) {
-    constexpr std::ptrdiff_t few = 3;
-    if (lines.empty()) return;
-    if (std::ssize(lines) <= few) return totals.attachments.push_back({title, annotated_text{lines}});
-    totals.attachments.push_back({title + " (" + count_text(few) + " of " + count_text(lines.size()) + ")",
-                                  annotated_text{{lines.begin(), lines.begin() + few}}});
-    totals.attachments.push_back({title, annotated_text{lines, true}});
-}
-
-/// Adds a field that lists one member of each record.
-template <class Record, class Member>
-void add_list_field(summary& totals, std::string name, const std::vector<Record>& records, Member Record::*member) {
-    std::vector<Member> list;
-    list.reserve(records.size());
-    for (const Record& each : records) list.push_back(each.*member);
-    if (!list.empty()) totals.fields.push_back({std::move(name), std::move(list)});
-}
-
-/// A list cannot hold an unknown, so this one is left out unless every record has its number.
-template <class Record>
-void add_list_field(summary& totals, std::string name, const std::vector<Record>& records,
-                    part_number Record::*member) {
-    std::vector<std::int64_t> list;
-    for (const Record& each : records) {
-        if (const part_number number = each.*member) list.push_back(*number);
-    }
-    if (!list.empty() && list.size() == records.size()) totals.fields.push_back({std::move(name), std::move(list)});
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/impl/capture_layout.hpp
-/// The bodies of dump/capture_layout.hpp.
+// ---- assay/tensor/detail/measure/pass.hpp
+/// The one pass over a pair of tensors. Chunks of a fixed size are measured apart and merged in index order, so the
+/// result is the same, to the bit, for any number of threads.
 
 #include <algorithm>
-#include <memory>
-#include <set>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI {
-
-namespace detail {
-
-struct captured_rank {
-    part_number number;
-    std::shared_ptr<capture_outline> outline;
-};
-
-inline void require_one_run(const std::vector<captured_rank>& ranks) {
-    const captured_rank* first = nullptr;
-    for (const captured_rank& each : ranks) {
-        if (!each.outline->header) continue;
-        if (first == nullptr) first = &each;
-        if (each.outline->header == first->outline->header && each.number.has_value() == first->number.has_value())
-            continue;
-        throw error({each.outline->index_path}, "this is of another run than " + first->outline->index_path);
-    }
-}
-
-inline void note_absent_ranks(const std::vector<captured_rank>& ranks) {
-    const std::optional<capture_header>& header = ranks.front().outline->header;
-    std::set<std::int64_t> absent;
-    for (std::int64_t rank = 0; header && rank < header->ranks; ++rank) absent.insert(absent.end(), rank);
-    for (const captured_rank& each : ranks) absent.erase(each.number.value_or(0));
-    if (absent.empty()) return;
-    for (const captured_rank& each : ranks) each.outline->unseen.push_back(numbers_text("rank", absent));
-}
-
-inline dump_listing list_with_remarks(const std::shared_ptr<const capture_outline>& rank, const captured_step& step) {
-    const bool has_tensors = step.lines.begin != step.lines.end;
-    dump_listing found = has_tensors ? list_captured_step(rank, step) : dump_listing();
-    found.used_files = {rank->index_path, rank->data_path, rank->lock_path};
-    if (rank->cut) {
-        found.warnings.emplace_back(rank->cut->what());
-        if (step.number == rank->last_step && found.problems.empty()) found.problems.push_back({*rank->cut});
-    }
-    for (const std::string& what : rank->unseen) found.warnings.push_back("not captured: " + what);
-    return found;
-}
-
-inline void add_parts(const captured_rank& rank, bool has_steps, std::vector<dump_part>& parts) {
-    std::vector<captured_step> steps = rank.outline->steps;
-    const std::int64_t last = rank.outline->last_step;
-    if (steps.empty() || (rank.outline->cut && steps.back().number != last)) steps.push_back({last});
-    for (const captured_step& step : steps) {
-        dump_part& part = parts.emplace_back();
-        part.rank = rank.number;
-        if (has_steps) part.step = step.number;
-        part.list = [outline = rank.outline, step] { return list_with_remarks(outline, step); };
-        part.has_origins = part.counts_from_zero = true;
-        if (&step == &steps.front()) part.claims = {rank.outline->index_path, rank.outline->data_path};
-    }
-}
-
-}  // namespace detail
-
-ASSAY_API bool capture_layout::recognizes(const std::filesystem::path& root) {
-    const std::string path = detail::path_text(root);
-    if (!detail::is_folder(detail::entry_kind_of(root)))
-        return detail::capture_files::of_index(detail::dump_file_name(path)).has_value();
-    return !detail::ranks_in_folder(path).empty();
-}
-
-ASSAY_API std::vector<dump_part> capture_layout::parts(const std::filesystem::path& root) {
-    using namespace detail;
-    const std::string path = path_text(root);
-    const auto alone = is_folder(entry_kind_of(root)) ? std::nullopt : capture_files::of_index(dump_file_name(path));
-    const std::string folder = alone ? dump_folder_of(path) : path;
-    std::vector<captured_rank> ranks;
-    for (const capture_files& each : alone ? std::vector{*alone} : ranks_in_folder(folder)) {
-        capture_outliner outliner(path_in(folder, each.index_name()), path_in(folder, each.data_name()));
-        ranks.push_back({each.rank, std::make_shared<capture_outline>(std::move(outliner).read())});
-    }
-    if (ranks.empty()) return {};
-    require_one_run(ranks);
-    if (!alone) note_absent_ranks(ranks);
-
-    const bool has_steps = std::any_of(ranks.begin(), ranks.end(), [](const captured_rank& each) {
-        const capture_outline& outline = *each.outline;
-        return (outline.cut || outline.steps.empty() ? outline.last_step : outline.steps.back().number) != 0;
-    });
-    std::vector<dump_part> parts;
-    for (const captured_rank& each : ranks) add_parts(each, has_steps, parts);
-    if (std::string lock = path_in(folder, capture_lock_name); may_exist(lock)) {
-        parts.front().claims.push_back(lock);
-        ranks.front().outline->lock_path = std::move(lock);
-    }
-    return parts;
-}
-
-}  // namespace assay::inline ASSAY_ABI
-
-// ---- assay/dump/detail/layouts/original_forms.hpp
-/// A converted model stores tensors under other names and in other forms. Against the model that it was converted from,
-/// they are shown as that model has them.
-
-#include <algorithm>
-#include <functional>
-#include <memory>
-#include <set>
-#include <string>
-#include <string_view>
-#include <unordered_set>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Its names are those within the file, before a tree puts the file's path in front.
-struct original_form {
-    std::string stored_name{};
-    std::vector<std::string> names{};  ///< What the original may be called. None if the converter made the tensor.
-    std::function<tensor()> read{};
-    std::vector<std::string> absorbed{};  ///< Other entries that are part of it, such as its scales.
-};
-
-/// Takes each original form that pairs with one of `others` where the stored form does not.
-inline void use_original_forms(std::vector<dump_entry>& entries, const std::vector<dump_entry>& others) {
-    if (std::none_of(entries.begin(), entries.end(), [](const dump_entry& each) { return each.original != nullptr; }))
-        return;
-    std::unordered_set<std::string_view> other_names;
-    for (const dump_entry& other : others) other_names.insert(other.name);
-    std::set<std::string> absorbed;
-    bool any_used = false;
-    for (dump_entry& entry : entries) {
-        if (!entry.original || !entry.name.ends_with(entry.original->stored_name)) continue;
-        const original_form& form = *entry.original;
-        const std::string prefix = entry.name.substr(0, entry.name.size() - form.stored_name.size());
-        const auto pairs = [&](const std::string& name) { return other_names.contains(prefix + name); };
-        const auto found = std::find_if(form.names.begin(), form.names.end(), pairs);
-        if (found == form.names.end() ||
-            (pairs(form.stored_name) && std::all_of(form.absorbed.begin(), form.absorbed.end(), pairs)))
-            continue;
-        for (const std::string& name : form.absorbed) absorbed.insert(prefix + name);
-        if (*found != form.stored_name)
-            entry.origin =
-                std::make_shared<const tensor_origin>(tensor_origin{.hint = "it is stored as " + form.stored_name});
-        entry.name = prefix + *found;
-        entry.read = form.read;
-        any_used = true;
-    }
-    if (!any_used) return;
-    std::erase_if(entries, [&](const dump_entry& entry) { return absorbed.contains(entry.name); });
-    for (dump_entry& entry : entries)
-        entry.optional = entry.optional || (entry.original && entry.original->names.empty());
-}
-
-/// The first two `runs` go by each other, and the rest by the second.
-inline void use_original_forms(std::vector<dump_listing>& runs) {
-    for (std::size_t run = 0; run < runs.size(); ++run)
-        use_original_forms(runs[run].entries, runs[run == 1 ? 0 : 1].entries);
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/element_math.hpp
-/// Arithmetic that takes a float, a double or an element alike.
-
-#include <cmath>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-// Not std::max: a host may have made that a macro, and <algorithm> is slow to compile.
-template <class Number>
-constexpr Number larger(Number a, Number b) noexcept {
-    return a < b ? b : a;
-}
-
-template <class Number>
-constexpr Number smaller(Number a, Number b) noexcept {
-    return b < a ? b : a;
-}
-
-constexpr double real_part(double number) noexcept { return number; }
-constexpr double real_part(const element& number) noexcept { return number.real; }
-
-inline bool is_finite(const element& number) noexcept { return is_finite(number.real) && is_finite(number.imag); }
-inline bool is_nan(const element& number) noexcept { return is_nan(number.real) || is_nan(number.imag); }
-
-/// Both have a NaN, or both have the same infinite parts.
-inline bool same_nonfinite(const element& a, const element& b) noexcept {
-    const auto same = [](double x, double y) { return is_finite(x) && is_finite(y) ? x == y : same_nonfinite(x, y); };
-    return is_nan(a) || is_nan(b) ? is_nan(a) && is_nan(b) : same(a.real, b.real) && same(a.imag, b.imag);
-}
-
-inline double magnitude(double number) noexcept { return std::abs(number); }
-inline double magnitude(const element& number) noexcept {
-    return number.imag == 0 ? std::abs(number.real) : std::hypot(number.real, number.imag);
-}
-
-inline double distance(double a, double b) noexcept { return std::abs(a - b); }
-inline double distance(const element& a, const element& b) noexcept {
-    // Volatile, or -ffast-math would regroup the sum and lose the rests.
-    const volatile double rounded = a.real - b.real;
-    return magnitude(element{rounded + (a.rest - b.rest), a.imag - b.imag});
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/lineup/value_sample.hpp
-/// A few values of a tensor, from which to guess cheaply what it lines up with.
-
-#include <cmath>
-#include <span>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-using value_sample = std::vector<double>;
-
-/// Short runs from all over the tensor. Their places depend only on its size, and follow no row or column.
-inline value_sample sample_of(const tensor& source, std::size_t count = 1024) {
-    constexpr std::size_t run = 8;
-    constexpr std::uint64_t cheap_to_read = 4096;
-    const std::uint64_t size = source.size();
-    value_sample whole(size <= larger<std::uint64_t>(count, cheap_to_read) ? static_cast<std::size_t>(size) : 0);
-    source.read(0, whole);
-    if (size <= count) return whole;
-    value_sample sample(count);
-    const std::uint64_t runs = count / run;
-    for (std::uint64_t i = 0; i < runs; ++i) {
-        const std::uint64_t scatter = (i + 1) * 0x9e3779b97f4a7c15 >> 20;
-        const std::uint64_t start = size / runs * i + size % runs * i / runs + scatter % (size / runs - run + 1);
-        const std::span<double> part = std::span(sample).subspan(static_cast<std::size_t>(i) * run, run);
-        if (whole.empty()) source.read(start, part);
-        for (std::size_t at = 0; at < run && !whole.empty(); ++at)
-            part[at] = whole[static_cast<std::size_t>(start) + at];
-    }
-    return sample;
-}
-
-/// The mean of |a - b| / (|a| + |b|): 0 for equal samples, and about 0.7 for unrelated ones around zero. Each place
-/// counts alike, so neither a mask nor a huge value hides the rest. `shift` rotates `b`.
-inline double sample_distance(std::span<const double> a, std::span<const double> b, std::size_t shift = 0) noexcept {
-    double sum = 0;
-    std::size_t count = 0;
-    for (std::size_t i = 0, j = shift; i < a.size(); ++i, ++j) {
-        if (j == b.size()) j = 0;
-        const double size = std::abs(a[i]) + std::abs(b[j]);
-        if (!is_finite(size)) {
-            if (same_nonfinite(a[i], b[j])) continue;
-            sum += 1;
-        } else {
-            if (size == 0) continue;
-            sum += std::abs(a[i] - b[j]) / size;
-        }
-        ++count;
-    }
-    return count == 0 ? 0 : sum / static_cast<double>(count);
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/kernel_set.hpp
-/// What the vector kernels of one instruction set compute.
-
-#include <cstddef>
+#include <array>
+#include <condition_variable>
 #include <cstdint>
-#include <string_view>
+#include <cstring>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-struct kernel_sums {
-    double actual = 0, expected = 0, actual_squares = 0, expected_squares = 0, products = 0, error_squares = 0;
+inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
+
+struct pass_settings {
+    thread_pool* threads = nullptr;  ///< Null for the calling thread alone.
+    const kernel_set* kernels = &best_kernels();
+    function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
+    /// Further tensors of that size. Each takes the place of `actual` for one of the last metrics.
+    std::span<const tensor> beside{};
 };
 
-struct kernel_totals {
-    kernel_sums sums{};
-    double actual_max = 0, actual_min = 0, expected_max = 0, expected_min = 0, max_relative = 0, max_error = 0;
-    std::size_t beyond_1e_3 = 0, beyond_5e_3 = 0, expected_zeros = 0;
+/// Makes the threads read the chunks of each sequential side in order. One thread can then inflate one side while the
+/// next inflates the other.
+class reading_turns {
+public:
+    explicit reading_turns(std::size_t sides) : next_(sides) {}
+
+    const std::byte* read(std::size_t side, const element_source& source, std::uint64_t first, std::size_t count,
+                          read_buffer& buffer) {
+        if (source.most_readers() != 1) return source.read(first, count, buffer);
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return next_[side] == first || failure_; });
+        if (failure_) std::rethrow_exception(failure_);
+        lock.unlock();
+        const std::byte* const bytes = source.read(first, count, buffer);
+        lock.lock();
+        next_[side] += count;
+        changed_.notify_all();
+        return bytes;
+    }
+
+    /// For a thread that will not take its turns.
+    void give_up(const std::exception_ptr& failure) {
+        const std::lock_guard lock(mutex_);
+        if (!failure_) failure_ = failure;
+        changed_.notify_all();
+    }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<std::uint64_t> next_;
+    std::exception_ptr failure_;
 };
 
-struct square_sums {
-    double error = 0;
-    double expected = 0;
-    double worst = 0;  ///< The largest square of an error. Infinite if a value that is not finite was left out.
-};
-
-/// actual = factor · expected + offset
-struct straight_line {
-    double factor = 1;
-    double offset = 0;
-    double unit = 1;  ///< Values are multiplied by it first.
-};
-
-/// How far values are from a straight line, in the line's unit.
-struct misfit {
-    double squares = 0;
-    double guess_squares = 0;
-    double worst = 0;
-};
-
-/// The elements of a block that are out of a tolerance.
-struct offences {
-    bool is_sure = false;
-    std::size_t count = 0;
-    double most_excess = 0;  ///< No element's is larger.
-};
-
-/// The values of a floating type, and how many of them apart two elements may be.
-struct ulp_grid {
-    int digits = 0;
-    double least_normal = 0;
-    std::uint64_t ulps = 0;
-};
-
-/// The pass gives one array for both sides of a block whose bytes are equal.
+/// One chunk of one tensor, widened a block at a time.
 template <class Work>
-bool has_same_sides(const tensor_block<Work>& next) noexcept {
-    return next.actual.data() == next.expected.data();
+class chunk_reader {
+public:
+    chunk_reader(const tensor& source, std::uint64_t first, std::size_t count, reading_turns* turns, std::size_t side)
+        : data_(data_of(source)),
+          bytes_(turns != nullptr ? turns->read(side, *data_.source, first, count, storage_)
+                                  : data_.source->read(first, count, storage_)) {}
+
+    [[nodiscard]] upcoming_bytes bytes_at(std::size_t place) const noexcept {
+        return {bytes_ + place * data_.element_size(), data_.element_size()};
+    }
+
+    [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
+        return data_.stored == other.data_.stored &&
+               (bytes_ == other.bytes_ ||
+                std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0);
+    }
+
+    /// The values last until the next call.
+    std::span<const Work> block_at(std::size_t place, std::size_t size, const kernel_set& kernels) noexcept {
+        return {widen(data_.stored, bytes_at(place).start, size, widened_.data(), kernels), size};
+    }
+
+private:
+    const tensor_data& data_;
+    read_buffer storage_;
+    const std::byte* bytes_;
+    alignas(64) std::array<Work, block_size> widened_;
+};
+
+template <class Work>
+void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t first, std::vector<erased_metric>& metrics,
+                const pass_settings& settings, reading_turns* turns) {
+    const kernel_set& kernels = *settings.kernels;
+    const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, expected.size() - first));
+    chunk_reader<Work> a(actual, first, count, turns, 0);
+    std::optional<chunk_reader<Work>> second;  // A pass over one tensor reads it once.
+    chunk_reader<Work>& e = &actual == &expected ? a : second.emplace(expected, first, count, turns, 1);
+    std::vector<std::unique_ptr<chunk_reader<Work>>> others;
+    for (const tensor& each : settings.beside)
+        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));
+    const std::size_t of_actual = metrics.size() - others.size();
+    const bool complex = is_complex(actual.type()) || is_complex(expected.type());
+    for (std::size_t done = 0; done < count; done += block_size) {
+        const std::size_t size = smaller(block_size, count - done);
+        const std::size_t ahead = smaller(done + block_size, count - size);
+        const std::span<const Work> reference = e.block_at(done, size, kernels);
+        const tensor_block<Work> next{a.equals(e, done, size) ? reference : a.block_at(done, size, kernels),
+                                      reference,
+                                      first + done,
+                                      {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
+        for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
+        for (std::size_t i = 0; i < others.size(); ++i) {
+            metrics[of_actual + i].add(
+                tensor_block<Work>{others[i]->block_at(done, size, kernels),
+                                   next.expected,
+                                   next.offset,
+                                   {&kernels, complex, others[i]->bytes_at(ahead), next.hints.expected}});
+        }
+    }
+    data_of(actual).source->confirm();
+    data_of(expected).source->confirm();
+    for (const tensor& each : settings.beside) data_of(each).source->confirm();
 }
 
-template <class Real>
-struct typed_kernels {
-    using block = tensor_block<Real>;
+/// Gives every element of two tensors of one size to the `metrics`, which must be fresh, in the narrowest type that
+/// holds all sides exactly.
+inline void run_pass(const tensor& actual, const tensor& expected, std::vector<erased_metric>& metrics,
+                     const pass_settings& settings) {
+    const auto of_any_side = [&](auto test) {
+        return test(actual) || test(expected) || std::any_of(settings.beside.begin(), settings.beside.end(), test);
+    };
+    const auto needs_element = [](const tensor& side) { return codec_for(data_of(side).stored).to_element != nullptr; };
+    const auto needs_double = [](const tensor& side) { return codec_for(data_of(side).stored).to_double != nullptr; };
+    const auto feed = of_any_side(needs_element)  ? feed_chunk<element>
+                      : of_any_side(needs_double) ? feed_chunk<double>
+                                                  : feed_chunk<float>;
+    const std::uint64_t size = expected.size();
+    if (size == 0) return;
+    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings, nullptr);
 
-    kernel_totals (*totals)(const block&) noexcept = nullptr;
-    std::size_t (*search_error)(const block&, std::size_t first, Real least) noexcept = nullptr;
-    square_sums (*squares)(const block&, std::size_t count) noexcept = nullptr;
-    offences (*out_of_tolerance)(const block&, double rtol, double atol) noexcept = nullptr;
-    offences (*too_many_ulps)(const block&, const ulp_grid&) noexcept = nullptr;
-};
-
-/// A kernel takes whole groups of ordinary values. Its caller sees from the results when they were not ordinary, and
-/// then takes a careful path, as it does for the elements after the last group and for a kernel that is null.
-struct kernel_set {
-    using widener = void (*)(const std::byte* bytes, std::size_t count, float* widened) noexcept;
-
-    std::string_view name;  ///< The report's `vector_path`.
-    std::size_t group = 1;  ///< A power of two: the floats in one vector.
-    typed_kernels<float> for_floats{};
-    typed_kernels<double> for_doubles{};
-    misfit (*misfit_to_line)(const tensor_block<double>&, straight_line) noexcept = nullptr;
-    widener widen_f16 = nullptr;
-    widener widen_bf16 = nullptr;
-
-    [[nodiscard]] const typed_kernels<float>& of(const tensor_block<float>&) const noexcept { return for_floats; }
-    [[nodiscard]] const typed_kernels<double>& of(const tensor_block<double>&) const noexcept { return for_doubles; }
-
-    [[nodiscard]] std::size_t in_whole_groups(std::size_t count) const noexcept { return count & ~(group - 1); }
-};
+    const std::vector<erased_metric> fresh = metrics;
+    reading_turns turns(2 + settings.beside.size());
+    const auto measure_chunk = [&](std::size_t index) {
+        try {
+            std::vector<erased_metric> part = fresh;
+            feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings, &turns);
+            return part;
+        } catch (...) {
+            turns.give_up(std::current_exception());
+            throw;
+        }
+    };
+    const auto merge_chunk = [&](std::size_t index, std::vector<erased_metric>&& part) {
+        if (settings.progress) settings.progress(static_cast<double>(index * chunk_size) / static_cast<double>(size));
+        if (index == 0) return metrics.swap(part);
+        for (std::size_t i = 0; i < metrics.size(); ++i) metrics[i].merge(part[i]);
+    };
+    // Each thread holds a chunk of every side, which bounds how many may work.
+    constexpr std::size_t most_bytes = std::size_t{1} << 27;
+    std::size_t chunk_bytes = 0;
+    std::size_t most_threads = most_bytes;
+    of_any_side([&](const tensor& side) {
+        chunk_bytes += chunk_size * data_of(side).element_size();
+        most_threads = smaller(most_threads, larger(data_of(side).source->most_readers(), 2 + settings.beside.size()));
+        return false;
+    });
+    thread_pool alone(1);
+    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size),
+                      settings.threads != nullptr ? *settings.threads : alone, measure_chunk, merge_chunk,
+                      smaller(most_threads, larger<std::size_t>(most_bytes / chunk_bytes, 2)));
+}
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
@@ -8002,6 +8876,1876 @@ inline error_statistics statistics_of(const totals& sums) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/tensor/detail/fingerprint/sketch_metric.hpp
+/// Makes the sketch of a tensor in one pass.
+
+#include <array>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// It looks only at the expected side.
+class sketch_metric {
+public:
+    explicit sketch_metric(bool hashes_values) noexcept : hashes_values_(hashes_values) {}
+
+    template <class Work>
+    void add(const tensor_block<Work>& next) noexcept {
+        std::size_t done = 0;
+        if constexpr (std::same_as<Work, float>) done = add_quickly(next);
+        for (; done < next.size(); ++done)
+            add_one(next.offset + done, element{next.expected[done]}, next.hints.complex);
+        for (std::size_t i = 0; hashes_values_ && i < next.size(); ++i) {
+            const element number{next.expected[i]};
+            const auto rest = static_cast<std::uint64_t>(static_cast<std::int64_t>(number.rest));
+            found_.exact_values += scrambled((scrambled(next.offset + i) ^ bits_of(number.real)) + rest);
+        }
+    }
+
+    void merge(const sketch_metric& later) noexcept {
+        found_.nans += later.found_.nans;
+        found_.infinities += later.found_.infinities;
+        found_.nonfinite_places += later.found_.nonfinite_places;
+        found_.exact_values += later.found_.exact_values;
+        for (std::size_t band = 0; band < band_count; ++band) {
+            const band_sketch& more = later.found_.bands[band];
+            if (more.count == 0) continue;
+            count_in(found_.bands[band], more.count, {more.max, more.min}, more.least);
+            found_.bands[band].places += more.places;
+            add_each(lanes_[band].weighted, later.lanes_[band].weighted);
+            add_each(lanes_[band].sums, later.lanes_[band].sums);
+            add_each(lanes_[band].squares, later.lanes_[band].squares);
+        }
+    }
+
+    [[nodiscard]] tensor_sketch value() const {
+        tensor_sketch made = found_;
+        for (std::size_t index = 0; index < band_count; ++index) {
+            band_sketch& band = made.bands[index];
+            if (band.count == 0) continue;
+            const sketch_lanes& lanes = lanes_[index];
+            band.weighted.resize(made.width());
+            for (std::size_t i = 0; i < lanes.weighted.size(); ++i)
+                band.weighted[i % band.weighted.size()] += lanes.weighted[i];
+            band.sum = total_of(lanes.sums);
+            band.squares = total_of(lanes.squares);
+            // Which of two zeros is the larger depends on the path.
+            for (double* extreme : {&band.max, &band.min}) *extreme = magnitude_bits(*extreme) == 0 ? 0 : *extreme;
+        }
+        return made;
+    }
+
+private:
+    /// Imaginary parts count as elements from this position on.
+    static constexpr std::uint64_t first_imaginary = std::uint64_t{1} << 60U;
+
+    /// Volatile keeps a compiler from fusing it with an addition, or reordering sums, which only some platforms do.
+    static double product(double a, double b) noexcept {
+        const volatile double rounded = a * b;
+        return rounded;
+    }
+
+    static double total_of(const std::array<double, sketch_lanes::count>& lanes) noexcept {
+        volatile double total = 0;
+        for (const double each : lanes) total = total + each;
+        return total;
+    }
+
+    /// std::hypot() differs between platforms.
+    static double modulus(const element& number) noexcept {
+        const double most = larger(std::abs(number.real), std::abs(number.imag));
+        const double ratio = most == 0 ? 0 : smaller(std::abs(number.real), std::abs(number.imag)) / most;
+        return smaller(product(most, std::sqrt(1 + product(ratio, ratio))), facts(dtype::f64).largest);
+    }
+
+    template <std::size_t Size>
+    static void add_each(std::array<double, Size>& sums, const std::array<double, Size>& more) noexcept {
+        for (std::size_t i = 0; i < Size; ++i) sums[i] += more[i];
+    }
+
+    static void count_in(band_sketch& band, std::uint64_t count, value_range range, double least) noexcept {
+        const bool is_first = band.count == 0;
+        band.max = is_first ? range.max : larger(band.max, range.max);
+        band.min = is_first ? range.min : smaller(band.min, range.min);
+        band.least = is_first ? least : smaller(band.least, least);
+        band.count += count;
+    }
+
+    static void add_weighted(sketch_lanes& lanes, std::uint64_t position, double value) noexcept {
+        const run_placement place(position / sketch_width);
+        const std::size_t at = position % sketch_width;
+        lanes.weighted[place.first_sum + at] += product(value, place.weights[at] * place.sign);
+    }
+
+    /// Returns how many elements the kernel took.
+    std::size_t add_quickly(const tensor_block<float>& next) noexcept {
+        const auto kernel = next.hints.kernels->add_to_sketch;
+        const std::size_t count = next.size() / sketch_width * sketch_width;
+        value_range range;
+        if (kernel == nullptr || count == 0 || !kernel(part_of(next, 0, count), lanes_[0], range)) return 0;
+        count_in(found_.bands[0], count, range, 0);
+        return count;
+    }
+
+    void add_one(std::uint64_t position, const element& number, bool is_complex) noexcept {
+        if (!is_finite(number)) {
+            const std::uint64_t kind = is_nan(number) ? 0 : has_sign_bit(number.real) ? 1 : 2;
+            ++(kind == 0 ? found_.nans : found_.infinities);
+            found_.nonfinite_places += scrambled(4 * position + kind);
+            return;
+        }
+        const double value = is_complex ? modulus(number) : number.real;
+        const double size = std::abs(value);
+        const std::size_t band = size < band_ends[0] ? 0 : size < band_ends[1] ? 1 : 2;
+        count_in(found_.bands[band], 1, {value, value}, band == 0 ? 0 : size);
+        if (band != 0) found_.bands[band].places += scrambled(position);
+
+        sketch_lanes& lanes = lanes_[band];
+        const auto in_unit = [&](double part) { return band == 2 ? product(part, last_band_unit) : part; };
+        add_weighted(lanes, position, in_unit(number.real));
+        if (is_complex) add_weighted(lanes, first_imaginary + position, in_unit(number.imag));
+        lanes.sums[position % sketch_lanes::count] += in_unit(value);
+        lanes.squares[position % sketch_lanes::count] += product(in_unit(value), in_unit(value));
+    }
+
+    bool hashes_values_;
+    tensor_sketch found_;
+    std::array<sketch_lanes, band_count> lanes_{};
+};
+
+/// The one that is stored, or else a new one.
+inline shared_sketch sketch_of(const tensor& values, const pass_settings& settings = {}) {
+    if (is_sketched(values)) return data_of(values).source->fingerprint()->sketch();
+    std::vector<erased_metric> metrics;
+    metrics.push_back(erased_metric::of(sketch_metric(is_exact(values.type()))));
+    run_pass(values, values, metrics, settings);
+    return std::make_shared<const tensor_sketch>(metrics[0].as<sketch_metric>().value());
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/transposition.hpp
+/// Copies elements from one order in memory to another.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Calls `action(size)`, with the usual sizes of an element as constants.
+template <class Action>
+void with_known_size(std::size_t size, Action action) noexcept {
+    switch (size) {
+        case 1: return action(std::integral_constant<std::size_t, 1>());
+        case 2: return action(std::integral_constant<std::size_t, 2>());
+        case 4: return action(std::integral_constant<std::size_t, 4>());
+        case 8: return action(std::integral_constant<std::size_t, 8>());
+        default: return action(size);
+    }
+}
+
+/// Copies `count` elements of `size` bytes; the steps are in elements.
+inline void copy_strided(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
+                         std::int64_t count, std::size_t size) noexcept {
+    if (from_step == 1 && to_step == 1) {
+        std::memcpy(to, from, static_cast<std::size_t>(count) * size);
+        return;
+    }
+    with_known_size(size, [&](auto known_size) {
+        const auto bytes = static_cast<std::int64_t>(known_size);
+        for (std::int64_t i = 0; i < count; ++i)
+            std::memcpy(to + i * to_step * bytes, from + i * from_step * bytes, known_size);
+    });
+}
+
+#if defined(__clang__) || __GNUC__ >= 12
+/// Transposes a square whose side is 16 bytes. Each round interleaves the first half of its lines with the second.
+template <class Word, std::size_t... Lane>
+[[gnu::always_inline]] inline void transpose_square(const std::byte* from, std::int64_t from_line, std::byte* to,
+                                                    std::int64_t to_line, std::index_sequence<Lane...>) noexcept {
+    using line [[gnu::vector_size(16)]] = Word;
+    struct square {
+        line lines[sizeof...(Lane)];  // NOLINT(*-avoid-c-arrays): a template's argument loses the vector's size.
+    };
+    constexpr std::size_t side = sizeof...(Lane);
+    square held;
+    (std::memcpy(&held.lines[Lane], from + std::int64_t{Lane} * from_line, 16), ...);
+#pragma GCC unroll 4
+    for (std::size_t round = 1; round < side; round *= 2) {
+        const square before = held;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < side / 2; ++i) {
+            const line first = before.lines[i];
+            const line second = before.lines[i + side / 2];
+            held.lines[2 * i] = __builtin_shufflevector(first, second, (Lane / 2 + Lane % 2 * side)...);
+            held.lines[2 * i + 1] = __builtin_shufflevector(first, second, ((side + Lane) / 2 + Lane % 2 * side)...);
+        }
+    }
+    (std::memcpy(to + std::int64_t{Lane} * to_line, &held.lines[Lane], 16), ...);
+}
+
+/// As copy_transposed(), for sides that are multiples of 16 bytes. A few columns at a time stay in the cache.
+template <class Word>
+void transpose_squares(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
+                       std::int64_t rows, std::int64_t columns) noexcept {
+    constexpr std::int64_t size = sizeof(Word);
+    constexpr std::int64_t side = 16 / size;
+    constexpr std::int64_t band = 256 / size;
+    constexpr std::int64_t rows_ahead = 16;
+    for (std::int64_t first = 0; first < columns; first += band) {
+        for (std::int64_t row = 0; row < rows; row += side) {
+            for (std::int64_t column = first; column < columns && column < first + band; column += side) {
+                if (column % (4 * side) == 0 && row + rows_ahead < rows) {
+                    for (std::int64_t i = 0; i < side; ++i)
+                        __builtin_prefetch(to + ((row + rows_ahead + i) * to_step + column) * size, 1, 2);
+                }
+                transpose_square<Word>(from + (column * from_step + row) * size, from_step * size,
+                                       to + (row * to_step + column) * size, to_step * size,
+                                       std::make_index_sequence<side>());
+            }
+        }
+    }
+}
+#endif
+
+/// Copies a matrix whose columns start `from_step` elements apart to one whose rows start `to_step` apart.
+inline void copy_transposed(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
+                            std::int64_t rows, std::int64_t columns, std::size_t size) noexcept {
+    const auto bytes = static_cast<std::int64_t>(size);
+    std::int64_t rows_done = 0;
+    std::int64_t columns_done = 0;
+#if defined(__clang__) || __GNUC__ >= 12
+    if (size == 2 || size == 4 || size == 8) {
+        rows_done = rows - rows % (16 / bytes);
+        columns_done = columns - columns % (16 / bytes);
+        const auto squares = size == 2   ? transpose_squares<std::uint16_t>
+                             : size == 4 ? transpose_squares<std::uint32_t>
+                                         : transpose_squares<std::uint64_t>;
+        squares(from, from_step, to, to_step, rows_done, columns_done);
+    }
+#endif
+    for (std::int64_t column = columns_done; column < columns && rows_done != 0; ++column)
+        copy_strided(from + column * from_step * bytes, 1, to + column * bytes, to_step, rows_done, size);
+    for (std::int64_t row = rows_done; row < rows; ++row)
+        copy_strided(from + row * bytes, from_step, to + row * to_step * bytes, 1, columns, size);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/memory_source.hpp
+/// Tensor data in memory, packed or strided.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class memory_source final : public element_source {
+public:
+    memory_source(const void* data, std::size_t element_size, std::shared_ptr<const void> owner = {}) noexcept
+        : data_(static_cast<const std::byte*>(data)), element_size_(element_size), owner_(std::move(owner)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t, read_buffer&) const override {
+        return data_ + position * element_size_;
+    }
+
+private:
+    const std::byte* data_;
+    std::size_t element_size_;
+    std::shared_ptr<const void> owner_;
+};
+
+/// Strided memory, of at least one axis, read in row-major order.
+class strided_source final : public element_source {
+public:
+    strided_source(const void* origin, std::size_t element_size, extents shape, extents strides,
+                   std::shared_ptr<const void> owner) noexcept
+        : origin_(static_cast<const std::byte*>(origin)),
+          element_size_(element_size),
+          shape_(std::move(shape)),
+          strides_(std::move(strides)),
+          owner_(std::move(owner)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        std::byte* const gathered = buffer.room_for(count * element_size_);
+        const auto bytes = static_cast<std::int64_t>(element_size_);
+        const auto wanted = static_cast<std::int64_t>(count);
+        extents index = index_at(position, shape_);
+        for (std::int64_t done = 0; done < wanted;) {
+            const std::byte* const from = origin_ + offset_of(index, strides_) * bytes;
+            const std::int64_t width = shape_.back();
+            if (const std::int64_t rows = transposed_rows(index, wanted - done); rows > 1) {
+                copy_transposed(from, strides_.back(), gathered + done * bytes, width, rows, width, element_size_);
+                done += rows * width;
+                index[index.size() - 2] += rows - 1;
+            } else {
+                const std::int64_t run = (std::min)(width - index.back(), wanted - done);
+                copy_strided(from, strides_.back(), gathered + done * bytes, 1, run, element_size_);
+                done += run;
+            }
+            index.back() = 0;
+            for (std::size_t axis = index.size() - 1; axis-- > 0 && ++index[axis] == shape_[axis];) index[axis] = 0;
+        }
+        return gathered;
+    }
+
+private:
+    /// How many whole rows from `index` on, within `count` elements, lie side by side in memory.
+    [[nodiscard]] std::int64_t transposed_rows(const extents& index, std::int64_t count) const noexcept {
+        if (index.size() < 2 || index.back() != 0 || strides_[index.size() - 2] != 1) return 0;
+        return (std::min)(count / shape_.back(), shape_[index.size() - 2] - index[index.size() - 2]);
+    }
+
+    const std::byte* origin_;
+    std::size_t element_size_;
+    extents shape_;
+    extents strides_;
+    std::shared_ptr<const void> owner_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/judge/control_use.hpp
+/// What became of one control of a pair.
+
+namespace assay::inline ASSAY_ABI::detail {
+
+enum class control_use {
+    used,
+    identical,   ///< To the reference, so it shows no noise.
+    missing,     ///< Or unreadable, or of another shape.
+    too_fine,    ///< Of a finer type than the tensor that is judged.
+    nonfinite,   ///< Its NaNs and infinities are not the reference's.
+    outvoted,    ///< So far off that anything would pass, while another control is not.
+    sketched,    ///< It is a fingerprint, and the pair has values.
+    too_coarse,  ///< It is stored in a fingerprint, and was of a coarser type than the tensor that is judged.
+    of_actual,   ///< It is stored in ACTUAL's fingerprint, so it may hold the very fault that is sought.
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/judge/quantisation_fit.hpp
+/// How a pair's error stands to the steps between the values that its quantised side can hold.
+
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct quantisation_fit {
+    std::string formats{};
+    double usual_noise = 0;  ///< The rel_l2 that they leave in Gaussian data.
+    double noise_norm = 0;   ///< The norm of the error that rounding to these steps should leave.
+    element_pair worst{};    ///< The element that is furthest off for its step.
+    double worst_limit = 0;
+    double excess = 0;         ///< The most that an element is over its limit by.
+    double gain_error = 0;     ///< How far the common factor is from 1.
+    bool is_unbiased = false;  ///< That was measured against the other side as the format rounds it.
+    bool is_weighted = false;  ///< Then `worst` counts only among many that are over their limits.
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/stages.hpp
+/// The three stages that every pair of tensors goes through, in compare() and in a dump alike: measure, judge,
+/// diagnose. Each takes the records of the stages before it, and changes none.
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class thread_pool;
+struct kernel_set;
+struct sketched_pair;
+
+struct measure_settings {
+    thread_pool* threads = nullptr;         ///< Null for the calling thread alone.
+    function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
+    const kernel_set* kernels = nullptr;    ///< Null for the best.
+};
+
+struct measured_values {
+    pair_context context{};
+    extents actual_shape{};
+    extents expected_shape{};
+    tensor_statistics statistics{};  ///< Empty if the shapes differ, and the metrics are then still fresh.
+    erased_metric of_rule{};
+    std::vector<erased_metric> of_user{};
+    std::vector<control_use> controls{};
+    std::optional<quantisation_fit> quantisation{};   ///< Set if the pair is to be judged by it.
+    bool is_estimated = false;                        ///< A side is known only by its sketch.
+    std::shared_ptr<const sketched_pair> sketches{};  ///< Set if it is estimated and the shapes agree.
+    std::optional<control_use> stored_control{};      ///< Set if a side's fingerprint has noise.
+
+    [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
+};
+
+inline constexpr std::string_view fingerprints_lack_elements =
+    "a fingerprint does not hold the elements of large tensors, so only the rule auto can judge it, without "
+    "tolerances or further metrics";
+
+/// One pass over both tensors and the `controls`, which set the noise. Any thread may call it. Throws if a side is
+/// a sketch, and the rule or a metric needs elements.
+ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
+                                         std::span<const std::optional<tensor>> controls, const pair_context& context,
+                                         const erased_rule& rule, std::span<const erased_metric> user_metrics,
+                                         const measure_settings& settings);
+
+struct ruling {
+    assay::judgement judgement{};
+    double noise = 0;                        ///< The rel_l2 that noise can explain in this pair, whatever the rule.
+    std::optional<double> measured_noise{};  ///< By the controls.
+    bool has_far_control = false;            ///< A control is further off than the pair could be without controls.
+    bool is_by_noise = false;                ///< The rule is auto_rule.
+};
+
+/// Takes the pairs of a run in run order, since a limit depends on what was seen upstream.
+class pair_judge {
+public:
+    pair_judge(erased_rule rule, bool in_run_order) noexcept : rule_(std::move(rule)), noise_(in_run_order) {}
+
+    ASSAY_API ruling judge(const measured_values& measured);
+
+    /// For the pairs that are known by their statistics alone.
+    noise_model& noise() noexcept { return noise_; }
+
+private:
+    erased_rule rule_;
+    noise_model noise_;
+};
+
+struct explanation {
+    std::optional<assay::diagnosis> diagnosis{};  ///< Nothing if no policy explains the error.
+    std::vector<attachment> pictures{};
+};
+
+/// Reads a failed pair again. The user's `policies` are tried before the built-in ones. Any thread may call it.
+ASSAY_API explanation diagnose_values(const tensor& actual, const tensor& expected, const measured_values& measured,
+                                      const ruling& ruled, const std::vector<any_diagnosis>& policies,
+                                      bool with_pictures);
+
+/// For a pair that no policy explains.
+inline diagnosis unexplained(const std::string* earlier_failure) {
+    if (earlier_failure == nullptr) return {"unknown", "no known pattern explains the error"};
+    return {"upstream", "no pattern of its own, and " + *earlier_failure + " had already failed"};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/fingerprint/kept_tensor.hpp
+/// Reduces a tensor to what a fingerprint keeps of it.
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct kept_tensor {
+    tensor values;  ///< In memory, or a sketch.
+    std::string bytes;
+    std::optional<stored_noise> noise{};
+};
+
+inline kept_tensor kept_of(const tensor& given, const pass_settings& settings = {}) {
+    const tensor_data& data = data_of(given);
+    const auto like_given = [&](shared_source source) {
+        return make_tensor({data.type, std::move(source), data.stored}, given.shape());
+    };
+    const std::uint64_t size = given.size() * data.element_size();
+    if (size > most_fingerprint_bytes || is_sketched(given)) {
+        const shared_sketch sketch = sketch_of(given, settings);
+        return {like_given(std::make_shared<fingerprint_source>(nullptr, sketch, std::nullopt, "")), bytes_of(*sketch),
+                noise_stored_with(given)};
+    }
+    const auto copy = std::make_shared<std::string>(size, '\0');
+    given.read_bytes(0, std::as_writable_bytes(std::span(*copy)));
+    const shared_source in_memory = std::make_shared<memory_source>(copy->data(), data.element_size(), copy);
+    read_buffer buffer;
+    const std::byte* bytes = swapped_unless_little_endian(in_memory, data.stored)->read(0, given.size(), buffer);
+    return {like_given(in_memory), {reinterpret_cast<const char*>(bytes), copy->size()}, noise_stored_with(given)};
+}
+
+/// Replaces the noise by what the `controls` show, and says what became of each. `types` are what they were computed
+/// in.
+inline std::vector<control_use> measure_noise(kept_tensor& kept, std::span<const std::optional<tensor>> controls,
+                                              std::span<const dtype> types, thread_pool* threads) {
+    // Only sketches come out the same on every vector path.
+    static constexpr kernel_set without_vectors{"scalar"};
+    const measured_values measured =
+        measure_values(kept.values, kept.values, controls, {}, erased_rule::of(auto_rule()), {},
+                       {.threads = threads, .kernels = is_sketched(kept.values) ? nullptr : &without_vectors});
+    kept.noise.reset();
+    for (std::size_t i = 0; i < controls.size(); ++i) {
+        if (measured.controls[i] == control_use::used)
+            kept.noise = {*measured.context.noise, coarser(types[i], kept.noise ? kept.noise->control_type : types[i])};
+    }
+    return measured.controls;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/capture/capture_writer.hpp
+/// Writes one rank of a capture. A tensor's line follows its data, so every whole line describes a whole tensor.
+
+#include <algorithm>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline void require_valid_rank(const capture_options& options) {
+    const std::int64_t ranks = options.rank_count.value_or(most_capture_ranks);
+    if (options.rank_count && !options.rank) throw error("a capture of several ranks needs this process's rank");
+    if (ranks > most_capture_ranks)
+        throw error("there are more ranks than the limit of " + count_text(most_capture_ranks));
+    if (options.rank && (*options.rank < 0 || *options.rank >= ranks))
+        throw error("there is no rank " + std::to_string(*options.rank) + " among " + std::to_string(ranks));
+}
+
+/// All of a tensor's line but its offset.
+inline index_line tensor_line(std::string_view name, const tensor& values, std::optional<dtype> precision,
+                              const capture_details& details, const location& source) {
+    if (name.empty()) throw error("a captured tensor needs a name");
+    index_line line("tensor");
+    add_type_and_shape(line.add("name", name), values, precision);
+    line.add_flag("optional", details.optional);
+    line.add("source", source.line == 0 ? source.file : concat({source.file, ":", std::to_string(source.line)}));
+    line.add("caller", details.caller);
+    for (const tag& each : details.attributes) {
+        const auto in_word = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
+        if (each.name.empty() || !std::all_of(each.name.begin(), each.name.end(), in_word))
+            throw error("an attribute's name must be of letters, digits and underscores; found " +
+                        in_quotes(each.name));
+        line.add("@" + each.name, each.value);
+    }
+    return line;
+}
+
+class capture_writer {
+public:
+    capture_writer(const std::filesystem::path& path, const capture_options& options)
+        : precision_(options.precision), fingerprints_(options.fingerprints) {
+        require_valid_rank(options);
+        const capture_files files{options.rank};
+        const capture_header header{options.rank_count, options.id, options.fingerprints};
+        header.line().require_room("the capture's id");
+        const capture_folder folder(path);
+        folder.clear_for(files, header);
+        index_ = file::open(path / files.index_name(), O_WRONLY | O_CREAT | O_EXCL);
+        change_lock(index_, lock_action::attempt);
+        data_ = capture_data(file::open(path / files.data_name(), O_RDWR | O_CREAT | O_EXCL));
+        append(header.line());
+    }
+
+    capture_writer(const capture_writer&) = delete;
+    capture_writer& operator=(const capture_writer&) = delete;
+
+    ~capture_writer() {
+        try {
+            if (std::uncaught_exceptions() > exceptions_at_start_) abandon("an exception was thrown");
+            close(index_line("end"));
+        } catch (const std::exception&) {
+            // The index lacks its last line, which tells the reader.
+        }
+    }
+
+    void add(std::string_view name, const tensor& values, const capture_details& details, const location& source) {
+        index_line line =
+            tensor_line(name, values, details.precision ? details.precision : precision_, details, source);
+        line.require_room("a tensor's name with its details");
+        in_turn([&] {
+            const std::uint64_t offset = fingerprints_ ? store_fingerprint(values, line) : data_.store(values);
+            write(line.add("offset", std::to_string(offset)));
+        });
+    }
+
+    void append(const index_line& line) {
+        in_turn([&] { write(line); });
+    }
+
+    /// Does nothing once it is closed.
+    void close(const index_line& last) {
+        const std::lock_guard turn(mutex_);
+        if (!index_.is_open()) return;
+        file index = std::move(index_);
+        change_lock(index, lock_action::release);  // Closing leaves it to a forked child.
+        if (failure_) throw error(*failure_);
+        data_.close();
+        index.write(last.text() + '\n');
+        index.close();
+    }
+
+    /// It never throws, since the caller has a failure of its own to report.
+    void abandon(std::string_view reason) {
+        try {
+            close(index_line("abandoned").add("reason", shortened_remark(reason)));
+        } catch (const error&) {
+            // Without a last line, the run has ended early all the same.
+        }
+    }
+
+private:
+    std::uint64_t store_fingerprint(const tensor& values, index_line& line) {
+        const kept_tensor kept = kept_of(values);
+        if (is_sketched(kept.values)) line.add("sketch", std::to_string(kept.bytes.size()));
+        const auto bytes = std::make_shared<memory_source>(kept.bytes.data(), 1);
+        return data_.store(make_tensor({dtype::u8, bytes}, {std::ssize(kept.bytes)}));
+    }
+
+    /// A failure is final: going on would leave a gap in a run that looks complete.
+    template <class Action>
+    void in_turn(Action action) {
+        const std::lock_guard turn(mutex_);
+        if (failure_) throw error(*failure_);
+        if (!index_.is_open()) throw error("the capture is closed");
+        try {
+            action();
+        } catch (const error& problem) {
+            failure_ = problem;
+            throw;
+        }
+    }
+
+    void write(const index_line& line) const { index_.write(line.text() + '\n'); }
+
+    std::optional<dtype> precision_;
+    bool fingerprints_;
+    int exceptions_at_start_ = std::uncaught_exceptions();
+    std::mutex mutex_;
+    file index_;
+    capture_data data_;
+    std::optional<error> failure_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/fingerprint/fingerprint_lines.hpp
+/// The lines of a fingerprint file, both ways. docs/fingerprints.md describes the format.
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::string_view fingerprint_signature = "assay-fingerprint";
+inline constexpr std::string_view fingerprint_ending = ".fingerprint";
+inline constexpr std::int64_t fingerprint_version = 1;
+
+/// The zero byte tells git that the file is binary, so that it never changes the line ends.
+inline index_line first_fingerprint_line(bool is_plain_tree) {
+    return index_line(fingerprint_signature)
+        .add("version", fingerprint_version)
+        .add_flag("tree", is_plain_tree)
+        .add("binary", std::string_view("", 1));
+}
+
+/// Always of one length, so that a reader finds it. The CRC is of all bytes before it.
+inline std::string last_fingerprint_line(std::uint32_t crc) {
+    const std::string digits = std::to_string(crc);
+    return concat({"end\tcrc=", std::string(10 - digits.size(), '0'), digits, "\n"});
+}
+
+inline index_line part_line(const dump_part& part, bool order_is_guess) {
+    return index_line("part")
+        .add("rank", part.rank)
+        .add("step", part.step)
+        .add_flag("from_zero", part.counts_from_zero)
+        .add_flag("unordered", order_is_guess)
+        .add_flag("origins", part.has_origins)
+        .add_flag("statistics", part.has_statistics);
+}
+
+inline dump_part part_in(const index_record& record) {
+    const auto number = [&](std::string_view key) {
+        return record.text(key).empty() ? std::nullopt : std::optional(record.count(key));
+    };
+    return {.rank = number("rank"),
+            .step = number("step"),
+            .has_statistics = record.flag("statistics"),
+            .has_origins = record.flag("origins"),
+            .counts_from_zero = record.flag("from_zero"),
+            .has_fingerprints = true};
+}
+
+/// What any kind of entry has. Of a source only the file's name is kept, since its folder differs between machines.
+inline index_line entry_line(std::string_view kind, const dump_entry& entry) {
+    index_line line(kind);
+    line.add("name", entry.name).add("site", entry.site).add_flag("optional", entry.optional);
+    line.add_flag("shapeless", entry.shapeless).add_flag("origin", entry.origin != nullptr);
+    if (!entry.origin) return line;
+    const std::string& source = entry.origin->source;
+    return line.add("source", source.substr(source.find_last_of("/\\") + 1)).add("hint", entry.origin->hint);
+}
+
+/// In the order of dump_statistic.
+inline constexpr std::array<std::string_view, 11> statistic_keys{"max",       "min",           "mean",         "l2norm",
+                                                                 "negatives", "positives",     "zeros",        "count",
+                                                                 "nans",      "negative_infs", "positive_infs"};
+
+inline void add_statistics(index_line& line, const recorded_statistics& record) {
+    line.add("type", record.type ? to_string(*record.type) : "").add("shape", shape_field(record.shape));
+    line.add("digits", record.digits).add("checksums", join(record.checksums, ","));
+    for (std::size_t i = 0; i < statistic_keys.size(); ++i) {
+        if (const auto figure = record.figures[static_cast<dump_statistic>(i)])
+            line.add(statistic_keys[i], exact_text(*figure));
+    }
+}
+
+inline recorded_statistics statistics_in(const index_record& record) {
+    constexpr std::int64_t most_digits = 17;
+    recorded_statistics read{.type = optional_type_in(record, "type"),
+                             .shape = record.counts("shape"),
+                             .digits = static_cast<int>(smaller(record.count("digits"), most_digits))};
+    const std::string checksums = record.text("checksums");
+    for (const std::string_view each : split(checksums, ',')) {
+        if (!each.empty()) read.checksums.emplace_back(each);
+    }
+    for (std::size_t i = 0; i < statistic_keys.size(); ++i) {
+        const std::string text = record.text(statistic_keys[i]);
+        const std::optional<double> figure = parse_real(text);
+        if (figure) read.figures.set(static_cast<dump_statistic>(i), *figure);
+        if (!figure && !text.empty()) record.reject("expected a number, found " + in_quotes(text));
+    }
+    return read;
+}
+
+inline dump_entry entry_in(const index_record& record, const std::shared_ptr<const data_file>& data) {
+    dump_entry entry{.name = record.text("name"),
+                     .site = record.text("site"),
+                     .computed_as = optional_type_in(record, "precision"),
+                     .shapeless = record.flag("shapeless"),
+                     .optional = record.flag("optional")};
+    if (record.flag("origin"))
+        entry.origin = std::make_shared<const tensor_origin>(tensor_origin{record.text("source"), record.text("hint")});
+    if (record.kind() == "statistics") {
+        entry.statistics = std::make_shared<const recorded_statistics>(statistics_in(record));
+        return entry;
+    }
+    entry.file = data->path;
+    if (record.kind() == "tensor") {
+        entry.read = stored_tensor(record, data);
+    } else if (record.kind() == "unread") {
+        entry.read = [data]() -> tensor {
+            throw unsupported_array({data->path}, "assay could not read it as numbers when the fingerprint was made");
+        };
+    } else {
+        record.reject("a fingerprint has no line of the kind " + in_quotes(record.kind()));
+    }
+    return entry;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/files/crc32.hpp
+/// The CRC-32 of zip archives, for members that are read in place and in any order.
+///
+/// With ASSAY_WITH_LIBDEFLATE, which assay::zip defines where that library is installed, it is worked out far faster.
+
+#if defined(ASSAY_WITH_LIBDEFLATE)
+#include <libdeflate.h>
+#endif
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A CRC is a polynomial over GF(2), with x⁰ in the top bit. This multiplies one by x.
+constexpr std::uint32_t crc_times_x(std::uint32_t crc) noexcept { return crc >> 1U ^ ((crc & 1U) * 0xEDB8'8320U); }
+
+inline std::uint32_t crc32_of(const std::byte* bytes, std::size_t size) noexcept {
+#if defined(ASSAY_WITH_LIBDEFLATE)
+    return ::libdeflate_crc32(0, bytes, size);
+#else
+    // Table k says what a byte adds when k more follow it, so sixteen bytes are looked up independently.
+    static const auto tables = [] {
+        std::array<std::array<std::uint32_t, 256>, 16> made{};
+        for (std::uint32_t byte = 0; byte < 256; ++byte) {
+            std::uint32_t crc = byte;
+            for (auto& table : made) {
+                for (int bit = 0; bit < 8; ++bit) crc = crc_times_x(crc);
+                table[byte] = crc;
+            }
+        }
+        return made;
+    }();
+    std::uint32_t crc = ~0U;
+    const auto* at = reinterpret_cast<const unsigned char*>(bytes);
+    for (; size >= 16; size -= 16, at += 16) {
+        const auto four = [&](std::size_t i, std::uint32_t carried) {
+            return tables[15 - i][(at[i] ^ carried) & 0xFFU] ^ tables[14 - i][(at[i + 1] ^ carried >> 8U) & 0xFFU] ^
+                   tables[13 - i][(at[i + 2] ^ carried >> 16U) & 0xFFU] ^ tables[12 - i][at[i + 3] ^ carried >> 24U];
+        };
+        crc = four(12, 0) ^ four(8, 0) ^ four(4, 0) ^ four(0, crc);
+    }
+    for (; size > 0; --size, ++at) crc = crc >> 8U ^ tables[0][(crc ^ *at) & 0xFFU];
+    return ~crc;
+#endif
+}
+
+/// The CRC of two runs of bytes, one after the other.
+constexpr std::uint32_t joined_crc32(std::uint32_t first, std::uint32_t second, std::uint64_t second_size) noexcept {
+    const auto product = [](std::uint32_t a, std::uint32_t b) {
+        std::uint32_t sum = 0;
+        for (; a != 0; a <<= 1U, b = crc_times_x(b)) sum ^= (a >> 31U) * b;
+        return sum;
+    };
+    for (std::uint32_t power = 1U << 23U; second_size != 0; second_size >>= 1U, power = product(power, power)) {
+        if ((second_size & 1U) != 0) first = product(power, first);
+    }
+    return first ^ second;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/fingerprint/fingerprint_reader.hpp
+/// Reads a fingerprint file as the parts of a run.
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline std::uint32_t continued_crc32(std::uint32_t crc, std::string_view more) noexcept {
+    return joined_crc32(crc, crc32_of(reinterpret_cast<const std::byte*>(more.data()), more.size()), more.size());
+}
+
+/// Up to `size` bytes.
+inline std::string bytes_at(const file& source, std::uint64_t offset, std::uint64_t size) {
+    std::string bytes(static_cast<std::size_t>(size), '\0');
+    bytes.resize(source.read_at(offset, bytes.data(), bytes.size()));
+    return bytes;
+}
+
+inline bool has_fingerprint_signature(const std::filesystem::path& path) {
+    if (std::error_code absent; !is_regular_file(path, absent)) return false;
+    const file opened = file::try_open(path.c_str(), O_RDONLY, path_text(path));
+    return opened.is_open() && bytes_at(opened, 0, fingerprint_signature.size()) == fingerprint_signature;
+}
+
+/// By its ending too, so that one whose start is lost is called a damaged fingerprint.
+inline bool is_fingerprint(const std::filesystem::path& path) {
+    std::error_code absent;
+    return has_fingerprint_signature(path) ||
+           (ends_with_ignoring_case(path_text(path), fingerprint_ending) && !is_directory(path, absent));
+}
+
+/// Consecutive records of the file. Those that hold data count as two lines.
+struct record_span {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    std::size_t lines_before = 0;
+};
+
+/// Calls `visit(record, rest)` for each line, where `rest` starts at that line. It steps over the data.
+inline void for_each_record(const file& source, record_span rest,
+                            function_ref<void(const index_record&, const record_span&)> visit) {
+    std::string window;
+    std::string_view unread;
+    while (rest.begin < rest.end) {
+        const location where{source.name(), rest.lines_before + 1};
+        if (!contains(unread, "\n"))
+            unread = window =
+                bytes_at(source, rest.begin, smaller<std::uint64_t>(longest_index_line, rest.end - rest.begin));
+        const std::size_t length = unread.find('\n');
+        if (length == unread.npos) throw error(where, "the line has no end within " + counted(window.size(), "byte"));
+        const index_record record(unread.substr(0, length), where);
+        std::uint64_t size = length + 1;
+        if (record.kind() == "data") {
+            size += static_cast<std::uint64_t>(record.count("size")) + 1;
+            if (size > rest.end - rest.begin) record.reject("the data goes past the end");
+            ++rest.lines_before;
+        } else {
+            visit(record, rest);
+        }
+        unread.remove_prefix(static_cast<std::size_t>(smaller<std::uint64_t>(size, unread.size())));
+        rest = {rest.begin + size, rest.end, rest.lines_before + 1};
+    }
+}
+
+struct fingerprint_contents {
+    std::vector<dump_part> parts{};
+    bool is_plain_tree = false;
+};
+
+class fingerprint_reader {
+public:
+    /// Throws unless the file is whole.
+    static fingerprint_contents read(const std::filesystem::path& path) {
+        const file source = file::open_named(path_text(path));
+        const auto data = std::make_shared<const data_file>(data_file{source.name(), source.status()});
+        const std::string start = data->status.regular ? bytes_at(source, 0, 256) : "";
+        const index_record first(std::string_view(start).substr(0, start.find('\n')), {source.name(), 1});
+        if (first.kind() != fingerprint_signature)
+            throw error({source.name()},
+                        "not a fingerprint: it does not start with " + in_quotes(fingerprint_signature));
+        if (contains(start, "\n")) first.require_version("fingerprint", fingerprint_version);
+        const record_span records{start.find('\n') + 1, checked_size(source, data->status.size), 1};
+
+        fingerprint_contents found{.is_plain_tree = first.flag("tree")};
+        std::vector<record_span> spans;
+        for_each_record(source, records, [&](const index_record& record, const record_span& rest) {
+            if (record.kind() != "part" && spans.empty()) record.reject("expected a line of the kind \"part\"");
+            if (record.kind() != "part") return;
+            if (!spans.empty()) spans.back().end = rest.begin;
+            spans.push_back(rest);
+            found.parts.push_back(part_in(record));
+        });
+        source.require_unchanged(data->status);
+        if (spans.empty()) throw error({source.name()}, "the fingerprint holds nothing");
+        for (std::size_t i = 0; i < spans.size(); ++i)
+            found.parts[i].list = [data, span = spans[i]] { return list(data, span); };
+        return found;
+    }
+
+private:
+    /// How many bytes precede the last line.
+    static std::uint64_t checked_size(const file& source, std::uint64_t whole) {
+        const std::uint64_t size = whole - smaller<std::uint64_t>(whole, last_fingerprint_line(0).size());
+        const std::string last = bytes_at(source, size, whole - size);
+        if (!last.starts_with("end\tcrc="))
+            throw error({source.name()}, "the fingerprint is cut short or damaged: its last line is missing");
+        constexpr std::uint64_t step = 1 << 18;
+        std::uint32_t crc = 0;
+        for (std::uint64_t done = 0; done < size; done += step)
+            crc = continued_crc32(crc, bytes_at(source, done, smaller(step, size - done)));
+        if (last != last_fingerprint_line(crc)) throw error({source.name()}, "the fingerprint is damaged: CRC error");
+        return size;
+    }
+
+    static dump_listing list(const std::shared_ptr<const data_file>& data, const record_span& span) {
+        const file source = file::open_named(data->path);
+        source.require_unchanged(data->status);
+        dump_listing found;
+        for_each_record(source, span, [&](const index_record& record, const record_span&) {
+            if (record.kind() == "part") {
+                found.order_is_guess = record.flag("unordered");
+            } else if (record.kind() == "warning") {
+                found.warnings.push_back(record.required_text("what"));
+            } else {
+                found.entries.push_back(entry_in(record, data));
+            }
+        });
+        source.require_unchanged(data->status);
+        return found;
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/fingerprint/fingerprint_writer.hpp
+/// Writes a fingerprint file, which appears whole or not at all.
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class fingerprint_writer {
+public:
+    /// Throws if `path` holds something else than a fingerprint.
+    fingerprint_writer(const std::filesystem::path& path, bool is_plain_tree) : output_(opened(path)) {
+        write(first_fingerprint_line(is_plain_tree));
+    }
+
+    void begin_part(const dump_part& part, const dump_listing& listing) {
+        write(part_line(part, listing.order_is_guess));
+        for (const std::string& each : listing.warnings)
+            write(index_line("warning").add("what", shortened_remark(each)));
+    }
+
+    void add_tensor(const dump_entry& entry, const kept_tensor& kept) {
+        index_line line = entry_line("tensor", entry);
+        add_type_and_shape(line, kept.values, entry.computed_as);
+        if (kept.noise) add_noise(line, *kept.noise);
+        if (is_sketched(kept.values)) line.add("sketch", std::to_string(kept.bytes.size()));
+        write(line.add("offset", std::to_string(offset_of(kept.bytes))));
+    }
+
+    void add_statistics(const dump_entry& entry) {
+        index_line line = entry_line("statistics", entry);
+        detail::add_statistics(line, *entry.statistics);
+        write(line);
+    }
+
+    void add_unread(const dump_entry& entry) { write(entry_line("unread", entry)); }
+
+    /// Returns the file's size.
+    std::uint64_t close() {
+        send();
+        const std::string last = last_fingerprint_line(crc_);
+        output_.write(last);
+        output_.close();
+        return sent_ + last.size();
+    }
+
+private:
+    static output opened(const std::filesystem::path& path) {
+        std::error_code absent;
+        if (is_regular_file(path, absent) && file_size(path, absent) != 0 && !is_fingerprint(path))
+            throw error({path_text(path)}, "it exists and is no fingerprint, so it is not replaced");
+        return output::atomic_file(path);
+    }
+
+    /// One module's output is the next one's input, so bytes that came lately are stored once.
+    std::uint64_t offset_of(const std::string& bytes) {
+        if (bytes.empty()) return 0;
+        const auto is_same = [&](const auto& earlier) { return earlier.first == bytes; };
+        if (const auto found = std::find_if(recent_.begin(), recent_.end(), is_same); found != recent_.end())
+            return found->second;
+        write(index_line("data").add("size", std::ssize(bytes)));
+        recent_.emplace_front(bytes, sent_ + pending_.size());
+        constexpr std::size_t most_recent = 64;
+        if (recent_.size() > most_recent) recent_.pop_back();
+        pending_.append(bytes) += '\n';
+        return recent_.front().second;
+    }
+
+    void write(const index_line& line) {
+        line.require_room("a tensor's name with its details");
+        pending_.append(line.text()) += '\n';
+        if (pending_.size() >= longest_index_line) send();
+    }
+
+    void send() {
+        crc_ = continued_crc32(crc_, pending_);
+        output_.write(pending_);
+        sent_ += pending_.size();
+        pending_.clear();
+    }
+
+    output output_;
+    std::string pending_;
+    std::uint64_t sent_ = 0;
+    std::uint32_t crc_ = 0;
+    std::deque<std::pair<std::string, std::uint64_t>> recent_;  // Bytes and their offset, the latest first.
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/pairing/namesakes.hpp
+/// Finds equal names among millions, in linear time.
+
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// For each of `count` texts, the place of the first that equals it.
+///
+/// It is one flat hash table, because allocating a node for each name would cost more than comparing statistics does.
+/// All hashes are computed first, so that the table's cache misses overlap.
+template <class TextAt>
+std::vector<std::uint32_t> first_namesakes(std::size_t count, TextAt text_at) {
+    constexpr std::uint32_t vacant = ~std::uint32_t{0};
+    std::vector<std::uint32_t> hashes(count);
+    for (std::size_t i = 0; i < count; ++i)
+        hashes[i] = static_cast<std::uint32_t>(std::hash<std::string_view>()(text_at(i)));
+    std::vector<std::uint32_t> slots(std::bit_ceil(2 * count + 1), vacant);
+    std::vector<std::uint32_t> firsts(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto is_other = [&](std::uint32_t held) {
+            return held != vacant && (hashes[held] != hashes[i] || text_at(held) != text_at(i));
+        };
+        std::size_t at = hashes[i] & (slots.size() - 1);
+        while (is_other(slots[at])) at = (at + 1) & (slots.size() - 1);
+        if (slots[at] == vacant) slots[at] = i;
+        firsts[i] = slots[at];
+    }
+    return firsts;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/pairing/key_matching.hpp
+/// Matches entries that have equal keys, and several of one key by their order.
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline bool on_other_sites(std::string_view a, std::string_view b) noexcept {
+    return a != b && !a.empty() && !b.empty();
+}
+inline bool on_other_sites(const dump_entry& a, const dump_entry& b) noexcept { return on_other_sites(a.site, b.site); }
+
+/// One side's entries, and what each pairs by: its name, unless there are `keys`.
+template <class Entry = dump_entry>
+struct pairing_side {
+    std::span<const Entry> entries{};
+    std::vector<std::string> keys{};
+
+    [[nodiscard]] std::string_view key(std::size_t i) const noexcept {
+        return keys.empty() ? std::string_view(entries[i].name) : keys[i];
+    }
+};
+
+/// Most runs dump the same tensors in the same order, and need no search.
+template <class Entry>
+bool are_in_step(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) noexcept {
+    if (actual.entries.size() != expected.entries.size()) return false;
+    for (std::size_t i = 0; i < actual.entries.size(); ++i) {
+        if (actual.key(i) != expected.key(i) || on_other_sites(actual.entries[i].site, expected.entries[i].site))
+            return false;
+    }
+    return true;
+}
+
+/// The places 0 to `firsts.size()`, with those of one key together and in their order. It is a counting sort.
+inline std::vector<std::uint32_t> grouped_by_key(const std::vector<std::uint32_t>& firsts) {
+    std::vector<std::uint32_t> starts(firsts.size() + 1);
+    for (const std::uint32_t key : firsts) ++starts[key + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<std::uint32_t> grouped(firsts.size());
+    for (std::uint32_t place = 0; place < firsts.size(); ++place) grouped[starts[firsts[place]]++] = place;
+    return grouped;
+}
+
+/// If both sides have the same sites, orders each by site, so that streams that raced do not cross their pairs.
+template <class SiteAt>
+void align_sites(std::span<std::uint32_t> actual, std::span<std::uint32_t> expected, SiteAt site_at) {
+    if (actual.size() != expected.size() || actual.size() < 2) return;
+    const auto by_site = [&](std::uint32_t a, std::uint32_t b) { return site_at(a) < site_at(b); };
+    const auto same_site = [&](std::uint32_t a, std::uint32_t b) { return site_at(a) == site_at(b); };
+    for (const auto side : {actual, expected}) std::stable_sort(side.begin(), side.end(), by_site);
+    if (std::equal(actual.begin(), actual.end(), expected.begin(), same_site)) return;
+    for (const auto side : {actual, expected}) std::sort(side.begin(), side.end());
+}
+
+template <class Entry>
+std::vector<entry_match> match_keys(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) {
+    const std::size_t split = actual.entries.size();  // Places from here on are EXPECTED's.
+    std::vector<entry_match> matches;
+    if (are_in_step(actual, expected)) {
+        matches.reserve(split);
+        for (std::size_t i = 0; i < split; ++i) matches.push_back({i, i});
+        return matches;
+    }
+    const auto key_at = [&](std::size_t i) { return i < split ? actual.key(i) : expected.key(i - split); };
+    const auto site_at = [&](std::size_t i) -> std::string_view {
+        return (i < split ? actual.entries[i] : expected.entries[i - split]).site;
+    };
+    const std::vector<std::uint32_t> firsts = first_namesakes(split + expected.entries.size(), key_at);
+    std::vector<std::uint32_t> places = grouped_by_key(firsts);
+    for (auto group = places.begin(); group != places.end();) {
+        const auto end =
+            std::find_if(group, places.end(), [&](std::uint32_t place) { return firsts[place] != firsts[*group]; });
+        const auto middle = std::lower_bound(group, end, split);
+        align_sites({group, middle}, {middle, end}, site_at);
+        for (auto a = group, e = middle; a != middle && e != end; ++a, ++e) matches.push_back({*a, *e - split});
+        group = end;
+    }
+    return matches;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/pairing/entry_pair.hpp
+/// What the pairing stage gives: each tensor with its partner, in the order of the report's rows.
+
+#include <algorithm>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline bool has_values(const dump_entry& entry) noexcept { return !entry.file.empty() || entry.read; }
+
+struct lineup_note;
+
+/// One side may be null.
+struct entry_pair {
+    const dump_entry* actual = nullptr;
+    const dump_entry* expected = nullptr;
+    std::size_t occurrence = 0;  ///< Among rows of the same name, from 0.
+    /// Its entry in each further run: the controls, then the weights from before. Null where a run lacks it.
+    std::span<const dump_entry* const> others{};
+    const lineup_note* lineup =
+        nullptr;                      ///< Set if it was joined, aligned or paired by value, and there is more to say.
+    std::string_view lasting_name{};  ///< Set if the entries do not live until their part ends.
+
+    [[nodiscard]] std::string_view name() const noexcept { return lasting_name.empty() ? either().name : lasting_name; }
+    [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
+    [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }
+
+    /// ACTUAL's if it has one, since that is the code to mend. It may be null.
+    [[nodiscard]] const tensor_origin* origin() const noexcept {
+        if (actual != nullptr && actual->origin) return actual->origin.get();
+        return expected != nullptr ? expected->origin.get() : nullptr;
+    }
+
+    /// Only a capture's names are known to say so.
+    [[nodiscard]] bool is_gradient() const noexcept { return origin() != nullptr && either().name.ends_with(".grad"); }
+};
+
+inline void number_occurrences(std::vector<entry_pair>& pairs) {
+    const auto name_at = [&](std::size_t i) -> std::string_view { return pairs[i].either().name; };
+    const std::vector<std::uint32_t> firsts = first_namesakes(pairs.size(), name_at);
+    std::vector<std::uint32_t> seen(pairs.size());
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
+}
+
+/// In EXPECTED's run order, with those only in ACTUAL last. Throws on matches that a policy must not make.
+inline std::vector<entry_pair> pairs_of(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
+                                        const std::vector<entry_match>& matches) {
+    std::vector<entry_pair> pairs;
+    pairs.reserve(expected.size());
+    for (const dump_entry& entry : expected) pairs.push_back({nullptr, &entry});
+    std::vector<bool> matched(actual.size());
+    for (const entry_match& match : matches) {
+        if (match.actual >= actual.size() || match.expected >= expected.size() || matched[match.actual] ||
+            pairs[match.expected].is_whole()) {
+            throw error("the pairing policy matched an entry twice, or one that does not exist");
+        }
+        matched[match.actual] = true;
+        pairs[match.expected].actual = &actual[match.actual];
+    }
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        if (!matched[i]) pairs.push_back({&actual[i], nullptr});
+    }
+    number_occurrences(pairs);
+    return pairs;
+}
+
+/// For when only ACTUAL knows the run order. Those missing from it come last.
+inline void put_in_order_of_actual(std::vector<entry_pair>& pairs) {
+    std::stable_sort(pairs.begin(), pairs.end(), [](const entry_pair& a, const entry_pair& b) {
+        return a.actual != nullptr && (b.actual == nullptr || a.actual < b.actual);
+    });
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/pairing/name_pairing.hpp
+/// Pairs the tensors of one rank and step as a name_matching asks: renamed, selected, without op numbers.
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// "Default_conv1_Conv2D-op12.output.0" becomes "Default_conv1_Conv2D.output.0".
+inline std::string without_op_numbers(std::string_view name) {
+    constexpr std::string_view marker = "-op";
+    std::string kept;
+    for (std::size_t at = 0; (at = name.find(marker)) != std::string_view::npos;) {
+        std::size_t end = at + marker.size();
+        while (end < name.size() && is_digit(name[end])) ++end;
+        const bool numbered = end > at + marker.size() && (end == name.size() || !is_letter(name[end]));
+        kept += name.substr(0, numbered ? at : end);
+        name.remove_prefix(end);
+    }
+    return kept.append(name);
+}
+
+template <class Entry>
+pairing_side<Entry> keyed_side(std::span<const Entry> entries, const name_matching& names, bool renamed) {
+    pairing_side<Entry> side{entries};
+    if (!renamed && !names.ignore_op_numbers) return side;
+    side.keys.reserve(entries.size());
+    for (const Entry& entry : entries) {
+        std::string key = renamed ? names.rename(entry.name) : std::string(entry.name);
+        side.keys.push_back(names.ignore_op_numbers ? without_op_numbers(key) : std::move(key));
+    }
+    return side;
+}
+
+/// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
+inline bool scopes_meet_file_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected) {
+    const auto has_scope = [](const dump_entry& entry) {
+        return entry.file.empty() && contains(entry.name, "/") && op_port_of(entry.name);
+    };
+    const auto has_file = [](const dump_entry& entry) { return !entry.file.empty() && !entry.optional; };
+    const auto meet = [&](std::span<const dump_entry> files, std::span<const dump_entry> scopes) {
+        return std::any_of(files.begin(), files.end(), has_file) &&
+               std::any_of(scopes.begin(), scopes.end(), has_scope);
+    };
+    return meet(actual, expected) || meet(expected, actual);
+}
+
+inline void spell_as_file_names(pairing_side<>& side) {
+    for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
+    for (std::string& key : side.keys) key = spelled_as_file_name(std::move(key));
+}
+
+/// The default pairing policy.
+inline std::vector<entry_match> match_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
+                                            const name_matching& names) {
+    pairing_side<> in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
+    pairing_side<> in_expected = keyed_side(expected, names, false);
+    if (scopes_meet_file_names(actual, expected)) {
+        spell_as_file_names(in_actual);
+        spell_as_file_names(in_expected);
+    }
+    return match_keys(in_actual, in_expected);
+}
+
+/// As EXPECTED has it, or would.
+inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
+    return pair.expected == nullptr && names.rename ? names.rename(pair.actual->name) : pair.either().name;
+}
+
+/// Drops the pairs that lack `side` because a file of that side could not be listed.
+inline void drop_explained(std::vector<entry_pair>& pairs, const dump_entry* entry_pair::*side,
+                           const std::vector<dump_problem>& problems, const name_matching& names) {
+    std::vector<std::string_view> starts;
+    for (const dump_problem& problem : problems)
+        starts.insert(starts.end(), problem.may_hold.begin(), problem.may_hold.end());
+    if (starts.empty()) return;
+    // Drop each prefix that begins with another. A name's prefix is then the last one that sorts before it.
+    std::sort(starts.begin(), starts.end());
+    std::vector<std::string_view> shortest;
+    for (const std::string_view start : starts) {
+        if (shortest.empty() || !start.starts_with(shortest.back())) shortest.push_back(start);
+    }
+    std::erase_if(pairs, [&](const entry_pair& pair) {
+        if (pair.*side != nullptr) return false;
+        const std::string name = name_in_expected(pair, names);
+        const auto after = std::upper_bound(shortest.begin(), shortest.end(), std::string_view(name));
+        return after != shortest.begin() && name.starts_with(*std::prev(after));
+    });
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/summary_parts.hpp
+/// What the pieces of a comparison's summary share. A merge rebuilds each piece from the shards, which may have kept
+/// only their failed rows. So a piece must put all that it knows into the summary's fields, or into those rows.
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A rank or a step. A dump may have none.
+using part_number = std::optional<std::int64_t>;
+
+/// Where a row belongs.
+struct part_key {
+    part_number step;
+    part_number rank;
+    friend auto operator<=>(const part_key&, const part_key&) = default;
+};
+
+/// "rank 3", "ranks 0-36, 38-63", "no ranks"
+inline std::string numbers_text(const std::string& noun, const std::set<std::int64_t>& numbers) {
+    std::vector<std::string> runs;
+    for (auto at = numbers.begin(); at != numbers.end();) {
+        const std::int64_t first = *at;
+        std::int64_t last = first;
+        while (++at != numbers.end() && *at - 1 == last) last = *at;
+        runs.push_back(std::to_string(first) + (last == first ? "" : "-" + std::to_string(last)));
+    }
+    return numbers.empty() ? "no " + noun + "s" : noun + (numbers.size() == 1 ? " " : "s ") + join(runs, ", ");
+}
+
+/// " (rank 3, step 0)", or as much of it as is known.
+inline std::string place_text(part_number rank, part_number step) {
+    std::vector<std::string> known;
+    if (rank) known.push_back("rank " + std::to_string(*rank));
+    if (step) known.push_back("step " + std::to_string(*step));
+    return known.empty() ? "" : " (" + join(known, ", ") + ")";
+}
+
+/// Attaches as many lines as a probe can spare, and all of them for the formats that have room.
+inline void attach_lines(summary& totals, const std::string& title, const std::vector<annotated_line>& lines) {
+    constexpr std::ptrdiff_t few = 3;
+    if (lines.empty()) return;
+    if (std::ssize(lines) <= few) return totals.attachments.push_back({title, annotated_text{lines}});
+    totals.attachments.push_back({title + " (" + count_text(few) + " of " + count_text(lines.size()) + ")",
+                                  annotated_text{{lines.begin(), lines.begin() + few}}});
+    totals.attachments.push_back({title, annotated_text{lines, true}});
+}
+
+/// Adds a field that lists one member of each record.
+template <class Record, class Member>
+void add_list_field(summary& totals, std::string name, const std::vector<Record>& records, Member Record::*member) {
+    std::vector<Member> list;
+    list.reserve(records.size());
+    for (const Record& each : records) list.push_back(each.*member);
+    if (!list.empty()) totals.fields.push_back({std::move(name), std::move(list)});
+}
+
+/// A list cannot hold an unknown, so this one is left out unless every record has its number.
+template <class Record>
+void add_list_field(summary& totals, std::string name, const std::vector<Record>& records,
+                    part_number Record::*member) {
+    std::vector<std::int64_t> list;
+    for (const Record& each : records) {
+        if (const part_number number = each.*member) list.push_back(*number);
+    }
+    if (!list.empty() && list.size() == records.size()) totals.fields.push_back({std::move(name), std::move(list)});
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/doubts.hpp
+/// The reasons to doubt a result that single tensors give. Each kind is counted, and warned of once.
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+enum class doubt {
+    zero_reference,
+    lone_statistic,
+    not_compared,
+    little_finite,
+    unknown_order,
+    small_elements,
+    tied_rows,
+    far_control,
+    unused_control,
+    identical_control,
+    no_weights_before,
+    unread_values,
+    limit_by_guess,
+    compared_in_part,
+    on_some_ranks,
+    unseen_all_reduce,
+    unpaired_of_equal_size,
+    near_miss,
+    empty_piece
+};
+
+struct doubt_kind {
+    std::string_view count_field;  ///< In the summary; empty if it has none.
+    std::string_view first_field;
+    std::string (*warning)(std::size_t count, const std::string& first);  ///< Empty if there is no need for one.
+};
+
+/// In the order of the enumeration.
+inline constexpr std::array doubt_kinds{
+    doubt_kind{"zero_references", "first_zero_reference",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"the reference is all zeros in ", counted(count, "tensor"), ", first in ", first});
+               }},
+    doubt_kind{"", "first_lone_statistic",
+               [](std::size_t, const std::string& first) {
+                   return "statistics that only one side has are not compared, first the " + first;
+               }},
+    doubt_kind{"not_compared", "first_not_compared",
+               [](std::size_t count, const std::string& first) {
+                   return concat({count_text(count), count == 1 ? " tensor or file was" : " tensors or files were",
+                                  " not compared and may differ, first ", first});
+               }},
+    doubt_kind{
+        "little_finite", "first_little_finite",
+        [](std::size_t count, const std::string& first) {
+            return concat({counted(count, "tensor"), " passed with almost nothing finite to compare, first ", first});
+        }},
+    doubt_kind{"failed_in_unknown_order", "first_in_unknown_order",
+               [](std::size_t count, const std::string&) {
+                   return std::string(count < 2 ? ""
+                                                : "the run order is unknown, so the first divergence is a guess; start "
+                                                  "each name with its place in the run");
+               }},
+    doubt_kind{"with_small_elements", "first_with_small_elements",
+               [](std::size_t count, const std::string& first) {
+                   return concat(
+                       {"in ", counted(count, "tensor"),
+                        ", most elements are too small beside the largest for an error in them to show, first in ",
+                        first, "; --rtol judges each element"});
+               }},
+    doubt_kind{"with_tied_rows", "first_with_tied_rows",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"in ", counted(count, "tensor"),
+                                  ", rows that took another way at a near tie were left out, first in ", first});
+               }},
+    doubt_kind{"with_far_control", "first_with_far_control",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"a control is further off than rounding explains, and raised the limit of ",
+                                  counted(count, "tensor"), ", first of ", first});
+               }},
+    doubt_kind{"with_unused_control", "first_with_unused_control",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"a control was of no use for ", counted(count, "tensor"), ", first for ", first});
+               }},
+    doubt_kind{"", "identical_control",
+               [](std::size_t, const std::string& first) {
+                   return concat({"the control ", first, " equals the reference, so it shows no noise"});
+               }},
+    doubt_kind{"without_before", "first_without_before",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"the weights from before lack, or are unrelated to, ", counted(count, "tensor"),
+                                  ", first ", first, "; those are judged by their values"});
+               }},
+    doubt_kind{"unread_value_files", "first_unread_value_file",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"statistics stand in for ", counted(count, "file"),
+                                  " of values that the dump names and lacks, first ", first});
+               }},
+    doubt_kind{"passed_in_unknown_order", "first_passed_in_unknown_order",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"the run order is unknown, and ", counted(count, "tensor"),
+                                  " passed only by the error of one whose name sorts earlier, first ", first});
+               }},
+    doubt_kind{"compared_in_part", "first_compared_in_part",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"padding was left out of ", counted(count, "tensor"), ", first of ", first});
+               }},
+    doubt_kind{"on_some_ranks", "first_on_some_ranks",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"some ranks lack ", counted(count, "tensor"), ", first ", first});
+               }},
+    doubt_kind{"without_all_reduce", "first_without_all_reduce",
+               [](std::size_t count, const std::string& first) {
+                   return concat({counted(count, "tensor"),
+                                  " passed as partial sums whose all-reduce was not captured, first ", first});
+               }},
+    doubt_kind{"unpaired_of_equal_size", "first_unpaired_of_equal_size",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"in place of ", counted(count, "tensor"),
+                                  " without a partner, ACTUAL has other values of that size, first of ", first});
+               }},
+    doubt_kind{"near_misses", "first_near_miss",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"only a near miss was found for ", counted(count, "tensor"), ", first for ", first,
+                                  "; that is usual where ops are fused, but may be a fault that spreads no further"});
+               }},
+    doubt_kind{"with_empty_piece", "first_with_empty_piece",
+               [](std::size_t count, const std::string& first) {
+                   return concat({"a rank's piece is empty in ", counted(count, "tensor"), ", first in ", first});
+               }},
+};
+
+class doubt_tally {
+public:
+    /// `where` names the tensor, or the first of `count`.
+    void add(doubt kind, std::string_view where, std::size_t count = 1) {
+        tally& of_kind = tallies_[static_cast<std::size_t>(kind)];
+        if (of_kind.count == 0) of_kind.first = where;
+        of_kind.count += count;
+    }
+
+    [[nodiscard]] std::size_t count(doubt kind) const noexcept {
+        return tallies_[static_cast<std::size_t>(kind)].count;
+    }
+
+    void describe(summary& totals) const {
+        for (std::size_t i = 0; i < doubt_kinds.size(); ++i) {
+            const doubt_kind& kind = doubt_kinds[i];
+            if (!kind.count_field.empty() && (tallies_[i].count != 0 || i <= always_listed))
+                totals.fields.push_back({std::string(kind.count_field), tallies_[i].count});
+            if (tallies_[i].count == 0) continue;
+            totals.fields.push_back({std::string(kind.first_field), tallies_[i].first});
+            std::string warning = kind.warning(tallies_[i].count, tallies_[i].first);
+            if (!warning.empty()) totals.warnings.push_back(std::move(warning));
+        }
+    }
+
+private:
+    static constexpr auto always_listed =
+        static_cast<std::size_t>(doubt::not_compared);  // Later ones only if they arose.
+
+    struct tally {
+        std::size_t count = 0;
+        std::string first;
+    };
+
+    std::array<tally, doubt_kinds.size()> tallies_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/dump_warnings.hpp
+/// The warnings that dumps give of themselves, each once however many ranks and steps repeat it.
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class dump_warnings {
+public:
+    static constexpr std::string_view field_name = "dump_warnings";
+
+    /// Those of one rank and step. One that both sides give names neither.
+    void add(const std::vector<std::string>& actual, const std::vector<std::string>& expected) {
+        for (const std::string& text : actual) add(has(expected, text) ? text : "ACTUAL: " + text);
+        for (const std::string& text : expected) add(has(actual, text) ? text : "EXPECTED: " + text);
+    }
+
+    void add(const std::string& text) {
+        if (kept_.size() <= most_shown && !has(kept_, text)) kept_.push_back(text);
+    }
+
+    void describe(summary& totals) const {
+        if (!kept_.empty()) totals.fields.push_back({std::string(field_name), kept_});
+        for (std::size_t i = 0; i < kept_.size(); ++i)
+            totals.warnings.push_back(i < most_shown ? kept_[i] : "the dumps give more warnings than these");
+    }
+
+private:
+    static constexpr std::size_t most_shown = 10;
+
+    static bool has(const std::vector<std::string>& texts, const std::string& text) {
+        return std::find(texts.begin(), texts.end(), text) != texts.end();
+    }
+
+    std::vector<std::string> kept_;  // One more than is shown tells that there are more.
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/lineup/lineup_note.hpp
+/// What lining up has to say of one pair.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline bool lines_up(const dump_options& options) noexcept {
+    return options.join || options.align || options.pair_by_value;
+}
+
+/// What is learnt of a pair once it has failed.
+struct lineup_finding {
+    std::optional<assay::diagnosis> diagnosis{};  ///< In place of the one that the values alone give.
+    std::vector<std::int64_t> faulty_ranks{};
+    std::string advice{};
+};
+
+struct lineup_note {
+    std::string how{};                        ///< What was done to the tensors, or why one has no partner.
+    double left_out = 0;                      ///< The share of the larger side's elements that was not compared.
+    std::optional<assay::verdict> verdict{};  ///< In place of a pass, or of a lone tensor's verdict.
+    assay::diagnosis objection{};             ///< The grounds for that verdict.
+    std::vector<doubt> doubts{};              ///< For the summary, unless the pair fails.
+    std::string last_agreement{};             ///< Of a pair found by value: the last one before it that passed.
+    /// Set for joined tensors. It is given the rel_l2 that noise explains.
+    std::function<lineup_finding(double)> blame{};
+
+    /// Fails the pair, whatever its values.
+    void object(std::string cause, std::string evidence) {
+        verdict = assay::verdict::fail;
+        objection = {std::move(cause), std::move(evidence)};
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/recorded/statistic_names.hpp
+/// What reports and messages call the recorded statistics.
+
+#include <array>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// In the order of the enumeration.
+inline constexpr std::array<std::string_view, 11> statistic_names{
+    "max",        "min",   "mean",      "l2norm",     "negative count", "positive count",
+    "zero count", "count", "NaN count", "-inf count", "+inf count"};
+
+constexpr std::string_view name_of(dump_statistic which) noexcept {
+    return statistic_names[static_cast<std::size_t>(which)];
+}
+
+/// Those that reports have columns for.
+inline constexpr std::array main_statistics{dump_statistic::largest, dump_statistic::smallest, dump_statistic::mean,
+                                            dump_statistic::l2norm};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/recorded/recorded_pair.hpp
+/// The recorded statistics of two tensors, and how they differ.
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <optional>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// The two sides' records. Either may be null for a tensor without a partner.
+struct recorded_pair {
+    const recorded_statistics* actual = nullptr;
+    const recorded_statistics* expected = nullptr;
+    /// Owns the one that was taken from a tensor here, and so summed in another order and precision, if one was.
+    std::shared_ptr<const recorded_statistics> ours{};
+};
+
+/// |a−e|; 0 for two NaNs or two like infinities.
+inline double statistic_difference(double actual, double expected) noexcept {
+    return same_nonfinite(actual, expected) ? 0 : std::abs(actual - expected);
+}
+
+/// |a−e|/|e|; infinite if only `expected` is zero.
+inline double relative_statistic_difference(double actual, double expected) noexcept {
+    const double difference = statistic_difference(actual, expected);
+    if (!is_finite(difference)) return difference;
+    return difference == 0 ? 0 : expected == 0 ? infinity : difference / std::abs(expected);
+}
+
+/// Whether the checksums of one kind agree; nothing if the sides have no kind in common, or hashed other types.
+inline std::optional<bool> checksums_agree(const recorded_statistics& actual, const recorded_statistics& expected) {
+    if (actual.checksums.empty() || actual.type != expected.type) return std::nullopt;
+    std::optional<bool> agree;
+    for (const std::string_view ours : actual.checksums) {
+        for (const std::string_view theirs : expected.checksums) {
+            if (ours.size() == theirs.size()) agree = agree.value_or(true) && ours == theirs;
+        }
+    }
+    return agree;
+}
+
+/// Whether there is anything to judge the pair by. Two empty tensors need no figures.
+inline bool have_common_ground(const recorded_statistics& actual, const recorded_statistics& expected) {
+    for (std::size_t index = 0; index < statistic_names.size(); ++index) {
+        const auto which = static_cast<dump_statistic>(index);
+        if (actual.figures[which] && expected.figures[which]) return true;
+    }
+    return checksums_agree(actual, expected).has_value() ||
+           std::count(expected.shape.begin(), expected.shape.end(), 0) != 0;
+}
+
+/// The first statistic that only one dump recorded, and so goes unchecked.
+inline std::optional<std::string_view> one_sided_statistic(const recorded_pair& pair) noexcept {
+    for (std::size_t index = 0; index < statistic_names.size() && !pair.ours; ++index) {
+        const auto which = static_cast<dump_statistic>(index);
+        if (pair.actual->figures[which].has_value() != pair.expected->figures[which].has_value())
+            return statistic_names[index];
+    }
+    return std::nullopt;
+}
+
+/// Whether the sides share no checksum, and only main statistics that are NaN or infinite.
+inline bool has_nothing_finite(const recorded_pair& pair) {
+    bool any_nonfinite = false;
+    for (const dump_statistic which : main_statistics) {
+        const std::optional<double> figure = pair.expected->figures[which];
+        if (!figure || !pair.actual->figures[which]) continue;
+        if (is_finite(*figure)) return false;
+        any_nonfinite = true;
+    }
+    return any_nonfinite && !checksums_agree(*pair.actual, *pair.expected).has_value();
+}
+
+inline bool nonfinite_differs(const recorded_pair& pair) noexcept {
+    for (std::size_t index = 0; index < statistic_names.size(); ++index) {
+        const auto which = static_cast<dump_statistic>(index);
+        const std::optional<double> actual = pair.actual->figures[which];
+        const std::optional<double> expected = pair.expected->figures[which];
+        if (!actual || !expected) continue;
+        const double difference = statistic_difference(*actual, *expected);
+        if (which >= dump_statistic::nan_count ? difference != 0 : !is_finite(difference)) return true;
+    }
+    return false;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/pair_result.hpp
+/// The record that each stage makes of one pair of a dump.
+
+#include <string>
+#include <variant>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Of a pair that is known by its statistics alone, on one side at least.
+struct measured_records {
+    pair_context context{};
+    recorded_pair records{};
+};
+
+/// Of a tensor without a partner.
+struct lone_tensor {
+    recorded_pair records{};
+};
+
+/// Of a pair that could not be read, or else is "not compared": it may differ, and assay cannot tell.
+struct unmeasured {
+    bool is_error = false;
+    std::string reason{};
+    recorded_pair records{};
+};
+
+using pair_measurement = std::variant<lone_tensor, measured_values, measured_records, unmeasured>;
+
+struct pair_verdict {
+    assay::verdict verdict = assay::verdict::pass;
+    detail::ruling ruling{};         ///< Of a pair that was not compared, only the reason is set.
+    std::string remark{};            ///< Why a pair that differs did not fail.
+    bool is_by_lineup = false;       ///< It failed for how it lines up, and its values would have passed.
+    bool has_rows_left_out = false;  ///< For a near tie.
+};
+
+/// What the stages have made of a pair so far. Each sets its own member.
+struct pair_result {
+    entry_pair pair{};
+    std::size_t order = 0;  ///< Its place in its rank and step.
+    pair_measurement measured{};
+    pair_verdict judged{};
+    explanation explained{};
+    bool is_first_to_diverge = false;  ///< In its rank and step.
+    lineup_finding of_lineup{};
+
+    /// Null unless it was measured that way.
+    [[nodiscard]] const measured_values* values() const noexcept { return std::get_if<measured_values>(&measured); }
+    [[nodiscard]] const measured_records* records() const noexcept { return std::get_if<measured_records>(&measured); }
+
+    [[nodiscard]] bool was_compared() const noexcept {
+        return (values() != nullptr || records() != nullptr) && judged.verdict != verdict::skip;
+    }
+    [[nodiscard]] bool is_not_compared() const noexcept {
+        return judged.verdict == verdict::skip && !std::holds_alternative<lone_tensor>(measured);
+    }
+    [[nodiscard]] bool diverged() const noexcept { return judged.verdict == verdict::fail && was_compared(); }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/detail/measure/masks.hpp
 /// Tells a mask, such as -1e9 among attention scores, from the values beside it.
 
@@ -8117,6 +10861,360 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/dump/detail/report/error_growth.hpp
+/// Ranks ops by how much the error grows from their inputs to their outputs, whether they passed or not.
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Statistics have no rel_l2. How far the extremes and the norm moved is the nearest measure that they allow.
+inline double recorded_error(const recorded_statistics& actual, const recorded_statistics& expected) noexcept {
+    if (actual.shape != expected.shape) return infinity;
+    const auto magnitude = [&](dump_statistic which) {
+        const double figure = expected.figures[which].value_or(0);
+        return is_finite(figure) && !may_be_mask(figure) ? std::abs(figure) : 0;
+    };
+    const double extreme = larger(magnitude(dump_statistic::largest), magnitude(dump_statistic::smallest));
+    double worst = 0;
+    for (const dump_statistic which : {dump_statistic::largest, dump_statistic::smallest, dump_statistic::l2norm}) {
+        const auto a = actual.figures[which];
+        const auto e = expected.figures[which];
+        const double difference = a && e ? statistic_difference(*a, *e) : 0;
+        if (!is_finite(difference)) return infinity;
+        if (difference != 0) worst = larger(worst, difference / larger(extreme, std::abs(e.value_or(0))));
+    }
+    return worst;
+}
+
+struct relative_error {
+    double error = 0;
+    double one_rounding = 0;  ///< What rounding to the pair's type leaves, or to the six digits of printed statistics.
+};
+
+/// Nothing if the pair has no error to measure.
+inline std::optional<relative_error> relative_error_of(const pair_result& result) noexcept {
+    if (const measured_records* recorded = result.records()) {
+        return relative_error{recorded_error(*recorded->records.actual, *recorded->records.expected),
+                              larger(unit_roundoff(recorded->context.precision()), 1e-5)};
+    }
+    const measured_values* values = result.values();
+    if (values == nullptr || !values->shapes_agree()) return std::nullopt;
+    const double rel_l2 = beside_mask(values->statistics).rel_l2;
+    const double least = larger(unit_roundoff(values->context.precision()), unit_roundoff(dtype::f64));
+    if (values->statistics.nonfinite.mismatched != 0 || !is_finite(rel_l2)) return relative_error{infinity, least};
+    return relative_error{rel_l2, least};
+}
+
+struct op_growth {
+    std::string op{};
+    double factor = 0;
+    double input = 0;
+    double output = 0;
+    part_number rank{};
+    part_number step{};
+
+    /// A total order, so that the ranking depends neither on hashing nor on shards.
+    [[nodiscard]] bool precedes(const op_growth& other) const {
+        return std::tie(other.factor, step, rank, op, input, output) <
+               std::tie(factor, other.step, other.rank, other.op, other.input, other.output);
+    }
+
+    /// The lists in which a summary keeps these.
+    template <class Visit>
+    static void for_each_list(Visit visit) {
+        visit("error_growth.op", &op_growth::op);
+        visit("error_growth.factor", &op_growth::factor);
+        visit("error_growth.input_error", &op_growth::input);
+        visit("error_growth.output_error", &op_growth::output);
+        visit("error_growth.rank", &op_growth::rank);
+        visit("error_growth.step", &op_growth::step);
+    }
+};
+
+class error_growth {
+public:
+    void add(const pair_result& result) {
+        const std::string_view name = result.pair.name();
+        const std::optional<op_port> port = op_port_of(name);
+        if (!port) return;
+        // An op's backward pass takes the gradient of its output, and gives that of its input.
+        const bool is_backward = result.pair.is_gradient();
+        const call_key key{port->op, result.pair.occurrence, is_backward};
+        const std::optional<relative_error> seen = relative_error_of(result);
+        if (port->is_input != is_backward) {
+            inputs_.emplace_back(key, seen ? seen->error : infinity);  // An unknown input may explain anything.
+        } else if (seen && seen->error > seen->one_rounding) {
+            outputs_.push_back({key, seen->error, seen->one_rounding});
+        }
+    }
+
+    /// Call it while the part's entries still live.
+    void end_part(const part_key& part) {
+        if (!inputs_.empty() && !outputs_.empty()) rank_calls(part);
+        inputs_.clear();
+        outputs_.clear();
+    }
+
+    /// An op is listed once, at its worst, or one op on many ranks would fill the list.
+    void offer(op_growth next) {
+        const auto namesake =
+            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return old.op == next.op; });
+        if (namesake != leaders_.end()) {
+            if (!next.precedes(*namesake)) return;
+            leaders_.erase(namesake);
+        }
+        const auto place =
+            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return next.precedes(old); });
+        leaders_.insert(place, std::move(next));
+        if (leaders_.size() > most_ops) leaders_.pop_back();
+    }
+
+    void describe(summary& totals) const {
+        op_growth::for_each_list(
+            [&](const char* name, auto member) { add_list_field(totals, name, leaders_, member); });
+        std::vector<annotated_line> lines;
+        lines.reserve(leaders_.size());
+        for (const op_growth& each : leaders_) {
+            lines.push_back({ratio_text(each.factor), each.op + place_text(each.rank, each.step) + ": error " +
+                                                          rounded_text(each.input) + " in, " +
+                                                          rounded_text(each.output) + " out"});
+        }
+        attach_lines(totals, "Where error grows most", lines);
+    }
+
+private:
+    static constexpr std::size_t most_ops = 10;
+
+    /// One execution of an op.
+    struct call_key {
+        std::string_view op{};
+        std::size_t occurrence = 0;
+        bool is_backward = false;
+
+        friend bool operator==(const call_key&, const call_key&) = default;
+    };
+
+    struct call_hash {
+        std::size_t operator()(const call_key& key) const {
+            return std::hash<std::string_view>()(key.op) + key.occurrence;
+        }
+    };
+
+    struct output_error {
+        call_key call{};
+        double error = 0;
+        double rounding = 0;
+    };
+
+    void rank_calls(const part_key& part) {
+        std::unordered_map<call_key, std::optional<double>, call_hash> worst_input(outputs_.size());
+        for (const output_error& output : outputs_) worst_input.try_emplace(output.call);
+        for (const auto& [call, input] : inputs_) {
+            if (const auto found = worst_input.find(call); found != worst_input.end())
+                found->second = larger(found->second.value_or(0), input);
+        }
+        for (const output_error& output : outputs_) {
+            const std::optional<double> input = worst_input[output.call];
+            if (!input || output.error <= *input) continue;
+            // After exact inputs any error would be infinite growth, so an op is allowed one rounding.
+            const double factor = output.error / larger(*input, output.rounding);
+            if (leaders_.size() == most_ops && factor < leaders_.back().factor) continue;
+            offer({concat({output.call.op, output.call.is_backward ? " (backward)" : ""}), factor, *input, output.error,
+                   part.rank, part.step});
+        }
+    }
+
+    std::deque<std::pair<call_key, double>> inputs_;
+    std::vector<output_error> outputs_;  // Only those with more error than one rounding.
+    std::vector<op_growth> leaders_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/first_failures.hpp
+/// Each rank's first failure. The earliest of them is the first divergence.
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// They sort with the earliest first. Clocks are never compared across ranks: only the place within a rank counts.
+struct failure_place {
+    bool unpaired = false;  ///< A tensor without a partner comes after any pair that failed.
+    part_number step{};
+    std::int64_t order = 0;
+    part_number rank{};
+    std::string name{};
+
+    /// What belongs to no step, such as a file beside the steps' folders, comes after them.
+    friend bool operator<(const failure_place& a, const failure_place& b) noexcept {
+        const auto key = [](const failure_place& place) {
+            return std::tuple(place.unpaired, !place.step, place.step, !place.rank, place.order, place.rank,
+                              std::string_view(place.name));
+        };
+        return key(a) < key(b);
+    }
+};
+
+class first_failures {
+public:
+    [[nodiscard]] bool would_lead(const failure_place& place) const { return !leader_ || place < *leader_; }
+
+    /// Returns whether it is the first divergence so far.
+    bool add(const failure_place& place) {
+        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
+        if (place < of_rank) of_rank = place;
+        if (!would_lead(place)) return false;
+        leader_ = place;
+        return true;
+    }
+
+    void describe(summary& totals, bool has_several_ranks) const {
+        std::vector<failure_place> places;
+        places.reserve(by_rank_.size());
+        for (const auto& [rank, place] : by_rank_) places.push_back(place);
+        std::sort(places.begin(), places.end());
+        add_list_field(totals, "first_failures.name", places, &failure_place::name);
+        add_list_field(totals, "first_failures.rank", places, &failure_place::rank);
+        add_list_field(totals, "first_failures.step", places, &failure_place::step);
+        if (has_several_ranks) attach_lines(totals, "First failure of each rank", lines_of(places));
+    }
+
+private:
+    /// Ranks that failed at the same tensor share a line, so the rank that failed before the rest stands out.
+    static std::vector<annotated_line> lines_of(const std::vector<failure_place>& places) {
+        const auto text_of = [](const failure_place& place) { return place.name + place_text({}, place.step); };
+        std::map<std::string, std::set<std::int64_t>> ranks_by_text;
+        for (const failure_place& place : places) {
+            if (place.rank) ranks_by_text[text_of(place)].insert(*place.rank);
+        }
+        std::vector<annotated_line> lines;
+        for (const failure_place& place : places) {
+            if (const auto group = ranks_by_text.extract(text_of(place)))
+                lines.push_back({numbers_text("rank", group.mapped()), group.key()});
+        }
+        return lines;
+    }
+
+    std::map<part_number, failure_place> by_rank_;
+    std::optional<failure_place> leader_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/pairing_tally.hpp
+/// How many tensors found a partner, and the names of some that did not.
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct unpaired_tally {
+    std::string label{};
+    std::size_t count = 0;
+    std::vector<std::string> names{};  ///< The first few that differ.
+
+    [[nodiscard]] std::string field_name() const { return "only_in_" + lower_case(label); }
+
+    void remember(const std::string& name) {
+        constexpr std::size_t few = 3;
+        if (names.size() < few && std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+    }
+};
+
+struct pairing_tally {
+    std::size_t paired = 0;
+    std::size_t across_sites = 0;
+    std::size_t left_out = 0;
+    std::size_t not_compared = 0;       ///< They count as having no partner, whether they had one or not.
+    std::size_t optional_unpaired = 0;  ///< Those of them that a capture says another implementation may lack.
+    std::size_t other_files = 0;        ///< Those that plainly hold no tensor.
+    std::array<unpaired_tally, 2> sides{{{"ACTUAL"}, {"EXPECTED"}}};
+    bool by_value = false;
+
+    void add_not_compared(const entry_pair& pair) noexcept {
+        ++not_compared;
+        optional_unpaired += !pair.is_whole() && pair.either().optional && pair.either().origin ? 1U : 0U;
+    }
+
+    void add(const entry_pair& pair) {
+        if (pair.is_whole()) {
+            ++paired;
+            across_sites += on_other_sites(*pair.actual, *pair.expected) ? 1U : 0U;
+            return;
+        }
+        unpaired_tally& side = sides[pair.actual != nullptr ? 0 : 1];
+        ++side.count;
+        side.remember(pair.either().name);
+    }
+
+    /// How many could have paired. By value that is the smaller side, since fused ops leave many without a partner.
+    [[nodiscard]] std::size_t pairable() const noexcept {
+        const auto [fewer, more] = std::minmax(sides[0].count, sides[1].count);
+        return paired + not_compared + (by_value && paired != 0 ? fewer : more);
+    }
+    [[nodiscard]] double share() const noexcept {
+        return pairable() == 0 ? 1 : static_cast<double>(paired) / static_cast<double>(pairable());
+    }
+
+    /// Fusing ops can remove most of a healthy run's tensors, so the optional ones count only if all must pair.
+    [[nodiscard]] bool reaches(double least_share) const noexcept {
+        const std::size_t due = pairable() - (least_share < 1 ? (std::min)(optional_unpaired, not_compared) : 0);
+        return due == 0 || static_cast<double>(paired) / static_cast<double>(due) >= least_share;
+    }
+
+    void describe(summary& totals, bool with_names) const {
+        totals.fields.push_back({"paired", paired});
+        totals.fields.push_back({"paired_share", pairable() != 0 ? value(share()) : value()});
+        totals.fields.push_back({"paired_across_sites", across_sites});
+        totals.fields.push_back({"left_out", left_out});
+        totals.fields.push_back({"other_files", other_files});
+        if (optional_unpaired != 0) totals.fields.push_back({"optional_unpaired", optional_unpaired});
+        annotated_text names;
+        for (const unpaired_tally& side : sides) {
+            totals.fields.push_back({side.field_name(), side.count});
+            if (side.count != 0) totals.fields.push_back({side.field_name() + ".names", side.names});
+            for (const std::string& name : side.names) names.lines.push_back({side.label, name});
+        }
+        if (with_names && !names.lines.empty()) totals.attachments.push_back({"Some unpaired names", std::move(names)});
+        if (pairable() != 0) totals.notes.push_back(sentence());
+        if (across_sites != 0) {
+            totals.notes.push_back(counted(across_sites, "tensor") +
+                                   " paired by name, direction and slot alone, since task or stream ids differ");
+        }
+    }
+
+    [[nodiscard]] std::string sentence() const {
+        std::string text = concat(
+            {count_text(paired), " of ", counted(pairable(), "tensor"), " paired (", percent_text(share()), ")"});
+        for (const unpaired_tally& side : sides) {
+            if (side.count != 0) text += "; " + count_text(side.count) + " only in " + side.label;
+        }
+        if (not_compared != 0) text += "; " + count_text(not_compared) + " not compared";
+        if (left_out != 0) text += "; " + count_text(left_out) + " left out by name";
+        return other_files != 0 ? text + "; " + counted(other_files, "other file") + " with no tensor" : text;
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/detail/judge/rounding.hpp
 /// How much error rounding explains in one tensor. docs/verdicts.md derives the figures.
 
@@ -8227,388 +11325,966 @@ constexpr error_budget budget_for(const measured_noise& noise) noexcept {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/lineup/sum_trace.hpp
-/// Tells whether a later tensor of the reference was made from a sum. Only such a tensor can show its all-reduce.
+// ---- assay/tensor/detail/judge/caveats.hpp
+/// What a verdict of auto_rule leaves in doubt.
 
-#include <algorithm>
-#include <initializer_list>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// It is only compared with that of a tensor of the same shape.
-class sum_trace {
-public:
-    sum_trace(const tensor& source, dtype computed_as) : sample_(sample_of(source, 256)) {
-        if (source.size() == 0 || is_complex(source.type())) return;
-        const auto width = static_cast<std::uint64_t>(source.shape().empty() ? 1 : source.shape().back());
-        const std::uint64_t rows = source.size() / width;
-        const std::uint64_t taken = smaller<std::uint64_t>(rows, 8);
-        std::vector<double> row(static_cast<std::size_t>(smaller<std::uint64_t>(width, 32)));
-        std::vector<double> first(row.size());
-        for (std::uint64_t i = 0; i < taken; ++i) {
-            source.read(i * rows / taken * width, row);
-            if (i == 0 && rows > 1) first = row;
-            for (std::size_t at = 0; at < row.size(); ++at) {
-                contrasts_.push_back(row[at] - first[at]);
-                rounding_squares_ += row[at] * row[at];
-            }
-        }
-        const double rounding = 4 * least_noise(computed_as);
-        rounding_squares_ *= rounding * rounding;
-    }
-
-    /// Zeros are alike in unrelated tensors too.
-    [[nodiscard]] bool equals(const sum_trace& sum) const {
-        return sample_distance(sample_, sum.sample_) == 0 &&
-               std::any_of(sample_.begin(), sample_.end(), [](double each) { return each != 0; });
-    }
-
-    /// Whether it is `sum` plus any bias, plus those of the `others` that are not null.
-    [[nodiscard]] bool adds_to(const sum_trace& sum, std::initializer_list<const sum_trace*> others) const {
-        const auto is_unlike = [&](const sum_trace* each) {
-            return each != nullptr && each->contrasts_.size() != contrasts_.size();
-        };
-        if (is_unlike(&sum) || std::any_of(others.begin(), others.end(), is_unlike)) return false;
-        double unexplained = 0;
-        double of_sum = 0;
-        for (std::size_t i = 0; i < contrasts_.size(); ++i) {
-            double rest = contrasts_[i] - sum.contrasts_[i];
-            for (const sum_trace* each : others) rest -= each != nullptr ? each->contrasts_[i] : 0;
-            unexplained += rest * rest;
-            of_sum += sum.contrasts_[i] * sum.contrasts_[i];
-        }
-        // A sum that is lost in the rounding would seem to be a part of anything.
-        constexpr double clearly_more = 25;
-        return is_finite(unexplained) && unexplained <= larger(rounding_squares_, sum.rounding_squares_) &&
-               of_sum > clearly_more * unexplained;
-    }
-
-private:
-    value_sample sample_;
-    std::vector<double> contrasts_;  // Parts of a few rows, less the first row, which takes out a bias.
-    double rounding_squares_ = 0;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/lineup/piece_sources.hpp
-/// Tensors that are made of others as they are read: cut, put side by side, summed, or chosen among.
-
-#include <algorithm>
-#include <cstring>
-#include <memory>
-#include <span>
-#include <utility>
-#include <vector>
+#include <cmath>
+#include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-inline tensor reshaped(const tensor& source, extents shape) {
-    const tensor_data& data = data_of(source);
-    return make_tensor({data.type, data.source, data.stored}, std::move(shape));
+/// The controls are so far off that nothing could have failed.
+inline bool is_beyond_judging(const ruling& ruled) noexcept {
+    return ruled.is_by_noise && ruled.measured_noise && noise_margin * *ruled.measured_noise >= hopeless_limit;
 }
 
-class composite_source : public element_source {
-public:
-    explicit composite_source(std::span<const tensor> inputs) : inputs_(inputs.begin(), inputs.end()) {}
-
-    [[nodiscard]] bool is_sequential() const noexcept final {
-        return std::any_of(inputs_.begin(), inputs_.end(),
-                           [](const tensor& each) { return data_of(each).source->is_sequential(); });
-    }
-
-    void confirm() const final {
-        for (const tensor& each : inputs_) data_of(each).source->confirm();
-    }
-
-protected:
-    [[nodiscard]] const std::vector<tensor>& inputs() const noexcept { return inputs_; }
-
-private:
-    std::vector<tensor> inputs_;
-};
-
-/// A range of one input's indexes along an axis.
-struct axis_slice {
-    std::size_t input = 0;
-    std::int64_t start = 0;
-    std::int64_t length = 0;
-};
-
-/// Slices side by side along one axis. Those of one input are in their order, so each input is only read forwards.
-class sliced_source final : public composite_source {
-public:
-    sliced_source(std::span<const tensor> pieces, std::size_t axis, const std::vector<axis_slice>& slices)
-        : composite_source(pieces) {
-        const auto inner = static_cast<std::uint64_t>(row_major_strides(pieces[0].shape())[axis]);
-        const auto elements = [&](std::int64_t extent) { return static_cast<std::uint64_t>(extent) * inner; };
-        for (const axis_slice& each : slices) {
-            runs_.push_back(
-                {each.input, elements(each.start), elements(each.length), elements(pieces[each.input].shape()[axis])});
-            period_ += runs_.back().length;
-        }
-    }
-
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        const std::size_t size = data_of(inputs()[0]).element_size();
-        std::vector<window> windows(inputs().size());
-        for_each_run(position, count, [&](std::size_t input, std::uint64_t from, std::size_t length) {
-            windows[input].last = from + length;
-        });
-        std::byte* const gathered = buffer.room_for(count * size);
-        std::byte* to = gathered;
-        for_each_run(position, count, [&](std::size_t input, std::uint64_t from, std::size_t length) {
-            window& held = windows[input];
-            if (from + length > held.end) {
-                // Runs may be short, and many are then worth one read.
-                held.first = from;
-                held.end = smaller<std::uint64_t>(held.last, from + larger<std::uint64_t>(length, 1 << 15));
-                held.bytes =
-                    data_of(inputs()[input]).source->read(from, static_cast<std::size_t>(held.end - from), held.buffer);
-            }
-            std::memcpy(to, held.bytes + (from - held.first) * size, length * size);
-            to += length * size;
-        });
-        return gathered;
-    }
-
-private:
-    /// A slice, in elements. It comes again every `period` elements of its input.
-    struct run {
-        std::size_t input;
-        std::uint64_t start;
-        std::uint64_t length;
-        std::uint64_t period;
-    };
-
-    struct window {
-        read_buffer buffer;
-        const std::byte* bytes = nullptr;
-        std::uint64_t first = 0;
-        std::uint64_t end = 0;
-        std::uint64_t last = 0;  ///< The end of all that this read needs.
-    };
-
-    template <class Visit>
-    void for_each_run(std::uint64_t position, std::size_t count, Visit visit) const {
-        if (count == 0) return;
-        std::uint64_t skipped = position % period_;
-        for (std::uint64_t turn = position / period_; count != 0; ++turn) {
-            for (auto each = runs_.begin(); each != runs_.end() && count != 0; ++each) {
-                if (skipped >= each->length) {
-                    skipped -= each->length;
-                    continue;
-                }
-                const auto length = static_cast<std::size_t>(smaller<std::uint64_t>(each->length - skipped, count));
-                visit(each->input, turn * each->period + each->start + std::exchange(skipped, 0), length);
-                count -= length;
-            }
-        }
-    }
-
-    std::vector<run> runs_;
-    std::uint64_t period_ = 0;
-};
-
-/// The pieces are of one type, and differ in shape only along `axis`.
-inline tensor sliced(std::span<const tensor> pieces, std::size_t axis, const std::vector<axis_slice>& slices) {
-    extents shape = pieces[0].shape();
-    shape[axis] = 0;
-    for (const axis_slice& each : slices) shape[axis] += each.length;
-    return make_tensor(
-        {pieces[0].type(), std::make_shared<sliced_source>(pieces, axis, slices), pieces[0].stored_type()}, shape);
+/// The pair would have passed even if the smaller half of its elements had been lost.
+inline bool hides_most_elements(const measured_values& measured, const ruling& ruled) noexcept {
+    const tensor_statistics& figures = measured.statistics;
+    const error_statistics& part = beside_mask(figures);
+    if (!ruled.is_by_noise || !ruled.judgement.passed || part.max_abs_err == 0 || part.count < many_elements ||
+        figures.median_magnitude == 0)
+        return false;
+    const double rms = part.expected.l2norm / std::sqrt(static_cast<double>(part.count));
+    const double scale = figures.rows ? smaller(rms, 2 * figures.rows->scale) : rms;
+    return figures.median_magnitude < ruled.judgement.rel_l2_limit.value_or(0) * scale &&
+           figures.median_magnitude < ruled.judgement.max_abs_limit.value_or(0);
 }
 
-/// Gives doubles.
-class summed_source final : public composite_source {
-public:
-    summed_source(std::span<const tensor> terms, double factor) : composite_source(terms), factor_(factor) {}
-
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        std::vector<double> sums(count);
-        std::vector<double> term(count);
-        for (const tensor& each : inputs()) {
-            each.read(position, term);
-            for (std::size_t i = 0; i < count; ++i) sums[i] += term[i] * factor_;
-        }
-        std::byte* const bytes = buffer.room_for(count * sizeof(double));
-        if (count != 0) std::memcpy(bytes, sums.data(), count * sizeof(double));
-        return bytes;
-    }
-
-private:
-    double factor_;
-};
-
-inline tensor summed(std::span<const tensor> terms, double factor = 1) {
-    return make_tensor({terms[0].type(), std::make_shared<summed_source>(terms, factor), dtype::f64}, terms[0].shape());
+/// The pair failed by so little that a healthy run might too.
+inline bool is_doubtful_failure(const measured_values& measured, const ruling& ruled) noexcept {
+    const judgement& made = ruled.judgement;
+    return ruled.is_by_noise && !made.passed && !ruled.measured_noise &&
+           measured.statistics.nonfinite.mismatched == 0 && measured.statistics.max_abs_err != 0 &&
+           beside_mask(measured.statistics).rel_l2 < noise_margin * made.rel_l2_limit.value_or(0);
 }
 
-/// At each position, the replica that is furthest from the reference, which is the last input. No replica can then be
-/// off unseen.
-class worst_replica_source final : public composite_source {
-public:
-    using composite_source::composite_source;
+inline constexpr std::string_view estimates_caveat =
+    "rel_l2 is good to 25%, max_abs_err is a lower bound, and a few wrong elements can hide in the noise of the rest";
 
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        const std::size_t size = data_of(inputs()[0]).element_size();
-        std::byte* const chosen = buffer.room_for(count * size);
-        std::vector<double> reference(count);
-        std::vector<double> values(count);
-        std::vector<double> worst(count, -1);
-        inputs().back().read(position, reference);
-        read_buffer own;
-        for (const tensor& replica : std::span(inputs()).first(inputs().size() - 1)) {
-            replica.read(position, values);
-            const std::byte* const bytes = data_of(replica).source->read(position, count, own);
-            for (std::size_t i = 0; i < count; ++i) {
-                const double error = gap(values[i], reference[i]);
-                if (error <= worst[i]) continue;
-                worst[i] = error;
-                std::memcpy(chosen + i * size, bytes + i * size, size);
-            }
-        }
-        return chosen;
-    }
-
-private:
-    static double gap(double a, double b) noexcept {
-        if (is_finite(a) && is_finite(b)) return std::abs(a - b);
-        return same_nonfinite(a, b) ? 0 : facts(dtype::f64).largest;
-    }
-};
-
-inline tensor worst_of(std::vector<tensor> replicas, const tensor& reference) {
-    replicas.push_back(reference);
-    return make_tensor(
-        {replicas[0].type(), std::make_shared<worst_replica_source>(replicas), replicas[0].stored_type()},
-        reference.shape());
-}
-
-/// Calls `visit(position, blocks)` with the next values of each of the tensors, which are of one size.
-template <class Visit>
-void for_each_block_of(std::span<const tensor> all, Visit visit) {
-    std::vector<std::vector<double>> blocks(all.size());
-    for (std::uint64_t at = 0; at < all[0].size(); at += blocks[0].size()) {
-        for (std::size_t i = 0; i < all.size(); ++i) {
-            blocks[i].resize(static_cast<std::size_t>(smaller<std::uint64_t>(all[0].size() - at, 1 << 14)));
-            all[i].read(at, blocks[i]);
-        }
-        visit(at, std::as_const(blocks));
+constexpr std::string_view control_problem(control_use use) noexcept {
+    switch (use) {
+        case control_use::missing: return "lacks it, or has another shape";
+        case control_use::too_fine: return "has it in a finer type than the run that is judged";
+        case control_use::nonfinite: return "has other NaNs or infinities than the reference";
+        case control_use::outvoted: return "is far further off than another control";
+        case control_use::sketched: return "is a fingerprint, while both runs have values";
+        case control_use::too_coarse: return "has it in a coarser type than the run that is judged";
+        case control_use::of_actual: return "is ACTUAL's, and only the reference's counts";
+        default: return {};
     }
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/source/transposition.hpp
-/// Copies elements from one order in memory to another.
+// ---- assay/dump/detail/report/row_message.hpp
+/// A pair's result in words.
 
 #include <array>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// One side of a pair, from its record or from measuring.
+struct side_view {
+    std::optional<dtype> type;
+    const extents* shape = nullptr;
+    std::array<std::optional<double>, main_statistics.size()> figures;
+
+    side_view(const pair_result& result, bool is_actual) {
+        std::visit([&](const auto& measured) { take(measured, is_actual); }, result.measured);
+    }
+
+    void take(const measured_values& values, bool is_actual) {
+        type = is_actual ? values.context.actual : values.context.expected;
+        shape = is_actual ? &values.actual_shape : &values.expected_shape;
+        const side_statistics& side = is_actual ? values.statistics.actual : values.statistics.expected;
+        if (values.statistics.count != 0) figures = {side.max, side.min, side.mean, side.l2norm};
+    }
+
+    template <class HasRecords>
+    void take(const HasRecords& measured, bool is_actual) {
+        const recorded_statistics* record = is_actual ? measured.records.actual : measured.records.expected;
+        if (record == nullptr) return;
+        type = record->type;
+        shape = &record->shape;
+        for (std::size_t i = 0; i < figures.size(); ++i) figures[i] = record->figures[main_statistics[i]];
+    }
+
+    [[nodiscard]] std::optional<std::string_view> type_name() const noexcept {
+        return type ? std::optional(to_string(*type)) : std::nullopt;
+    }
+
+    /// "float32 [2, 3]", of a side that was compared.
+    [[nodiscard]] std::string description() const {
+        return (type ? std::string(to_string(*type)) + " " : "") + extents_text(*shape);
+    }
+};
+
+/// The reason, with where its limit came from.
+inline std::string reason_of(const pair_result& result) {
+    const judgement& made = result.judged.ruling.judgement;
+    if (const measured_values* values = result.values()) return reason_text(made, values->statistics);
+    return made.limit_source.empty() ? made.reason : made.reason + " (" + made.limit_source + ")";
+}
+
+/// The element to blame; empty if there is none.
+inline std::string offender_of(const pair_result& result) {
+    const measured_values* values = result.values();
+    return values == nullptr || values->is_estimated || result.judged.is_by_lineup
+               ? ""
+               : offender_text(result.judged.ruling.judgement, values->statistics, values->expected_shape);
+}
+
+/// Empty for statistics, which show no pattern, so that there is no use in saying that none was found.
+inline std::string cause_of(const pair_result& result) {
+    const std::optional<diagnosis>& found = result.explained.diagnosis;
+    const bool repeats_reason = found && found->evidence == result.judged.ruling.judgement.reason;
+    return found && result.values() != nullptr && !repeats_reason ? found->cause + ": " + found->evidence : "";
+}
+
+inline std::string hint_of(const pair_result& result) {
+    const tensor_origin* origin = result.pair.origin();
+    return result.is_first_to_diverge && origin != nullptr ? origin->hint : "";
+}
+
+/// What lining up did and found, each with a label.
+inline std::vector<annotated_line> lineup_lines(const pair_result& result) {
+    std::vector<annotated_line> lines;
+    const auto add = [&](const char* label, const std::string& text) {
+        if (!text.empty()) lines.push_back({label, text});
+    };
+    const lineup_note* note = result.pair.lineup;
+    if (note != nullptr) add("form", note->how);
+    if (note != nullptr) add("after", note->last_agreement);
+    add(result.of_lineup.faulty_ranks.empty() ? "hint" : "ranks", result.of_lineup.advice);
+    return lines;
+}
+
+inline std::string verdict_text(const pair_result& result) {
+    if (result.judged.verdict != verdict::fail && !result.judged.remark.empty()) return result.judged.remark;
+    if (result.judged.verdict == verdict::pass) return {};
+    std::string text = reason_of(result);
+    if (const std::string offender = offender_of(result); !offender.empty()) text += "; worst at " + offender;
+    if (const std::string cause = cause_of(result); !cause.empty()) text += "; " + cause;
+    if (const std::string hint = hint_of(result); !hint.empty()) text += "; " + hint;
+    return text;
+}
+
+inline std::string row_message(const pair_result& result) {
+    std::string text = verdict_text(result);
+    for (const annotated_line& line : lineup_lines(result)) text += (text.empty() ? "" : "; ") + line.text;
+    return text;
+}
+
+/// The row again, with its message laid out line by line, to head a report.
+inline row detailed_row(row plain, const pair_result& result) {
+    if (!result.was_compared()) return plain;
+    plain.message = reason_of(result);
+    annotated_text details;
+    if (const std::string cause = cause_of(result); !cause.empty())
+        details.lines.push_back({"cause", cause, line_mark::bad});
+    if (const std::string hint = hint_of(result); !hint.empty()) details.lines.push_back({"where", hint});
+    for (annotated_line& line : lineup_lines(result)) details.lines.push_back(std::move(line));
+    if (const tensor_origin* origin = result.pair.origin(); origin != nullptr && !origin->source.empty())
+        details.lines.push_back({"source", origin->source});
+    if (const std::string offender = offender_of(result); !offender.empty())
+        details.lines.push_back({"worst", offender});
+    const std::string actual = side_view(result, true).description();
+    const std::string expected = side_view(result, false).description();
+    details.lines.push_back({"tensor", actual == expected ? actual : actual + " against " + expected});
+    const measured_values* values = result.values();
+    if (values != nullptr && result.explained.diagnosis->cause == "unknown" &&
+        is_doubtful_failure(*values, result.judged.ruling)) {
+        details.lines.push_back(
+            {"hint", "this may be noise; to tell, give a healthy run in the same precision with --control"});
+    }
+    plain.attachments.insert(plain.attachments.begin(), {"Details", std::move(details)});
+    return plain;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/findings.hpp
+/// What a comparison's summary will say, gathered pair by pair.
+
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Only a report's first few diverged rows carry heat maps, however many ranks fail. Each shard keeps the pictures of
+/// its own first few, so a merge finds all that it needs and drops the rest.
+inline constexpr std::size_t most_pictured_rows = 4;
+
+inline failure_place place_of_failure(const part_key& part, const pair_result& result) {
+    return {!result.was_compared(), part.step, static_cast<std::int64_t>(result.order), part.rank,
+            result.pair.either().name};
+}
+
+struct dump_findings {
+    summary totals{};           ///< The counts, and the first divergence.
+    std::size_t first_row = 0;  ///< The place of the first divergence among the rows.
+    std::size_t compared = 0;
+    std::size_t estimated = 0;  ///< Those of them that were measured by their sketches.
+    pairing_tally pairing{};
+    first_failures failures{};
+    error_growth growth{};
+    doubt_tally doubts{};
+    dump_warnings warnings{};
+    std::vector<std::string> unmatched_patterns{};
+    std::string vector_path{};
+    double loosest_limit = 0;  ///< Of the rows that passed.
+    std::string loosest_row{};
+
+    void add_limit(double limit, const std::string& name) {
+        if (limit <= loosest_limit) return;
+        loosest_limit = limit;
+        loosest_row = name;
+    }
+
+    /// Takes the rows in the report's order.
+    void add(const row& written, const part_key& part, const pair_result& result) {
+        result.is_not_compared() ? pairing.add_not_compared(result.pair) : pairing.add(result.pair);
+        growth.add(result);
+        compared += result.was_compared() ? 1U : 0U;
+        estimated += result.was_compared() && result.values() != nullptr && result.values()->sketches ? 1U : 0U;
+        add_doubts(written.name, result);
+        if (written.verdict == verdict::pass)
+            add_limit(result.judged.ruling.judgement.rel_l2_limit.value_or(0), written.name);
+        if (written.verdict == verdict::fail && failures.add(place_of_failure(part, result))) {
+            first_row = totals.total();
+            totals.highlight = {"First divergence", detailed_row(written, result)};
+        }
+        totals.count(written.verdict);
+    }
+
+private:
+    void add_doubts(const std::string& name, const pair_result& result) {
+        const bool passed = result.judged.verdict == verdict::pass;
+        if (result.is_not_compared()) doubts.add(doubt::not_compared, name);
+        if (result.judged.has_rows_left_out) doubts.add(doubt::tied_rows, name);
+        if (result.pair.lineup != nullptr && result.judged.verdict != verdict::fail) {
+            for (const doubt each : result.pair.lineup->doubts) doubts.add(each, name);
+        }
+        if (const measured_values* values = result.values()) {
+            if (passed && hides_most_elements(*values, result.judged.ruling)) doubts.add(doubt::small_elements, name);
+            if (passed && has_little_finite(values->statistics)) doubts.add(doubt::little_finite, name);
+            const tensor_statistics& measured = values->statistics;
+            // Graph dumps hold each op's flags and axes as scalars, which are often zero.
+            const bool is_argument = values->expected_shape.empty() && is_exact(values->context.expected);
+            if (measured.count != 0 && measured.expected_zeros == measured.size && !is_argument)
+                doubts.add(doubt::zero_reference, name);
+        } else if (const measured_records* recorded = result.records()) {
+            if (passed && has_nothing_finite(recorded->records)) doubts.add(doubt::little_finite, name);
+            if (const auto lone = one_sided_statistic(recorded->records))
+                doubts.add(doubt::lone_statistic, concat({*lone, " of ", name}));
+        }
+    }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/run_facts.hpp
+/// What the summary needs to know of a comparison as a whole. A report keeps it among its settings.
+
 #include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// The same in every shard of one run.
+/// What some part of some run has. It decides a report's columns.
+struct run_contents {
+    bool has_statistics = false;
+    bool has_origins = false;
+    bool has_fingerprints = false;
+};
+
+struct run_facts {
+    bool allow_missing = false;
+    double min_paired = 0;
+    std::string same_path{};     ///< Set if both sides are this one path.
+    std::string not_found{};     ///< The ranks and steps that were asked for, and that neither side has.
+    std::string actual_parts{};  ///< "ranks 0-3 and step 0"
+    std::string expected_parts{};
+    std::size_t shared_parts = 0;  ///< The ranks and steps that are on both sides.
+    std::size_t rank_count = 0;
+    bool pairs_by_value = false;
+    std::string advice{};  ///< The flag that would line the runs up, if their ranks or steps suggest one.
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/conclusion.hpp
+/// Ends a comparison's report: a last row about the whole run, if one is due, and the summary.
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::string_view closing_row_name = "(all)";
+
+inline constexpr std::string_view advice_on_names = "--pair value pairs tensors by what they hold";
+
+/// Whether both sides have many tensors that the other lacks by name.
+inline bool names_differ(const dump_findings& found, const run_facts& run) noexcept {
+    const pairing_tally& pairing = found.pairing;
+    const auto has_many = [&](const unpaired_tally& side) {
+        return side.count != 0 && side.count + pairing.not_compared > pairing.paired;
+    };
+    return !run.pairs_by_value && run.shared_parts != 0 && has_many(pairing.sides[0]) && has_many(pairing.sides[1]);
+}
+
+inline std::string why_nothing_was_compared(const dump_findings& found, const run_facts& run) {
+    if (found.totals.total() == 0)
+        return found.pairing.left_out != 0 ? "every tensor was left out by name" : "neither side holds a tensor";
+    if (run.shared_parts == 0)
+        return "no rank and step is on both sides: ACTUAL has " + run.actual_parts + "; EXPECTED has " +
+               run.expected_parts + (run.advice.empty() ? "" : "; " + run.advice);
+    const bool has_lone_tensors = found.pairing.pairable() != found.pairing.not_compared;
+    if (!has_lone_tensors) return "no tensor of numbers that assay reads is on both sides";
+    if (run.pairs_by_value) return "no tensor's values are on both sides";
+    return concat({"no name is on both sides", names_differ(found, run) ? "; " : "",
+                   names_differ(found, run) ? advice_on_names : ""});
+}
+
+inline std::optional<row> closing_row(const dump_findings& found, const run_facts& run) {
+    const std::string name(closing_row_name);
+    if (found.compared == 0 && found.totals.errors == 0) {
+        return row{name, verdict::error, "nothing was compared: " + why_nothing_was_compared(found, run)};
+    }
+    // Without allow_missing, a tensor that has no partner has failed the run already.
+    if ((!run.allow_missing && found.totals.failed != 0) || found.pairing.reaches(run.min_paired)) return std::nullopt;
+    return row{name, verdict::fail,
+               concat({"only ", percent_text(found.pairing.share()), " of the tensors paired, under the minimum of ",
+                       percent_text(run.min_paired),
+                       found.pairing.not_compared != 0 ? "; --exclude leaves out what is not to be compared" : ""})};
+}
+
+inline void warn_of_unmatched(summary& totals, const std::vector<std::string>& patterns) {
+    constexpr std::size_t few = 5;
+    for (std::size_t i = 0; i < (std::min)(few, patterns.size()); ++i)
+        totals.warnings.push_back("no name matches " + patterns[i]);
+    if (patterns.size() > few)
+        totals.warnings.push_back("no name matches " + counted(patterns.size() - few, "more pattern"));
+}
+
+inline summary conclude(const dump_findings& found, const run_facts& run, bool is_shard, writer_ref writer) {
+    summary totals = found.totals;
+    // There may be more shards than ranks and steps.
+    if (const std::optional<row> last = is_shard && totals.total() == 0 ? std::nullopt : closing_row(found, run)) {
+        writer.write(*last);
+        totals.count(last->verdict);
+    }
+    std::optional<highlight>& first = totals.highlight;
+    if (first)
+        first->title = found.doubts.count(doubt::unknown_order) > 1 ? "First divergence (a guess)" : "First divergence";
+    totals.fields = {{"first_divergence", first ? value(first->row.name) : value()},
+                     {"first_divergence_row", first ? value(found.first_row) : value()},
+                     {"compared", found.compared}};
+    const bool poorly_paired = !found.pairing.reaches(run.min_paired) || found.pairing.paired == 0;
+    found.pairing.describe(totals, poorly_paired);
+    if (found.compared != 0 && totals.outcome() != verdict::pass) {
+        if (!run.advice.empty()) totals.notes.push_back(run.advice);
+        if (names_differ(found, run)) totals.notes.emplace_back(advice_on_names);
+    }
+    if (found.loosest_limit != 0) {
+        totals.fields.insert(totals.fields.end(),
+                             {{"loosest_limit", found.loosest_limit}, {"loosest_limit_name", found.loosest_row}});
+        if (totals.outcome() == verdict::pass)
+            totals.notes.push_back(concat({"Any fault over rel_l2 ", rounded_text(found.loosest_limit),
+                                           found.doubts.count(doubt::not_compared) != 0 ? " in what was compared" : "",
+                                           " would have shown; that is the loosest limit, of ", found.loosest_row}));
+    }
+    if (found.estimated != 0) {
+        totals.fields.push_back({"estimated", found.estimated});
+        totals.notes.push_back(concat({"The figures of ", counted(found.estimated, "tensor"),
+                                       " are estimates from fingerprints: ", estimates_caveat}));
+    }
+    found.failures.describe(totals, run.rank_count > 1 && !poorly_paired);
+    found.growth.describe(totals);
+    found.warnings.describe(totals);
+    found.doubts.describe(totals);
+    if (!run.same_path.empty()) totals.warnings.push_back("both sides are the same path, " + run.same_path);
+    if (!run.not_found.empty()) totals.warnings.push_back("neither side has " + run.not_found);
+    if (!found.unmatched_patterns.empty()) totals.fields.push_back({"unmatched_patterns", found.unmatched_patterns});
+    if (!is_shard) warn_of_unmatched(totals, found.unmatched_patterns);  // Another shard may have the names.
+    totals.fields.push_back({"vector_path", found.vector_path});
+    writer.end(totals);
+    return totals;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/report/control_watch.hpp
+/// Notices the controls that are of no use, and the tensors that have no weights from before.
+
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Takes the pairs of one rank and step.
+class control_watch {
+public:
+    explicit control_watch(const dump_options& options) : options_(options), uses_(options.controls.size()) {}
+
+    void add(const pair_result& result, doubt_tally& doubts) {
+        const measured_values* values = result.values();
+        const std::string& name = result.pair.either().name;
+        if (result.records() != nullptr && !uses_.empty())
+            doubts.add(doubt::unused_control, name + ": it is known by its statistics alone");
+        if (values == nullptr || !values->shapes_agree()) return;
+        if (options_.before && !values->context.update_step && !is_exact(values->context.precision()))
+            doubts.add(doubt::no_weights_before, name);
+        if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
+            doubts.add(doubt::far_control, name);
+        const std::string_view of_stored = control_problem(values->stored_control.value_or(control_use::used));
+        if (!add_uses(name, values->controls, doubts) && !of_stored.empty())
+            doubts.add(doubt::unused_control, concat({name, ": the fingerprint's control ", of_stored}));
+    }
+
+    /// Returns whether a control was of no use for this tensor.
+    bool add_uses(const std::string& name, const std::vector<control_use>& uses, doubt_tally& doubts) {
+        bool has_unused = false;
+        for (std::size_t i = 0; i < uses.size(); ++i) {
+            (uses[i] == control_use::identical ? uses_[i].has_equalled : uses_[i].has_differed) = true;
+            if (control_problem(uses[i]).empty() || std::exchange(has_unused, true)) continue;
+            doubts.add(doubt::unused_control,
+                       concat({name, ": ", path_text(options_.controls[i].path), " ", control_problem(uses[i])}));
+        }
+        return has_unused;
+    }
+
+    void end_part(doubt_tally& doubts) const {
+        for (std::size_t i = 0; i < uses_.size(); ++i) {
+            if (uses_[i].has_equalled && !uses_[i].has_differed)
+                doubts.add(doubt::identical_control, path_text(options_.controls[i].path));
+        }
+    }
+
+private:
+    struct history {
+        bool has_equalled = false;
+        bool has_differed = false;
+    };
+
+    const dump_options& options_;
+    std::vector<history> uses_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/byte_range.hpp
+/// A stretch of a file that holds tensors, and a reader for the records that describe them.
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
 #include <utility>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Calls `action(size)`, with the usual sizes of an element as constants.
-template <class Action>
-void with_known_size(std::size_t size, Action action) noexcept {
-    switch (size) {
-        case 1: return action(std::integral_constant<std::size_t, 1>());
-        case 2: return action(std::integral_constant<std::size_t, 2>());
-        case 4: return action(std::integral_constant<std::size_t, 4>());
-        case 8: return action(std::integral_constant<std::size_t, 8>());
-        default: return action(size);
+/// The bytes of a source from `start` on, taken `element_size` at a time.
+class regrouped_source final : public element_source {
+public:
+    regrouped_source(shared_source bytes, std::uint64_t start, std::size_t element_size) noexcept
+        : bytes_(std::move(bytes)), start_(start), element_size_(element_size) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        return bytes_->read(start_ + position * element_size_, count * element_size_, buffer);
     }
+
+    [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
+    void confirm() const override { bytes_->confirm(); }
+
+private:
+    shared_source bytes_;
+    std::uint64_t start_;
+    std::size_t element_size_;
+};
+
+inline shared_source in_native_order(shared_source source, dtype type, std::endian stored = std::endian::little) {
+    if (stored == std::endian::native) return source;
+    return std::make_shared<swapped_source>(std::move(source), type);
 }
 
-/// Copies `count` elements of `size` bytes; the steps are in elements.
-inline void copy_strided(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
-                         std::int64_t count, std::size_t size) noexcept {
-    if (from_step == 1 && to_step == 1) {
-        std::memcpy(to, from, static_cast<std::size_t>(count) * size);
-        return;
-    }
-    with_known_size(size, [&](auto known_size) {
-        const auto bytes = static_cast<std::int64_t>(known_size);
-        for (std::int64_t i = 0; i < count; ++i)
-            std::memcpy(to + i * to_step * bytes, from + i * from_step * bytes, known_size);
-    });
-}
+/// Cheap to copy. It keeps no file open, so a listing may hold one for each of thousands of files.
+class byte_range {
+public:
+    /// `open` gives a source of single bytes.
+    byte_range(std::string name, std::uint64_t size, std::function<shared_source()> open)
+        : whole_(std::make_shared<const whole>(whole{std::move(name), std::move(open)})), size_(size) {}
 
-#if defined(__clang__) || __GNUC__ >= 12
-/// Transposes a square whose side is 16 bytes. Each round interleaves the first half of its lines with the second.
-template <class Word, std::size_t... Lane>
-[[gnu::always_inline]] inline void transpose_square(const std::byte* from, std::int64_t from_line, std::byte* to,
-                                                    std::int64_t to_line, std::index_sequence<Lane...>) noexcept {
-    using line [[gnu::vector_size(16)]] = Word;
-    struct square {
-        line lines[sizeof...(Lane)];  // NOLINT(*-avoid-c-arrays): a template's argument loses the vector's size.
+    static byte_range of_file(const std::string& path) {
+        const file_status status = file::open_named(path).status();
+        if (!status.regular) throw error({path}, "not a regular file");
+        return {path, status.size,
+                [path, status] { return std::make_shared<file_source>(file::open_named(path), 0, 1, status); }};
+    }
+
+    [[nodiscard]] const std::string& name() const noexcept { return whole_->name; }
+    [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
+
+    /// Where it starts in the file.
+    [[nodiscard]] std::uint64_t start() const noexcept { return start_; }
+
+    [[noreturn]] void reject(const std::string& problem) const { throw error({name()}, problem); }
+
+    /// Throws, saying `what` it should have been, unless it lies within this one.
+    [[nodiscard]] byte_range part(std::uint64_t offset, std::uint64_t size, std::string_view what) const {
+        if (offset > size_ || size > size_ - offset)
+            reject(concat({"the file is cut short or damaged: it has no room for ", what}));
+        byte_range made = *this;
+        made.start_ += offset;
+        made.size_ = size;
+        return made;
+    }
+
+    [[nodiscard]] shared_source elements(std::size_t element_size) const {
+        return std::make_shared<regrouped_source>(whole_->open(), start_, element_size);
+    }
+
+    /// The same bytes with their file kept open, for several reads in a row.
+    [[nodiscard]] byte_range opened() const {
+        return {name(), size_, [bytes = elements(1)] { return bytes; }};
+    }
+
+    /// Its first bytes, up to `most`.
+    [[nodiscard]] std::string head(std::size_t most) const {
+        const auto count = static_cast<std::size_t>((std::min<std::uint64_t>)(most, size_));
+        if (count == 0) return {};
+        read_buffer buffer;
+        const shared_source bytes = elements(1);
+        return {reinterpret_cast<const char*>(bytes->read(0, count, buffer)), count};
+    }
+
+private:
+    struct whole {
+        std::string name;
+        std::function<shared_source()> open;
     };
-    constexpr std::size_t side = sizeof...(Lane);
-    square held;
-    (std::memcpy(&held.lines[Lane], from + std::int64_t{Lane} * from_line, 16), ...);
-#pragma GCC unroll 4
-    for (std::size_t round = 1; round < side; round *= 2) {
-        const square before = held;
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < side / 2; ++i) {
-            const line first = before.lines[i];
-            const line second = before.lines[i + side / 2];
-            held.lines[2 * i] = __builtin_shufflevector(first, second, (Lane / 2 + Lane % 2 * side)...);
-            held.lines[2 * i + 1] = __builtin_shufflevector(first, second, ((side + Lane) / 2 + Lane % 2 * side)...);
+
+    std::shared_ptr<const whole> whole_;
+    std::uint64_t start_ = 0;
+    std::uint64_t size_;
+};
+
+/// Reads forward through a range. Going past its end throws that `what` is cut short.
+class byte_cursor {
+public:
+    byte_cursor(byte_range range, std::string_view what)
+        : range_(std::move(range)), bytes_(range_.elements(1)), what_(what) {}
+
+    [[nodiscard]] const byte_range& range() const noexcept { return range_; }
+    [[nodiscard]] std::uint64_t position() const noexcept { return position_; }
+    [[nodiscard]] std::uint64_t left() const noexcept { return range_.size() - position_; }
+
+    /// The next `most` bytes, or all that are left. They last until the next call.
+    std::string_view peek(std::size_t most) {
+        const auto size = static_cast<std::size_t>((std::min<std::uint64_t>)(most, left()));
+        if (ahead_.size() < size) {
+            constexpr std::size_t usual_read = 1 << 14;
+            const auto count =
+                static_cast<std::size_t>((std::min<std::uint64_t>)((std::max)(size, usual_read), left()));
+            ahead_ = {reinterpret_cast<const char*>(bytes_->read(position_, count, buffer_)), count};
         }
+        return ahead_.substr(0, size);
     }
-    (std::memcpy(to + std::int64_t{Lane} * to_line, &held.lines[Lane], 16), ...);
+
+    void skip(std::uint64_t size) {
+        if (size > left()) range_.reject(concat({"the file is cut short in ", what_}));
+        position_ += size;
+        ahead_.remove_prefix(static_cast<std::size_t>((std::min<std::uint64_t>)(size, ahead_.size())));
+    }
+
+    std::string_view take(std::size_t size) {
+        const std::string_view taken = peek(size);
+        skip(size);
+        return taken;
+    }
+
+    /// An unsigned little-endian number of up to eight bytes.
+    std::uint64_t number(std::size_t size) {
+        const std::string_view bytes = take(size);
+        std::uint64_t made = 0;
+        for (std::size_t i = size; i-- > 0;) made = made << 8U | static_cast<unsigned char>(bytes[i]);
+        return made;
+    }
+
+    /// Passes `size` bytes, and returns the first of them, up to `most_kept`.
+    std::string text(std::uint64_t size, std::size_t most_kept) {
+        std::string kept(peek(static_cast<std::size_t>((std::min<std::uint64_t>)(size, most_kept))));
+        skip(size);
+        return kept;
+    }
+
+private:
+    byte_range range_;
+    shared_source bytes_;
+    std::string_view what_;
+    read_buffer buffer_;
+    std::string_view ahead_;
+    std::uint64_t position_ = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/raw_bytes.hpp
+/// Gives raw bytes the type and shape of the tensor that they are compared with.
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline tensor bytes_as(const tensor& bytes, dtype type, extents shape) {
+    const shared_source elements = std::make_shared<regrouped_source>(data_of(bytes).source, 0, facts(type).size);
+    return make_tensor({type, in_native_order(elements, type)}, std::move(shape));
 }
 
-/// As copy_transposed(), for sides that are multiples of 16 bytes. A few columns at a time stay in the cache.
-template <class Word>
-void transpose_squares(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
-                       std::int64_t rows, std::int64_t columns) noexcept {
-    constexpr std::int64_t size = sizeof(Word);
-    constexpr std::int64_t side = 16 / size;
-    constexpr std::int64_t band = 256 / size;
-    constexpr std::int64_t rows_ahead = 16;
-    for (std::int64_t first = 0; first < columns; first += band) {
-        for (std::int64_t row = 0; row < rows; row += side) {
-            for (std::int64_t column = first; column < columns && column < first + band; column += side) {
-                if (column % (4 * side) == 0 && row + rows_ahead < rows) {
-                    for (std::int64_t i = 0; i < side; ++i)
-                        __builtin_prefetch(to + ((row + rows_ahead + i) * to_step + column) * size, 1, 2);
-                }
-                transpose_square<Word>(from + (column * from_step + row) * size, from_step * size,
-                                       to + (row * to_step + column) * size, to_step * size,
-                                       std::make_index_sequence<side>());
+/// They have the type `named` if there is one and it fits; else the partner's. Throws if neither fits.
+inline tensor bytes_like(const tensor& bytes, const std::string& file, const tensor& partner,
+                         std::optional<dtype> named) {
+    for (const dtype type : {named.value_or(partner.type()), partner.type()}) {
+        if (bytes.size() == partner.size() * facts(type).size) return bytes_as(bytes, type, partner.shape());
+    }
+    const bool is_other_type = partner.size() != 0 && bytes.size() % partner.size() == 0 && bytes.size() != 0;
+    throw error({file}, concat({"it has ", counted(bytes.size(), "raw byte"), ", and its partner, ",
+                                to_string(partner.type()), " ", extents_text(partner.shape()), ", needs ",
+                                count_text(partner.size() * facts(partner.type()).size),
+                                is_other_type ? "; if it has another type, name that with --byte-type" : ""}));
+}
+
+inline bool are_same_bytes(const tensor& a, const tensor& b) {
+    constexpr std::uint64_t step = 1 << 20;
+    read_buffer of_a;
+    read_buffer of_b;
+    for (std::uint64_t at = 0; at < a.size() && a.size() == b.size(); at += step) {
+        const auto size = static_cast<std::size_t>((std::min)(step, a.size() - at));
+        if (std::memcmp(data_of(a).source->read(at, size, of_a), data_of(b).source->read(at, size, of_b), size) != 0)
+            return false;
+    }
+    return a.size() == b.size();
+}
+
+/// `actual` and `expected` are what the two entries read. `named` is the type that the user gave, if any.
+inline void give_types(tensor& actual, tensor& expected, const dump_entry& of_actual, const dump_entry& of_expected,
+                       std::optional<dtype> named) {
+    if (of_actual.typeless && of_expected.typeless) {
+        // Without a type, a rounding error cannot be told from a fault.
+        if (!named && !are_same_bytes(actual, expected))
+            throw error({of_actual.file},
+                        "both sides are raw bytes, and they differ; name their type with --byte-type");
+        const std::size_t size = facts(named.value_or(dtype::u8)).size;
+        if (expected.size() % size != 0)
+            throw error({of_expected.file}, concat({"its size does not fit the type ", to_string(*named)}));
+        expected = bytes_as(expected, named.value_or(dtype::u8), {static_cast<std::int64_t>(expected.size() / size)});
+    } else if (of_expected.typeless) {
+        expected = bytes_like(expected, of_expected.file, actual, named);
+    }
+    if (of_actual.typeless) actual = bytes_like(actual, of_actual.file, expected, named);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/formats/foreign_formats.hpp
+/// Names the formats that may hold tensors and that assay does not read.
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct foreign_format {
+    std::string_view name;
+    std::string_view endings;  ///< Each between blanks.
+    std::string_view magic{};
+};
+
+inline constexpr std::array<foreign_format, 19> foreign_formats{{
+    {"a part of a distributed checkpoint without its .metadata", " .distcp "},
+    {"a checkpoint", " .ckpt "},
+    {"an HDF5 file", " .h5 .hdf5 ", "\x89HDF"},
+    {"a pickle", " .pkl .pickle .joblib ", "\x80\x02"},
+    {"a pickle", "", "\x80\x03"},
+    {"a pickle", "", "\x80\x04"},
+    {"a pickle", "", "\x80\x05"},
+    {"a MATLAB file", " .mat ", "MATLAB "},
+    {"a Parquet file", " .parquet ", "PAR1"},
+    {"an Arrow file", " .arrow .feather ", "ARROW1"},
+    {"a MessagePack file", " .msgpack "},
+    {"a gzip file", " .gz .tgz ", "\x1F\x8B"},
+    {"a zstd file", " .zst ", "\x28\xB5\x2F\xFD"},
+    {"an xz file", " .xz ",
+     "\xFD"
+     "7zXZ"},
+    {"a bzip2 file", " .bz2 ", "BZh"},
+    {"a tar archive", " .tar "},
+    {"a zip archive", " .zip ", "PK\x03\x04"},
+    {"raw bytes", " .dat "},
+    {"a Git LFS pointer", "", "version https://git-lfs"},
+}};
+
+/// " .pt " for "logits.PT"; nothing that a list of endings holds if the name has none.
+inline std::string ending_between_blanks(std::string_view name) {
+    const std::size_t dot = name.rfind('.');
+    return dot == std::string_view::npos ? "(none)" : concat({" ", lower_case(name.substr(dot)), " "});
+}
+
+/// By the file's name, or else by its first bytes. Empty if neither tells.
+inline std::string_view foreign_format_of(std::string_view name, std::string_view head) {
+    const std::string ending = ending_between_blanks(name);
+    for (const foreign_format& each : foreign_formats) {
+        if (contains(each.endings, ending)) return each.name;
+    }
+    for (const foreign_format& each : foreign_formats) {
+        if (!each.magic.empty() && head.starts_with(each.magic)) return each.name;
+    }
+    return {};
+}
+
+/// Whether a format's magic number starts it that is too long to start raw numbers by chance.
+inline bool has_long_magic(std::string_view head) noexcept {
+    for (const foreign_format& each : foreign_formats) {
+        if (each.magic.size() >= 4 && head.starts_with(each.magic)) return true;
+    }
+    return head.starts_with("\x93NUMPY") || head.starts_with("GGUF");
+}
+
+/// "an HDF5 file, which assay does not read"
+inline std::string unread_format_text(std::string_view name, std::string_view head) {
+    if (head.starts_with("\x93NUMPY")) return "an npy file, which assay reads only by the ending .npy";
+    if (head.starts_with("GGUF")) return "a GGUF file, which assay reads only by the ending .gguf";
+    const std::string_view format = foreign_format_of(name, head);
+    return format.empty() ? "in a format that assay does not read" : concat({format, ", which assay does not read"});
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/formats/npy_header.hpp
+/// The header of an npy file: a magic string, a version, and a Python dict of descr, fortran_order and shape.
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+inline constexpr std::size_t longest_npy_header = std::size_t{1} << 20;
+
+inline std::uint64_t little_endian(std::string_view bytes) noexcept {
+    std::uint64_t number = 0;
+    for (std::size_t i = bytes.size(); i-- > 0;) number = number << 8U | static_cast<unsigned char>(bytes[i]);
+    return number;
+}
+
+/// Where the dict lies, from the file's first 12 bytes or all that it has.
+struct npy_preamble {
+    std::size_t dict_start = 0;
+    std::size_t data_start = 0;
+
+    npy_preamble(std::string_view start, const std::string& file) {
+        if (start.empty()) throw error({file}, "the file is empty");
+        if (!npy_magic.starts_with(start.substr(0, npy_magic.size()))) {
+            throw error({file}, "it is " + unread_format_text(file, start));
+        }
+        if (start.size() < 12) throw error({file}, "the file is cut short in its header");
+        const int major = static_cast<unsigned char>(start[6]);
+        if (major < 1 || major > 3) throw error({file}, "unknown npy version " + std::to_string(major));
+        dict_start = major == 1 ? 10 : 12;
+        const std::uint64_t length = little_endian(start.substr(8, dict_start - 8));
+        if (length > longest_npy_header) {
+            throw error({file}, "the header claims " + counted(length, "byte") + ", over the limit of 1 MiB");
+        }
+        data_start = dict_start + static_cast<std::size_t>(length);
+    }
+};
+
+struct npy_dict {
+    std::string_view descr;  ///< A record type is the whole list, from its "[".
+    bool fortran_order = false;
+    extents shape;
+};
+
+class npy_dict_parser {
+public:
+    npy_dict_parser(std::string_view text, const std::string& file) noexcept : rest_(text), file_(file) {}
+
+    npy_dict parse() {
+        npy_dict found;
+        unsigned seen = 0;
+        expect("{");
+        while (!take("}")) {
+            const std::string_view key = string();
+            expect(":");
+            if (key == "descr") {
+                found.descr = trim(rest_).starts_with('[') ? list() : string();
+            } else if (key == "fortran_order") {
+                found.fortran_order = take("True");
+                if (!found.fortran_order) expect("False");
+            } else if (key == "shape") {
+                found.shape = tuple();
+            } else {
+                throw error({file_}, "the npy header has an unknown key, " + in_quotes(key));
+            }
+            seen |= key == "descr" ? 1U : key == "shape" ? 2U : 4U;
+            if (!take(",") && !rest_.starts_with('}')) reject("\",\"");
+        }
+        if (seen != 7) throw error({file_}, "the npy header lacks one of descr, fortran_order and shape");
+        return found;
+    }
+
+private:
+    bool take(std::string_view token) noexcept {
+        while (!rest_.empty() && is_blank(rest_.front())) rest_.remove_prefix(1);
+        if (!rest_.starts_with(token)) return false;
+        rest_.remove_prefix(token.size());
+        return true;
+    }
+
+    void expect(std::string_view token) {
+        if (!take(token)) reject(in_quotes(token));
+    }
+
+    [[noreturn]] void reject(const std::string& wanted) const {
+        throw error({file_},
+                    "the npy header is damaged: expected " + wanted + " at " + in_quotes(trim(rest_.substr(0, 24))));
+    }
+
+    std::string_view string() {
+        take("u");  // Python 2
+        const std::size_t end =
+            rest_.starts_with('\'') || rest_.starts_with('"') ? rest_.find(rest_[0], 1) : std::string_view::npos;
+        if (end == std::string_view::npos) reject("a string");
+        return std::exchange(rest_, rest_.substr(end + 1)).substr(1, end - 1);
+    }
+
+    std::string_view list() {
+        take("");
+        const std::string_view whole = rest_;
+        for (std::size_t depth = 0;;) {
+            if (take("[")) {
+                ++depth;
+            } else if (take("]")) {
+                if (--depth == 0) return whole.substr(0, whole.size() - rest_.size());
+            } else if (rest_.empty() || rest_[0] == '\'' || rest_[0] == '"') {
+                string();
+            } else {
+                rest_.remove_prefix(1);
             }
         }
     }
-}
-#endif
 
-/// Copies a matrix whose columns start `from_step` elements apart to one whose rows start `to_step` apart.
-inline void copy_transposed(const std::byte* from, std::int64_t from_step, std::byte* to, std::int64_t to_step,
-                            std::int64_t rows, std::int64_t columns, std::size_t size) noexcept {
-    const auto bytes = static_cast<std::int64_t>(size);
-    std::int64_t rows_done = 0;
-    std::int64_t columns_done = 0;
-#if defined(__clang__) || __GNUC__ >= 12
-    if (size == 2 || size == 4 || size == 8) {
-        rows_done = rows - rows % (16 / bytes);
-        columns_done = columns - columns % (16 / bytes);
-        const auto squares = size == 2   ? transpose_squares<std::uint16_t>
-                             : size == 4 ? transpose_squares<std::uint32_t>
-                                         : transpose_squares<std::uint64_t>;
-        squares(from, from_step, to, to_step, rows_done, columns_done);
+    extents tuple() {
+        extents numbers;
+        expect("(");
+        while (!take(")")) {
+            const std::string_view digits = rest_.substr(0, rest_.find_first_of("L,) "));
+            const auto number = parse_integer(digits);
+            if (!number) reject("a dimension");
+            numbers.push_back(*number);
+            rest_.remove_prefix(digits.size());
+            take("L");  // Python 2
+            if (!take(",") && !rest_.starts_with(')')) reject("\",\"");
+        }
+        return numbers;
     }
-#endif
-    for (std::int64_t column = columns_done; column < columns && rows_done != 0; ++column)
-        copy_strided(from + column * from_step * bytes, 1, to + column * bytes, to_step, rows_done, size);
-    for (std::int64_t row = rows_done; row < rows; ++row)
-        copy_strided(from + row * bytes, from_step, to + row * to_step * bytes, 1, columns, size);
+
+    std::string_view rest_;
+    const std::string& file_;
+};
+
+/// A descr without its byte order.
+struct npy_code {
+    std::string_view code;
+    dtype type;
+};
+
+/// V2 and f1 are what ml_dtypes writes, h2 and E2 what MindSpore does. A type's first code is the one to write.
+inline constexpr std::array<npy_code, 18> npy_codes{{
+    {"f4", dtype::f32},
+    {"f2", dtype::f16},
+    {"f8", dtype::f64},
+    {"V2", dtype::bf16},
+    {"h2", dtype::bf16},
+    {"E2", dtype::bf16},
+    {"f1", dtype::f8_e5m2},
+    {"i1", dtype::i8},
+    {"i2", dtype::i16},
+    {"i4", dtype::i32},
+    {"i8", dtype::i64},
+    {"u1", dtype::u8},
+    {"u2", dtype::u16},
+    {"u4", dtype::u32},
+    {"u8", dtype::u64},
+    {"b1", dtype::boolean},
+    {"c8", dtype::c64},
+    {"c16", dtype::c128},
+}};
+
+struct npy_type {
+    dtype type;
+    bool swapped;  ///< Not in this machine's byte order.
+};
+
+inline npy_type parse_descr(std::string_view descr, std::optional<dtype> byte_type, const std::string& file) {
+    const bool ordered = !descr.empty() && contains("<>|=", descr.substr(0, 1));
+    const std::string_view code = descr.substr(ordered ? 1 : 0);
+    const bool swapped = descr.starts_with(std::endian::native == std::endian::little ? '>' : '<');
+    for (const npy_code& known : npy_codes) {
+        if (known.code == code) return {known.type, swapped};
+    }
+    const auto unsupported = [&](const char* what) {
+        return unsupported_array({file}, what + (" (" + in_quotes(descr) + ")"));
+    };
+    if (code.starts_with('O') || (code.starts_with('[') && contains(code, "|O"))) {
+        throw error({file}, "it holds pickled Python objects, which are never loaded");
+    }
+    if (code.starts_with('[')) throw unsupported("a record array, not numbers");
+    if (code.starts_with('S') || code.starts_with('U')) throw unsupported("a text array, not numbers");
+    if (code.starts_with("M8") || code.starts_with("m8")) throw unsupported("dates or durations, not numbers");
+    if (code == "V1") {
+        if (byte_type && facts(*byte_type).size == 1) return {*byte_type, false};
+        throw error({file}, "its one-byte elements have no type (\"V1\"); name it, as in --byte-type e4m3");
+    }
+    if (code.starts_with('V')) throw unsupported("raw bytes, not numbers");
+    if (code == "f16" || code == "f12" || code == "c32" || code == "c24") {
+        throw error({file}, "long double (" + in_quotes(descr) + ") differs between machines; save it as float64");
+    }
+    if (const auto named = code.size() > 3 ? parse_dtype(code) : std::nullopt) return {*named, swapped};
+    throw error({file}, "unknown element type " + in_quotes(descr));
+}
+
+inline std::string npy_header_for(dtype type, const extents& shape) {
+    const dtype stored_type = type == dtype::tf32 ? dtype::f32 : type;
+    const auto* known = std::find_if(npy_codes.begin(), npy_codes.end(),
+                                     [&](const npy_code& each) { return each.type == stored_type; });
+    std::string dict = std::endian::native == std::endian::little ? "{'descr': '<" : "{'descr': '>";
+    dict.append(known != npy_codes.end() ? known->code : to_string(type))
+        .append("', 'fortran_order': False, 'shape': (");
+    for (const std::int64_t extent : shape) dict.append(std::to_string(extent)).append(", ");
+    dict += "), }";
+    constexpr std::size_t preamble_size = 10;
+    constexpr std::size_t alignment = 64;
+    dict.append(alignment - 1 - (preamble_size + dict.size()) % alignment, ' ') += '\n';
+    return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dict.size() % 256) +
+           static_cast<char>(dict.size() / 256) + dict;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -8921,6 +12597,2130 @@ private:
     extents strides_;
     std::shared_ptr<shelf> shelf_ = std::make_shared<shelf>();  // A read_buffer may outlive the source.
 };
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/formats/npy_data.hpp
+/// Makes a tensor of an npy file, or of a member of an npz archive.
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Refuses the bytes that are 256 to 448 in float8_e4m3fn, and infinity or NaN in the IEEE-like float8_e4m3.
+class ambiguous_e4m3_source final : public element_source {
+public:
+    ambiguous_e4m3_source(shared_source source, std::string name) noexcept
+        : source_(std::move(source)), name_(std::move(name)) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        const std::byte* const bytes = source_->read(position, count, buffer);
+        const auto is_ambiguous = [](std::byte each) { return (std::to_integer<unsigned>(each) & 0x7FU) - 0x78U < 7; };
+        if (std::none_of(bytes, bytes + count, is_ambiguous)) return bytes;
+        throw error({name_},
+                    "it holds bytes that are finite in float8_e4m3fn, but infinite or NaN in the float8_e4m3 of "
+                    "ml_dtypes and JAX, which assay does not read; if you mean the former, say float8_e4m3fn");
+    }
+
+    [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    void confirm() const override { source_->confirm(); }
+
+private:
+    shared_source source_;
+    std::string name_;
+};
+
+/// `head` is the start of an npy file of `file_size` bytes, its header at least.
+/// `source_from(offset, element_size)` gives the elements that start at that byte of the file.
+template <class SourceFrom>
+tensor tensor_from_npy(std::string_view head, std::uint64_t file_size, const std::string& name,
+                       const npy_options& options, SourceFrom source_from) {
+    const npy_preamble preamble(head, name);
+    if (head.size() < preamble.data_start) throw error({name}, "the file is cut short in its header");
+    npy_dict dict =
+        npy_dict_parser(head.substr(preamble.dict_start, preamble.data_start - preamble.dict_start), name).parse();
+    const npy_type stored_as = parse_descr(dict.descr, options.byte_type, name);
+    const std::size_t element_size = facts(stored_as.type).size;
+    const std::uint64_t needed = element_count(dict.shape, name) * element_size;
+    if (const std::uint64_t held = file_size - preamble.data_start; held != needed) {
+        throw error({name}, (held < needed ? "the file is cut short: " : "the file is longer than its header says: ") +
+                                std::string(to_string(stored_as.type)) + " " + extents_text(dict.shape) + " needs " +
+                                counted(needed, "byte") + " of data, and it has " + count_text(held));
+    }
+    shared_source data = source_from(preamble.data_start, element_size);
+    if (stored_as.swapped && element_size > 1) {
+        data = std::make_shared<swapped_source>(data, stored_as.type);
+    }
+    if (options.byte_type_is_ambiguous && dict.descr.ends_with("V1"))
+        data = std::make_shared<ambiguous_e4m3_source>(data, name);
+    if (dict.fortran_order && needed != 0 && !is_row_major(dict.shape, column_major_strides(dict.shape))) {
+        data = std::make_shared<reordered_source>(data, element_size, dict.shape, column_major_strides(dict.shape));
+    }
+    return make_tensor({stored_as.type, std::move(data)}, std::move(dict.shape));
+}
+
+inline tensor npy_in(const byte_range& bytes, const std::string& name, const npy_options& options) {
+    constexpr std::size_t preamble_size = 12;
+    const std::string head = bytes.head(npy_preamble(bytes.head(preamble_size), name).data_start);
+    return tensor_from_npy(head, bytes.size(), name, options, [&](std::size_t start, std::size_t size) {
+        return bytes.part(start, bytes.size() - start, "an array").elements(size);
+    });
+}
+
+inline tensor open_npy(file source, const npy_options& options) {
+    const file_status status = source.status();
+    const std::string name = source.name();
+    if (!status.regular) throw error({name}, "not a regular file");
+    // One read takes a small file whole, or else the usual header.
+    constexpr std::uint64_t small_file = 1 << 16;
+    constexpr std::uint64_t usual_header = 256;
+    const auto head = std::make_shared<std::string>(
+        static_cast<std::size_t>(status.size <= small_file ? status.size : usual_header), '\0');
+    head->resize(source.read(head->data(), head->size()));
+    if (const std::size_t header_size = npy_preamble(*head, name).data_start; head->size() < header_size) {
+        head->resize(header_size);
+        head->resize(source.read_at(0, head->data(), header_size));
+    }
+    return tensor_from_npy(*head, (std::max<std::uint64_t>)(status.size, head->size()), name, options,
+                           [&](std::size_t start, std::size_t size) -> shared_source {
+                               if (head->size() >= status.size)
+                                   return std::make_shared<memory_source>(head->data() + start, size, head);
+                               return std::make_shared<file_source>(std::move(source), start, size, status);
+                           });
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/source/derived_source.hpp
+/// A tensor that is worked out from others, a range of elements at a time.
+
+#include <array>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A tensor_source whose element at each position is `combine(position, elements of the inputs there)`.
+template <std::size_t Count, class Combine>
+struct derived_source {
+    using value_type = double;
+
+    std::array<tensor, Count> inputs;  ///< Of one size. The first gives the shape.
+    Combine combine;
+
+    [[nodiscard]] const extents& shape() const noexcept { return inputs[0].shape(); }
+
+    void read(std::uint64_t position, std::span<double> values) const {
+        constexpr std::size_t step = 1 << 13;
+        std::vector<double> pieces(Count * (values.size() < step ? values.size() : step));
+        for (std::size_t done = 0; done < values.size(); done += step) {
+            const std::size_t size = values.size() - done < step ? values.size() - done : step;
+            for (std::size_t input = 0; input < Count; ++input)
+                inputs[input].read(position + done, std::span(pieces).subspan(input * size, size));
+            for (std::size_t i = 0; i < size; ++i) {
+                std::array<double, Count> there;
+                for (std::size_t input = 0; input < Count; ++input) there[input] = pieces[input * size + i];
+                values[done + i] = combine(position + done + i, there);
+            }
+        }
+    }
+};
+
+/// It has the type of the first input, though its elements are worked out in double.
+template <std::size_t Count, class Combine>
+tensor derived_from(std::array<tensor, Count> inputs, Combine combine) {
+    const dtype type = inputs[0].type();
+    const tensor made(derived_source<Count, Combine>{std::move(inputs), std::move(combine)});
+    return make_tensor({type, data_of(made).source, dtype::f64}, made.shape());
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/pair_reading.hpp
+/// Opens the tensors of a pair.
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline tensor read_entry(const dump_entry& entry, const dump_options& options) {
+    return entry.read ? entry.read() : open_npy(file::open_named(entry.file), options.npy);
+}
+
+struct opened_pair {
+    tensor actual;
+    tensor expected;
+    std::vector<std::optional<tensor>> controls{};
+    std::optional<double> update_step{};  ///< Set if all of them are updates: see pair_context.
+};
+
+/// Nothing if the run lacks the tensor, or holds something else under its name. A damaged file is an error.
+inline std::optional<tensor> open_other(const dump_entry* entry, const tensor& expected, const dump_options& options) {
+    if (entry == nullptr || !has_values(*entry)) return std::nullopt;
+    try {
+        const tensor other = read_entry(*entry, options);
+        if (entry->typeless) return bytes_like(other, entry->file, expected, options.npy.byte_type);
+        return entry->shapeless && other.size() == expected.size() ? make_tensor(data_of(other), expected.shape())
+                                                                   : other;
+    } catch (const unsupported_array&) {
+        return std::nullopt;
+    }
+}
+
+/// Makes each tensor its difference from the weights `before`.
+inline void take_updates(opened_pair& pair, const tensor& before) {
+    const dtype stored = coarser(pair.actual.type(), pair.expected.type());
+    if (before.shape() != pair.expected.shape() || pair.actual.shape() != before.shape() || is_exact(stored) ||
+        is_complex(stored))
+        return;
+    const tensor_statistics weights =
+        measure_values(before, pair.expected, {}, {}, erased_rule::of(auto_rule()), {}, {}).statistics;
+    // Unrelated weights are √2 apart. Taking that for an update would hide any fault.
+    if (weights.count >= many_elements && weights.rel_l2 > 1.2) return;
+    const double rms = weights.actual.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(weights.count, 1)));
+    // Each step rounds the weights anew, so a few roundings are allowed for.
+    pair.update_step = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
+    const auto update_of = [&](const tensor& after) {
+        return derived_from(std::array{after, before}, [](std::uint64_t, const std::array<double, 2>& both) {
+            return is_finite(both[1]) ? both[0] - both[1] : both[0];
+        });
+    };
+    pair.actual = update_of(pair.actual);
+    pair.expected = update_of(pair.expected);
+    for (std::optional<tensor>& control : pair.controls) {
+        if (control && control->shape() == before.shape()) control = update_of(*control);
+    }
+}
+
+/// Throws unsupported_array only if neither side holds numbers: numbers on one side alone are a real difference.
+inline opened_pair open_pair(const entry_pair& pair, const dump_options& options) {
+    std::optional<unsupported_array> unsupported;
+    const auto open = [&](const dump_entry& entry) -> std::optional<tensor> {
+        try {
+            return read_entry(entry, options);
+        } catch (const unsupported_array& cause) {
+            unsupported = cause;
+            return std::nullopt;
+        }
+    };
+    std::optional<tensor> actual = open(*pair.actual);
+    std::optional<tensor> expected = open(*pair.expected);
+    if (!actual && !expected) throw unsupported_array(*unsupported);
+    if (!actual || !expected) throw error(unsupported->what());
+    give_types(*actual, *expected, *pair.actual, *pair.expected, options.npy.byte_type);
+    // A tensor whose shape was not saved takes its partner's.
+    if (actual->size() == expected->size()) {
+        if (pair.actual->shapeless) actual = make_tensor(data_of(*actual), expected->shape());
+        if (pair.expected->shapeless) expected = make_tensor(data_of(*expected), actual->shape());
+    }
+    opened_pair opened{std::move(*actual), std::move(*expected)};
+    for (std::size_t i = 0; i < options.controls.size(); ++i)
+        opened.controls.push_back(open_other(pair.others[i], opened.expected, options));
+    if (!options.before) return opened;
+    if (const std::optional<tensor> before = open_other(pair.others.back(), opened.expected, options))
+        take_updates(opened, *before);
+    return opened;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/dump_files.hpp
+/// What the built-in layouts share: the files of a dump, and the names by which they refer to each other.
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <iterator>
+#include <new>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::string_view statistic_file_name = "statistic.csv";
+inline constexpr std::string_view mapping_file_name = "mapping.csv";
+inline constexpr std::string_view api_file_name = "dump.json";
+inline constexpr std::string_view npy_ending = ".npy";
+inline constexpr std::string_view npz_ending = ".npz";
+inline constexpr std::string_view safetensors_ending = ".safetensors";
+inline constexpr std::string_view shard_index_ending = ".safetensors.index.json";
+inline constexpr std::string_view checkpoint_file_name = ".metadata";
+inline constexpr std::array archive_endings{npz_ending, safetensors_ending, shard_index_ending};
+
+/// More lines than this that name no tensor, and the rest of a CSV file is given up.
+inline constexpr std::size_t most_damaged_lines = 1000;
+
+inline error too_many_damaged_lines(const location& where) {
+    return {where,
+            "more lines are damaged than the limit of " + count_text(most_damaged_lines) + "; the rest is not read"};
+}
+
+inline bool is_archive_name(std::string_view name) noexcept {
+    return ends_with_ignoring_case(name, npz_ending) || ends_with_ignoring_case(name, safetensors_ending);
+}
+
+/// The layout that reads a file with this ending, among those without which a tree can still be compared. Else empty.
+inline std::string_view optional_layout_for(std::string_view name) noexcept {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> layouts{{{".pt", "torch_layout"},
+                                                                                    {".pth", "torch_layout"},
+                                                                                    {".gguf", "gguf_layout"},
+                                                                                    {".onnx", "onnx_layout"},
+                                                                                    {".pb", "onnx_layout"},
+                                                                                    {".bin", "raw_layout"},
+                                                                                    {".raw", "raw_layout"}}};
+    for (const auto& [ending, layout] : layouts) {
+        if (ends_with_ignoring_case(name, ending)) return layout;
+    }
+    return {};
+}
+
+constexpr std::string_view dump_file_name(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }
+
+/// Empty, or with its slash.
+inline std::string dump_folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
+
+/// Also what cannot be examined, and a broken link, so that reading it reports it.
+inline bool may_exist(const std::string& path) {
+    std::error_code unknown;
+    return std::filesystem::symlink_status(path_from_text(path), unknown).type() !=
+           std::filesystem::file_type::not_found;
+}
+
+/// Throws on a pipe or a device, which could be read for ever.
+inline std::filesystem::path regular_path(const std::string& text) {
+    std::filesystem::path path = path_from_text(text);
+    if (entry_kind_of(path) == entry_kind::special) throw error({text}, "not a regular file");
+    return path;
+}
+
+/// 3 for the prefix "rank_" and the name "rank_3".
+inline std::optional<std::int64_t> number_after(std::string_view prefix, std::string_view name) noexcept {
+    if (!name.starts_with(prefix) || !all_digits(name.substr(prefix.size()))) return std::nullopt;
+    return parse_integer(name.substr(prefix.size()));
+}
+
+/// Whether a file name that a dump itself gives stays within the dump's folder, on POSIX and Windows alike.
+inline bool stays_inside(std::string_view name) {
+    const bool has_drive = name.size() > 2 && is_letter(name[0]) && name.substr(1, 2) == ":/";
+    if (name.empty() || has_drive || name.find_first_of(std::string_view("\\\0", 2)) != std::string_view::npos)
+        return false;
+    const std::filesystem::path path = path_from_text(name);
+    return !path.has_root_path() && std::find(path.begin(), path.end(), "..") == path.end();
+}
+
+/// Makes it an entry whose row is that error.
+inline void mark_unreadable(dump_entry& entry, const error& problem) {
+    entry.statistics.reset();
+    entry.read = [problem]() -> tensor { throw error(problem); };
+}
+
+inline void append(dump_listing& all, dump_listing more) {
+    if (all.entries.empty()) all.entries.swap(more.entries);
+    std::move(more.entries.begin(), more.entries.end(), std::back_inserter(all.entries));
+    std::move(more.problems.begin(), more.problems.end(), std::back_inserter(all.problems));
+    std::move(more.used_files.begin(), more.used_files.end(), std::back_inserter(all.used_files));
+    std::move(more.warnings.begin(), more.warnings.end(), std::back_inserter(all.warnings));
+    all.other_files += more.other_files;
+    all.order_is_guess = all.order_is_guess || more.order_is_guess;
+}
+
+/// A part that stands for a folder that could not be listed, so that other ranks and steps are still compared.
+inline dump_part unreadable_part(std::optional<std::int64_t> rank, std::optional<std::int64_t> step,
+                                 const std::string& folder, const error& problem) {
+    return {rank, step, [problem]() -> dump_listing { throw error(problem); }, false, {folder}};
+}
+
+/// It is no assay::error, so that no layout takes it for one damaged file and goes on.
+struct out_of_memory : std::bad_alloc {
+    explicit out_of_memory(std::string reading) noexcept : file(std::move(reading)) {}
+    std::string file;
+};
+
+/// Calls `read`, and has `path` named if memory runs out.
+template <class Read>
+auto while_reading(const std::string& path, Read read) {
+    try {
+        return read();
+    } catch (const out_of_memory&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw out_of_memory(path);
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/stray_files.hpp
+/// Tells the files that plainly hold no tensor from those that may, among the files that no layout reads.
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// What msprobe, MindSpore, TensorBoard, tokenizers, version control and caches leave beside tensors.
+inline bool is_known_side_file(std::string_view way_from_root) {
+    const std::string_view name = dump_file_name(way_from_root);
+    const word_list starts{"ms_output_trace_code_graph_", "ms_global_execution_order_graph_", "events.out.tfevents.",
+                           ".assay-"};
+    const word_list folders{"/.git/", "/.hg/", "/.svn/", "/.cache/", "/.dump_metadata/", "/__pycache__/"};
+    const std::string way = concat({"/", way_from_root});
+    return is_one_of(name, {"stack.json", "construct.json", "tokenizer.model", "spiece.model",
+                            "sentencepiece.bpe.model", ".DS_Store"}) ||
+           std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return name.starts_with(start); }) ||
+           std::any_of(folders.begin(), folders.end(), [&](std::string_view folder) { return contains(way, folder); });
+}
+
+/// Pictures, documents and programs, by their first bytes.
+inline bool is_media(std::string_view name, std::string_view head) {
+    const word_list magics{"\x89PNG", "\xFF\xD8\xFF", "GIF8", "%PDF-", "\177ELF"};
+    return (head.starts_with("PK") && contains(" .xlsx .docx .pptx ", ending_between_blanks(name))) ||
+           std::any_of(magics.begin(), magics.end(), [&](std::string_view magic) { return head.starts_with(magic); });
+}
+
+inline bool is_polygraphy_results(std::string_view head) noexcept {
+    for (const std::string_view word : {"{", "\"lst\"", ":", "["}) {
+        take_blanks(head);
+        if (!take(head, word)) return false;
+    }
+    return true;
+}
+
+inline constexpr std::string_view unread_polygraphy_text =
+    "it holds Polygraphy's results, which polygraphy_layout reads by the ending .json";
+
+/// Text may be a tensor if it is nearly all numbers, or holds base64: one very long word, or the start of an npy file.
+inline bool is_prose(std::string_view name, std::string_view head) {
+    const auto is_binary = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_blank(c) && c != '\x1B'; };
+    if (std::any_of(head.begin(), head.end(), is_binary)) return false;
+    const auto is_separator = [](char c) { return is_blank(c) || contains(",;[]{}()\"", {&c, 1}); };
+    const bool is_page = contains(" .html .htm .svg .ipynb ", ending_between_blanks(name));
+    constexpr std::size_t longest_word = 1000;
+    std::size_t words = 0;
+    std::size_t numbers = 0;
+    std::string_view word;
+    for (take_while(head, is_separator); !head.empty(); take_while(head, is_separator)) {
+        word = take_while(head, [&](char c) { return !is_separator(c); });
+        if ((word.size() > longest_word || word.starts_with("k05VTVBZ")) && !is_page) return false;
+        const bool is_number = parse_real(word).has_value() || is_one_of_ignoring_case(word, {"true", "false"});
+        (is_number ? numbers : words) += word != ":" ? 1U : 0U;
+    }
+    if (words == 0 && numbers == 1) return all_digits(word);  // A process id, say.
+    return numbers == 0 ||
+           (!contains(" .csv .tsv ", ending_between_blanks(name)) ? numbers <= 2 * words : numbers < words);
+}
+
+/// Why a file that may hold tensors is not compared; empty if it plainly holds none. Its content decides, since an
+/// ending such as ".out" is given to logs and to tensors alike.
+inline std::string why_not_compared(const std::string& path, std::string_view way_from_root, entry_kind kind) {
+    const std::string_view name = dump_file_name(path);
+    if (is_known_side_file(way_from_root)) return {};
+    if (kind == entry_kind::dead_link) return "it is a link that leads nowhere";
+    if (kind == entry_kind::special) return "it is not a regular file";
+    if (name == api_file_name || name == statistic_file_name || capture_files::of_index(name))
+        return "it belongs to a dump further down; give that dump's own folder";
+    if (ends_with_ignoring_case(name, ".fingerprint")) return "it is a fingerprint, which is read only as a whole run";
+    if (!foreign_format_of(name, "").empty()) return "it is " + unread_format_text(name, "");
+    std::string head(4096, '\0');
+    try {
+        head.resize(file::open_named(path).read(head.data(), head.size()));
+    } catch (const error& problem) {
+        return problem.what();
+    }
+    if (is_polygraphy_results(head)) return std::string(unread_polygraphy_text);
+    if (is_media(name, head) || (foreign_format_of("", head).empty() && is_prose(name, head))) return {};
+    return "it is " + unread_format_text(name, head);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/file_tree.hpp
+/// Sorts every file of a tree by what it is: a tensor, an archive of them, one that is not compared, or no tensor.
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+enum class file_role { npy, archive, not_compared };
+
+struct tree_file {
+    std::string path;
+    std::string name;  ///< The way from the root, without an ending that a layout claims.
+    file_role role = file_role::npy;
+    std::string reason{};  ///< Why it is not compared.
+};
+
+struct file_tree {
+    std::vector<tree_file> files{};
+    std::vector<dump_problem> problems{};
+    std::size_t other_files = 0;
+};
+
+/// The length of the longest ending of `name` that a layout claims, or that one of assay's own would; else 0.
+inline std::size_t claimed_ending(std::string_view name, const std::vector<any_layout>& layouts) noexcept {
+    std::size_t longest = 0;
+    const auto consider = [&](std::string_view ending) {
+        if (ends_with_ignoring_case(name, ending)) longest = (std::max)(longest, ending.size());
+    };
+    for (const std::string_view ending : archive_endings) consider(ending);
+    for (const any_layout& layout : layouts) std::for_each(layout.endings().begin(), layout.endings().end(), consider);
+    return longest;
+}
+
+inline const any_layout* layout_for(const std::string& path, const std::vector<any_layout>& layouts) {
+    const std::filesystem::path root = path_from_text(path);
+    const auto found =
+        std::find_if(layouts.begin(), layouts.end(), [&](const any_layout& each) { return each.recognizes(root); });
+    return found != layouts.end() ? &*found : nullptr;
+}
+
+inline error no_layout_for(const std::string& path) {
+    return {{path}, "none of the layouts reads this file; add one of <assay/dump/all_layouts.hpp> to the options"};
+}
+
+inline void add_file(file_tree& tree, std::string path, std::string name, entry_kind kind,
+                     const std::vector<any_layout>& layouts) {
+    std::size_t claimed = claimed_ending(name, layouts);
+    // Caches and version control have files of their own with these endings.
+    if (claimed != 0 && contains(" .bin .metadata ", ending_between_blanks(name)) && is_known_side_file(name))
+        claimed = 0;
+    if (claimed != 0 || ends_with_ignoring_case(name, npy_ending)) {
+        name.resize(name.size() - (claimed != 0 ? claimed : npy_ending.size()));
+        tree.files.push_back({std::move(path), std::move(name), claimed != 0 ? file_role::archive : file_role::npy});
+    } else if (dump_file_name(name) == api_file_name && layout_for(path, layouts) == nullptr) {
+        tree.problems.push_back({no_layout_for(path), {dump_folder_of(name)}});
+    } else if (const std::string_view layout = optional_layout_for(name);
+               !layout.empty() && !is_known_side_file(name)) {
+        tree.files.push_back({std::move(path), std::move(name), file_role::not_compared,
+                              concat({"reading it needs ", layout, " among the layouts"})});
+    } else if (std::string reason = why_not_compared(path, name, kind); !reason.empty()) {
+        // Only its content tells such a file from other JSON, so no layout claims its ending.
+        const bool is_read = reason == unread_polygraphy_text && layout_for(path, layouts) != nullptr;
+        tree.files.push_back({std::move(path), std::move(name), is_read ? file_role::archive : file_role::not_compared,
+                              std::move(reason)});
+    } else {
+        ++tree.other_files;
+    }
+}
+
+/// Adds all that is in `folder` and not `is_left_out`. `prefix` is the way to it from the root.
+inline void add_folder(file_tree& tree, const std::string& folder, const std::string& prefix,
+                       const std::vector<any_layout>& layouts, function_ref<bool(const std::string&)> is_left_out) {
+    for (tree_walk walk(folder, folder_links::every_way, is_left_out); const auto visited = walk.next();) {
+        if (visited->problem) tree.problems.push_back({*visited->problem, {prefix + visited->prefix}});
+        for (const auto& [name, kind] : visited->entries) {
+            std::string path = path_in(visited->path, name);
+            if (is_folder(kind) || (is_left_out && is_left_out(path))) continue;
+            add_file(tree, std::move(path), concat({prefix, visited->prefix, name}), kind, layouts);
+        }
+    }
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/run_order.hpp
+/// The run order of tensors whose dump records none.
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Whether names say their place in the run, as "012.attention" or "op12_add" do. "layers.3.mlp" and "layers.3.norm"
+/// do not: they share their number.
+inline bool are_numbered(const std::vector<std::string_view>& sorted_names) {
+    if (sorted_names.size() < 2) return true;
+    std::string_view start = sorted_names.front();
+    const auto starts_with_number = [&](std::string_view name) {
+        return name.starts_with(start) && name.size() > start.size() && is_digit(name[start.size()]);
+    };
+    const auto same_number = [&](std::string_view a, std::string_view b) {
+        // An op's inputs and outputs may share its number.
+        const bool is_one_op = op_port_of(a) && op_port_of(b) && op_port_of(a)->op == op_port_of(b)->op;
+        return !is_one_op && a.substr(0, skip_digits(a, start.size())) == b.substr(0, skip_digits(b, start.size()));
+    };
+
+    for (const std::string_view name : sorted_names) {
+        start = start.substr(
+            0, static_cast<std::size_t>(std::mismatch(start.begin(), start.end(), name.begin(), name.end()).first -
+                                        start.begin()));
+    }
+    while (!start.empty() && is_digit(start.back())) start.remove_suffix(1);
+    return std::all_of(sorted_names.begin(), sorted_names.end(), starts_with_number) &&
+           std::adjacent_find(sorted_names.begin(), sorted_names.end(), same_number) == sorted_names.end();
+}
+
+/// Numbers in the names come first. Without them the listing stays as it is, if its order is known, and else goes by
+/// name, as a guess.
+inline dump_listing in_run_order(dump_listing listing, bool order_is_known) {
+    const auto by_name = [](const dump_entry& a, const dump_entry& b) { return natural_less(a.name, b.name); };
+    std::vector<std::string_view> names;
+    names.reserve(listing.entries.size());
+    for (const dump_entry& entry : listing.entries) names.emplace_back(entry.name);
+    const bool is_sorted = std::is_sorted(names.begin(), names.end(), natural_less);
+    if (!is_sorted) std::sort(names.begin(), names.end(), natural_less);
+    const bool numbered = are_numbered(names);
+    if (!is_sorted && (numbered || !order_is_known))
+        std::stable_sort(listing.entries.begin(), listing.entries.end(), by_name);
+    listing.order_is_guess = !numbered && !order_is_known;
+    return listing;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/layouts/plain_lister.hpp
+/// Lists the files of a tree as tensors, each named by its path.
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class plain_lister {
+public:
+    explicit plain_lister(const std::vector<any_layout>& layouts) : layouts_(layouts) {}
+
+    dump_listing list(file_tree tree) && {
+        const std::set<std::string> second_copies = set_second_copies_apart(tree.files);
+        std::sort(tree.files.begin(), tree.files.end(), [](const tree_file& a, const tree_file& b) {
+            return natural_less(a.name, b.name) || (a.name == b.name && a.path < b.path);
+        });
+        dump_listing found{.problems = std::move(tree.problems), .other_files = tree.other_files};
+        std::map<const tree_file*, dump_listing> archives = list_archives(tree.files);
+        std::vector<std::string_view> sources;
+        found.entries.reserve(tree.files.size());
+        for (const tree_file& each : tree.files) {
+            if (each.role == file_role::not_compared || named_by_others_.contains(each.path)) continue;
+            sources.emplace_back(each.name);
+            if (second_copies.contains(each.path)) {
+                for (dump_entry& entry : archives[&each].entries) entry.optional = true;
+            }
+            each.role == file_role::npy ? found.entries.push_back({each.name, each.path})
+                                        : append(found, std::move(archives[&each]));
+        }
+        const bool order_is_known = !found.order_is_guess && are_numbered(sources);
+        found = in_run_order(std::move(found), order_is_known);
+        for (const tree_file& each : tree.files) {
+            if (each.role == file_role::not_compared && !named_by_others_.contains(each.path))
+                found.entries.push_back(not_compared(each));
+        }
+        return found;
+    }
+
+    /// A file that is the whole dump. Whatever its ending, it may be an npy file.
+    dump_listing list_file(const std::string& path) && {
+        if (claimed_ending(path, layouts_) != 0 || ends_with_ignoring_case(path, ".json"))
+            return list_archive({path, ""});
+        if (const std::string_view layout = optional_layout_for(path); !layout.empty())
+            throw error({path}, concat({"reading it needs ", layout, " among the layouts"}));
+        return {{{path_text(path_from_text(path).stem()), path}}};
+    }
+
+private:
+    /// The usual names of a model add nothing to those of its tensors, so that its folder also pairs with a single
+    /// file.
+    static bool adds_nothing(const tree_file& archive) {
+        std::string_view name = dump_file_name(archive.name);
+        if (take(name, "pytorch_model")) return name.empty() || (contains(name, "-of-") && !contains(name, "."));
+        return name.empty() || name == "model";
+    }
+
+    /// A model's folder may hold it in several formats, and an engine's a tensor as both bytes and npy. Then the first
+    /// format keeps the name. The others keep their endings, and need no partner. Returns their paths.
+    static std::set<std::string> set_second_copies_apart(std::vector<tree_file>& files) {
+        const auto format_of = [](const tree_file& file) {
+            constexpr std::array<std::string_view, 8> last{".metadata", ".pt", ".pth", ".ckpt",
+                                                           ".gguf",     ".pb", ".bin", ".onnx"};
+            for (std::size_t i = 0; i < last.size(); ++i) {
+                if (ends_with_ignoring_case(file.path, last[i])) return i + 1;
+            }
+            return ends_with_ignoring_case(file.path, ".raw") ? last.size() + 1 : 0;
+        };
+        const auto key_of = [](const tree_file& file) {
+            return adds_nothing(file) ? dump_folder_of(file.name) : file.name;
+        };
+        std::set<std::string> apart;
+        if (std::none_of(files.begin(), files.end(), format_of)) return apart;
+        std::map<std::string, std::size_t> first_format;
+        for (const tree_file& each : files) {
+            std::size_t& first = first_format.try_emplace(key_of(each), format_of(each)).first->second;
+            first = (std::min)(first, format_of(each));
+        }
+        for (tree_file& each : files) {
+            if (each.role != file_role::archive || first_format[key_of(each)] == format_of(each)) continue;
+            each.name = concat({dump_folder_of(each.name), dump_file_name(each.path)});
+            apart.insert(each.path);
+        }
+        return apart;
+    }
+
+    static dump_entry not_compared(const tree_file& file) {
+        const auto refuse = [path = file.path, why = file.reason]() -> tensor { throw unsupported_array({path}, why); };
+        return {.name = file.name, .file = file.path, .read = refuse, .optional = true};
+    }
+
+    /// Those with the longest endings go first, since an index has a longer one than the shards that it names.
+    std::map<const tree_file*, dump_listing> list_archives(const std::vector<tree_file>& files) {
+        std::multimap<std::size_t, const tree_file*, std::greater<>> by_ending;
+        for (const tree_file& each : files) {
+            if (each.role == file_role::archive) by_ending.emplace(claimed_ending(each.path, layouts_), &each);
+        }
+        std::map<const tree_file*, dump_listing> listed;
+        for (const auto& [ending, archive] : by_ending) {
+            if (!named_by_others_.contains(archive->path)) listed[archive] = list_archive(*archive);
+        }
+        return listed;
+    }
+
+    /// An archive in a tree is like a folder of its tensors.
+    dump_listing list_archive(const tree_file& archive) {
+        const std::string prefix = adds_nothing(archive) ? dump_folder_of(archive.name) : archive.name + '/';
+        dump_listing members;
+        try {
+            const std::filesystem::path file = regular_path(archive.path);
+            const any_layout* layout = layout_for(archive.path, layouts_);
+            if (layout == nullptr) throw no_layout_for(archive.path);
+            for (const dump_part& part : layout->parts(file)) append(members, while_reading(archive.path, part.list));
+        } catch (const error& problem) {
+            members.problems.push_back({problem});
+        }
+        if (members.entries.empty() && members.problems.empty()) ++members.other_files;
+        const auto note = [&](const std::string& file) {
+            if (file != archive.path) named_by_others_.insert(file);
+        };
+        // Such a file may be one bare tensor, whose name has no slash after it.
+        const bool may_be_bare = !optional_layout_for(archive.path).empty() && !adds_nothing(archive);
+        for (dump_entry& entry : members.entries) {
+            note(entry.file);
+            const bool is_bare = entry.name.empty() && (may_be_bare || members.entries.size() == 1);
+            entry.name = is_bare ? archive.name : prefix + entry.name;
+        }
+        for (dump_problem& problem : members.problems) {
+            note(problem.cause.where().file);
+            for (std::string& start : problem.may_hold)
+                start.insert(0, may_be_bare && start.empty() ? archive.name : prefix);
+        }
+        std::for_each(members.used_files.begin(), members.used_files.end(), note);
+        return members;
+    }
+
+    const std::vector<any_layout>& layouts_;
+    std::set<std::string> named_by_others_;
+};
+
+inline dump_listing list_plain(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
+    if (!is_folder(entry_kind_of(root))) return plain_lister(layouts).list_file(path_text(root));
+    file_tree tree;
+    add_folder(tree, path_text(root), "", layouts, {});
+    return plain_lister(layouts).list(std::move(tree));
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/run_parts.hpp
+/// Splits one run into its ranks and steps, so that every file under its root belongs to one of them.
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// "step1/rank_0/x" has both. The first folder of each kind counts.
+inline part_key key_in_folders(std::string_view name) {
+    part_key key;
+    if (!contains(name, "/")) return key;
+    const auto number_in = [](std::string_view folder, std::string_view word) -> part_number {
+        if (!equal_ignoring_case(folder.substr(0, word.size()), word)) return std::nullopt;
+        folder.remove_prefix(word.size());
+        return number_after(folder.starts_with('_') || folder.starts_with('-') ? folder.substr(0, 1) : "", folder);
+    };
+    for (const std::string_view folder : split(name.substr(0, name.rfind('/')), '/')) {
+        if (!key.step) key.step = number_in(folder, "step");
+        if (!key.rank) key.rank = number_in(folder, "rank");
+    }
+    return key;
+}
+
+/// Moves each of the `items` to the empty list for its key. Mostly there is one key, and nothing needs to move.
+template <class Item, class KeyOf, class ListFor>
+void share_out(std::vector<Item>& items, KeyOf key_of, ListFor list_for) {
+    std::vector<part_key> keys(items.size());
+    std::transform(items.begin(), items.end(), keys.begin(), key_of);
+    if (!keys.empty() && std::count(keys.begin(), keys.end(), keys.front()) == std::ssize(keys))
+        return list_for(keys.front()).swap(items);
+    for (std::size_t i = 0; i < items.size(); ++i) list_for(keys[i]).push_back(std::move(items[i]));
+    items = {};
+}
+
+/// Tensors beside a framework's dump are compared too, but the other side need not have them.
+inline dump_listing list_beside_dump(file_tree tree, const std::vector<any_layout>& layouts) {
+    dump_listing found = plain_lister(layouts).list(std::move(tree));
+    for (dump_entry& entry : found.entries) entry.optional = true;
+    found.order_is_guess = false;
+    return found;
+}
+
+/// Adds a part for each rank and step that the tree's folders name. Files that hold no tensor make no part of their
+/// own.
+template <class List>
+void add_parts_of(std::vector<dump_part>& parts, file_tree tree, List list) {
+    std::map<part_key, file_tree> by_key;
+    share_out(
+        tree.files, [](const tree_file& each) { return key_in_folders(each.name); },
+        [&](const part_key& key) -> auto& { return by_key[key].files; });
+    for (dump_problem& each : tree.problems)
+        by_key[key_in_folders(each.may_hold.front())].problems.push_back(std::move(each));
+    for (auto& [key, files] : by_key) {
+        parts.push_back(
+            {key.rank, key.step, [list, held = std::make_shared<file_tree>(std::move(files))] { return list(*held); }});
+    }
+    if (parts.empty()) parts.push_back({.list = [] { return dump_listing(); }});
+    parts.front().list = [listed = std::move(parts.front().list), others = tree.other_files] {
+        dump_listing found = listed();
+        found.other_files += others;
+        return found;
+    };
+}
+
+/// A part's listing, and after it whatever else lies in the folders that the part claims.
+inline dump_listing with_unused_files(dump_listing listed, const std::vector<std::string>& claims,
+                                      const std::string& root, const std::vector<any_layout>& layouts) {
+    std::unordered_set<std::string_view> used(listed.used_files.begin(), listed.used_files.end());
+    for (const dump_entry& entry : listed.entries) {
+        if (!entry.file.empty()) used.insert(entry.file);
+    }
+    for (const dump_problem& problem : listed.problems) used.insert(problem.cause.where().file);
+    const auto is_used = [&](const std::string& path) { return used.contains(path); };
+    file_tree unused;
+    for (const std::string& claim : claims) {
+        const std::string name = claim.starts_with(path_in(root, "")) ? claim.substr(path_in(root, "").size()) : "";
+        if (is_used(claim)) continue;
+        const entry_kind kind = entry_kind_of(path_from_text(claim));
+        is_folder(kind) ? add_folder(unused, claim, path_in(name, ""), layouts, is_used)
+                        : add_file(unused, claim, name, kind, layouts);
+    }
+    append(listed, list_beside_dump(std::move(unused), layouts));
+    return listed;
+}
+
+/// Makes a layout's parts account for every file under `root`, if they say which they claim.
+inline std::vector<dump_part> covering_root(std::vector<dump_part> parts, const std::string& root,
+                                            const std::vector<any_layout>& layouts) {
+    std::unordered_set<std::string> claimed;
+    for (dump_part& part : parts) {
+        if (part.claims.empty()) continue;
+        claimed.insert(part.claims.begin(), part.claims.end());
+        part.list = [list = std::move(part.list), claims = part.claims, root, &layouts] {
+            return with_unused_files(list(), claims, root, layouts);
+        };
+    }
+    if (claimed.empty() || claimed.contains(root) || !is_folder(entry_kind_of(path_from_text(root)))) return parts;
+    file_tree rest;
+    add_folder(rest, root, "", layouts, [&](const std::string& path) { return claimed.contains(path); });
+    add_parts_of(parts, std::move(rest),
+                 [&layouts](file_tree files) { return list_beside_dump(std::move(files), layouts); });
+    return parts;
+}
+
+/// Lists the `parts` now, and makes new ones by `key_of` each name. Each of those can be listed once.
+inline std::vector<dump_part> split_by_names(const std::vector<dump_part>& parts,
+                                             function_ref<part_key(std::string_view)> key_of) {
+    std::vector<dump_part> pieces;
+    for (const dump_part& part : parts) {
+        dump_listing whole;
+        try {
+            whole = part.list();
+        } catch (const error& problem) {
+            whole.problems.push_back({problem});
+        }
+        std::map<part_key, dump_listing> by_key;
+        share_out(
+            whole.entries, [&](const dump_entry& entry) { return key_of(entry.name); },
+            [&](const part_key& key) -> auto& { return by_key[key].entries; });
+        for (dump_problem& problem : std::exchange(whole.problems, {})) {
+            by_key[key_of(problem.may_hold.empty() ? "" : problem.may_hold.front())].problems.push_back(
+                std::move(problem));
+        }
+        for (auto& [key, listing] : by_key) listing.order_is_guess = whole.order_is_guess;
+        append(by_key.empty() ? by_key[{}] : by_key.begin()->second, std::move(whole));
+        for (auto& [key, listing] : by_key) {
+            dump_part& piece = pieces.emplace_back(part);
+            piece.step = key.step;
+            piece.rank = key.rank;
+            piece.list = [held = std::make_shared<dump_listing>(std::move(listing))] { return std::move(*held); };
+        }
+    }
+    return pieces;
+}
+
+struct run_parts {
+    std::vector<dump_part> parts{};
+    bool is_plain_tree = false;  ///< Its ranks and steps, if it has any, are only what its folders are called.
+    bool is_mindspore_dump = false;
+};
+
+/// As a fingerprint, or by the first layout that recognizes `root`: the caller's, then the built-in ones. A plain tree
+/// is not walked yet.
+inline run_parts recognized_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
+    const std::string top = path_text(root);
+    std::error_code problem;
+    if (!std::filesystem::exists(std::filesystem::status(root, problem)))
+        throw error({top}, "cannot read: " + problem.message());
+    if (is_fingerprint(root)) {
+        fingerprint_contents stored = fingerprint_reader::read(root);
+        return {std::move(stored.parts), stored.is_plain_tree};
+    }
+    for (const any_layout& layout : layouts) {
+        if (layout.recognizes(root)) return {covering_root(layout.parts(root), top, layouts)};
+    }
+    if (capture_layout::recognizes(root)) return {covering_root(capture_layout::parts(root), top, layouts)};
+    if (std::vector<dump_part> found = mindspore_layout::parts(root); !found.empty())
+        return {.parts = covering_root(std::move(found), top, layouts), .is_mindspore_dump = true};
+    if (!is_folder(entry_kind_of(root))) return {{{.list = [root, &layouts] { return list_plain(root, layouts); }}}};
+    return {.is_plain_tree = true};
+}
+
+/// Any thread may call it.
+inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
+    file_tree tree;
+    add_folder(tree, path_text(root), "", layouts, {});
+    std::vector<dump_part> parts;
+    add_parts_of(parts, std::move(tree),
+                 [&layouts](file_tree files) { return plain_lister(layouts).list(std::move(files)); });
+    return parts;
+}
+
+/// `layouts` must outlive the parts.
+inline std::vector<run_parts> parts_of(const std::vector<dump_run>& runs, const std::vector<any_layout>& layouts,
+                                       std::size_t threads) {
+    std::vector<run_parts> found;
+    found.reserve(runs.size());
+    for (const dump_run& run : runs)
+        found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
+    const auto walk = [&](std::size_t run) {
+        const bool is_unwalked = found[run].is_plain_tree && found[run].parts.empty();
+        return is_unwalked ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
+    };
+    parallel_in_order(runs.size(), threads, walk,
+                      [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });
+    return found;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/lineup/folded_parts.hpp
+/// Brings together the parts of a run that are to be compared as one: its ranks, or its steps.
+
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline std::set<std::int64_t> numbers_in(const run_parts& run, part_number dump_part::*which) {
+    std::set<std::int64_t> found;
+    for (const dump_part& part : run.parts) {
+        if (const part_number number = part.*which) found.insert(*number);
+    }
+    return found;
+}
+
+/// "step1/rank0/x" without the folder of rank 0 is "step1/x".
+inline void drop_folder(std::string& name, part_number part_key::*which, std::int64_t number) {
+    for (std::size_t start = 0, end = 0; (end = name.find('/', start)) != std::string::npos; start = end + 1) {
+        if (key_in_folders(std::string_view(name).substr(start, end + 1 - start)).*which != number) continue;
+        name.erase(start, end + 1 - start);
+        return;
+    }
+}
+
+/// In a plain tree the number is a part of each name, and would keep the pieces apart.
+inline void drop_from_names(dump_part& part, part_number part_key::*which) {
+    const part_number number = part_key{part.step, part.rank}.*which;
+    if (!number) return;
+    part.list = [list = std::move(part.list), which, number = *number] {
+        dump_listing listed = list();
+        for (dump_entry& entry : listed.entries) drop_folder(entry.name, which, number);
+        for (dump_problem& problem : listed.problems) {
+            for (std::string& start : problem.may_hold) drop_folder(start, which, number);
+        }
+        return listed;
+    };
+}
+
+/// Whether ACTUAL may have done step by step what EXPECTED did at once.
+inline bool may_be_decoding(const run_parts& actual, const run_parts& expected) {
+    const std::set<std::int64_t> steps = numbers_in(actual, &dump_part::step);
+    const std::set<std::int64_t> of_reference = numbers_in(expected, &dump_part::step);
+    return steps.size() > 1 && (of_reference.empty() || of_reference == std::set{*steps.begin()});
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/shard_limits.hpp
+/// Which shards there can be.
+
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline shard require_valid(shard share, const location& where = {}) {
+    constexpr std::size_t most_shards = 1'000'000;
+    if (share.index < share.count && share.count <= most_shards) return share;
+    throw error(where, "there is no shard " + std::to_string(share.index) + "/" + std::to_string(share.count) +
+                           ": I/N needs I from 0 to N-1, and N up to " + count_text(most_shards));
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/plan.hpp
+/// Which ranks and steps a run compares, and the settings that say so in its report.
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// A comparison is of a list of runs. It always has these two; any controls follow, and then the weights from before.
+inline constexpr std::size_t actual_run = 0;
+inline constexpr std::size_t expected_run = 1;
+inline constexpr std::size_t first_other_run = 2;
+
+inline std::vector<dump_run> all_runs(const dump_run& actual, const dump_run& expected, const dump_options& options) {
+    std::vector<dump_run> runs{actual, expected};
+    runs.insert(runs.end(), options.controls.begin(), options.controls.end());
+    if (options.before) runs.push_back(*options.before);
+    return runs;
+}
+
+class dump_plan {
+public:
+    using parts_by_run = std::vector<std::vector<dump_part>>;
+
+    dump_plan(const std::vector<dump_run>& sides, const dump_options& options)
+        : settings_(options.settings), facts_{options.allow_missing, options.min_paired} {
+        if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
+            throw error("the least share to pair must be from 0% to 100%");
+        require_lineup_possible(options);
+        std::vector<run_parts> runs = parts_of(sides, options.layouts, options.threads);
+        are_mindspore_dumps_ =
+            std::all_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_mindspore_dump; });
+        count_from_zero(runs, &dump_part::rank, !options.ranks.empty());
+        count_from_zero(runs, &dump_part::step, !options.steps.empty());
+        number_by_names(runs, sides, options);
+        const bool folds_steps = plan_lineup(runs, options);
+        for (std::size_t run = 0; run < sides.size(); ++run) {
+            for (dump_part& part : runs[run].parts) {
+                contents_.has_statistics |= part.has_statistics;
+                contents_.has_origins |= part.has_origins;
+                contents_.has_fingerprints |= part.has_fingerprints;
+                const part_key key{folds_steps ? std::nullopt : part.step, options.join ? std::nullopt : part.rank};
+                if (run >= first_other_run && !parts_.contains(key)) continue;
+                parts_.try_emplace(key, sides.size()).first->second[run].push_back(std::move(part));
+            }
+        }
+        record_choices(sides, options);
+        keep_chosen(options);
+        record_parts();
+        if (options.shard) keep_share(*options.shard);
+    }
+
+    /// In the report's order: by step, then rank.
+    [[nodiscard]] const std::map<part_key, parts_by_run>& parts() const noexcept { return parts_; }
+
+    /// The same in every shard of one run.
+    [[nodiscard]] const std::vector<field>& settings() const noexcept { return settings_; }
+
+    [[nodiscard]] const run_facts& facts() const noexcept { return facts_; }
+
+    /// Of all parts, chosen or not, so that every shard has the same columns.
+    [[nodiscard]] const run_contents& contents_of_any() const noexcept { return contents_; }
+
+    /// Whether EXPECTED's ranks and steps were read from the names of its tensors.
+    [[nodiscard]] bool is_numbered_by_names() const noexcept { return is_numbered_by_names_; }
+
+    [[nodiscard]] bool are_mindspore_dumps() const noexcept { return are_mindspore_dumps_; }
+
+private:
+    using numbers = std::set<std::int64_t>;
+    using coordinate = std::optional<std::int64_t> part_key::*;
+
+    /// A capture of one process thus pairs with the first of several, and one that died early with the first step.
+    static void count_from_zero(std::vector<run_parts>& runs, part_number dump_part::*which, bool is_asked_for) {
+        const auto has_number = [&](const dump_part& part) { return (part.*which).has_value(); };
+        const auto has_numbers = [&](const run_parts& run) {
+            return !run.is_plain_tree && std::any_of(run.parts.begin(), run.parts.end(), has_number);
+        };
+        if (!is_asked_for && std::none_of(runs.begin(), runs.end(), has_numbers)) return;
+        for (run_parts& run : runs) {
+            for (dump_part& part : run.parts) {
+                if (part.counts_from_zero && !has_number(part)) part.*which = 0;
+            }
+        }
+    }
+
+    /// In a plain tree, ranks and steps are only words in the names. Tensors that pair by name must stay together, so
+    /// in every run without real ones they are read from the name that a tensor pairs by.
+    void number_by_names(std::vector<run_parts>& runs, const std::vector<dump_run>& sides,
+                         const dump_options& options) {
+        if (std::none_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_plain_tree; })) return;
+        const auto is_numbered = [](const dump_part& part) { return part.rank || part.step; };
+        const auto has_real_numbers = [&](const run_parts& run) {
+            return !run.is_plain_tree && std::any_of(run.parts.begin(), run.parts.end(), is_numbered);
+        };
+        is_numbered_by_names_ = !has_real_numbers(runs[expected_run]);
+        const auto split = [&](std::size_t run) {
+            const std::vector<dump_part>& parts = runs[run].parts;
+            if (has_real_numbers(runs[run])) return parts;
+            const auto key_of = [&](std::string_view name) {
+                if (options.pairing) return part_key{};
+                return run == actual_run && options.names.rename ? key_in_folders(options.names.rename(name))
+                                                                 : key_in_folders(name);
+            };
+            return while_reading(path_text(sides[run].path), [&] { return split_by_names(parts, key_of); });
+        };
+        parallel_in_order(runs.size(), options.names.rename ? 1 : options.threads, split,
+                          [&](std::size_t run, std::vector<dump_part> parts) { runs[run].parts = std::move(parts); });
+    }
+
+    static void require_lineup_possible(const dump_options& options) {
+        if (options.join && !options.ranks.empty()) throw error("--join needs every rank, so it cannot go with --rank");
+        if (options.pair_by_value && options.join)
+            throw error(
+                "--pair value needs whole tensors, so it cannot go with --join; save the pairs of a run on one rank");
+        if (options.pair_by_value && options.pairing) throw error("tensors cannot pair both by value and by a policy");
+        if (options.save_pairs.empty()) return;
+        if (!options.pair_by_value) throw error("--save-pairs needs --pair value");
+        if (options.shard && options.shard->count > 1 &&
+            path_for_shard(options.save_pairs, *options.shard) == options.save_pairs)
+            throw error({path_text(options.save_pairs)}, "every shard would write this file; put {shard} in its name");
+    }
+
+    /// Readies the parts that are to be compared as one. Returns whether the steps are.
+    bool plan_lineup(std::vector<run_parts>& runs, const dump_options& options) {
+        const numbers reference_ranks = numbers_in(runs[expected_run], &dump_part::rank);
+        if (options.join && reference_ranks.size() > 1)
+            throw error("--join needs an unsplit reference, but EXPECTED has " + numbers_text("rank", reference_ranks));
+        const bool may_fold_steps = options.steps.empty() && !options.pair_by_value && !options.pairing &&
+                                    may_be_decoding(runs[actual_run], runs[expected_run]);
+        const bool folds_steps = options.align && may_fold_steps;
+        if (may_fold_steps && !options.align) facts_.advice = "--align compares decode steps with one prefill";
+        if (!options.join && reference_ranks.size() <= 1 && numbers_in(runs[actual_run], &dump_part::rank).size() > 1)
+            facts_.advice = "--join compares the pieces on several ranks with an unsplit reference";
+        facts_.pairs_by_value = options.pair_by_value;
+        if (!facts_.advice.empty()) settings_.push_back({"advice", facts_.advice});
+        if (options.pair_by_value) settings_.push_back({"pair", "value"});
+        if (options.join) settings_.push_back({"join", true});
+        if (options.align) settings_.push_back({"align", true});
+        for (run_parts& run : runs) {
+            for (dump_part& part : run.parts) {
+                if (options.join) drop_from_names(part, &part_key::rank);
+                if (folds_steps) drop_from_names(part, &part_key::step);
+            }
+            if (folds_steps)
+                std::stable_sort(run.parts.begin(), run.parts.end(),
+                                 [](const dump_part& a, const dump_part& b) { return a.step < b.step; });
+        }
+        return folds_steps;
+    }
+
+    /// Of one run, or of any.
+    [[nodiscard]] numbers numbers_of(coordinate which, std::optional<std::size_t> run = {}) const {
+        numbers found;
+        for (const auto& [key, runs] : parts_) {
+            if (const auto number = key.*which; number && (!run || !runs[*run].empty())) found.insert(*number);
+        }
+        return found;
+    }
+
+    [[nodiscard]] std::string contents(std::optional<std::size_t> run = {}) const {
+        return numbers_text("rank", numbers_of(&part_key::rank, run)) + " and " +
+               numbers_text("step", numbers_of(&part_key::step, run));
+    }
+
+    void record_choices(const std::vector<dump_run>& sides, const dump_options& options) {
+        const auto tidy = [](const dump_run& side) {
+            const std::filesystem::path normal = side.path.lexically_normal();
+            return path_text(normal.has_filename() ? normal : normal.parent_path());
+        };
+        const auto type_name = [](std::optional<dtype> type) { return type ? value(to_string(*type)) : value(); };
+        settings_.insert(settings_.end(), {{"actual", tidy(sides[actual_run])},
+                                           {"expected", tidy(sides[expected_run])},
+                                           {"precision", type_name(options.precision)},
+                                           {"byte_type", type_name(options.npy.byte_type)},
+                                           {"allow_missing", options.allow_missing},
+                                           {"min_paired", options.min_paired},
+                                           {"ignore_op_numbers", options.names.ignore_op_numbers}});
+        std::vector<std::string> controls(options.controls.size());
+        std::transform(options.controls.begin(), options.controls.end(), controls.begin(), tidy);
+        if (!controls.empty()) settings_.push_back({"controls", controls});
+        if (options.before) settings_.push_back({"before", tidy(*options.before)});
+        std::error_code unresolved;
+        const auto is_actual = [&](const dump_run& side) {
+            const dump_run& actual = sides[actual_run];
+            return !side.parts && !actual.parts && std::filesystem::equivalent(side.path, actual.path, unresolved);
+        };
+        for (const dump_run& control : options.controls) {
+            if (is_actual(control)) throw error({path_text(control.path)}, "a run cannot be its own control");
+        }
+        if (!is_actual(sides[expected_run])) return;
+        facts_.same_path = tidy(sides[expected_run]);
+        settings_.push_back({"same_path", true});
+    }
+
+    void keep_chosen(const dump_options& options) {
+        if (options.ranks.empty() && options.steps.empty()) return;
+        const std::string available = contents();
+        std::vector<std::string> not_found;
+        const auto note = [&](const std::string& noun, coordinate which, const std::vector<std::int64_t>& listed) {
+            numbers asked(listed.begin(), listed.end());
+            if (!asked.empty()) settings_.push_back({noun + "s", std::vector(asked.begin(), asked.end())});
+            for (const std::int64_t present : numbers_of(which)) asked.erase(present);
+            if (!asked.empty()) not_found.push_back(numbers_text(noun, asked));
+        };
+        note("rank", &part_key::rank, options.ranks);
+        note("step", &part_key::step, options.steps);
+        facts_.not_found = join(not_found, " or ");
+        if (!not_found.empty()) settings_.push_back({"not_found", facts_.not_found});
+
+        keep_listed(&part_key::rank, options.ranks);
+        keep_listed(&part_key::step, options.steps);
+        if (!parts_.empty()) return;
+        throw error("nothing to compare: neither side has " +
+                    (not_found.empty() ? "those steps on those ranks" : facts_.not_found) + "; they have " + available);
+    }
+
+    /// Among numbered parts, one without a number stays: it may be a rank whose steps could not be read.
+    void keep_listed(coordinate which, const std::vector<std::int64_t>& listed) {
+        if (listed.empty()) return;
+        const numbers asked(listed.begin(), listed.end());
+        const bool any_numbered = !numbers_of(which).empty();
+        std::erase_if(parts_, [&](const auto& part) {
+            const std::optional<std::int64_t> number = part.first.*which;
+            return number ? !asked.contains(*number) : !any_numbered;
+        });
+    }
+
+    /// Shards that saw a dump at different stages of being written would overlap or leave gaps. A merge finds that out
+    /// by comparing these settings.
+    void record_parts() {
+        facts_.actual_parts = contents(actual_run);
+        facts_.expected_parts = contents(expected_run);
+        for (const auto& [key, runs] : parts_)
+            facts_.shared_parts += runs[actual_run].empty() || runs[expected_run].empty() ? 0U : 1U;
+        facts_.rank_count = numbers_of(&part_key::rank).size();
+        settings_.insert(settings_.end(), {{"actual_parts", facts_.actual_parts},
+                                           {"expected_parts", facts_.expected_parts},
+                                           {"parts", parts_.size()},
+                                           {"shared_parts", facts_.shared_parts},
+                                           {"rank_count", facts_.rank_count}});
+    }
+
+    /// Shares are consecutive, so that merging reads one report at a time however many there are.
+    void keep_share(const shard& share) {
+        require_valid(share);
+        const std::uint64_t total = parts_.size();
+        std::uint64_t index = 0;
+        for (auto part = parts_.begin(); part != parts_.end(); ++index)
+            part = index * share.count / total == share.index ? std::next(part) : parts_.erase(part);
+    }
+
+    std::map<part_key, parts_by_run> parts_;
+    std::vector<field> settings_;
+    run_facts facts_;
+    run_contents contents_;
+    bool is_numbered_by_names_ = false;
+    bool are_mindspore_dumps_ = false;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/policy_access.hpp
+/// Opens any_rule and metric_column to the rest of the library.
+
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct policy_access {
+    static const erased_rule& rule(const any_rule& held) noexcept { return held.rule_; }
+    static erased_rule& rule(any_rule& held) noexcept { return held.rule_; }
+    static statistic_tolerance tolerance(const any_rule& held, const pair_context& pair) {
+        return held.tolerance_(pair);
+    }
+    static const std::string& name(const metric_column& held) noexcept { return held.name_; }
+    static const erased_metric& fresh(const metric_column& held) noexcept { return held.fresh_; }
+    static double value(const metric_column& held, const erased_metric& done) { return held.value_of_(done); }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/io/detail/files/descriptors.hpp
+/// How many more files the process may open.
+
+#if !defined(_WIN32)
+#include <fcntl.h>
+#include <sys/resource.h>
+#endif
+
+#include <cstddef>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// It stops counting at `enough`.
+inline std::size_t free_descriptors(std::size_t enough) noexcept {
+#if defined(_WIN32)
+    return enough;
+#else
+    ::rlimit allowed{};
+    if (::getrlimit(RLIMIT_NOFILE, &allowed) != 0) return enough;
+    std::size_t found = 0;
+    for (::rlim_t descriptor = 0; descriptor < allowed.rlim_cur && found < enough; ++descriptor)
+        found += ::fcntl(static_cast<int>(descriptor), F_GETFD) == -1 ? 1U : 0U;
+    return found;
+#endif
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/run/run_reading.hpp
+/// What comparing runs and fingerprinting one share in reading them.
+
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// As many as the limit on open files allows. Judging may open three pairs more, and a quarter is left for archives
+/// that stay open.
+inline std::size_t affordable_threads(std::size_t wanted, std::size_t files_per_thread) {
+    const std::size_t asked = smaller<std::size_t>(thread_count(wanted), 1024);
+    const std::size_t pairs = free_descriptors(2 * (asked + 3) * files_per_thread) * 3 / 4 / files_per_thread;
+    return smaller(asked, larger<std::size_t>(pairs, 4) - 3);
+}
+
+/// The `parts` of one rank and step as one listing.
+inline dump_listing list_run(const dump_run& side, const std::vector<dump_part>& parts) {
+    dump_listing all;
+    std::size_t ordered_apart = 0;
+    for (const dump_part& part : parts) {
+        try {
+            dump_listing more = while_reading(path_text(side.path), part.list);
+            ordered_apart += !more.entries.empty() && !more.entries.front().optional ? 1U : 0U;
+            append(all, std::move(more));
+        } catch (const error& problem) {
+            all.problems.push_back({problem});
+        }
+    }
+    all.order_is_guess = all.order_is_guess || ordered_apart > 1;
+    return all;
+}
+
+/// Whether the run is one bare tensor, which has no name of its own.
+inline bool is_lone_tensor(const dump_run& side, const dump_listing& listing) {
+    const std::vector<dump_entry>& entries = listing.entries;
+    return entries.size() == 1 &&
+           (entries[0].name.empty() || (!entries[0].read && entries[0].file == path_text(side.path)));
+}
+
+/// "statistic.csv:12"
+inline std::string problem_row_name(const location& where) {
+    const std::string_view name = dump_file_name(where.file);
+    return concat({name.empty() ? "(dump)" : name, where.line == 0 ? "" : ":" + std::to_string(where.line)});
+}
+
+inline void require_fit_for_fingerprints(const dump_options& options) {
+    if (!policy_access::rule(options.rule).is_auto() || !options.metrics.empty())
+        throw error(std::string(fingerprints_lack_elements));
+    if (!lines_up(options) && !options.before) return;
+    const char* flag = options.before  ? "--before"
+                       : options.join  ? "--join"
+                       : options.align ? "--align"
+                                       : "--pair value";
+    throw error(concat({flag, " needs the elements of each tensor, which a fingerprint does not hold"}));
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/fingerprint/fingerprint_run.hpp
+/// Takes a run to its fingerprint, one rank and step at a time, and reports each tensor.
+
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class fingerprint_run {
+public:
+    /// The run takes the place of EXPECTED in a comparison with nothing, so that its controls pair as they would there.
+    fingerprint_run(const dump_run& run, std::filesystem::path file, writer_ref writer, const dump_options& options)
+        : sides_(all_runs({.parts = std::vector<dump_part>()}, run, checked(options))),
+          path_(std::move(file)),
+          writer_(writer),
+          options_(options),
+          plan_(sides_, options),
+          threads_(affordable_threads(options.threads, sides_.size())),
+          file_(path_, plan_.is_numbered_by_names()),
+          unmatched_(options.names.watched) {}
+
+    summary run() {
+        writer_.begin(header());
+        for (const auto& [key, parts] : plan_.parts()) {
+            add_part(key, parts);
+            ++parts_done_;
+        }
+        return conclude();
+    }
+
+private:
+    /// Without `kept`, the entry has only statistics, or `reason` says why it was not read.
+    struct reduced_entry {
+        std::optional<kept_tensor> kept{};
+        std::vector<control_use> controls{};
+        std::string reason{};
+        bool is_error = false;
+    };
+
+    static const dump_options& checked(const dump_options& options) {
+        require_fit_for_fingerprints(options);
+        if (options.shard) throw error("a fingerprint is one file, so it cannot be made in shards");
+        return options;
+    }
+
+    [[nodiscard]] report_header header() const {
+        using enum column_type;
+        const std::string run = path_text(sides_[expected_run].path);
+        return {.job = "fingerprint",
+                .columns = {{"rank", integer, "", column_role::key},
+                            {"step", integer, "", column_role::key},
+                            {"dtype", text, "", column_role::headline},
+                            {"shape", integers, "", column_role::headline},
+                            {"basis", text, "", column_role::headline},
+                            {"noise", real, "", column_role::headline}},
+                .settings = {{"run", run},
+                             {"file", path_text(path_)},
+                             {"controls", find_field(plan_.settings(), "controls")}},
+                .subject = run};
+    }
+
+    void write(const row& next) {
+        writer_.write(next);
+        totals_.count(next.verdict);
+    }
+
+    /// Of the run and its controls. A lone tensor has no name, and so pairs with any other.
+    std::vector<dump_listing> list(const part_key& key, const dump_plan::parts_by_run& parts) {
+        std::vector<dump_listing> listings;
+        for (std::size_t run = expected_run; run < sides_.size(); ++run) {
+            dump_listing& listed = listings.emplace_back(list_run(sides_[run], parts[run]));
+            if (is_lone_tensor(sides_[run], listed)) listed.entries[0].name.clear();
+            for (const dump_problem& each : listed.problems)
+                write({problem_row_name(each.cause.where()), verdict::error, each.cause.what(), {key.rank, key.step}});
+        }
+        std::erase_if(listings[0].entries, [&](const dump_entry& entry) {
+            std::erase_if(unmatched_, [&](const watched_pattern& each) { return each.matches(entry.name); });
+            return options_.names.select && !options_.names.select(entry.name);
+        });
+        return listings;
+    }
+
+    /// For each tensor, its entry in each control; null where that lacks it.
+    [[nodiscard]] std::vector<std::vector<const dump_entry*>> partners_in(
+        const std::vector<dump_listing>& listings) const {
+        const std::vector<dump_entry>& entries = listings[0].entries;
+        std::vector partners(entries.size(), std::vector<const dump_entry*>(listings.size() - 1));
+        for (std::size_t control = 1; control < listings.size(); ++control) {
+            const std::vector<dump_entry>& others = listings[control].entries;
+            for (const entry_match& match :
+                 match_names(others, entries, {.ignore_op_numbers = options_.names.ignore_op_numbers}))
+                partners[match.expected][control - 1] = &others[match.actual];
+        }
+        return partners;
+    }
+
+    void add_part(const part_key& key, const dump_plan::parts_by_run& parts) {
+        std::vector<dump_listing> listings = list(key, parts);
+        std::vector<dump_entry>& entries = listings[0].entries;
+        dump_part whole{key.rank, key.step};
+        for (const dump_part& each : parts[expected_run]) {
+            whole.has_statistics |= each.has_statistics;
+            whole.has_origins |= each.has_origins;
+            whole.counts_from_zero |= each.counts_from_zero;
+        }
+        file_.begin_part(whole, listings[0]);
+        warnings_.add({}, listings[0].warnings);
+
+        const auto partners = partners_in(listings);
+        control_watch controls(options_);
+        // As in a comparison, a large tensor waits for its turn and then gets all threads.
+        const std::uint64_t most_elements = entries.size() >= 2 * threads_.size() ? 1 << 24 : 1 << 20;
+        parallel_in_order(
+            entries.size(), threads_,
+            [&](std::size_t i) { return reduce(entries[i], partners[i], nullptr, most_elements); },
+            [&](std::size_t i, std::optional<reduced_entry> reduced) {
+                if (!reduced)
+                    reduced = reduce(entries[i], partners[i], &threads_, (std::numeric_limits<std::uint64_t>::max)());
+                controls.add_uses(entries[i].name, reduced->controls, doubts_);
+                store(key, entries[i], *reduced);
+                constexpr std::size_t steps = 1000;
+                if (options_.progress)
+                    options_.progress(parts_done_ * steps + (i + 1) * steps / entries.size(),
+                                      plan_.parts().size() * steps);
+            });
+        controls.end_part(doubts_);
+    }
+
+    [[nodiscard]] tensor open(const dump_entry& entry) const {
+        const tensor values = read_entry(entry, options_);
+        if (!entry.typeless) return values;
+        const std::optional<dtype> type = options_.npy.byte_type;
+        if (type && values.size() % facts(*type).size == 0)
+            return bytes_as(values, *type, {static_cast<std::int64_t>(values.size() / facts(*type).size)});
+        const std::string why = type ? concat({"its size does not fit the type ", to_string(*type)})
+                                     : "it is raw bytes; name their type with --byte-type";
+        if (entry.optional) throw unsupported_array({entry.file}, why);
+        throw error({entry.file}, why);
+    }
+
+    /// Nothing for a tensor of more than `most_elements`. Any thread may call it.
+    [[nodiscard]] std::optional<reduced_entry> reduce(const dump_entry& entry,
+                                                      const std::vector<const dump_entry*>& partners,
+                                                      thread_pool* threads, std::uint64_t most_elements) const try {
+        if (!has_values(entry)) return reduced_entry{};
+        const tensor values = open(entry);
+        if (values.size() > most_elements) return std::nullopt;
+        reduced_entry made{kept_of(values, {threads})};
+        if (partners.empty()) return made;
+        std::vector<std::optional<tensor>> controls;
+        std::vector<dtype> types;
+        for (const dump_entry* partner : partners) {
+            const std::optional<tensor>& control = controls.emplace_back(open_other(partner, values, options_));
+            types.push_back(control ? partner->computed_as.value_or(control->type()) : values.type());
+        }
+        made.controls = measure_noise(*made.kept, controls, types, threads);
+        return made;
+    } catch (const unsupported_array& cause) {
+        return reduced_entry{.reason = cause.what()};
+    } catch (const error& cause) {
+        return reduced_entry{.reason = cause.what(), .is_error = true};
+    }
+
+    void store(const part_key& key, dump_entry entry, const reduced_entry& reduced) {
+        row told{entry.name.empty() ? path_text(sides_[expected_run].path.stem()) : entry.name,
+                 verdict::pass,
+                 reduced.reason,
+                 {key.rank, key.step}};
+        if (const std::optional<kept_tensor>& kept = reduced.kept) {
+            if (options_.precision)
+                entry.computed_as = coarser(entry.computed_as.value_or(dtype::f64), *options_.precision);
+            entry.shapeless |= entry.typeless;
+            file_.add_tensor(entry, *kept);
+            told.cells.insert(told.cells.end(), {to_string(kept->values.type()), kept->values.shape(),
+                                                 is_sketched(kept->values) ? "fingerprint" : "values",
+                                                 kept->noise ? value(kept->noise->noise.rel_l2) : value()});
+        } else if (reduced.is_error) {
+            told.verdict = verdict::error;
+        } else if (entry.statistics) {
+            file_.add_statistics(entry);
+            told.cells.insert(told.cells.end(), {value(), entry.statistics->shape, "statistics"});
+            if (!options_.controls.empty())
+                doubts_.add(doubt::unused_control, told.name + ": it is known by its statistics alone");
+        } else {
+            file_.add_unread(entry);
+            told.verdict = verdict::skip;
+            doubts_.add(doubt::not_compared, told.name);
+        }
+        write(told);
+    }
+
+    summary conclude() {
+        if (totals_.passed == 0 && totals_.errors == 0)
+            write({std::string(closing_row_name), verdict::error, "there is no tensor to keep"});
+        if (totals_.errors == 0) {
+            const std::uint64_t size = file_.close();
+            totals_.fields.push_back({"bytes", size});
+            totals_.notes.push_back(concat(
+                {"Wrote ", path_text(path_), ": ", counted(totals_.passed, "tensor"), " in ", counted(size, "byte")}));
+        } else {
+            totals_.notes.push_back(path_text(path_) + " was not written");
+        }
+        warnings_.describe(totals_);
+        doubts_.describe(totals_);
+        for (const watched_pattern& each : unmatched_)
+            totals_.warnings.push_back("no name matches " + each.description);
+        if (!plan_.facts().not_found.empty()) totals_.warnings.push_back("the run has no " + plan_.facts().not_found);
+        writer_.end(totals_);
+        return totals_;
+    }
+
+    std::vector<dump_run> sides_;
+    std::filesystem::path path_;
+    writer_ref writer_;
+    const dump_options& options_;
+    dump_plan plan_;
+    thread_pool threads_;
+    fingerprint_writer file_;
+    std::vector<watched_pattern> unmatched_;
+    dump_warnings warnings_;
+    doubt_tally doubts_;
+    summary totals_;
+    std::size_t parts_done_ = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/impl/capture.hpp
+/// The bodies of dump/capture.hpp.
+
+#include <memory>
+
+namespace assay::inline ASSAY_ABI {
+
+ASSAY_API capture::capture(const std::filesystem::path& folder, const capture_options& options)
+    : writer_(std::make_shared<detail::capture_writer>(folder, options)) {}
+
+ASSAY_API void capture::add_tensor(std::string_view name, const tensor& values, const capture_details& details,
+                                   const std::source_location& call) {
+    writer_->add(name, values, details,
+                 details.source.file.empty() ? location{call.file_name(), call.line()} : details.source);
+}
+
+ASSAY_API void capture::next_step() { writer_->append(detail::index_line("step")); }
+
+ASSAY_API void capture::note_not_captured(std::string_view what) {
+    writer_->append(detail::index_line("not_captured").add("what", detail::shortened_remark(what)));
+}
+
+ASSAY_API void capture::close() { writer_->close(detail::index_line("end")); }
+
+ASSAY_API void capture::abandon(std::string_view reason) { writer_->abandon(reason); }
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/dump/detail/impl/capture_layout.hpp
+/// The bodies of dump/capture_layout.hpp.
+
+#include <algorithm>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI {
+
+namespace detail {
+
+struct captured_rank {
+    part_number number;
+    std::shared_ptr<capture_outline> outline;
+};
+
+inline void require_one_run(const std::vector<captured_rank>& ranks) {
+    const captured_rank* first = nullptr;
+    for (const captured_rank& each : ranks) {
+        if (!each.outline->header) continue;
+        if (first == nullptr) first = &each;
+        if (each.outline->header == first->outline->header && each.number.has_value() == first->number.has_value())
+            continue;
+        throw error({each.outline->index_path}, "this is of another run than " + first->outline->index_path);
+    }
+}
+
+inline void note_absent_ranks(const std::vector<captured_rank>& ranks) {
+    const std::optional<capture_header>& header = ranks.front().outline->header;
+    std::set<std::int64_t> absent;
+    for (std::int64_t rank = 0; header && rank < header->rank_count; ++rank) absent.insert(absent.end(), rank);
+    for (const captured_rank& each : ranks) absent.erase(each.number.value_or(0));
+    if (absent.empty()) return;
+    for (const captured_rank& each : ranks) each.outline->not_captured.push_back(numbers_text("rank", absent));
+}
+
+inline dump_listing list_with_remarks(const std::shared_ptr<const capture_outline>& rank, const captured_step& step) {
+    const bool has_tensors = step.lines.begin != step.lines.end;
+    dump_listing found = has_tensors ? list_captured_step(rank, step) : dump_listing();
+    found.used_files = {rank->index_path, rank->data_path, rank->lock_path};
+    if (rank->cut) {
+        found.warnings.emplace_back(rank->cut->what());
+        if (step.number == rank->last_step && found.problems.empty()) found.problems.push_back({*rank->cut});
+    }
+    for (const std::string& what : rank->not_captured) found.warnings.push_back("not captured: " + what);
+    return found;
+}
+
+inline void add_parts(const captured_rank& rank, bool has_steps, std::vector<dump_part>& parts) {
+    std::vector<captured_step> steps = rank.outline->steps;
+    const std::int64_t last = rank.outline->last_step;
+    if (steps.empty() || (rank.outline->cut && steps.back().number != last)) steps.push_back({last});
+    for (const captured_step& step : steps) {
+        dump_part& part = parts.emplace_back();
+        part.rank = rank.number;
+        if (has_steps) part.step = step.number;
+        part.list = [outline = rank.outline, step] { return list_with_remarks(outline, step); };
+        part.has_origins = part.counts_from_zero = true;
+        part.has_fingerprints = rank.outline->header && rank.outline->header->fingerprints;
+        if (&step == &steps.front()) part.claims = {rank.outline->index_path, rank.outline->data_path};
+    }
+}
+
+}  // namespace detail
+
+ASSAY_API bool capture_layout::recognizes(const std::filesystem::path& root) {
+    const std::string path = detail::path_text(root);
+    if (!detail::is_folder(detail::entry_kind_of(root)))
+        return detail::capture_files::of_index(detail::dump_file_name(path)).has_value();
+    return !detail::ranks_in_folder(path).empty();
+}
+
+ASSAY_API std::vector<dump_part> capture_layout::parts(const std::filesystem::path& root) {
+    using namespace detail;
+    const std::string path = path_text(root);
+    const auto alone = is_folder(entry_kind_of(root)) ? std::nullopt : capture_files::of_index(dump_file_name(path));
+    const std::string folder = alone ? dump_folder_of(path) : path;
+    std::vector<captured_rank> ranks;
+    for (const capture_files& each : alone ? std::vector{*alone} : ranks_in_folder(folder)) {
+        capture_outliner outliner(path_in(folder, each.index_name()), path_in(folder, each.data_name()));
+        ranks.push_back({each.rank, std::make_shared<capture_outline>(std::move(outliner).read())});
+    }
+    if (ranks.empty()) return {};
+    require_one_run(ranks);
+    if (!alone) note_absent_ranks(ranks);
+
+    const bool has_steps = std::any_of(ranks.begin(), ranks.end(), [](const captured_rank& each) {
+        const capture_outline& outline = *each.outline;
+        return (outline.cut || outline.steps.empty() ? outline.last_step : outline.steps.back().number) != 0;
+    });
+    std::vector<dump_part> parts;
+    for (const captured_rank& each : ranks) add_parts(each, has_steps, parts);
+    if (std::string lock = path_in(folder, capture_lock_name); may_exist(lock)) {
+        parts.front().claims.push_back(lock);
+        ranks.front().outline->lock_path = std::move(lock);
+    }
+    return parts;
+}
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/dump/detail/layouts/original_forms.hpp
+/// A converted model stores tensors under other names and in other forms. Against the model that it was converted from,
+/// they are shown as that model has them.
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Its names are those within the file, before a tree puts the file's path in front.
+struct original_form {
+    std::string stored_name{};
+    std::vector<std::string> names{};  ///< What the original may be called. None if the converter made the tensor.
+    std::function<tensor()> read{};
+    std::vector<std::string> absorbed{};  ///< Other entries that are part of it, such as its scales.
+};
+
+/// Takes each original form that pairs with one of `others` where the stored form does not.
+inline void use_original_forms(std::vector<dump_entry>& entries, const std::vector<dump_entry>& others) {
+    if (std::none_of(entries.begin(), entries.end(), [](const dump_entry& each) { return each.original != nullptr; }))
+        return;
+    std::unordered_set<std::string_view> other_names;
+    for (const dump_entry& other : others) other_names.insert(other.name);
+    std::set<std::string> absorbed;
+    bool any_used = false;
+    for (dump_entry& entry : entries) {
+        if (!entry.original || !entry.name.ends_with(entry.original->stored_name)) continue;
+        const original_form& form = *entry.original;
+        const std::string prefix = entry.name.substr(0, entry.name.size() - form.stored_name.size());
+        const auto pairs = [&](const std::string& name) { return other_names.contains(prefix + name); };
+        const auto found = std::find_if(form.names.begin(), form.names.end(), pairs);
+        if (found == form.names.end() ||
+            (pairs(form.stored_name) && std::all_of(form.absorbed.begin(), form.absorbed.end(), pairs)))
+            continue;
+        for (const std::string& name : form.absorbed) absorbed.insert(prefix + name);
+        if (*found != form.stored_name)
+            entry.origin =
+                std::make_shared<const tensor_origin>(tensor_origin{.hint = "it is stored as " + form.stored_name});
+        entry.name = prefix + *found;
+        entry.read = form.read;
+        any_used = true;
+    }
+    if (!any_used) return;
+    std::erase_if(entries, [&](const dump_entry& entry) { return absorbed.contains(entry.name); });
+    for (dump_entry& entry : entries)
+        entry.optional = entry.optional || (entry.original && entry.original->names.empty());
+}
+
+/// The first two `runs` go by each other, and the rest by the second.
+inline void use_original_forms(std::vector<dump_listing>& runs) {
+    for (std::size_t run = 0; run < runs.size(); ++run)
+        use_original_forms(runs[run].entries, runs[run == 1 ? 0 : 1].entries);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/lineup/value_sample.hpp
+/// A few values of a tensor, from which to guess cheaply what it lines up with.
+
+#include <cmath>
+#include <span>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+using value_sample = std::vector<double>;
+
+/// Short runs from all over the tensor. Their places depend only on its size, and follow no row or column.
+inline value_sample sample_of(const tensor& source, std::size_t count = 1024) {
+    constexpr std::size_t run = 8;
+    constexpr std::uint64_t cheap_to_read = 4096;
+    const std::uint64_t size = source.size();
+    value_sample whole(size <= larger<std::uint64_t>(count, cheap_to_read) ? static_cast<std::size_t>(size) : 0);
+    source.read(0, whole);
+    if (size <= count) return whole;
+    value_sample sample(count);
+    const std::uint64_t runs = count / run;
+    for (std::uint64_t i = 0; i < runs; ++i) {
+        const std::uint64_t scatter = (i + 1) * 0x9e3779b97f4a7c15 >> 20;
+        const std::uint64_t start = size / runs * i + size % runs * i / runs + scatter % (size / runs - run + 1);
+        const std::span<double> part = std::span(sample).subspan(static_cast<std::size_t>(i) * run, run);
+        if (whole.empty()) source.read(start, part);
+        for (std::size_t at = 0; at < run && !whole.empty(); ++at)
+            part[at] = whole[static_cast<std::size_t>(start) + at];
+    }
+    return sample;
+}
+
+/// The mean of |a - b| / (|a| + |b|): 0 for equal samples, and about 0.7 for unrelated ones around zero. Each place
+/// counts alike, so neither a mask nor a huge value hides the rest. `shift` rotates `b`.
+inline double sample_distance(std::span<const double> a, std::span<const double> b, std::size_t shift = 0) noexcept {
+    double sum = 0;
+    std::size_t count = 0;
+    for (std::size_t i = 0, j = shift; i < a.size(); ++i, ++j) {
+        if (j == b.size()) j = 0;
+        const double size = std::abs(a[i]) + std::abs(b[j]);
+        if (!is_finite(size)) {
+            if (same_nonfinite(a[i], b[j])) continue;
+            sum += 1;
+        } else {
+            if (size == 0) continue;
+            sum += std::abs(a[i] - b[j]) / size;
+        }
+        ++count;
+    }
+    return count == 0 ? 0 : sum / static_cast<double>(count);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/lineup/sum_trace.hpp
+/// Tells whether a later tensor of the reference was made from a sum. Only such a tensor can show its all-reduce.
+
+#include <algorithm>
+#include <initializer_list>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// It is only compared with that of a tensor of the same shape.
+class sum_trace {
+public:
+    sum_trace(const tensor& source, dtype computed_as) : sample_(sample_of(source, 256)) {
+        if (source.size() == 0 || is_complex(source.type())) return;
+        const auto width = static_cast<std::uint64_t>(source.shape().empty() ? 1 : source.shape().back());
+        const std::uint64_t rows = source.size() / width;
+        const std::uint64_t taken = smaller<std::uint64_t>(rows, 8);
+        std::vector<double> row(static_cast<std::size_t>(smaller<std::uint64_t>(width, 32)));
+        std::vector<double> first(row.size());
+        for (std::uint64_t i = 0; i < taken; ++i) {
+            source.read(i * rows / taken * width, row);
+            if (i == 0 && rows > 1) first = row;
+            for (std::size_t at = 0; at < row.size(); ++at) {
+                contrasts_.push_back(row[at] - first[at]);
+                rounding_squares_ += row[at] * row[at];
+            }
+        }
+        const double rounding = 4 * least_noise(computed_as);
+        rounding_squares_ *= rounding * rounding;
+    }
+
+    /// Zeros are alike in unrelated tensors too.
+    [[nodiscard]] bool equals(const sum_trace& sum) const {
+        return sample_distance(sample_, sum.sample_) == 0 &&
+               std::any_of(sample_.begin(), sample_.end(), [](double each) { return each != 0; });
+    }
+
+    /// Whether it is `sum` plus any bias, plus those of the `others` that are not null.
+    [[nodiscard]] bool adds_to(const sum_trace& sum, std::initializer_list<const sum_trace*> others) const {
+        const auto is_unlike = [&](const sum_trace* each) {
+            return each != nullptr && each->contrasts_.size() != contrasts_.size();
+        };
+        if (is_unlike(&sum) || std::any_of(others.begin(), others.end(), is_unlike)) return false;
+        double unexplained = 0;
+        double of_sum = 0;
+        for (std::size_t i = 0; i < contrasts_.size(); ++i) {
+            double rest = contrasts_[i] - sum.contrasts_[i];
+            for (const sum_trace* each : others) rest -= each != nullptr ? each->contrasts_[i] : 0;
+            unexplained += rest * rest;
+            of_sum += sum.contrasts_[i] * sum.contrasts_[i];
+        }
+        // A sum that is lost in the rounding would seem to be a part of anything.
+        constexpr double clearly_more = 25;
+        return is_finite(unexplained) && unexplained <= larger(rounding_squares_, sum.rounding_squares_) &&
+               of_sum > clearly_more * unexplained;
+    }
+
+private:
+    value_sample sample_;
+    std::vector<double> contrasts_;  // Parts of a few rows, less the first row, which takes out a bias.
+    double rounding_squares_ = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/dump/detail/lineup/piece_sources.hpp
+/// Tensors that are made of others as they are read: cut, put side by side, summed, or chosen among.
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline tensor reshaped(const tensor& source, extents shape) {
+    const tensor_data& data = data_of(source);
+    return make_tensor({data.type, data.source, data.stored}, std::move(shape));
+}
+
+class composite_source : public element_source {
+public:
+    explicit composite_source(std::span<const tensor> inputs) : inputs_(inputs.begin(), inputs.end()) {}
+
+    [[nodiscard]] bool is_sequential() const noexcept final {
+        return std::any_of(inputs_.begin(), inputs_.end(),
+                           [](const tensor& each) { return data_of(each).source->is_sequential(); });
+    }
+
+    void confirm() const final {
+        for (const tensor& each : inputs_) data_of(each).source->confirm();
+    }
+
+protected:
+    [[nodiscard]] const std::vector<tensor>& inputs() const noexcept { return inputs_; }
+
+private:
+    std::vector<tensor> inputs_;
+};
+
+/// A range of one input's indexes along an axis.
+struct axis_slice {
+    std::size_t input = 0;
+    std::int64_t start = 0;
+    std::int64_t length = 0;
+};
+
+/// Slices side by side along one axis. Those of one input are in their order, so each input is only read forwards.
+class sliced_source final : public composite_source {
+public:
+    sliced_source(std::span<const tensor> pieces, std::size_t axis, const std::vector<axis_slice>& slices)
+        : composite_source(pieces) {
+        const auto inner = static_cast<std::uint64_t>(row_major_strides(pieces[0].shape())[axis]);
+        const auto elements = [&](std::int64_t extent) { return static_cast<std::uint64_t>(extent) * inner; };
+        for (const axis_slice& each : slices) {
+            runs_.push_back(
+                {each.input, elements(each.start), elements(each.length), elements(pieces[each.input].shape()[axis])});
+            period_ += runs_.back().length;
+        }
+    }
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        const std::size_t size = data_of(inputs()[0]).element_size();
+        std::vector<window> windows(inputs().size());
+        for_each_run(position, count, [&](std::size_t input, std::uint64_t from, std::size_t length) {
+            windows[input].last = from + length;
+        });
+        std::byte* const gathered = buffer.room_for(count * size);
+        std::byte* to = gathered;
+        for_each_run(position, count, [&](std::size_t input, std::uint64_t from, std::size_t length) {
+            window& held = windows[input];
+            if (from + length > held.end) {
+                // Runs may be short, and many are then worth one read.
+                held.first = from;
+                held.end = smaller<std::uint64_t>(held.last, from + larger<std::uint64_t>(length, 1 << 15));
+                held.bytes =
+                    data_of(inputs()[input]).source->read(from, static_cast<std::size_t>(held.end - from), held.buffer);
+            }
+            std::memcpy(to, held.bytes + (from - held.first) * size, length * size);
+            to += length * size;
+        });
+        return gathered;
+    }
+
+private:
+    /// A slice, in elements. It comes again every `period` elements of its input.
+    struct run {
+        std::size_t input;
+        std::uint64_t start;
+        std::uint64_t length;
+        std::uint64_t period;
+    };
+
+    struct window {
+        read_buffer buffer;
+        const std::byte* bytes = nullptr;
+        std::uint64_t first = 0;
+        std::uint64_t end = 0;
+        std::uint64_t last = 0;  ///< The end of all that this read needs.
+    };
+
+    template <class Visit>
+    void for_each_run(std::uint64_t position, std::size_t count, Visit visit) const {
+        if (count == 0) return;
+        std::uint64_t skipped = position % period_;
+        for (std::uint64_t turn = position / period_; count != 0; ++turn) {
+            for (auto each = runs_.begin(); each != runs_.end() && count != 0; ++each) {
+                if (skipped >= each->length) {
+                    skipped -= each->length;
+                    continue;
+                }
+                const auto length = static_cast<std::size_t>(smaller<std::uint64_t>(each->length - skipped, count));
+                visit(each->input, turn * each->period + each->start + std::exchange(skipped, 0), length);
+                count -= length;
+            }
+        }
+    }
+
+    std::vector<run> runs_;
+    std::uint64_t period_ = 0;
+};
+
+/// The pieces are of one type, and differ in shape only along `axis`.
+inline tensor sliced(std::span<const tensor> pieces, std::size_t axis, const std::vector<axis_slice>& slices) {
+    extents shape = pieces[0].shape();
+    shape[axis] = 0;
+    for (const axis_slice& each : slices) shape[axis] += each.length;
+    return make_tensor(
+        {pieces[0].type(), std::make_shared<sliced_source>(pieces, axis, slices), pieces[0].stored_type()}, shape);
+}
+
+/// Gives doubles.
+class summed_source final : public composite_source {
+public:
+    summed_source(std::span<const tensor> terms, double factor) : composite_source(terms), factor_(factor) {}
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        std::vector<double> sums(count);
+        std::vector<double> term(count);
+        for (const tensor& each : inputs()) {
+            each.read(position, term);
+            for (std::size_t i = 0; i < count; ++i) sums[i] += term[i] * factor_;
+        }
+        std::byte* const bytes = buffer.room_for(count * sizeof(double));
+        if (count != 0) std::memcpy(bytes, sums.data(), count * sizeof(double));
+        return bytes;
+    }
+
+private:
+    double factor_;
+};
+
+inline tensor summed(std::span<const tensor> terms, double factor = 1) {
+    return make_tensor({terms[0].type(), std::make_shared<summed_source>(terms, factor), dtype::f64}, terms[0].shape());
+}
+
+/// At each position, the replica that is furthest from the reference, which is the last input. No replica can then be
+/// off unseen.
+class worst_replica_source final : public composite_source {
+public:
+    using composite_source::composite_source;
+
+    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+        const std::size_t size = data_of(inputs()[0]).element_size();
+        std::byte* const chosen = buffer.room_for(count * size);
+        std::vector<double> reference(count);
+        std::vector<double> values(count);
+        std::vector<double> worst(count, -1);
+        inputs().back().read(position, reference);
+        read_buffer own;
+        for (const tensor& replica : std::span(inputs()).first(inputs().size() - 1)) {
+            replica.read(position, values);
+            const std::byte* const bytes = data_of(replica).source->read(position, count, own);
+            for (std::size_t i = 0; i < count; ++i) {
+                const double error = gap(values[i], reference[i]);
+                if (error <= worst[i]) continue;
+                worst[i] = error;
+                std::memcpy(chosen + i * size, bytes + i * size, size);
+            }
+        }
+        return chosen;
+    }
+
+private:
+    static double gap(double a, double b) noexcept {
+        if (is_finite(a) && is_finite(b)) return std::abs(a - b);
+        return same_nonfinite(a, b) ? 0 : facts(dtype::f64).largest;
+    }
+};
+
+inline tensor worst_of(std::vector<tensor> replicas, const tensor& reference) {
+    replicas.push_back(reference);
+    return make_tensor(
+        {replicas[0].type(), std::make_shared<worst_replica_source>(replicas), replicas[0].stored_type()},
+        reference.shape());
+}
+
+/// Calls `visit(position, blocks)` with the next values of each of the tensors, which are of one size.
+template <class Visit>
+void for_each_block_of(std::span<const tensor> all, Visit visit) {
+    std::vector<std::vector<double>> blocks(all.size());
+    for (std::uint64_t at = 0; at < all[0].size(); at += blocks[0].size()) {
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            blocks[i].resize(static_cast<std::size_t>(smaller<std::uint64_t>(all[0].size() - at, 1 << 14)));
+            all[i].read(at, blocks[i]);
+        }
+        visit(at, std::as_const(blocks));
+    }
+}
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
@@ -9488,218 +15288,6 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/report/doubts.hpp
-/// The reasons to doubt a result that single tensors give. Each kind is counted, and warned of once.
-
-#include <array>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-enum class doubt {
-    zero_reference,
-    lone_statistic,
-    not_compared,
-    little_finite,
-    unknown_order,
-    small_elements,
-    tied_rows,
-    far_control,
-    unused_control,
-    identical_control,
-    no_weights_before,
-    unread_values,
-    limit_by_guess,
-    compared_in_part,
-    on_some_ranks,
-    unseen_all_reduce,
-    lone_on_both_sides,
-    near_miss,
-    empty_piece
-};
-
-struct doubt_kind {
-    std::string_view count_field;  ///< In the summary; empty if it has none.
-    std::string_view first_field;
-    std::string (*warning)(std::size_t count, const std::string& first);  ///< Empty if there is no need for one.
-};
-
-/// In the order of the enumeration.
-inline constexpr std::array doubt_kinds{
-    doubt_kind{"zero_references", "first_zero_reference",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"the reference is all zeros in ", counted(count, "tensor"), ", first in ", first});
-               }},
-    doubt_kind{"", "first_lone_statistic",
-               [](std::size_t, const std::string& first) {
-                   return "statistics that only one side has are not compared, first the " + first;
-               }},
-    doubt_kind{"not_compared", "first_not_compared",
-               [](std::size_t count, const std::string& first) {
-                   return concat({count_text(count), count == 1 ? " tensor or file was" : " tensors or files were",
-                                  " not compared and may differ, first ", first});
-               }},
-    doubt_kind{
-        "little_finite", "first_little_finite",
-        [](std::size_t count, const std::string& first) {
-            return concat({counted(count, "tensor"), " passed with almost nothing finite to compare, first ", first});
-        }},
-    doubt_kind{"failed_in_unknown_order", "first_in_unknown_order",
-               [](std::size_t count, const std::string&) {
-                   return std::string(count < 2 ? ""
-                                                : "the run order is unknown, so the first divergence is a guess; start "
-                                                  "each name with its place in the run");
-               }},
-    doubt_kind{"with_small_elements", "first_with_small_elements",
-               [](std::size_t count, const std::string& first) {
-                   return concat(
-                       {"in ", counted(count, "tensor"),
-                        ", most elements are too small beside the largest for an error in them to show, first in ",
-                        first, "; --rtol judges each element"});
-               }},
-    doubt_kind{"with_tied_rows", "first_with_tied_rows",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"in ", counted(count, "tensor"),
-                                  ", rows that took another way at a near tie were left out, first in ", first});
-               }},
-    doubt_kind{"with_far_control", "first_with_far_control",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"a control is further off than rounding explains, and raised the limit of ",
-                                  counted(count, "tensor"), ", first of ", first});
-               }},
-    doubt_kind{"with_unused_control", "first_with_unused_control",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"a control was of no use for ", counted(count, "tensor"), ", first for ", first});
-               }},
-    doubt_kind{"", "identical_control",
-               [](std::size_t, const std::string& first) {
-                   return concat({"the control ", first, " equals the reference, so it shows no noise"});
-               }},
-    doubt_kind{"without_before", "first_without_before",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"the weights from before lack, or are unrelated to, ", counted(count, "tensor"),
-                                  ", first ", first, "; those are judged by their values"});
-               }},
-    doubt_kind{"unread_value_files", "first_unread_value_file",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"statistics stand in for ", counted(count, "file"),
-                                  " of values that the dump names and lacks, first ", first});
-               }},
-    doubt_kind{"passed_in_unknown_order", "first_passed_in_unknown_order",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"the run order is unknown, and ", counted(count, "tensor"),
-                                  " passed only by the error of one whose name sorts earlier, first ", first});
-               }},
-    doubt_kind{"compared_in_part", "first_compared_in_part",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"padding was left out of ", counted(count, "tensor"), ", first of ", first});
-               }},
-    doubt_kind{"on_some_ranks", "first_on_some_ranks",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"some ranks lack ", counted(count, "tensor"), ", first ", first});
-               }},
-    doubt_kind{"without_all_reduce", "first_without_all_reduce",
-               [](std::size_t count, const std::string& first) {
-                   return concat({counted(count, "tensor"),
-                                  " passed as partial sums whose all-reduce was not captured, first ", first});
-               }},
-    doubt_kind{"lone_on_both_sides", "first_lone_on_both_sides",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"in place of ", counted(count, "tensor"),
-                                  " without a partner, ACTUAL has other values of that size, first of ", first});
-               }},
-    doubt_kind{"near_misses", "first_near_miss",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"only a near miss was found for ", counted(count, "tensor"), ", first for ", first,
-                                  "; that is usual where ops are fused, but may be a fault that spreads no further"});
-               }},
-    doubt_kind{"with_empty_piece", "first_with_empty_piece",
-               [](std::size_t count, const std::string& first) {
-                   return concat({"a rank's piece is empty in ", counted(count, "tensor"), ", first in ", first});
-               }},
-};
-
-class doubt_tally {
-public:
-    /// `where` names the tensor, or the first of `count`.
-    void add(doubt kind, std::string_view where, std::size_t count = 1) {
-        tally& of_kind = tallies_[static_cast<std::size_t>(kind)];
-        if (of_kind.count == 0) of_kind.first = where;
-        of_kind.count += count;
-    }
-
-    [[nodiscard]] std::size_t count(doubt kind) const noexcept {
-        return tallies_[static_cast<std::size_t>(kind)].count;
-    }
-
-    void describe(summary& totals) const {
-        for (std::size_t i = 0; i < doubt_kinds.size(); ++i) {
-            const doubt_kind& kind = doubt_kinds[i];
-            if (!kind.count_field.empty() && (tallies_[i].count != 0 || i <= always_listed))
-                totals.fields.push_back({std::string(kind.count_field), tallies_[i].count});
-            if (tallies_[i].count == 0) continue;
-            totals.fields.push_back({std::string(kind.first_field), tallies_[i].first});
-            std::string warning = kind.warning(tallies_[i].count, tallies_[i].first);
-            if (!warning.empty()) totals.warnings.push_back(std::move(warning));
-        }
-    }
-
-private:
-    static constexpr auto always_listed =
-        static_cast<std::size_t>(doubt::not_compared);  // Later ones only if they arose.
-
-    struct tally {
-        std::size_t count = 0;
-        std::string first;
-    };
-
-    std::array<tally, doubt_kinds.size()> tallies_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/lineup/lineup_note.hpp
-/// What lining up has to say of one pair.
-
-#include <functional>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline bool lines_up(const dump_options& options) noexcept {
-    return options.join || options.align || options.pair_by_value;
-}
-
-/// What is learnt of a pair once it has failed.
-struct lineup_finding {
-    std::optional<assay::diagnosis> diagnosis{};  ///< In place of the one that the values alone give.
-    std::vector<std::int64_t> faulty_ranks{};
-    std::string advice{};
-};
-
-struct lineup_note {
-    std::string how{};                        ///< What was done to the tensors, or why one has no partner.
-    double left_out = 0;                      ///< The share of the larger side's elements that was not compared.
-    std::optional<assay::verdict> verdict{};  ///< In place of a pass, or of a lone tensor's verdict.
-    assay::diagnosis objection{};             ///< The grounds for that verdict.
-    std::vector<doubt> doubts{};              ///< For the summary, unless the pair fails.
-    std::string last_agreement{};             ///< Of a pair found by value: the last one before it that passed.
-    /// Set for joined tensors. It is given the rel_l2 that noise explains.
-    std::function<lineup_finding(double)> blame{};
-
-    /// Fails the pair, whatever its values.
-    void object(std::string cause, std::string evidence) {
-        verdict = assay::verdict::fail;
-        objection = {std::move(cause), std::move(evidence)};
-    }
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/dump/detail/lineup/rank_blame.hpp
 /// Finds the ranks that are at fault in a joined tensor that failed, and faults of an all-reduce.
 
@@ -9928,131 +15516,6 @@ inline std::optional<diagnosis> rank_order_fault(const std::vector<tensor>& piec
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/pairing/namesakes.hpp
-/// Finds equal names among millions, in linear time.
-
-#include <bit>
-#include <cstdint>
-#include <functional>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// For each of `count` texts, the place of the first that equals it.
-///
-/// It is one flat hash table, because allocating a node for each name would cost more than comparing statistics does.
-/// All hashes are computed first, so that the table's cache misses overlap.
-template <class TextAt>
-std::vector<std::uint32_t> first_namesakes(std::size_t count, TextAt text_at) {
-    constexpr std::uint32_t vacant = ~std::uint32_t{0};
-    std::vector<std::uint32_t> hashes(count);
-    for (std::size_t i = 0; i < count; ++i)
-        hashes[i] = static_cast<std::uint32_t>(std::hash<std::string_view>()(text_at(i)));
-    std::vector<std::uint32_t> slots(std::bit_ceil(2 * count + 1), vacant);
-    std::vector<std::uint32_t> firsts(count);
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto is_other = [&](std::uint32_t held) {
-            return held != vacant && (hashes[held] != hashes[i] || text_at(held) != text_at(i));
-        };
-        std::size_t at = hashes[i] & (slots.size() - 1);
-        while (is_other(slots[at])) at = (at + 1) & (slots.size() - 1);
-        if (slots[at] == vacant) slots[at] = i;
-        firsts[i] = slots[at];
-    }
-    return firsts;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/pairing/key_matching.hpp
-/// Matches entries that have equal keys, and several of one key by their order.
-
-#include <algorithm>
-#include <numeric>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline bool on_other_sites(std::string_view a, std::string_view b) noexcept {
-    return a != b && !a.empty() && !b.empty();
-}
-inline bool on_other_sites(const dump_entry& a, const dump_entry& b) noexcept { return on_other_sites(a.site, b.site); }
-
-/// One side's entries, and what each pairs by: its name, unless there are `keys`.
-template <class Entry = dump_entry>
-struct pairing_side {
-    std::span<const Entry> entries{};
-    std::vector<std::string> keys{};
-
-    [[nodiscard]] std::string_view key(std::size_t i) const noexcept {
-        return keys.empty() ? std::string_view(entries[i].name) : keys[i];
-    }
-};
-
-/// Most runs dump the same tensors in the same order, and need no search.
-template <class Entry>
-bool are_in_step(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) noexcept {
-    if (actual.entries.size() != expected.entries.size()) return false;
-    for (std::size_t i = 0; i < actual.entries.size(); ++i) {
-        if (actual.key(i) != expected.key(i) || on_other_sites(actual.entries[i].site, expected.entries[i].site))
-            return false;
-    }
-    return true;
-}
-
-/// The places 0 to `firsts.size()`, with those of one key together and in their order. It is a counting sort.
-inline std::vector<std::uint32_t> grouped_by_key(const std::vector<std::uint32_t>& firsts) {
-    std::vector<std::uint32_t> starts(firsts.size() + 1);
-    for (const std::uint32_t key : firsts) ++starts[key + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<std::uint32_t> grouped(firsts.size());
-    for (std::uint32_t place = 0; place < firsts.size(); ++place) grouped[starts[firsts[place]]++] = place;
-    return grouped;
-}
-
-/// If both sides have the same sites, orders each by site, so that streams that raced do not cross their pairs.
-template <class SiteAt>
-void align_sites(std::span<std::uint32_t> actual, std::span<std::uint32_t> expected, SiteAt site_at) {
-    if (actual.size() != expected.size() || actual.size() < 2) return;
-    const auto by_site = [&](std::uint32_t a, std::uint32_t b) { return site_at(a) < site_at(b); };
-    const auto same_site = [&](std::uint32_t a, std::uint32_t b) { return site_at(a) == site_at(b); };
-    for (const auto side : {actual, expected}) std::stable_sort(side.begin(), side.end(), by_site);
-    if (std::equal(actual.begin(), actual.end(), expected.begin(), same_site)) return;
-    for (const auto side : {actual, expected}) std::sort(side.begin(), side.end());
-}
-
-template <class Entry>
-std::vector<entry_match> match_keys(const pairing_side<Entry>& actual, const pairing_side<Entry>& expected) {
-    const std::size_t split = actual.entries.size();  // Places from here on are EXPECTED's.
-    std::vector<entry_match> matches;
-    if (are_in_step(actual, expected)) {
-        matches.reserve(split);
-        for (std::size_t i = 0; i < split; ++i) matches.push_back({i, i});
-        return matches;
-    }
-    const auto key_at = [&](std::size_t i) { return i < split ? actual.key(i) : expected.key(i - split); };
-    const auto site_at = [&](std::size_t i) -> std::string_view {
-        return (i < split ? actual.entries[i] : expected.entries[i - split]).site;
-    };
-    const std::vector<std::uint32_t> firsts = first_namesakes(split + expected.entries.size(), key_at);
-    std::vector<std::uint32_t> places = grouped_by_key(firsts);
-    for (auto group = places.begin(); group != places.end();) {
-        const auto end =
-            std::find_if(group, places.end(), [&](std::uint32_t place) { return firsts[place] != firsts[*group]; });
-        const auto middle = std::lower_bound(group, end, split);
-        align_sites({group, middle}, {middle, end}, site_at);
-        for (auto a = group, e = middle; a != middle && e != end; ++a, ++e) matches.push_back({*a, *e - split});
-        group = end;
-    }
-    return matches;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/dump/detail/lineup/rank_pieces.hpp
 /// Makes one listing of those of several ranks, and remembers the pieces of each tensor.
 
@@ -10097,1204 +15560,6 @@ struct run_pieces {
         }
         append(all, std::move(more));
     }
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/source/byte_range.hpp
-/// A stretch of a file that holds tensors, and a reader for the records that describe them.
-
-#include <algorithm>
-#include <bit>
-#include <functional>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// The bytes of a source from `start` on, taken `element_size` at a time.
-class regrouped_source final : public element_source {
-public:
-    regrouped_source(shared_source bytes, std::uint64_t start, std::size_t element_size) noexcept
-        : bytes_(std::move(bytes)), start_(start), element_size_(element_size) {}
-
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        return bytes_->read(start_ + position * element_size_, count * element_size_, buffer);
-    }
-
-    [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
-    void confirm() const override { bytes_->confirm(); }
-
-private:
-    shared_source bytes_;
-    std::uint64_t start_;
-    std::size_t element_size_;
-};
-
-inline shared_source in_native_order(shared_source source, dtype type, std::endian stored = std::endian::little) {
-    if (stored == std::endian::native) return source;
-    return std::make_shared<swapped_source>(std::move(source), type);
-}
-
-/// Cheap to copy. It keeps no file open, so a listing may hold one for each of thousands of files.
-class byte_range {
-public:
-    /// `open` gives a source of single bytes.
-    byte_range(std::string name, std::uint64_t size, std::function<shared_source()> open)
-        : whole_(std::make_shared<const whole>(whole{std::move(name), std::move(open)})), size_(size) {}
-
-    static byte_range of_file(const std::string& path) {
-        const file_status status = file::open_named(path).status();
-        if (!status.regular) throw error({path}, "not a regular file");
-        return {path, status.size,
-                [path, status] { return std::make_shared<file_source>(file::open_named(path), 0, 1, status); }};
-    }
-
-    [[nodiscard]] const std::string& name() const noexcept { return whole_->name; }
-    [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
-
-    /// Where it starts in the file.
-    [[nodiscard]] std::uint64_t start() const noexcept { return start_; }
-
-    [[noreturn]] void reject(const std::string& problem) const { throw error({name()}, problem); }
-
-    /// Throws, saying `what` it should have been, unless it lies within this one.
-    [[nodiscard]] byte_range part(std::uint64_t offset, std::uint64_t size, std::string_view what) const {
-        if (offset > size_ || size > size_ - offset)
-            reject(concat({"the file is cut short or damaged: it has no room for ", what}));
-        byte_range made = *this;
-        made.start_ += offset;
-        made.size_ = size;
-        return made;
-    }
-
-    [[nodiscard]] shared_source elements(std::size_t element_size) const {
-        return std::make_shared<regrouped_source>(whole_->open(), start_, element_size);
-    }
-
-    /// The same bytes with their file kept open, for several reads in a row.
-    [[nodiscard]] byte_range opened() const {
-        return {name(), size_, [bytes = elements(1)] { return bytes; }};
-    }
-
-    /// Its first bytes, up to `most`.
-    [[nodiscard]] std::string head(std::size_t most) const {
-        const auto count = static_cast<std::size_t>((std::min<std::uint64_t>)(most, size_));
-        if (count == 0) return {};
-        read_buffer buffer;
-        const shared_source bytes = elements(1);
-        return {reinterpret_cast<const char*>(bytes->read(0, count, buffer)), count};
-    }
-
-private:
-    struct whole {
-        std::string name;
-        std::function<shared_source()> open;
-    };
-
-    std::shared_ptr<const whole> whole_;
-    std::uint64_t start_ = 0;
-    std::uint64_t size_;
-};
-
-/// Reads forward through a range. Going past its end throws that `what` is cut short.
-class byte_cursor {
-public:
-    byte_cursor(byte_range range, std::string_view what)
-        : range_(std::move(range)), bytes_(range_.elements(1)), what_(what) {}
-
-    [[nodiscard]] const byte_range& range() const noexcept { return range_; }
-    [[nodiscard]] std::uint64_t position() const noexcept { return position_; }
-    [[nodiscard]] std::uint64_t left() const noexcept { return range_.size() - position_; }
-
-    /// The next `most` bytes, or all that are left. They last until the next call.
-    std::string_view peek(std::size_t most) {
-        const auto size = static_cast<std::size_t>((std::min<std::uint64_t>)(most, left()));
-        if (ahead_.size() < size) {
-            constexpr std::size_t usual_read = 1 << 14;
-            const auto count =
-                static_cast<std::size_t>((std::min<std::uint64_t>)((std::max)(size, usual_read), left()));
-            ahead_ = {reinterpret_cast<const char*>(bytes_->read(position_, count, buffer_)), count};
-        }
-        return ahead_.substr(0, size);
-    }
-
-    void skip(std::uint64_t size) {
-        if (size > left()) range_.reject(concat({"the file is cut short in ", what_}));
-        position_ += size;
-        ahead_.remove_prefix(static_cast<std::size_t>((std::min<std::uint64_t>)(size, ahead_.size())));
-    }
-
-    std::string_view take(std::size_t size) {
-        const std::string_view taken = peek(size);
-        skip(size);
-        return taken;
-    }
-
-    /// An unsigned little-endian number of up to eight bytes.
-    std::uint64_t number(std::size_t size) {
-        const std::string_view bytes = take(size);
-        std::uint64_t made = 0;
-        for (std::size_t i = size; i-- > 0;) made = made << 8U | static_cast<unsigned char>(bytes[i]);
-        return made;
-    }
-
-    /// Passes `size` bytes, and returns the first of them, up to `most_kept`.
-    std::string text(std::uint64_t size, std::size_t most_kept) {
-        std::string kept(peek(static_cast<std::size_t>((std::min<std::uint64_t>)(size, most_kept))));
-        skip(size);
-        return kept;
-    }
-
-private:
-    byte_range range_;
-    shared_source bytes_;
-    std::string_view what_;
-    read_buffer buffer_;
-    std::string_view ahead_;
-    std::uint64_t position_ = 0;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/raw_bytes.hpp
-/// Gives raw bytes the type and shape of the tensor that they are compared with.
-
-#include <algorithm>
-#include <cstring>
-#include <optional>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline tensor bytes_as(const tensor& bytes, dtype type, extents shape) {
-    const shared_source elements = std::make_shared<regrouped_source>(data_of(bytes).source, 0, facts(type).size);
-    return make_tensor({type, in_native_order(elements, type)}, std::move(shape));
-}
-
-/// They have the type `named` if there is one and it fits; else the partner's. Throws if neither fits.
-inline tensor bytes_like(const tensor& bytes, const std::string& file, const tensor& partner,
-                         std::optional<dtype> named) {
-    for (const dtype type : {named.value_or(partner.type()), partner.type()}) {
-        if (bytes.size() == partner.size() * facts(type).size) return bytes_as(bytes, type, partner.shape());
-    }
-    const bool is_other_type = partner.size() != 0 && bytes.size() % partner.size() == 0 && bytes.size() != 0;
-    throw error({file}, concat({"it has ", counted(bytes.size(), "raw byte"), ", and its partner, ",
-                                to_string(partner.type()), " ", extents_text(partner.shape()), ", needs ",
-                                count_text(partner.size() * facts(partner.type()).size),
-                                is_other_type ? "; if it has another type, name that with --byte-type" : ""}));
-}
-
-inline bool are_same_bytes(const tensor& a, const tensor& b) {
-    constexpr std::uint64_t step = 1 << 20;
-    read_buffer of_a;
-    read_buffer of_b;
-    for (std::uint64_t at = 0; at < a.size() && a.size() == b.size(); at += step) {
-        const auto size = static_cast<std::size_t>((std::min)(step, a.size() - at));
-        if (std::memcmp(data_of(a).source->read(at, size, of_a), data_of(b).source->read(at, size, of_b), size) != 0)
-            return false;
-    }
-    return a.size() == b.size();
-}
-
-/// `actual` and `expected` are what the two entries read. `named` is the type that the user gave, if any.
-inline void give_types(tensor& actual, tensor& expected, const dump_entry& of_actual, const dump_entry& of_expected,
-                       std::optional<dtype> named) {
-    if (of_actual.typeless && of_expected.typeless) {
-        // Without a type, a rounding error cannot be told from a fault.
-        if (!named && !are_same_bytes(actual, expected))
-            throw error({of_actual.file},
-                        "both sides are raw bytes, and they differ; name their type with --byte-type");
-        const std::size_t size = facts(named.value_or(dtype::u8)).size;
-        if (expected.size() % size != 0)
-            throw error({of_expected.file}, concat({"its size does not fit the type ", to_string(*named)}));
-        expected = bytes_as(expected, named.value_or(dtype::u8), {static_cast<std::int64_t>(expected.size() / size)});
-    } else if (of_expected.typeless) {
-        expected = bytes_like(expected, of_expected.file, actual, named);
-    }
-    if (of_actual.typeless) actual = bytes_like(actual, of_actual.file, expected, named);
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/pairing/entry_pair.hpp
-/// What the pairing stage gives: each tensor with its partner, in the order of the report's rows.
-
-#include <algorithm>
-#include <span>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline bool has_values(const dump_entry& entry) noexcept { return !entry.file.empty() || entry.read; }
-
-struct lineup_note;
-
-/// One side may be null.
-struct entry_pair {
-    const dump_entry* actual = nullptr;
-    const dump_entry* expected = nullptr;
-    std::size_t occurrence = 0;  ///< Among rows of the same name, from 0.
-    /// Its entry in each further run: the controls, then the weights from before. Null where a run lacks it.
-    std::span<const dump_entry* const> others{};
-    const lineup_note* lineup =
-        nullptr;                      ///< Set if it was joined, aligned or paired by value, and there is more to say.
-    std::string_view lasting_name{};  ///< Set if the entries do not live until their part ends.
-
-    [[nodiscard]] std::string_view name() const noexcept { return lasting_name.empty() ? either().name : lasting_name; }
-    [[nodiscard]] bool is_whole() const noexcept { return actual != nullptr && expected != nullptr; }
-    [[nodiscard]] const dump_entry& either() const noexcept { return expected != nullptr ? *expected : *actual; }
-
-    /// ACTUAL's if it has one, since that is the code to mend. It may be null.
-    [[nodiscard]] const tensor_origin* origin() const noexcept {
-        if (actual != nullptr && actual->origin) return actual->origin.get();
-        return expected != nullptr ? expected->origin.get() : nullptr;
-    }
-
-    /// Only a capture's names are known to say so.
-    [[nodiscard]] bool is_gradient() const noexcept { return origin() != nullptr && either().name.ends_with(".grad"); }
-};
-
-inline void number_occurrences(std::vector<entry_pair>& pairs) {
-    const auto name_at = [&](std::size_t i) -> std::string_view { return pairs[i].either().name; };
-    const std::vector<std::uint32_t> firsts = first_namesakes(pairs.size(), name_at);
-    std::vector<std::uint32_t> seen(pairs.size());
-    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].occurrence = seen[firsts[i]]++;
-}
-
-/// In EXPECTED's run order, with those only in ACTUAL last. Throws on matches that a policy must not make.
-inline std::vector<entry_pair> pairs_of(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
-                                        const std::vector<entry_match>& matches) {
-    std::vector<entry_pair> pairs;
-    pairs.reserve(expected.size());
-    for (const dump_entry& entry : expected) pairs.push_back({nullptr, &entry});
-    std::vector<bool> matched(actual.size());
-    for (const entry_match& match : matches) {
-        if (match.actual >= actual.size() || match.expected >= expected.size() || matched[match.actual] ||
-            pairs[match.expected].is_whole()) {
-            throw error("the pairing policy matched an entry twice, or one that does not exist");
-        }
-        matched[match.actual] = true;
-        pairs[match.expected].actual = &actual[match.actual];
-    }
-    for (std::size_t i = 0; i < actual.size(); ++i) {
-        if (!matched[i]) pairs.push_back({&actual[i], nullptr});
-    }
-    number_occurrences(pairs);
-    return pairs;
-}
-
-/// For when only ACTUAL knows the run order. Those missing from it come last.
-inline void put_in_order_of_actual(std::vector<entry_pair>& pairs) {
-    std::stable_sort(pairs.begin(), pairs.end(), [](const entry_pair& a, const entry_pair& b) {
-        return a.actual != nullptr && (b.actual == nullptr || a.actual < b.actual);
-    });
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/recorded/statistic_names.hpp
-/// What reports and messages call the recorded statistics.
-
-#include <array>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// In the order of the enumeration.
-inline constexpr std::array<std::string_view, 11> statistic_names{
-    "max",        "min",   "mean",      "l2norm",     "negative count", "positive count",
-    "zero count", "count", "NaN count", "-inf count", "+inf count"};
-
-constexpr std::string_view name_of(dump_statistic which) noexcept {
-    return statistic_names[static_cast<std::size_t>(which)];
-}
-
-/// Those that reports have columns for.
-inline constexpr std::array main_statistics{dump_statistic::largest, dump_statistic::smallest, dump_statistic::mean,
-                                            dump_statistic::l2norm};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/recorded/recorded_pair.hpp
-/// The recorded statistics of two tensors, and how they differ.
-
-#include <algorithm>
-#include <cmath>
-#include <memory>
-#include <optional>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// The two sides' records. Either may be null for a tensor without a partner.
-struct recorded_pair {
-    const recorded_statistics* actual = nullptr;
-    const recorded_statistics* expected = nullptr;
-    /// Owns the one that was taken from a tensor here, and so summed in another order and precision, if one was.
-    std::shared_ptr<const recorded_statistics> ours{};
-};
-
-/// |a−e|; 0 for two NaNs or two like infinities.
-inline double statistic_difference(double actual, double expected) noexcept {
-    return same_nonfinite(actual, expected) ? 0 : std::abs(actual - expected);
-}
-
-/// |a−e|/|e|; infinite if only `expected` is zero.
-inline double relative_statistic_difference(double actual, double expected) noexcept {
-    const double difference = statistic_difference(actual, expected);
-    if (!is_finite(difference)) return difference;
-    return difference == 0 ? 0 : expected == 0 ? infinity : difference / std::abs(expected);
-}
-
-/// Whether the checksums of one kind agree; nothing if the sides have no kind in common, or hashed other types.
-inline std::optional<bool> checksums_agree(const recorded_statistics& actual, const recorded_statistics& expected) {
-    if (actual.checksums.empty() || actual.type != expected.type) return std::nullopt;
-    std::optional<bool> agree;
-    for (const std::string_view ours : actual.checksums) {
-        for (const std::string_view theirs : expected.checksums) {
-            if (ours.size() == theirs.size()) agree = agree.value_or(true) && ours == theirs;
-        }
-    }
-    return agree;
-}
-
-/// Whether there is anything to judge the pair by. Two empty tensors need no figures.
-inline bool have_common_ground(const recorded_statistics& actual, const recorded_statistics& expected) {
-    for (std::size_t index = 0; index < statistic_names.size(); ++index) {
-        const auto which = static_cast<dump_statistic>(index);
-        if (actual.figures[which] && expected.figures[which]) return true;
-    }
-    return checksums_agree(actual, expected).has_value() ||
-           std::count(expected.shape.begin(), expected.shape.end(), 0) != 0;
-}
-
-/// The first statistic that only one dump recorded, and so goes unchecked.
-inline std::optional<std::string_view> one_sided_statistic(const recorded_pair& pair) noexcept {
-    for (std::size_t index = 0; index < statistic_names.size() && !pair.ours; ++index) {
-        const auto which = static_cast<dump_statistic>(index);
-        if (pair.actual->figures[which].has_value() != pair.expected->figures[which].has_value())
-            return statistic_names[index];
-    }
-    return std::nullopt;
-}
-
-/// Whether the sides share no checksum, and only main statistics that are NaN or infinite.
-inline bool has_nothing_finite(const recorded_pair& pair) {
-    bool any_nonfinite = false;
-    for (const dump_statistic which : main_statistics) {
-        const std::optional<double> figure = pair.expected->figures[which];
-        if (!figure || !pair.actual->figures[which]) continue;
-        if (is_finite(*figure)) return false;
-        any_nonfinite = true;
-    }
-    return any_nonfinite && !checksums_agree(*pair.actual, *pair.expected).has_value();
-}
-
-inline bool nonfinite_differs(const recorded_pair& pair) noexcept {
-    for (std::size_t index = 0; index < statistic_names.size(); ++index) {
-        const auto which = static_cast<dump_statistic>(index);
-        const std::optional<double> actual = pair.actual->figures[which];
-        const std::optional<double> expected = pair.expected->figures[which];
-        if (!actual || !expected) continue;
-        const double difference = statistic_difference(*actual, *expected);
-        if (which >= dump_statistic::nan_count ? difference != 0 : !is_finite(difference)) return true;
-    }
-    return false;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/judge/quantisation_fit.hpp
-/// How a pair's error stands to the steps between the values that its quantised side can hold.
-
-#include <string>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-struct quantisation_fit {
-    std::string formats{};
-    double usual_noise = 0;  ///< The rel_l2 that they leave in Gaussian data.
-    double noise_norm = 0;   ///< The norm of the error that rounding to these steps should leave.
-    element_pair worst{};    ///< The element that is furthest off for its step.
-    double worst_limit = 0;
-    double excess = 0;         ///< The most that an element is over its limit by.
-    double gain_error = 0;     ///< How far the common factor is from 1.
-    bool is_unbiased = false;  ///< That was measured against the other side as the format rounds it.
-    bool is_weighted = false;  ///< Then `worst` counts only among many that are over their limits.
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/stages.hpp
-/// The three stages that every pair of tensors goes through, in compare() and in a dump alike: measure, judge,
-/// diagnose. Each takes the records of the stages before it, and changes none.
-
-#include <optional>
-#include <span>
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class thread_pool;
-
-struct measure_settings {
-    thread_pool* threads = nullptr;         ///< Null for the calling thread alone.
-    function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
-};
-
-/// What became of one control of a pair.
-enum class control_use {
-    used,
-    identical,  ///< To the reference, so it shows no noise.
-    missing,    ///< Or unreadable, or of another shape.
-    too_fine,   ///< Of a finer type than the tensor that is judged.
-    nonfinite,  ///< Its NaNs and infinities are not the reference's.
-    outvoted,   ///< So far off that anything would pass, while another control is not.
-};
-
-struct measured_values {
-    pair_context context{};
-    extents actual_shape{};
-    extents expected_shape{};
-    tensor_statistics statistics{};  ///< Empty if the shapes differ, and the metrics are then still fresh.
-    erased_metric of_rule{};
-    std::vector<erased_metric> of_user{};
-    std::vector<control_use> controls{};
-    std::optional<quantisation_fit> quantisation{};  ///< Set if the pair is to be judged by it.
-
-    [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
-};
-
-/// One pass over both tensors and the `controls`, which set the noise. Any thread may call it.
-ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
-                                         std::span<const std::optional<tensor>> controls, const pair_context& context,
-                                         const erased_rule& rule, std::span<const erased_metric> user_metrics,
-                                         const measure_settings& settings);
-
-struct ruling {
-    assay::judgement judgement{};
-    double noise = 0;                        ///< The rel_l2 that noise can explain in this pair, whatever the rule.
-    std::optional<double> measured_noise{};  ///< By the controls.
-    bool has_far_control = false;            ///< A control is further off than the pair could be without controls.
-    bool is_by_noise = false;                ///< The rule is auto_rule.
-};
-
-/// Takes the pairs of a run in run order, since a limit depends on what was seen upstream.
-class pair_judge {
-public:
-    pair_judge(erased_rule rule, bool in_run_order) noexcept : rule_(std::move(rule)), noise_(in_run_order) {}
-
-    ASSAY_API ruling judge(const measured_values& measured);
-
-    /// For the pairs that are known by their statistics alone.
-    noise_model& noise() noexcept { return noise_; }
-
-private:
-    erased_rule rule_;
-    noise_model noise_;
-};
-
-struct explanation {
-    std::optional<assay::diagnosis> diagnosis{};  ///< Nothing if no policy explains the error.
-    std::vector<attachment> pictures{};
-};
-
-/// Reads a failed pair again. The user's `policies` are tried before the built-in ones. Any thread may call it.
-ASSAY_API explanation diagnose_values(const tensor& actual, const tensor& expected, const measured_values& measured,
-                                      const ruling& ruled, const std::vector<any_diagnosis>& policies,
-                                      bool with_pictures);
-
-/// For a pair that no policy explains.
-inline diagnosis unexplained(const std::string* earlier_failure) {
-    if (earlier_failure == nullptr) return {"unknown", "no known pattern explains the error"};
-    return {"upstream", "no pattern of its own, and " + *earlier_failure + " had already failed"};
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/run/pair_result.hpp
-/// The record that each stage makes of one pair of a dump.
-
-#include <string>
-#include <variant>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Of a pair that is known by its statistics alone, on one side at least.
-struct measured_records {
-    pair_context context{};
-    recorded_pair records{};
-};
-
-/// Of a tensor without a partner.
-struct lone_tensor {
-    recorded_pair records{};
-};
-
-/// Of a pair that could not be read, or else is "not compared": it may differ, and assay cannot tell.
-struct unmeasured {
-    bool is_error = false;
-    std::string reason{};
-    recorded_pair records{};
-};
-
-using pair_measurement = std::variant<lone_tensor, measured_values, measured_records, unmeasured>;
-
-struct pair_verdict {
-    assay::verdict verdict = assay::verdict::pass;
-    detail::ruling ruling{};         ///< Of a pair that was not compared, only the reason is set.
-    std::string remark{};            ///< Why a pair that differs did not fail.
-    bool is_by_lineup = false;       ///< It failed for how it lines up, and its values would have passed.
-    bool has_rows_left_out = false;  ///< For a near tie.
-};
-
-/// What the stages have made of a pair so far. Each sets its own member.
-struct pair_result {
-    entry_pair pair{};
-    std::size_t order = 0;  ///< Its place in its rank and step.
-    pair_measurement measured{};
-    pair_verdict judged{};
-    explanation explained{};
-    bool is_first_to_diverge = false;  ///< In its rank and step.
-    lineup_finding of_lineup{};
-
-    /// Null unless it was measured that way.
-    [[nodiscard]] const measured_values* values() const noexcept { return std::get_if<measured_values>(&measured); }
-    [[nodiscard]] const measured_records* records() const noexcept { return std::get_if<measured_records>(&measured); }
-
-    [[nodiscard]] bool was_compared() const noexcept {
-        return (values() != nullptr || records() != nullptr) && judged.verdict != verdict::skip;
-    }
-    [[nodiscard]] bool is_not_compared() const noexcept {
-        return judged.verdict == verdict::skip && !std::holds_alternative<lone_tensor>(measured);
-    }
-    [[nodiscard]] bool diverged() const noexcept { return judged.verdict == verdict::fail && was_compared(); }
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/formats/foreign_formats.hpp
-/// Names the formats that may hold tensors and that assay does not read.
-
-#include <array>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-struct foreign_format {
-    std::string_view name;
-    std::string_view endings;  ///< Each between blanks.
-    std::string_view magic{};
-};
-
-inline constexpr std::array<foreign_format, 19> foreign_formats{{
-    {"a part of a distributed checkpoint without its .metadata", " .distcp "},
-    {"a checkpoint", " .ckpt "},
-    {"an HDF5 file", " .h5 .hdf5 ", "\x89HDF"},
-    {"a pickle", " .pkl .pickle .joblib ", "\x80\x02"},
-    {"a pickle", "", "\x80\x03"},
-    {"a pickle", "", "\x80\x04"},
-    {"a pickle", "", "\x80\x05"},
-    {"a MATLAB file", " .mat ", "MATLAB "},
-    {"a Parquet file", " .parquet ", "PAR1"},
-    {"an Arrow file", " .arrow .feather ", "ARROW1"},
-    {"a MessagePack file", " .msgpack "},
-    {"a gzip file", " .gz .tgz ", "\x1F\x8B"},
-    {"a zstd file", " .zst ", "\x28\xB5\x2F\xFD"},
-    {"an xz file", " .xz ",
-     "\xFD"
-     "7zXZ"},
-    {"a bzip2 file", " .bz2 ", "BZh"},
-    {"a tar archive", " .tar "},
-    {"a zip archive", " .zip ", "PK\x03\x04"},
-    {"raw bytes", " .dat "},
-    {"a Git LFS pointer", "", "version https://git-lfs"},
-}};
-
-/// " .pt " for "logits.PT"; nothing that a list of endings holds if the name has none.
-inline std::string ending_between_blanks(std::string_view name) {
-    const std::size_t dot = name.rfind('.');
-    return dot == std::string_view::npos ? "(none)" : concat({" ", lower_case(name.substr(dot)), " "});
-}
-
-/// By the file's name, or else by its first bytes. Empty if neither tells.
-inline std::string_view foreign_format_of(std::string_view name, std::string_view head) {
-    const std::string ending = ending_between_blanks(name);
-    for (const foreign_format& each : foreign_formats) {
-        if (contains(each.endings, ending)) return each.name;
-    }
-    for (const foreign_format& each : foreign_formats) {
-        if (!each.magic.empty() && head.starts_with(each.magic)) return each.name;
-    }
-    return {};
-}
-
-/// Whether a format's magic number starts it that is too long to start raw numbers by chance.
-inline bool has_long_magic(std::string_view head) noexcept {
-    for (const foreign_format& each : foreign_formats) {
-        if (each.magic.size() >= 4 && head.starts_with(each.magic)) return true;
-    }
-    return head.starts_with("\x93NUMPY") || head.starts_with("GGUF");
-}
-
-/// "an HDF5 file, which assay does not read"
-inline std::string unread_format_text(std::string_view name, std::string_view head) {
-    if (head.starts_with("\x93NUMPY")) return "an npy file, which assay reads only by the ending .npy";
-    if (head.starts_with("GGUF")) return "a GGUF file, which assay reads only by the ending .gguf";
-    const std::string_view format = foreign_format_of(name, head);
-    return format.empty() ? "in a format that assay does not read" : concat({format, ", which assay does not read"});
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/formats/npy_header.hpp
-/// The header of an npy file: a magic string, a version, and a Python dict of descr, fortran_order and shape.
-
-#include <algorithm>
-#include <bit>
-#include <optional>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::string_view npy_magic = "\x93NUMPY";
-inline constexpr std::size_t longest_npy_header = std::size_t{1} << 20;
-
-/// A sound array that holds no numbers that assay compares. In a dump it is "not compared"; elsewhere it is an error.
-class unsupported_array : public error {
-public:
-    unsupported_array(const location& place, const std::string& why) : error(place, why) {}
-};
-
-inline std::uint64_t little_endian(std::string_view bytes) noexcept {
-    std::uint64_t number = 0;
-    for (std::size_t i = bytes.size(); i-- > 0;) number = number << 8U | static_cast<unsigned char>(bytes[i]);
-    return number;
-}
-
-/// Where the dict lies, from the file's first 12 bytes or all that it has.
-struct npy_preamble {
-    std::size_t dict_start = 0;
-    std::size_t data_start = 0;
-
-    npy_preamble(std::string_view start, const std::string& file) {
-        if (start.empty()) throw error({file}, "the file is empty");
-        if (!npy_magic.starts_with(start.substr(0, npy_magic.size()))) {
-            throw error({file}, "it is " + unread_format_text(file, start));
-        }
-        if (start.size() < 12) throw error({file}, "the file is cut short in its header");
-        const int major = static_cast<unsigned char>(start[6]);
-        if (major < 1 || major > 3) throw error({file}, "unknown npy version " + std::to_string(major));
-        dict_start = major == 1 ? 10 : 12;
-        const std::uint64_t length = little_endian(start.substr(8, dict_start - 8));
-        if (length > longest_npy_header) {
-            throw error({file}, "the header claims " + counted(length, "byte") + ", over the limit of 1 MiB");
-        }
-        data_start = dict_start + static_cast<std::size_t>(length);
-    }
-};
-
-struct npy_dict {
-    std::string_view descr;  ///< A record type is the whole list, from its "[".
-    bool fortran_order = false;
-    extents shape;
-};
-
-class npy_dict_parser {
-public:
-    npy_dict_parser(std::string_view text, const std::string& file) noexcept : rest_(text), file_(file) {}
-
-    npy_dict parse() {
-        npy_dict found;
-        unsigned seen = 0;
-        expect("{");
-        while (!take("}")) {
-            const std::string_view key = string();
-            expect(":");
-            if (key == "descr") {
-                found.descr = trim(rest_).starts_with('[') ? list() : string();
-            } else if (key == "fortran_order") {
-                found.fortran_order = take("True");
-                if (!found.fortran_order) expect("False");
-            } else if (key == "shape") {
-                found.shape = tuple();
-            } else {
-                throw error({file_}, "the npy header has an unknown key, " + in_quotes(key));
-            }
-            seen |= key == "descr" ? 1U : key == "shape" ? 2U : 4U;
-            if (!take(",") && !rest_.starts_with('}')) reject("\",\"");
-        }
-        if (seen != 7) throw error({file_}, "the npy header lacks one of descr, fortran_order and shape");
-        return found;
-    }
-
-private:
-    bool take(std::string_view token) noexcept {
-        while (!rest_.empty() && is_blank(rest_.front())) rest_.remove_prefix(1);
-        if (!rest_.starts_with(token)) return false;
-        rest_.remove_prefix(token.size());
-        return true;
-    }
-
-    void expect(std::string_view token) {
-        if (!take(token)) reject(in_quotes(token));
-    }
-
-    [[noreturn]] void reject(const std::string& wanted) const {
-        throw error({file_},
-                    "the npy header is damaged: expected " + wanted + " at " + in_quotes(trim(rest_.substr(0, 24))));
-    }
-
-    std::string_view string() {
-        take("u");  // Python 2
-        const std::size_t end =
-            rest_.starts_with('\'') || rest_.starts_with('"') ? rest_.find(rest_[0], 1) : std::string_view::npos;
-        if (end == std::string_view::npos) reject("a string");
-        return std::exchange(rest_, rest_.substr(end + 1)).substr(1, end - 1);
-    }
-
-    std::string_view list() {
-        take("");
-        const std::string_view whole = rest_;
-        for (std::size_t depth = 0;;) {
-            if (take("[")) {
-                ++depth;
-            } else if (take("]")) {
-                if (--depth == 0) return whole.substr(0, whole.size() - rest_.size());
-            } else if (rest_.empty() || rest_[0] == '\'' || rest_[0] == '"') {
-                string();
-            } else {
-                rest_.remove_prefix(1);
-            }
-        }
-    }
-
-    extents tuple() {
-        extents numbers;
-        expect("(");
-        while (!take(")")) {
-            const std::string_view digits = rest_.substr(0, rest_.find_first_of("L,) "));
-            const auto number = parse_integer(digits);
-            if (!number) reject("a dimension");
-            numbers.push_back(*number);
-            rest_.remove_prefix(digits.size());
-            take("L");  // Python 2
-            if (!take(",") && !rest_.starts_with(')')) reject("\",\"");
-        }
-        return numbers;
-    }
-
-    std::string_view rest_;
-    const std::string& file_;
-};
-
-/// A descr without its byte order.
-struct npy_code {
-    std::string_view code;
-    dtype type;
-};
-
-/// V2 and f1 are what ml_dtypes writes, h2 and E2 what MindSpore does. A type's first code is the one to write.
-inline constexpr std::array<npy_code, 18> npy_codes{{
-    {"f4", dtype::f32},
-    {"f2", dtype::f16},
-    {"f8", dtype::f64},
-    {"V2", dtype::bf16},
-    {"h2", dtype::bf16},
-    {"E2", dtype::bf16},
-    {"f1", dtype::f8_e5m2},
-    {"i1", dtype::i8},
-    {"i2", dtype::i16},
-    {"i4", dtype::i32},
-    {"i8", dtype::i64},
-    {"u1", dtype::u8},
-    {"u2", dtype::u16},
-    {"u4", dtype::u32},
-    {"u8", dtype::u64},
-    {"b1", dtype::boolean},
-    {"c8", dtype::c64},
-    {"c16", dtype::c128},
-}};
-
-struct npy_type {
-    dtype type;
-    bool swapped;  ///< Not in this machine's byte order.
-};
-
-inline npy_type parse_descr(std::string_view descr, std::optional<dtype> byte_type, const std::string& file) {
-    const bool ordered = !descr.empty() && contains("<>|=", descr.substr(0, 1));
-    const std::string_view code = descr.substr(ordered ? 1 : 0);
-    const bool swapped = descr.starts_with(std::endian::native == std::endian::little ? '>' : '<');
-    for (const npy_code& known : npy_codes) {
-        if (known.code == code) return {known.type, swapped};
-    }
-    const auto unsupported = [&](const char* what) {
-        return unsupported_array({file}, what + (" (" + in_quotes(descr) + ")"));
-    };
-    if (code.starts_with('O') || (code.starts_with('[') && contains(code, "|O"))) {
-        throw error({file}, "it holds pickled Python objects, which are never loaded");
-    }
-    if (code.starts_with('[')) throw unsupported("a record array, not numbers");
-    if (code.starts_with('S') || code.starts_with('U')) throw unsupported("a text array, not numbers");
-    if (code.starts_with("M8") || code.starts_with("m8")) throw unsupported("dates or durations, not numbers");
-    if (code == "V1") {
-        if (byte_type && facts(*byte_type).size == 1) return {*byte_type, false};
-        throw error({file}, "its one-byte elements have no type (\"V1\"); name it, as in --byte-type e4m3");
-    }
-    if (code.starts_with('V')) throw unsupported("raw bytes, not numbers");
-    if (code == "f16" || code == "f12" || code == "c32" || code == "c24") {
-        throw error({file}, "long double (" + in_quotes(descr) + ") differs between machines; save it as float64");
-    }
-    if (const auto named = code.size() > 3 ? parse_dtype(code) : std::nullopt) return {*named, swapped};
-    throw error({file}, "unknown element type " + in_quotes(descr));
-}
-
-inline std::string npy_header_for(dtype type, const extents& shape) {
-    const dtype stored_type = type == dtype::tf32 ? dtype::f32 : type;
-    const auto* known = std::find_if(npy_codes.begin(), npy_codes.end(),
-                                     [&](const npy_code& each) { return each.type == stored_type; });
-    std::string dict = std::endian::native == std::endian::little ? "{'descr': '<" : "{'descr': '>";
-    dict.append(known != npy_codes.end() ? known->code : to_string(type))
-        .append("', 'fortran_order': False, 'shape': (");
-    for (const std::int64_t extent : shape) dict.append(std::to_string(extent)).append(", ");
-    dict += "), }";
-    constexpr std::size_t preamble_size = 10;
-    constexpr std::size_t alignment = 64;
-    dict.append(alignment - 1 - (preamble_size + dict.size()) % alignment, ' ') += '\n';
-    return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dict.size() % 256) +
-           static_cast<char>(dict.size() / 256) + dict;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/source/memory_source.hpp
-/// Tensor data in memory, packed or strided.
-
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class memory_source final : public element_source {
-public:
-    memory_source(const void* data, std::size_t element_size, std::shared_ptr<const void> owner = {}) noexcept
-        : data_(static_cast<const std::byte*>(data)), element_size_(element_size), owner_(std::move(owner)) {}
-
-    const std::byte* read(std::uint64_t position, std::size_t, read_buffer&) const override {
-        return data_ + position * element_size_;
-    }
-
-private:
-    const std::byte* data_;
-    std::size_t element_size_;
-    std::shared_ptr<const void> owner_;
-};
-
-/// Strided memory, of at least one axis, read in row-major order.
-class strided_source final : public element_source {
-public:
-    strided_source(const void* origin, std::size_t element_size, extents shape, extents strides,
-                   std::shared_ptr<const void> owner) noexcept
-        : origin_(static_cast<const std::byte*>(origin)),
-          element_size_(element_size),
-          shape_(std::move(shape)),
-          strides_(std::move(strides)),
-          owner_(std::move(owner)) {}
-
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        std::byte* const gathered = buffer.room_for(count * element_size_);
-        const auto bytes = static_cast<std::int64_t>(element_size_);
-        const auto wanted = static_cast<std::int64_t>(count);
-        extents index = index_at(position, shape_);
-        for (std::int64_t done = 0; done < wanted;) {
-            const std::byte* const from = origin_ + offset_of(index, strides_) * bytes;
-            const std::int64_t width = shape_.back();
-            if (const std::int64_t rows = transposed_rows(index, wanted - done); rows > 1) {
-                copy_transposed(from, strides_.back(), gathered + done * bytes, width, rows, width, element_size_);
-                done += rows * width;
-                index[index.size() - 2] += rows - 1;
-            } else {
-                const std::int64_t run = (std::min)(width - index.back(), wanted - done);
-                copy_strided(from, strides_.back(), gathered + done * bytes, 1, run, element_size_);
-                done += run;
-            }
-            index.back() = 0;
-            for (std::size_t axis = index.size() - 1; axis-- > 0 && ++index[axis] == shape_[axis];) index[axis] = 0;
-        }
-        return gathered;
-    }
-
-private:
-    /// How many whole rows from `index` on, within `count` elements, lie side by side in memory.
-    [[nodiscard]] std::int64_t transposed_rows(const extents& index, std::int64_t count) const noexcept {
-        if (index.size() < 2 || index.back() != 0 || strides_[index.size() - 2] != 1) return 0;
-        return (std::min)(count / shape_.back(), shape_[index.size() - 2] - index[index.size() - 2]);
-    }
-
-    const std::byte* origin_;
-    std::size_t element_size_;
-    extents shape_;
-    extents strides_;
-    std::shared_ptr<const void> owner_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/formats/npy_data.hpp
-/// Makes a tensor of an npy file, or of a member of an npz archive.
-
-#include <algorithm>
-#include <memory>
-#include <string>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Refuses the bytes that are 256 to 448 in float8_e4m3fn, and infinity or NaN in the IEEE-like float8_e4m3.
-class ambiguous_e4m3_source final : public element_source {
-public:
-    ambiguous_e4m3_source(shared_source source, std::string name) noexcept
-        : source_(std::move(source)), name_(std::move(name)) {}
-
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        const std::byte* const bytes = source_->read(position, count, buffer);
-        const auto is_ambiguous = [](std::byte each) { return (std::to_integer<unsigned>(each) & 0x7FU) - 0x78U < 7; };
-        if (std::none_of(bytes, bytes + count, is_ambiguous)) return bytes;
-        throw error({name_},
-                    "it holds bytes that are finite in float8_e4m3fn, but infinite or NaN in the float8_e4m3 of "
-                    "ml_dtypes and JAX, which assay does not read; if you mean the former, say float8_e4m3fn");
-    }
-
-    [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
-    void confirm() const override { source_->confirm(); }
-
-private:
-    shared_source source_;
-    std::string name_;
-};
-
-/// `head` is the start of an npy file of `file_size` bytes, its header at least.
-/// `source_from(offset, element_size)` gives the elements that start at that byte of the file.
-template <class SourceFrom>
-tensor tensor_from_npy(std::string_view head, std::uint64_t file_size, const std::string& name,
-                       const npy_options& options, SourceFrom source_from) {
-    const npy_preamble preamble(head, name);
-    if (head.size() < preamble.data_start) throw error({name}, "the file is cut short in its header");
-    npy_dict dict =
-        npy_dict_parser(head.substr(preamble.dict_start, preamble.data_start - preamble.dict_start), name).parse();
-    const npy_type stored_as = parse_descr(dict.descr, options.byte_type, name);
-    const std::size_t element_size = facts(stored_as.type).size;
-    const std::uint64_t needed = element_count(dict.shape, name) * element_size;
-    if (const std::uint64_t held = file_size - preamble.data_start; held != needed) {
-        throw error({name}, (held < needed ? "the file is cut short: " : "the file is longer than its header says: ") +
-                                std::string(to_string(stored_as.type)) + " " + extents_text(dict.shape) + " needs " +
-                                counted(needed, "byte") + " of data, and it has " + count_text(held));
-    }
-    shared_source data = source_from(preamble.data_start, element_size);
-    if (stored_as.swapped && element_size > 1) {
-        data = std::make_shared<swapped_source>(data, stored_as.type);
-    }
-    if (options.byte_type_is_ambiguous && dict.descr.ends_with("V1"))
-        data = std::make_shared<ambiguous_e4m3_source>(data, name);
-    if (dict.fortran_order && needed != 0 && !is_row_major(dict.shape, column_major_strides(dict.shape))) {
-        data = std::make_shared<reordered_source>(data, element_size, dict.shape, column_major_strides(dict.shape));
-    }
-    return make_tensor({stored_as.type, std::move(data)}, std::move(dict.shape));
-}
-
-inline tensor npy_in(const byte_range& bytes, const std::string& name, const npy_options& options) {
-    constexpr std::size_t preamble_size = 12;
-    const std::string head = bytes.head(npy_preamble(bytes.head(preamble_size), name).data_start);
-    return tensor_from_npy(head, bytes.size(), name, options, [&](std::size_t start, std::size_t size) {
-        return bytes.part(start, bytes.size() - start, "an array").elements(size);
-    });
-}
-
-inline tensor open_npy(file source, const npy_options& options) {
-    const file_status status = source.status();
-    const std::string name = source.name();
-    if (!status.regular) throw error({name}, "not a regular file");
-    // One read takes a small file whole, or else the usual header.
-    constexpr std::uint64_t small_file = 1 << 16;
-    constexpr std::uint64_t usual_header = 256;
-    const auto head = std::make_shared<std::string>(
-        static_cast<std::size_t>(status.size <= small_file ? status.size : usual_header), '\0');
-    head->resize(source.read(head->data(), head->size()));
-    if (const std::size_t header_size = npy_preamble(*head, name).data_start; head->size() < header_size) {
-        head->resize(header_size);
-        head->resize(source.read_at(0, head->data(), header_size));
-    }
-    return tensor_from_npy(*head, (std::max<std::uint64_t>)(status.size, head->size()), name, options,
-                           [&](std::size_t start, std::size_t size) -> shared_source {
-                               if (head->size() >= status.size)
-                                   return std::make_shared<memory_source>(head->data() + start, size, head);
-                               return std::make_shared<file_source>(std::move(source), start, size, status);
-                           });
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/source/derived_source.hpp
-/// A tensor that is worked out from others, a range of elements at a time.
-
-#include <array>
-#include <span>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// A tensor_source whose element at each position is `combine(position, elements of the inputs there)`.
-template <std::size_t Count, class Combine>
-struct derived_source {
-    using value_type = double;
-
-    std::array<tensor, Count> inputs;  ///< Of one size. The first gives the shape.
-    Combine combine;
-
-    [[nodiscard]] const extents& shape() const noexcept { return inputs[0].shape(); }
-
-    void read(std::uint64_t position, std::span<double> values) const {
-        constexpr std::size_t step = 1 << 13;
-        std::vector<double> pieces(Count * (values.size() < step ? values.size() : step));
-        for (std::size_t done = 0; done < values.size(); done += step) {
-            const std::size_t size = values.size() - done < step ? values.size() - done : step;
-            for (std::size_t input = 0; input < Count; ++input)
-                inputs[input].read(position + done, std::span(pieces).subspan(input * size, size));
-            for (std::size_t i = 0; i < size; ++i) {
-                std::array<double, Count> there;
-                for (std::size_t input = 0; input < Count; ++input) there[input] = pieces[input * size + i];
-                values[done + i] = combine(position + done + i, there);
-            }
-        }
-    }
-};
-
-/// It has the type of the first input, though its elements are worked out in double.
-template <std::size_t Count, class Combine>
-tensor derived_from(std::array<tensor, Count> inputs, Combine combine) {
-    const dtype type = inputs[0].type();
-    const tensor made(derived_source<Count, Combine>{std::move(inputs), std::move(combine)});
-    return make_tensor({type, data_of(made).source, dtype::f64}, made.shape());
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/run/pair_reading.hpp
-/// Opens the tensors of a pair.
-
-#include <optional>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline tensor read_entry(const dump_entry& entry, const dump_options& options) {
-    return entry.read ? entry.read() : open_npy(file::open_named(entry.file), options.npy);
-}
-
-struct opened_pair {
-    tensor actual;
-    tensor expected;
-    std::vector<std::optional<tensor>> controls{};
-    std::optional<double> update_step{};  ///< Set if all of them are updates: see pair_context.
-};
-
-/// Nothing if the run lacks the tensor, or holds something else under its name. A damaged file is an error.
-inline std::optional<tensor> open_other(const dump_entry* entry, const tensor& expected, const dump_options& options) {
-    if (entry == nullptr || !has_values(*entry)) return std::nullopt;
-    try {
-        const tensor other = read_entry(*entry, options);
-        if (entry->typeless) return bytes_like(other, entry->file, expected, options.npy.byte_type);
-        return entry->shapeless && other.size() == expected.size() ? make_tensor(data_of(other), expected.shape())
-                                                                   : other;
-    } catch (const unsupported_array&) {
-        return std::nullopt;
-    }
-}
-
-/// Makes each tensor its difference from the weights `before`.
-inline void take_updates(opened_pair& pair, const tensor& before) {
-    const dtype stored = coarser(pair.actual.type(), pair.expected.type());
-    if (before.shape() != pair.expected.shape() || pair.actual.shape() != before.shape() || is_exact(stored) ||
-        is_complex(stored))
-        return;
-    const tensor_statistics weights =
-        measure_values(before, pair.expected, {}, {}, erased_rule::of(auto_rule()), {}, {}).statistics;
-    // Unrelated weights are √2 apart. Taking that for an update would hide any fault.
-    if (weights.count >= many_elements && weights.rel_l2 > 1.2) return;
-    const double rms = weights.actual.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(weights.count, 1)));
-    // Each step rounds the weights anew, so a few roundings are allowed for.
-    pair.update_step = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
-    const auto update_of = [&](const tensor& after) {
-        return derived_from(std::array{after, before}, [](std::uint64_t, const std::array<double, 2>& both) {
-            return is_finite(both[1]) ? both[0] - both[1] : both[0];
-        });
-    };
-    pair.actual = update_of(pair.actual);
-    pair.expected = update_of(pair.expected);
-    for (std::optional<tensor>& control : pair.controls) {
-        if (control && control->shape() == before.shape()) control = update_of(*control);
-    }
-}
-
-/// Throws unsupported_array only if neither side holds numbers: numbers on one side alone are a real difference.
-inline opened_pair open_pair(const entry_pair& pair, const dump_options& options) {
-    std::optional<unsupported_array> unsupported;
-    const auto open = [&](const dump_entry& entry) -> std::optional<tensor> {
-        try {
-            return read_entry(entry, options);
-        } catch (const unsupported_array& cause) {
-            unsupported = cause;
-            return std::nullopt;
-        }
-    };
-    std::optional<tensor> actual = open(*pair.actual);
-    std::optional<tensor> expected = open(*pair.expected);
-    if (!actual && !expected) throw unsupported_array(*unsupported);
-    if (!actual || !expected) throw error(unsupported->what());
-    give_types(*actual, *expected, *pair.actual, *pair.expected, options.npy.byte_type);
-    // A tensor whose shape was not saved takes its partner's.
-    if (actual->size() == expected->size()) {
-        if (pair.actual->shapeless) actual = make_tensor(data_of(*actual), expected->shape());
-        if (pair.expected->shapeless) expected = make_tensor(data_of(*expected), actual->shape());
-    }
-    opened_pair opened{std::move(*actual), std::move(*expected)};
-    for (std::size_t i = 0; i < options.controls.size(); ++i)
-        opened.controls.push_back(open_other(pair.others[i], opened.expected, options));
-    if (!options.before) return opened;
-    if (const std::optional<tensor> before = open_other(pair.others.back(), opened.expected, options))
-        take_updates(opened, *before);
-    return opened;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/run/policy_access.hpp
-/// Opens any_rule and metric_column to the rest of the library.
-
-#include <string>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-struct policy_access {
-    static const erased_rule& rule(const any_rule& held) noexcept { return held.rule_; }
-    static erased_rule& rule(any_rule& held) noexcept { return held.rule_; }
-    static statistic_tolerance tolerance(const any_rule& held, const pair_context& pair) {
-        return held.tolerance_(pair);
-    }
-    static const std::string& name(const metric_column& held) noexcept { return held.name_; }
-    static const erased_metric& fresh(const metric_column& held) noexcept { return held.fresh_; }
-    static double value(const metric_column& held, const erased_metric& done) { return held.value_of_(done); }
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -11568,924 +15833,6 @@ inline dump_entry lined_up_entry(const shared_fit& fit) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/layouts/stray_files.hpp
-/// Tells the files that plainly hold no tensor from those that may, among the files that no layout reads.
-
-#include <algorithm>
-#include <string>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// What msprobe, MindSpore, TensorBoard, tokenizers, version control and caches leave beside tensors.
-inline bool is_known_side_file(std::string_view way_from_root) {
-    const std::string_view name = dump_file_name(way_from_root);
-    const word_list starts{"ms_output_trace_code_graph_", "ms_global_execution_order_graph_", "events.out.tfevents.",
-                           ".assay-"};
-    const word_list folders{"/.git/", "/.hg/", "/.svn/", "/.cache/", "/.dump_metadata/", "/__pycache__/"};
-    const std::string way = concat({"/", way_from_root});
-    return is_one_of(name, {"stack.json", "construct.json", "tokenizer.model", "spiece.model",
-                            "sentencepiece.bpe.model", ".DS_Store"}) ||
-           std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return name.starts_with(start); }) ||
-           std::any_of(folders.begin(), folders.end(), [&](std::string_view folder) { return contains(way, folder); });
-}
-
-/// Pictures, documents and programs, by their first bytes.
-inline bool is_media(std::string_view name, std::string_view head) {
-    const word_list magics{"\x89PNG", "\xFF\xD8\xFF", "GIF8", "%PDF-", "\177ELF"};
-    return (head.starts_with("PK") && contains(" .xlsx .docx .pptx ", ending_between_blanks(name))) ||
-           std::any_of(magics.begin(), magics.end(), [&](std::string_view magic) { return head.starts_with(magic); });
-}
-
-inline bool is_polygraphy_results(std::string_view head) noexcept {
-    for (const std::string_view word : {"{", "\"lst\"", ":", "["}) {
-        take_blanks(head);
-        if (!take(head, word)) return false;
-    }
-    return true;
-}
-
-inline constexpr std::string_view unread_polygraphy_text =
-    "it holds Polygraphy's results, which polygraphy_layout reads by the ending .json";
-
-/// Text may be a tensor if it is nearly all numbers, or holds base64: one very long word, or the start of an npy file.
-inline bool is_prose(std::string_view name, std::string_view head) {
-    const auto is_binary = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_blank(c) && c != '\x1B'; };
-    if (std::any_of(head.begin(), head.end(), is_binary)) return false;
-    const auto is_separator = [](char c) { return is_blank(c) || contains(",;[]{}()\"", {&c, 1}); };
-    const bool is_page = contains(" .html .htm .svg .ipynb ", ending_between_blanks(name));
-    constexpr std::size_t longest_word = 1000;
-    std::size_t words = 0;
-    std::size_t numbers = 0;
-    std::string_view word;
-    for (take_while(head, is_separator); !head.empty(); take_while(head, is_separator)) {
-        word = take_while(head, [&](char c) { return !is_separator(c); });
-        if ((word.size() > longest_word || word.starts_with("k05VTVBZ")) && !is_page) return false;
-        const bool is_number = parse_real(word).has_value() || is_one_of_ignoring_case(word, {"true", "false"});
-        (is_number ? numbers : words) += word != ":" ? 1U : 0U;
-    }
-    if (words == 0 && numbers == 1) return all_digits(word);  // A process id, say.
-    return numbers == 0 ||
-           (!contains(" .csv .tsv ", ending_between_blanks(name)) ? numbers <= 2 * words : numbers < words);
-}
-
-/// Why a file that may hold tensors is not compared; empty if it plainly holds none. Its content decides, since an
-/// ending such as ".out" is given to logs and to tensors alike.
-inline std::string why_not_compared(const std::string& path, std::string_view way_from_root, entry_kind kind) {
-    const std::string_view name = dump_file_name(path);
-    if (is_known_side_file(way_from_root)) return {};
-    if (kind == entry_kind::dead_link) return "it is a link that leads nowhere";
-    if (kind == entry_kind::special) return "it is not a regular file";
-    if (name == api_file_name || name == statistic_file_name || capture_files::of_index(name))
-        return "it belongs to a dump further down; give that dump's own folder";
-    if (!foreign_format_of(name, "").empty()) return "it is " + unread_format_text(name, "");
-    std::string head(4096, '\0');
-    try {
-        head.resize(file::open_named(path).read(head.data(), head.size()));
-    } catch (const error& problem) {
-        return problem.what();
-    }
-    if (is_polygraphy_results(head)) return std::string(unread_polygraphy_text);
-    if (is_media(name, head) || (foreign_format_of("", head).empty() && is_prose(name, head))) return {};
-    return "it is " + unread_format_text(name, head);
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/file_tree.hpp
-/// Sorts every file of a tree by what it is: a tensor, an archive of them, one that is not compared, or no tensor.
-
-#include <algorithm>
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-enum class file_role { npy, archive, not_compared };
-
-struct tree_file {
-    std::string path;
-    std::string name;  ///< The way from the root, without an ending that a layout claims.
-    file_role role = file_role::npy;
-    std::string reason{};  ///< Why it is not compared.
-};
-
-struct file_tree {
-    std::vector<tree_file> files{};
-    std::vector<dump_problem> problems{};
-    std::size_t other_files = 0;
-};
-
-/// The length of the longest ending of `name` that a layout claims, or that one of assay's own would; else 0.
-inline std::size_t claimed_ending(std::string_view name, const std::vector<any_layout>& layouts) noexcept {
-    std::size_t longest = 0;
-    const auto consider = [&](std::string_view ending) {
-        if (ends_with_ignoring_case(name, ending)) longest = (std::max)(longest, ending.size());
-    };
-    for (const std::string_view ending : archive_endings) consider(ending);
-    for (const any_layout& layout : layouts) std::for_each(layout.endings().begin(), layout.endings().end(), consider);
-    return longest;
-}
-
-inline const any_layout* layout_for(const std::string& path, const std::vector<any_layout>& layouts) {
-    const std::filesystem::path root = path_from_text(path);
-    const auto found =
-        std::find_if(layouts.begin(), layouts.end(), [&](const any_layout& each) { return each.recognizes(root); });
-    return found != layouts.end() ? &*found : nullptr;
-}
-
-inline error no_layout_for(const std::string& path) {
-    return {{path}, "none of the layouts reads this file; add one of <assay/dump/all_layouts.hpp> to the options"};
-}
-
-inline void add_file(file_tree& tree, std::string path, std::string name, entry_kind kind,
-                     const std::vector<any_layout>& layouts) {
-    std::size_t claimed = claimed_ending(name, layouts);
-    // Caches and version control have files of their own with these endings.
-    if (claimed != 0 && contains(" .bin .metadata ", ending_between_blanks(name)) && is_known_side_file(name))
-        claimed = 0;
-    if (claimed != 0 || ends_with_ignoring_case(name, npy_ending)) {
-        name.resize(name.size() - (claimed != 0 ? claimed : npy_ending.size()));
-        tree.files.push_back({std::move(path), std::move(name), claimed != 0 ? file_role::archive : file_role::npy});
-    } else if (dump_file_name(name) == api_file_name && layout_for(path, layouts) == nullptr) {
-        tree.problems.push_back({no_layout_for(path), {dump_folder_of(name)}});
-    } else if (const std::string_view layout = optional_layout_for(name);
-               !layout.empty() && !is_known_side_file(name)) {
-        tree.files.push_back({std::move(path), std::move(name), file_role::not_compared,
-                              concat({"reading it needs ", layout, " among the layouts"})});
-    } else if (std::string reason = why_not_compared(path, name, kind); !reason.empty()) {
-        // Only its content tells such a file from other JSON, so no layout claims its ending.
-        const bool is_read = reason == unread_polygraphy_text && layout_for(path, layouts) != nullptr;
-        tree.files.push_back({std::move(path), std::move(name), is_read ? file_role::archive : file_role::not_compared,
-                              std::move(reason)});
-    } else {
-        ++tree.other_files;
-    }
-}
-
-/// Adds all that is in `folder` and not `is_left_out`. `prefix` is the way to it from the root.
-inline void add_folder(file_tree& tree, const std::string& folder, const std::string& prefix,
-                       const std::vector<any_layout>& layouts, function_ref<bool(const std::string&)> is_left_out) {
-    for (tree_walk walk(folder, folder_links::every_way, is_left_out); const auto visited = walk.next();) {
-        if (visited->problem) tree.problems.push_back({*visited->problem, {prefix + visited->prefix}});
-        for (const auto& [name, kind] : visited->entries) {
-            std::string path = path_in(visited->path, name);
-            if (is_folder(kind) || (is_left_out && is_left_out(path))) continue;
-            add_file(tree, std::move(path), concat({prefix, visited->prefix, name}), kind, layouts);
-        }
-    }
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/run_order.hpp
-/// The run order of tensors whose dump records none.
-
-#include <algorithm>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Whether names say their place in the run, as "012.attention" or "op12_add" do. "layers.3.mlp" and "layers.3.norm"
-/// do not: they share their number.
-inline bool are_numbered(const std::vector<std::string_view>& sorted_names) {
-    if (sorted_names.size() < 2) return true;
-    std::string_view start = sorted_names.front();
-    const auto starts_with_number = [&](std::string_view name) {
-        return name.starts_with(start) && name.size() > start.size() && is_digit(name[start.size()]);
-    };
-    const auto same_number = [&](std::string_view a, std::string_view b) {
-        // An op's inputs and outputs may share its number.
-        const bool is_one_op = op_port_of(a) && op_port_of(b) && op_port_of(a)->op == op_port_of(b)->op;
-        return !is_one_op && a.substr(0, skip_digits(a, start.size())) == b.substr(0, skip_digits(b, start.size()));
-    };
-
-    for (const std::string_view name : sorted_names) {
-        start = start.substr(
-            0, static_cast<std::size_t>(std::mismatch(start.begin(), start.end(), name.begin(), name.end()).first -
-                                        start.begin()));
-    }
-    while (!start.empty() && is_digit(start.back())) start.remove_suffix(1);
-    return std::all_of(sorted_names.begin(), sorted_names.end(), starts_with_number) &&
-           std::adjacent_find(sorted_names.begin(), sorted_names.end(), same_number) == sorted_names.end();
-}
-
-/// Numbers in the names come first. Without them the listing stays as it is, if its order is known, and else goes by
-/// name, as a guess.
-inline dump_listing in_run_order(dump_listing listing, bool order_is_known) {
-    const auto by_name = [](const dump_entry& a, const dump_entry& b) { return natural_less(a.name, b.name); };
-    std::vector<std::string_view> names;
-    names.reserve(listing.entries.size());
-    for (const dump_entry& entry : listing.entries) names.emplace_back(entry.name);
-    const bool is_sorted = std::is_sorted(names.begin(), names.end(), natural_less);
-    if (!is_sorted) std::sort(names.begin(), names.end(), natural_less);
-    const bool numbered = are_numbered(names);
-    if (!is_sorted && (numbered || !order_is_known))
-        std::stable_sort(listing.entries.begin(), listing.entries.end(), by_name);
-    listing.order_is_guess = !numbered && !order_is_known;
-    return listing;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/layouts/plain_lister.hpp
-/// Lists the files of a tree as tensors, each named by its path.
-
-#include <algorithm>
-#include <array>
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <set>
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class plain_lister {
-public:
-    explicit plain_lister(const std::vector<any_layout>& layouts) : layouts_(layouts) {}
-
-    dump_listing list(file_tree tree) && {
-        const std::set<std::string> second_copies = set_second_copies_apart(tree.files);
-        std::sort(tree.files.begin(), tree.files.end(), [](const tree_file& a, const tree_file& b) {
-            return natural_less(a.name, b.name) || (a.name == b.name && a.path < b.path);
-        });
-        dump_listing found{.problems = std::move(tree.problems), .other_files = tree.other_files};
-        std::map<const tree_file*, dump_listing> archives = list_archives(tree.files);
-        std::vector<std::string_view> sources;
-        found.entries.reserve(tree.files.size());
-        for (const tree_file& each : tree.files) {
-            if (each.role == file_role::not_compared || named_by_others_.contains(each.path)) continue;
-            sources.emplace_back(each.name);
-            if (second_copies.contains(each.path)) {
-                for (dump_entry& entry : archives[&each].entries) entry.optional = true;
-            }
-            each.role == file_role::npy ? found.entries.push_back({each.name, each.path})
-                                        : append(found, std::move(archives[&each]));
-        }
-        const bool order_is_known = !found.order_is_guess && are_numbered(sources);
-        found = in_run_order(std::move(found), order_is_known);
-        for (const tree_file& each : tree.files) {
-            if (each.role == file_role::not_compared && !named_by_others_.contains(each.path))
-                found.entries.push_back(not_compared(each));
-        }
-        return found;
-    }
-
-    /// A file that is the whole dump. Whatever its ending, it may be an npy file.
-    dump_listing list_file(const std::string& path) && {
-        if (claimed_ending(path, layouts_) != 0 || ends_with_ignoring_case(path, ".json"))
-            return list_archive({path, ""});
-        if (const std::string_view layout = optional_layout_for(path); !layout.empty())
-            throw error({path}, concat({"reading it needs ", layout, " among the layouts"}));
-        return {{{path_text(path_from_text(path).stem()), path}}};
-    }
-
-private:
-    /// The usual names of a model add nothing to those of its tensors, so that its folder also pairs with a single
-    /// file.
-    static bool adds_nothing(const tree_file& archive) {
-        std::string_view name = dump_file_name(archive.name);
-        if (take(name, "pytorch_model")) return name.empty() || (contains(name, "-of-") && !contains(name, "."));
-        return name.empty() || name == "model";
-    }
-
-    /// A model's folder may hold it in several formats, and an engine's a tensor as both bytes and npy. Then the first
-    /// format keeps the name. The others keep their endings, and need no partner. Returns their paths.
-    static std::set<std::string> set_second_copies_apart(std::vector<tree_file>& files) {
-        const auto format_of = [](const tree_file& file) {
-            constexpr std::array<std::string_view, 8> last{".metadata", ".pt", ".pth", ".ckpt",
-                                                           ".gguf",     ".pb", ".bin", ".onnx"};
-            for (std::size_t i = 0; i < last.size(); ++i) {
-                if (ends_with_ignoring_case(file.path, last[i])) return i + 1;
-            }
-            return ends_with_ignoring_case(file.path, ".raw") ? last.size() + 1 : 0;
-        };
-        const auto key_of = [](const tree_file& file) {
-            return adds_nothing(file) ? dump_folder_of(file.name) : file.name;
-        };
-        std::set<std::string> apart;
-        if (std::none_of(files.begin(), files.end(), format_of)) return apart;
-        std::map<std::string, std::size_t> first_format;
-        for (const tree_file& each : files) {
-            std::size_t& first = first_format.try_emplace(key_of(each), format_of(each)).first->second;
-            first = (std::min)(first, format_of(each));
-        }
-        for (tree_file& each : files) {
-            if (each.role != file_role::archive || first_format[key_of(each)] == format_of(each)) continue;
-            each.name = concat({dump_folder_of(each.name), dump_file_name(each.path)});
-            apart.insert(each.path);
-        }
-        return apart;
-    }
-
-    static dump_entry not_compared(const tree_file& file) {
-        const auto refuse = [path = file.path, why = file.reason]() -> tensor { throw unsupported_array({path}, why); };
-        return {.name = file.name, .file = file.path, .read = refuse, .optional = true};
-    }
-
-    /// Those with the longest endings go first, since an index has a longer one than the shards that it names.
-    std::map<const tree_file*, dump_listing> list_archives(const std::vector<tree_file>& files) {
-        std::multimap<std::size_t, const tree_file*, std::greater<>> by_ending;
-        for (const tree_file& each : files) {
-            if (each.role == file_role::archive) by_ending.emplace(claimed_ending(each.path, layouts_), &each);
-        }
-        std::map<const tree_file*, dump_listing> listed;
-        for (const auto& [ending, archive] : by_ending) {
-            if (!named_by_others_.contains(archive->path)) listed[archive] = list_archive(*archive);
-        }
-        return listed;
-    }
-
-    /// An archive in a tree is like a folder of its tensors.
-    dump_listing list_archive(const tree_file& archive) {
-        const std::string prefix = adds_nothing(archive) ? dump_folder_of(archive.name) : archive.name + '/';
-        dump_listing members;
-        try {
-            const std::filesystem::path file = regular_path(archive.path);
-            const any_layout* layout = layout_for(archive.path, layouts_);
-            if (layout == nullptr) throw no_layout_for(archive.path);
-            for (const dump_part& part : layout->parts(file)) append(members, while_reading(archive.path, part.list));
-        } catch (const error& problem) {
-            members.problems.push_back({problem});
-        }
-        if (members.entries.empty() && members.problems.empty()) ++members.other_files;
-        const auto note = [&](const std::string& file) {
-            if (file != archive.path) named_by_others_.insert(file);
-        };
-        // Such a file may be one bare tensor, whose name has no slash after it.
-        const bool may_be_bare = !optional_layout_for(archive.path).empty() && !adds_nothing(archive);
-        for (dump_entry& entry : members.entries) {
-            note(entry.file);
-            const bool is_bare = entry.name.empty() && (may_be_bare || members.entries.size() == 1);
-            entry.name = is_bare ? archive.name : prefix + entry.name;
-        }
-        for (dump_problem& problem : members.problems) {
-            note(problem.cause.where().file);
-            for (std::string& start : problem.may_hold)
-                start.insert(0, may_be_bare && start.empty() ? archive.name : prefix);
-        }
-        std::for_each(members.used_files.begin(), members.used_files.end(), note);
-        return members;
-    }
-
-    const std::vector<any_layout>& layouts_;
-    std::set<std::string> named_by_others_;
-};
-
-inline dump_listing list_plain(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
-    if (!is_folder(entry_kind_of(root))) return plain_lister(layouts).list_file(path_text(root));
-    file_tree tree;
-    add_folder(tree, path_text(root), "", layouts, {});
-    return plain_lister(layouts).list(std::move(tree));
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/run/run_parts.hpp
-/// Splits one run into its ranks and steps, so that every file under its root belongs to one of them.
-
-#include <algorithm>
-#include <filesystem>
-#include <map>
-#include <memory>
-#include <string>
-#include <unordered_set>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// "step1/rank_0/x" has both. The first folder of each kind counts.
-inline part_key key_in_folders(std::string_view name) {
-    part_key key;
-    if (!contains(name, "/")) return key;
-    const auto number_in = [](std::string_view folder, std::string_view word) -> part_number {
-        if (!equal_ignoring_case(folder.substr(0, word.size()), word)) return std::nullopt;
-        folder.remove_prefix(word.size());
-        return number_after(folder.starts_with('_') || folder.starts_with('-') ? folder.substr(0, 1) : "", folder);
-    };
-    for (const std::string_view folder : split(name.substr(0, name.rfind('/')), '/')) {
-        if (!key.step) key.step = number_in(folder, "step");
-        if (!key.rank) key.rank = number_in(folder, "rank");
-    }
-    return key;
-}
-
-/// Moves each of the `items` to the empty list for its key. Mostly there is one key, and nothing needs to move.
-template <class Item, class KeyOf, class ListFor>
-void share_out(std::vector<Item>& items, KeyOf key_of, ListFor list_for) {
-    std::vector<part_key> keys(items.size());
-    std::transform(items.begin(), items.end(), keys.begin(), key_of);
-    if (!keys.empty() && std::count(keys.begin(), keys.end(), keys.front()) == std::ssize(keys))
-        return list_for(keys.front()).swap(items);
-    for (std::size_t i = 0; i < items.size(); ++i) list_for(keys[i]).push_back(std::move(items[i]));
-    items = {};
-}
-
-/// Tensors beside a framework's dump are compared too, but the other side need not have them.
-inline dump_listing list_beside_dump(file_tree tree, const std::vector<any_layout>& layouts) {
-    dump_listing found = plain_lister(layouts).list(std::move(tree));
-    for (dump_entry& entry : found.entries) entry.optional = true;
-    found.order_is_guess = false;
-    return found;
-}
-
-/// Adds a part for each rank and step that the tree's folders name. Files that hold no tensor make no part of their
-/// own.
-template <class List>
-void add_parts_of(std::vector<dump_part>& parts, file_tree tree, List list) {
-    std::map<part_key, file_tree> by_key;
-    share_out(
-        tree.files, [](const tree_file& each) { return key_in_folders(each.name); },
-        [&](const part_key& key) -> auto& { return by_key[key].files; });
-    for (dump_problem& each : tree.problems)
-        by_key[key_in_folders(each.may_hold.front())].problems.push_back(std::move(each));
-    for (auto& [key, files] : by_key) {
-        parts.push_back(
-            {key.rank, key.step, [list, held = std::make_shared<file_tree>(std::move(files))] { return list(*held); }});
-    }
-    if (parts.empty()) parts.push_back({.list = [] { return dump_listing(); }});
-    parts.front().list = [listed = std::move(parts.front().list), others = tree.other_files] {
-        dump_listing found = listed();
-        found.other_files += others;
-        return found;
-    };
-}
-
-/// A part's listing, and after it whatever else lies in the folders that the part claims.
-inline dump_listing with_unused_files(dump_listing listed, const std::vector<std::string>& claims,
-                                      const std::string& root, const std::vector<any_layout>& layouts) {
-    std::unordered_set<std::string_view> used(listed.used_files.begin(), listed.used_files.end());
-    for (const dump_entry& entry : listed.entries) {
-        if (!entry.file.empty()) used.insert(entry.file);
-    }
-    for (const dump_problem& problem : listed.problems) used.insert(problem.cause.where().file);
-    const auto is_used = [&](const std::string& path) { return used.contains(path); };
-    file_tree unused;
-    for (const std::string& claim : claims) {
-        const std::string name = claim.starts_with(path_in(root, "")) ? claim.substr(path_in(root, "").size()) : "";
-        if (is_used(claim)) continue;
-        const entry_kind kind = entry_kind_of(path_from_text(claim));
-        is_folder(kind) ? add_folder(unused, claim, path_in(name, ""), layouts, is_used)
-                        : add_file(unused, claim, name, kind, layouts);
-    }
-    append(listed, list_beside_dump(std::move(unused), layouts));
-    return listed;
-}
-
-/// Makes a layout's parts account for every file under `root`, if they say which they claim.
-inline std::vector<dump_part> covering_root(std::vector<dump_part> parts, const std::string& root,
-                                            const std::vector<any_layout>& layouts) {
-    std::unordered_set<std::string> claimed;
-    for (dump_part& part : parts) {
-        if (part.claims.empty()) continue;
-        claimed.insert(part.claims.begin(), part.claims.end());
-        part.list = [list = std::move(part.list), claims = part.claims, root, &layouts] {
-            return with_unused_files(list(), claims, root, layouts);
-        };
-    }
-    if (claimed.empty() || claimed.contains(root) || !is_folder(entry_kind_of(path_from_text(root)))) return parts;
-    file_tree rest;
-    add_folder(rest, root, "", layouts, [&](const std::string& path) { return claimed.contains(path); });
-    add_parts_of(parts, std::move(rest),
-                 [&layouts](file_tree files) { return list_beside_dump(std::move(files), layouts); });
-    return parts;
-}
-
-/// Lists the `parts` now, and makes new ones by `key_of` each name. Each of those can be listed once.
-inline std::vector<dump_part> split_by_names(const std::vector<dump_part>& parts,
-                                             function_ref<part_key(std::string_view)> key_of) {
-    std::vector<dump_part> pieces;
-    for (const dump_part& part : parts) {
-        dump_listing whole;
-        try {
-            whole = part.list();
-        } catch (const error& problem) {
-            whole.problems.push_back({problem});
-        }
-        std::map<part_key, dump_listing> by_key;
-        share_out(
-            whole.entries, [&](const dump_entry& entry) { return key_of(entry.name); },
-            [&](const part_key& key) -> auto& { return by_key[key].entries; });
-        for (dump_problem& problem : std::exchange(whole.problems, {})) {
-            by_key[key_of(problem.may_hold.empty() ? "" : problem.may_hold.front())].problems.push_back(
-                std::move(problem));
-        }
-        for (auto& [key, listing] : by_key) listing.order_is_guess = whole.order_is_guess;
-        append(by_key.empty() ? by_key[{}] : by_key.begin()->second, std::move(whole));
-        for (auto& [key, listing] : by_key) {
-            dump_part& piece = pieces.emplace_back(part);
-            piece.step = key.step;
-            piece.rank = key.rank;
-            piece.list = [held = std::make_shared<dump_listing>(std::move(listing))] { return std::move(*held); };
-        }
-    }
-    return pieces;
-}
-
-struct run_parts {
-    std::vector<dump_part> parts{};
-    bool is_plain_tree = false;  ///< Its ranks and steps, if it has any, are only what its folders are called.
-    bool is_mindspore_dump = false;
-};
-
-/// By the first layout that recognizes `root`: the caller's, then the built-in ones. A plain tree is not walked yet.
-inline run_parts recognized_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
-    const std::string top = path_text(root);
-    std::error_code problem;
-    if (!std::filesystem::exists(std::filesystem::status(root, problem)))
-        throw error({top}, "cannot read: " + problem.message());
-    for (const any_layout& layout : layouts) {
-        if (layout.recognizes(root)) return {covering_root(layout.parts(root), top, layouts)};
-    }
-    if (capture_layout::recognizes(root)) return {covering_root(capture_layout::parts(root), top, layouts)};
-    if (std::vector<dump_part> found = mindspore_layout::parts(root); !found.empty())
-        return {.parts = covering_root(std::move(found), top, layouts), .is_mindspore_dump = true};
-    if (!is_folder(entry_kind_of(root))) return {{{.list = [root, &layouts] { return list_plain(root, layouts); }}}};
-    return {.is_plain_tree = true};
-}
-
-/// Any thread may call it.
-inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
-    file_tree tree;
-    add_folder(tree, path_text(root), "", layouts, {});
-    std::vector<dump_part> parts;
-    add_parts_of(parts, std::move(tree),
-                 [&layouts](file_tree files) { return plain_lister(layouts).list(std::move(files)); });
-    return parts;
-}
-
-/// `layouts` must outlive the parts.
-inline std::vector<run_parts> parts_of(const std::vector<dump_side>& runs, const std::vector<any_layout>& layouts,
-                                       std::size_t threads) {
-    std::vector<run_parts> found;
-    found.reserve(runs.size());
-    for (const dump_side& run : runs)
-        found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
-    const auto walk = [&](std::size_t run) {
-        return found[run].is_plain_tree ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
-    };
-    parallel_in_order(runs.size(), threads, walk,
-                      [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });
-    return found;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/lineup/folded_parts.hpp
-/// Brings together the parts of a run that are to be compared as one: its ranks, or its steps.
-
-#include <set>
-#include <string>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline std::set<std::int64_t> numbers_in(const run_parts& run, part_number dump_part::*which) {
-    std::set<std::int64_t> found;
-    for (const dump_part& part : run.parts) {
-        if (const part_number number = part.*which) found.insert(*number);
-    }
-    return found;
-}
-
-/// "step1/rank0/x" without the folder of rank 0 is "step1/x".
-inline void drop_folder(std::string& name, part_number part_key::*which, std::int64_t number) {
-    for (std::size_t start = 0, end = 0; (end = name.find('/', start)) != std::string::npos; start = end + 1) {
-        if (key_in_folders(std::string_view(name).substr(start, end + 1 - start)).*which != number) continue;
-        name.erase(start, end + 1 - start);
-        return;
-    }
-}
-
-/// In a plain tree the number is a part of each name, and would keep the pieces apart.
-inline void drop_from_names(dump_part& part, part_number part_key::*which) {
-    const part_number number = part_key{part.step, part.rank}.*which;
-    if (!number) return;
-    part.list = [list = std::move(part.list), which, number = *number] {
-        dump_listing listed = list();
-        for (dump_entry& entry : listed.entries) drop_folder(entry.name, which, number);
-        for (dump_problem& problem : listed.problems) {
-            for (std::string& start : problem.may_hold) drop_folder(start, which, number);
-        }
-        return listed;
-    };
-}
-
-/// Whether ACTUAL may have done step by step what EXPECTED did at once.
-inline bool may_be_decoding(const run_parts& actual, const run_parts& expected) {
-    const std::set<std::int64_t> steps = numbers_in(actual, &dump_part::step);
-    const std::set<std::int64_t> of_reference = numbers_in(expected, &dump_part::step);
-    return steps.size() > 1 && (of_reference.empty() || of_reference == std::set{*steps.begin()});
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/run_facts.hpp
-/// What the summary needs to know of a comparison as a whole. A report keeps it among its settings.
-
-#include <cstddef>
-#include <string>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// The same in every shard of one run.
-struct run_facts {
-    bool allow_missing = false;
-    double min_paired = 0;
-    std::string same_path{};     ///< Set if both sides are this one path.
-    std::string not_found{};     ///< The ranks and steps that were asked for, and that neither side has.
-    std::string actual_parts{};  ///< "ranks 0-3 and step 0"
-    std::string expected_parts{};
-    std::size_t shared_parts = 0;  ///< The ranks and steps that are on both sides.
-    std::size_t rank_count = 0;
-    bool pairs_by_value = false;
-    std::string advice{};  ///< The flag that would line the runs up, if their ranks or steps suggest one.
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/run/shard_limits.hpp
-/// Which shards there can be.
-
-#include <string>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline shard require_valid(shard share, const location& where = {}) {
-    constexpr std::size_t most_shards = 1'000'000;
-    if (share.index < share.count && share.count <= most_shards) return share;
-    throw error(where, "there is no shard " + std::to_string(share.index) + "/" + std::to_string(share.count) +
-                           ": I/N needs I from 0 to N-1, and N up to " + count_text(most_shards));
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/run/plan.hpp
-/// Which ranks and steps a run compares, and the settings that say so in its report.
-
-#include <algorithm>
-#include <filesystem>
-#include <map>
-#include <set>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// A comparison is of a list of runs. It always has these two; any controls follow, and then the weights from before.
-inline constexpr std::size_t actual_run = 0;
-inline constexpr std::size_t expected_run = 1;
-inline constexpr std::size_t first_other_run = 2;
-
-inline std::vector<dump_side> all_runs(const dump_side& actual, const dump_side& expected,
-                                       const dump_options& options) {
-    std::vector<dump_side> runs{actual, expected};
-    runs.insert(runs.end(), options.controls.begin(), options.controls.end());
-    if (options.before) runs.push_back(*options.before);
-    return runs;
-}
-
-class dump_plan {
-public:
-    using parts_by_run = std::vector<std::vector<dump_part>>;
-
-    dump_plan(const std::vector<dump_side>& sides, const dump_options& options)
-        : settings_(options.settings), facts_{options.allow_missing, options.min_paired} {
-        if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
-            throw error("the least share to pair must be from 0% to 100%");
-        require_lineup_possible(options);
-        std::vector<run_parts> runs = parts_of(sides, options.layouts, options.threads);
-        are_mindspore_dumps_ =
-            std::all_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_mindspore_dump; });
-        count_from_zero(runs, &dump_part::rank, !options.ranks.empty());
-        count_from_zero(runs, &dump_part::step, !options.steps.empty());
-        number_by_names(runs, sides, options);
-        const bool folds_steps = plan_lineup(runs, options);
-        for (std::size_t run = 0; run < sides.size(); ++run) {
-            for (dump_part& part : runs[run].parts) {
-                has_statistics_ = has_statistics_ || part.has_statistics;
-                has_origins_ = has_origins_ || part.has_origins;
-                const part_key key{folds_steps ? std::nullopt : part.step, options.join ? std::nullopt : part.rank};
-                if (run >= first_other_run && !parts_.contains(key)) continue;
-                parts_.try_emplace(key, sides.size()).first->second[run].push_back(std::move(part));
-            }
-        }
-        record_choices(sides, options);
-        keep_chosen(options);
-        record_parts();
-        if (options.shard) keep_share(*options.shard);
-    }
-
-    /// In the report's order: by step, then rank.
-    [[nodiscard]] const std::map<part_key, parts_by_run>& parts() const noexcept { return parts_; }
-
-    /// The same in every shard of one run.
-    [[nodiscard]] const std::vector<field>& settings() const noexcept { return settings_; }
-
-    [[nodiscard]] const run_facts& facts() const noexcept { return facts_; }
-
-    /// Of all parts, chosen or not, so that every shard has the same columns.
-    [[nodiscard]] bool has_statistics() const noexcept { return has_statistics_; }
-    [[nodiscard]] bool has_origins() const noexcept { return has_origins_; }
-
-    [[nodiscard]] bool are_mindspore_dumps() const noexcept { return are_mindspore_dumps_; }
-
-private:
-    using numbers = std::set<std::int64_t>;
-    using coordinate = std::optional<std::int64_t> part_key::*;
-
-    /// A capture of one process thus pairs with the first of several, and one that died early with the first step.
-    static void count_from_zero(std::vector<run_parts>& runs, part_number dump_part::*which, bool is_asked_for) {
-        const auto has_number = [&](const dump_part& part) { return (part.*which).has_value(); };
-        const auto has_numbers = [&](const run_parts& run) {
-            return !run.is_plain_tree && std::any_of(run.parts.begin(), run.parts.end(), has_number);
-        };
-        if (!is_asked_for && std::none_of(runs.begin(), runs.end(), has_numbers)) return;
-        for (run_parts& run : runs) {
-            for (dump_part& part : run.parts) {
-                if (part.counts_from_zero && !has_number(part)) part.*which = 0;
-            }
-        }
-    }
-
-    /// In a plain tree, ranks and steps are only words in the names. Tensors that pair by name must stay together, so
-    /// in every run without real ones they are read from the name that a tensor pairs by.
-    static void number_by_names(std::vector<run_parts>& runs, const std::vector<dump_side>& sides,
-                                const dump_options& options) {
-        if (std::none_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_plain_tree; })) return;
-        const auto is_numbered = [](const dump_part& part) { return part.rank || part.step; };
-        const auto split = [&](std::size_t run) {
-            const std::vector<dump_part>& parts = runs[run].parts;
-            if (!runs[run].is_plain_tree && std::any_of(parts.begin(), parts.end(), is_numbered)) return parts;
-            const auto key_of = [&](std::string_view name) {
-                if (options.pairing) return part_key{};
-                return run == actual_run && options.names.rename ? key_in_folders(options.names.rename(name))
-                                                                 : key_in_folders(name);
-            };
-            return while_reading(path_text(sides[run].path), [&] { return split_by_names(parts, key_of); });
-        };
-        parallel_in_order(runs.size(), options.names.rename ? 1 : options.threads, split,
-                          [&](std::size_t run, std::vector<dump_part> parts) { runs[run].parts = std::move(parts); });
-    }
-
-    static void require_lineup_possible(const dump_options& options) {
-        if (options.join && !options.ranks.empty()) throw error("--join needs every rank, so it cannot go with --rank");
-        if (options.pair_by_value && options.join)
-            throw error(
-                "--pair value needs whole tensors, so it cannot go with --join; save the pairs of a run on one rank");
-        if (options.pair_by_value && options.pairing) throw error("tensors cannot pair both by value and by a policy");
-        if (options.save_pairs.empty()) return;
-        if (!options.pair_by_value) throw error("--save-pairs needs --pair value");
-        if (options.shard && options.shard->count > 1 &&
-            path_for_shard(options.save_pairs, *options.shard) == options.save_pairs)
-            throw error({path_text(options.save_pairs)}, "every shard would write this file; put {shard} in its name");
-    }
-
-    /// Readies the parts that are to be compared as one. Returns whether the steps are.
-    bool plan_lineup(std::vector<run_parts>& runs, const dump_options& options) {
-        const numbers reference_ranks = numbers_in(runs[expected_run], &dump_part::rank);
-        if (options.join && reference_ranks.size() > 1)
-            throw error("--join needs an unsplit reference, but EXPECTED has " + numbers_text("rank", reference_ranks));
-        const bool may_fold_steps = options.steps.empty() && !options.pair_by_value && !options.pairing &&
-                                    may_be_decoding(runs[actual_run], runs[expected_run]);
-        const bool folds_steps = options.align && may_fold_steps;
-        if (may_fold_steps && !options.align) facts_.advice = "--align compares decode steps with one prefill";
-        if (!options.join && reference_ranks.size() <= 1 && numbers_in(runs[actual_run], &dump_part::rank).size() > 1)
-            facts_.advice = "--join compares the pieces on several ranks with an unsplit reference";
-        facts_.pairs_by_value = options.pair_by_value;
-        if (!facts_.advice.empty()) settings_.push_back({"advice", facts_.advice});
-        if (options.pair_by_value) settings_.push_back({"pair", "value"});
-        if (options.join) settings_.push_back({"join", true});
-        if (options.align) settings_.push_back({"align", true});
-        for (run_parts& run : runs) {
-            for (dump_part& part : run.parts) {
-                if (options.join) drop_from_names(part, &part_key::rank);
-                if (folds_steps) drop_from_names(part, &part_key::step);
-            }
-            if (folds_steps)
-                std::stable_sort(run.parts.begin(), run.parts.end(),
-                                 [](const dump_part& a, const dump_part& b) { return a.step < b.step; });
-        }
-        return folds_steps;
-    }
-
-    /// Of one run, or of any.
-    [[nodiscard]] numbers numbers_of(coordinate which, std::optional<std::size_t> run = {}) const {
-        numbers found;
-        for (const auto& [key, runs] : parts_) {
-            if (const auto number = key.*which; number && (!run || !runs[*run].empty())) found.insert(*number);
-        }
-        return found;
-    }
-
-    [[nodiscard]] std::string contents(std::optional<std::size_t> run = {}) const {
-        return numbers_text("rank", numbers_of(&part_key::rank, run)) + " and " +
-               numbers_text("step", numbers_of(&part_key::step, run));
-    }
-
-    void record_choices(const std::vector<dump_side>& sides, const dump_options& options) {
-        const auto tidy = [](const dump_side& side) {
-            const std::filesystem::path normal = side.path.lexically_normal();
-            return path_text(normal.has_filename() ? normal : normal.parent_path());
-        };
-        const auto type_name = [](std::optional<dtype> type) { return type ? value(to_string(*type)) : value(); };
-        settings_.insert(settings_.end(), {{"actual", tidy(sides[actual_run])},
-                                           {"expected", tidy(sides[expected_run])},
-                                           {"precision", type_name(options.precision)},
-                                           {"byte_type", type_name(options.npy.byte_type)},
-                                           {"allow_missing", options.allow_missing},
-                                           {"min_paired", options.min_paired},
-                                           {"ignore_op_numbers", options.names.ignore_op_numbers}});
-        std::vector<std::string> controls(options.controls.size());
-        std::transform(options.controls.begin(), options.controls.end(), controls.begin(), tidy);
-        if (!controls.empty()) settings_.push_back({"controls", controls});
-        if (options.before) settings_.push_back({"before", tidy(*options.before)});
-        std::error_code unresolved;
-        const auto is_actual = [&](const dump_side& side) {
-            const dump_side& actual = sides[actual_run];
-            return !side.parts && !actual.parts && std::filesystem::equivalent(side.path, actual.path, unresolved);
-        };
-        for (const dump_side& control : options.controls) {
-            if (is_actual(control)) throw error({path_text(control.path)}, "a run cannot be its own control");
-        }
-        if (!is_actual(sides[expected_run])) return;
-        facts_.same_path = tidy(sides[expected_run]);
-        settings_.push_back({"same_path", true});
-    }
-
-    void keep_chosen(const dump_options& options) {
-        if (options.ranks.empty() && options.steps.empty()) return;
-        const std::string available = contents();
-        std::vector<std::string> not_found;
-        const auto note = [&](const std::string& noun, coordinate which, const std::vector<std::int64_t>& listed) {
-            numbers asked(listed.begin(), listed.end());
-            if (!asked.empty()) settings_.push_back({noun + "s", std::vector(asked.begin(), asked.end())});
-            for (const std::int64_t present : numbers_of(which)) asked.erase(present);
-            if (!asked.empty()) not_found.push_back(numbers_text(noun, asked));
-        };
-        note("rank", &part_key::rank, options.ranks);
-        note("step", &part_key::step, options.steps);
-        facts_.not_found = join(not_found, " or ");
-        if (!not_found.empty()) settings_.push_back({"not_found", facts_.not_found});
-
-        keep_listed(&part_key::rank, options.ranks);
-        keep_listed(&part_key::step, options.steps);
-        if (!parts_.empty()) return;
-        throw error("nothing to compare: neither side has " +
-                    (not_found.empty() ? "those steps on those ranks" : facts_.not_found) + "; they have " + available);
-    }
-
-    /// Among numbered parts, one without a number stays: it may be a rank whose steps could not be read.
-    void keep_listed(coordinate which, const std::vector<std::int64_t>& listed) {
-        if (listed.empty()) return;
-        const numbers asked(listed.begin(), listed.end());
-        const bool any_numbered = !numbers_of(which).empty();
-        std::erase_if(parts_, [&](const auto& part) {
-            const std::optional<std::int64_t> number = part.first.*which;
-            return number ? !asked.contains(*number) : !any_numbered;
-        });
-    }
-
-    /// Shards that saw a dump at different stages of being written would overlap or leave gaps. A merge finds that out
-    /// by comparing these settings.
-    void record_parts() {
-        facts_.actual_parts = contents(actual_run);
-        facts_.expected_parts = contents(expected_run);
-        for (const auto& [key, runs] : parts_)
-            facts_.shared_parts += runs[actual_run].empty() || runs[expected_run].empty() ? 0U : 1U;
-        facts_.rank_count = numbers_of(&part_key::rank).size();
-        settings_.insert(settings_.end(), {{"actual_parts", facts_.actual_parts},
-                                           {"expected_parts", facts_.expected_parts},
-                                           {"parts", parts_.size()},
-                                           {"shared_parts", facts_.shared_parts},
-                                           {"rank_count", facts_.rank_count}});
-    }
-
-    /// Shares are consecutive, so that merging reads one report at a time however many there are.
-    void keep_share(const shard& share) {
-        require_valid(share);
-        const std::uint64_t total = parts_.size();
-        std::uint64_t index = 0;
-        for (auto part = parts_.begin(); part != parts_.end(); ++index)
-            part = index * share.count / total == share.index ? std::next(part) : parts_.erase(part);
-    }
-
-    std::map<part_key, parts_by_run> parts_;
-    std::vector<field> settings_;
-    run_facts facts_;
-    bool has_statistics_ = false;
-    bool has_origins_ = false;
-    bool are_mindspore_dumps_ = false;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/dump/detail/lineup/lineup_stage.hpp
 /// The stage between pairing and measuring. It points each pair at entries that read as joined and aligned tensors.
 
@@ -12726,100 +16073,6 @@ private:
     std::vector<std::unique_ptr<lined_pair>> lined_;
     std::map<std::size_t, sum_trace> traces_;
 };
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/pairing/name_pairing.hpp
-/// Pairs the tensors of one rank and step as a name_matching asks: renamed, selected, without op numbers.
-
-#include <algorithm>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// "Default_conv1_Conv2D-op12.output.0" becomes "Default_conv1_Conv2D.output.0".
-inline std::string without_op_numbers(std::string_view name) {
-    constexpr std::string_view marker = "-op";
-    std::string kept;
-    for (std::size_t at = 0; (at = name.find(marker)) != std::string_view::npos;) {
-        std::size_t end = at + marker.size();
-        while (end < name.size() && is_digit(name[end])) ++end;
-        const bool numbered = end > at + marker.size() && (end == name.size() || !is_letter(name[end]));
-        kept += name.substr(0, numbered ? at : end);
-        name.remove_prefix(end);
-    }
-    return kept.append(name);
-}
-
-template <class Entry>
-pairing_side<Entry> keyed_side(std::span<const Entry> entries, const name_matching& names, bool renamed) {
-    pairing_side<Entry> side{entries};
-    if (!renamed && !names.ignore_op_numbers) return side;
-    side.keys.reserve(entries.size());
-    for (const Entry& entry : entries) {
-        std::string key = renamed ? names.rename(entry.name) : std::string(entry.name);
-        side.keys.push_back(names.ignore_op_numbers ? without_op_numbers(key) : std::move(key));
-    }
-    return side;
-}
-
-/// Whether one side has ops such as "net/conv1", as statistics may, and the other has files, which cannot be so named.
-inline bool scopes_meet_file_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected) {
-    const auto has_scope = [](const dump_entry& entry) {
-        return entry.file.empty() && contains(entry.name, "/") && op_port_of(entry.name);
-    };
-    const auto has_file = [](const dump_entry& entry) { return !entry.file.empty() && !entry.optional; };
-    const auto meet = [&](std::span<const dump_entry> files, std::span<const dump_entry> scopes) {
-        return std::any_of(files.begin(), files.end(), has_file) &&
-               std::any_of(scopes.begin(), scopes.end(), has_scope);
-    };
-    return meet(actual, expected) || meet(expected, actual);
-}
-
-inline void spell_as_file_names(pairing_side<>& side) {
-    for (std::size_t i = side.keys.size(); i < side.entries.size(); ++i) side.keys.push_back(side.entries[i].name);
-    for (std::string& key : side.keys) key = spelled_as_file_name(std::move(key));
-}
-
-/// The default pairing policy.
-inline std::vector<entry_match> match_names(std::span<const dump_entry> actual, std::span<const dump_entry> expected,
-                                            const name_matching& names) {
-    pairing_side<> in_actual = keyed_side(actual, names, static_cast<bool>(names.rename));
-    pairing_side<> in_expected = keyed_side(expected, names, false);
-    if (scopes_meet_file_names(actual, expected)) {
-        spell_as_file_names(in_actual);
-        spell_as_file_names(in_expected);
-    }
-    return match_keys(in_actual, in_expected);
-}
-
-/// As EXPECTED has it, or would.
-inline std::string name_in_expected(const entry_pair& pair, const name_matching& names) {
-    return pair.expected == nullptr && names.rename ? names.rename(pair.actual->name) : pair.either().name;
-}
-
-/// Drops the pairs that lack `side` because a file of that side could not be listed.
-inline void drop_explained(std::vector<entry_pair>& pairs, const dump_entry* entry_pair::*side,
-                           const std::vector<dump_problem>& problems, const name_matching& names) {
-    std::vector<std::string_view> starts;
-    for (const dump_problem& problem : problems)
-        starts.insert(starts.end(), problem.may_hold.begin(), problem.may_hold.end());
-    if (starts.empty()) return;
-    // Drop each prefix that begins with another. A name's prefix is then the last one that sorts before it.
-    std::sort(starts.begin(), starts.end());
-    std::vector<std::string_view> shortest;
-    for (const std::string_view start : starts) {
-        if (shortest.empty() || !start.starts_with(shortest.back())) shortest.push_back(start);
-    }
-    std::erase_if(pairs, [&](const entry_pair& pair) {
-        if (pair.*side != nullptr) return false;
-        const std::string name = name_in_expected(pair, names);
-        const auto after = std::upper_bound(shortest.begin(), shortest.end(), std::string_view(name));
-        return after != shortest.begin() && name.starts_with(*std::prev(after));
-    });
-}
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
@@ -13364,7 +16617,8 @@ private:
                 fail(expected_, missed[0], *start);
                 return true;
             }
-            for (const std::size_t i : missed) (expected_.notes[i] = unpaired_[1]).doubts = {doubt::lone_on_both_sides};
+            for (const std::size_t i : missed)
+                (expected_.notes[i] = unpaired_[1]).doubts = {doubt::unpaired_of_equal_size};
         }
         return false;
     }
@@ -13489,807 +16743,6 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/dump/detail/report/dump_warnings.hpp
-/// The warnings that dumps give of themselves, each once however many ranks and steps repeat it.
-
-#include <algorithm>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-class dump_warnings {
-public:
-    static constexpr std::string_view field_name = "dump_warnings";
-
-    /// Those of one rank and step. One that both sides give names neither.
-    void add(const std::vector<std::string>& actual, const std::vector<std::string>& expected) {
-        for (const std::string& text : actual) add(has(expected, text) ? text : "ACTUAL: " + text);
-        for (const std::string& text : expected) add(has(actual, text) ? text : "EXPECTED: " + text);
-    }
-
-    void add(const std::string& text) {
-        if (kept_.size() <= most_shown && !has(kept_, text)) kept_.push_back(text);
-    }
-
-    void describe(summary& totals) const {
-        if (!kept_.empty()) totals.fields.push_back({std::string(field_name), kept_});
-        for (std::size_t i = 0; i < kept_.size(); ++i)
-            totals.warnings.push_back(i < most_shown ? kept_[i] : "the dumps give more warnings than these");
-    }
-
-private:
-    static constexpr std::size_t most_shown = 10;
-
-    static bool has(const std::vector<std::string>& texts, const std::string& text) {
-        return std::find(texts.begin(), texts.end(), text) != texts.end();
-    }
-
-    std::vector<std::string> kept_;  // One more than is shown tells that there are more.
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/error_growth.hpp
-/// Ranks ops by how much the error grows from their inputs to their outputs, whether they passed or not.
-
-#include <algorithm>
-#include <cmath>
-#include <deque>
-#include <optional>
-#include <string>
-#include <tuple>
-#include <unordered_map>
-#include <utility>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Statistics have no rel_l2. How far the extremes and the norm moved is the nearest measure that they allow.
-inline double recorded_error(const recorded_statistics& actual, const recorded_statistics& expected) noexcept {
-    if (actual.shape != expected.shape) return infinity;
-    const auto magnitude = [&](dump_statistic which) {
-        const double figure = expected.figures[which].value_or(0);
-        return is_finite(figure) && !may_be_mask(figure) ? std::abs(figure) : 0;
-    };
-    const double extreme = larger(magnitude(dump_statistic::largest), magnitude(dump_statistic::smallest));
-    double worst = 0;
-    for (const dump_statistic which : {dump_statistic::largest, dump_statistic::smallest, dump_statistic::l2norm}) {
-        const auto a = actual.figures[which];
-        const auto e = expected.figures[which];
-        const double difference = a && e ? statistic_difference(*a, *e) : 0;
-        if (!is_finite(difference)) return infinity;
-        if (difference != 0) worst = larger(worst, difference / larger(extreme, std::abs(e.value_or(0))));
-    }
-    return worst;
-}
-
-struct relative_error {
-    double error = 0;
-    double one_rounding = 0;  ///< What rounding to the pair's type leaves, or to the six digits of printed statistics.
-};
-
-/// Nothing if the pair has no error to measure.
-inline std::optional<relative_error> relative_error_of(const pair_result& result) noexcept {
-    if (const measured_records* recorded = result.records()) {
-        return relative_error{recorded_error(*recorded->records.actual, *recorded->records.expected),
-                              larger(unit_roundoff(recorded->context.precision()), 1e-5)};
-    }
-    const measured_values* values = result.values();
-    if (values == nullptr || !values->shapes_agree()) return std::nullopt;
-    const double rel_l2 = beside_mask(values->statistics).rel_l2;
-    const double least = larger(unit_roundoff(values->context.precision()), unit_roundoff(dtype::f64));
-    if (values->statistics.nonfinite.mismatched != 0 || !is_finite(rel_l2)) return relative_error{infinity, least};
-    return relative_error{rel_l2, least};
-}
-
-struct op_growth {
-    std::string op{};
-    double factor = 0;
-    double input = 0;
-    double output = 0;
-    part_number rank{};
-    part_number step{};
-
-    /// A total order, so that the ranking depends neither on hashing nor on shards.
-    [[nodiscard]] bool precedes(const op_growth& other) const {
-        return std::tie(other.factor, step, rank, op, input, output) <
-               std::tie(factor, other.step, other.rank, other.op, other.input, other.output);
-    }
-
-    /// The lists in which a summary keeps these.
-    template <class Visit>
-    static void for_each_list(Visit visit) {
-        visit("error_growth.op", &op_growth::op);
-        visit("error_growth.factor", &op_growth::factor);
-        visit("error_growth.input_error", &op_growth::input);
-        visit("error_growth.output_error", &op_growth::output);
-        visit("error_growth.rank", &op_growth::rank);
-        visit("error_growth.step", &op_growth::step);
-    }
-};
-
-class error_growth {
-public:
-    void add(const pair_result& result) {
-        const std::string_view name = result.pair.name();
-        const std::optional<op_port> port = op_port_of(name);
-        if (!port) return;
-        // An op's backward pass takes the gradient of its output, and gives that of its input.
-        const bool is_backward = result.pair.is_gradient();
-        const call_key key{port->op, result.pair.occurrence, is_backward};
-        const std::optional<relative_error> seen = relative_error_of(result);
-        if (port->is_input != is_backward) {
-            inputs_.emplace_back(key, seen ? seen->error : infinity);  // An unknown input may explain anything.
-        } else if (seen && seen->error > seen->one_rounding) {
-            outputs_.push_back({key, seen->error, seen->one_rounding});
-        }
-    }
-
-    /// Call it while the part's entries still live.
-    void end_part(const part_key& part) {
-        if (!inputs_.empty() && !outputs_.empty()) rank_calls(part);
-        inputs_.clear();
-        outputs_.clear();
-    }
-
-    /// An op is listed once, at its worst, or one op on many ranks would fill the list.
-    void offer(op_growth next) {
-        const auto namesake =
-            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return old.op == next.op; });
-        if (namesake != leaders_.end()) {
-            if (!next.precedes(*namesake)) return;
-            leaders_.erase(namesake);
-        }
-        const auto place =
-            std::find_if(leaders_.begin(), leaders_.end(), [&](const op_growth& old) { return next.precedes(old); });
-        leaders_.insert(place, std::move(next));
-        if (leaders_.size() > most_ops) leaders_.pop_back();
-    }
-
-    void describe(summary& totals) const {
-        op_growth::for_each_list(
-            [&](const char* name, auto member) { add_list_field(totals, name, leaders_, member); });
-        std::vector<annotated_line> lines;
-        lines.reserve(leaders_.size());
-        for (const op_growth& each : leaders_) {
-            lines.push_back({rounded_text(each.factor) + "x", each.op + place_text(each.rank, each.step) + ": error " +
-                                                                  rounded_text(each.input) + " in, " +
-                                                                  rounded_text(each.output) + " out"});
-        }
-        attach_lines(totals, "Where error grows most", lines);
-    }
-
-private:
-    static constexpr std::size_t most_ops = 10;
-
-    /// One execution of an op.
-    struct call_key {
-        std::string_view op{};
-        std::size_t occurrence = 0;
-        bool is_backward = false;
-
-        friend bool operator==(const call_key&, const call_key&) = default;
-    };
-
-    struct call_hash {
-        std::size_t operator()(const call_key& key) const {
-            return std::hash<std::string_view>()(key.op) + key.occurrence;
-        }
-    };
-
-    struct output_error {
-        call_key call{};
-        double error = 0;
-        double rounding = 0;
-    };
-
-    void rank_calls(const part_key& part) {
-        std::unordered_map<call_key, std::optional<double>, call_hash> worst_input(outputs_.size());
-        for (const output_error& output : outputs_) worst_input.try_emplace(output.call);
-        for (const auto& [call, input] : inputs_) {
-            if (const auto found = worst_input.find(call); found != worst_input.end())
-                found->second = larger(found->second.value_or(0), input);
-        }
-        for (const output_error& output : outputs_) {
-            const std::optional<double> input = worst_input[output.call];
-            if (!input || output.error <= *input) continue;
-            // After exact inputs any error would be infinite growth, so an op is allowed one rounding.
-            const double factor = output.error / larger(*input, output.rounding);
-            if (leaders_.size() == most_ops && factor < leaders_.back().factor) continue;
-            offer({concat({output.call.op, output.call.is_backward ? " (backward)" : ""}), factor, *input, output.error,
-                   part.rank, part.step});
-        }
-    }
-
-    std::deque<std::pair<call_key, double>> inputs_;
-    std::vector<output_error> outputs_;  // Only those with more error than one rounding.
-    std::vector<op_growth> leaders_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/first_failures.hpp
-/// Each rank's first failure. The earliest of them is the first divergence.
-
-#include <algorithm>
-#include <map>
-#include <optional>
-#include <string>
-#include <tuple>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// They sort with the earliest first. Clocks are never compared across ranks: only the place within a rank counts.
-struct failure_place {
-    bool unpaired = false;  ///< A tensor without a partner comes after any pair that failed.
-    part_number step{};
-    std::int64_t order = 0;
-    part_number rank{};
-    std::string name{};
-
-    /// What belongs to no step, such as a file beside the steps' folders, comes after them.
-    friend bool operator<(const failure_place& a, const failure_place& b) noexcept {
-        const auto key = [](const failure_place& place) {
-            return std::tuple(place.unpaired, !place.step, place.step, !place.rank, place.order, place.rank,
-                              std::string_view(place.name));
-        };
-        return key(a) < key(b);
-    }
-};
-
-class first_failures {
-public:
-    [[nodiscard]] bool would_lead(const failure_place& place) const { return !leader_ || place < *leader_; }
-
-    /// Returns whether it is the first divergence so far.
-    bool add(const failure_place& place) {
-        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
-        if (place < of_rank) of_rank = place;
-        if (!would_lead(place)) return false;
-        leader_ = place;
-        return true;
-    }
-
-    void describe(summary& totals, bool has_several_ranks) const {
-        std::vector<failure_place> places;
-        places.reserve(by_rank_.size());
-        for (const auto& [rank, place] : by_rank_) places.push_back(place);
-        std::sort(places.begin(), places.end());
-        add_list_field(totals, "first_failures.name", places, &failure_place::name);
-        add_list_field(totals, "first_failures.rank", places, &failure_place::rank);
-        add_list_field(totals, "first_failures.step", places, &failure_place::step);
-        if (has_several_ranks) attach_lines(totals, "First failure of each rank", lines_of(places));
-    }
-
-private:
-    /// Ranks that failed at the same tensor share a line, so the rank that failed before the rest stands out.
-    static std::vector<annotated_line> lines_of(const std::vector<failure_place>& places) {
-        const auto text_of = [](const failure_place& place) { return place.name + place_text({}, place.step); };
-        std::map<std::string, std::set<std::int64_t>> ranks_by_text;
-        for (const failure_place& place : places) {
-            if (place.rank) ranks_by_text[text_of(place)].insert(*place.rank);
-        }
-        std::vector<annotated_line> lines;
-        for (const failure_place& place : places) {
-            if (const auto group = ranks_by_text.extract(text_of(place)))
-                lines.push_back({numbers_text("rank", group.mapped()), group.key()});
-        }
-        return lines;
-    }
-
-    std::map<part_number, failure_place> by_rank_;
-    std::optional<failure_place> leader_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/pairing_tally.hpp
-/// How many tensors found a partner, and the names of some that did not.
-
-#include <algorithm>
-#include <array>
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-struct unpaired_tally {
-    std::string label{};
-    std::size_t count = 0;
-    std::vector<std::string> names{};  ///< The first few that differ.
-
-    [[nodiscard]] std::string field_name() const { return "only_in_" + lower_case(label); }
-
-    void remember(const std::string& name) {
-        constexpr std::size_t few = 3;
-        if (names.size() < few && std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
-    }
-};
-
-struct pairing_tally {
-    std::size_t paired = 0;
-    std::size_t across_sites = 0;
-    std::size_t left_out = 0;
-    std::size_t not_compared = 0;  ///< They count as having no partner, whether they had one or not.
-    std::size_t dispensable = 0;   ///< Those of them that a capture says another implementation may lack.
-    std::size_t other_files = 0;   ///< Those that plainly hold no tensor.
-    std::array<unpaired_tally, 2> sides{{{"ACTUAL"}, {"EXPECTED"}}};
-    bool by_value = false;
-
-    void add_not_compared(const entry_pair& pair) noexcept {
-        ++not_compared;
-        dispensable += !pair.is_whole() && pair.either().optional && pair.either().origin ? 1U : 0U;
-    }
-
-    void add(const entry_pair& pair) {
-        if (pair.is_whole()) {
-            ++paired;
-            across_sites += on_other_sites(*pair.actual, *pair.expected) ? 1U : 0U;
-            return;
-        }
-        unpaired_tally& side = sides[pair.actual != nullptr ? 0 : 1];
-        ++side.count;
-        side.remember(pair.either().name);
-    }
-
-    /// How many could have paired. By value that is the smaller side, since fused ops leave many without a partner.
-    [[nodiscard]] std::size_t pairable() const noexcept {
-        const auto [fewer, more] = std::minmax(sides[0].count, sides[1].count);
-        return paired + not_compared + (by_value && paired != 0 ? fewer : more);
-    }
-    [[nodiscard]] double share() const noexcept {
-        return pairable() == 0 ? 1 : static_cast<double>(paired) / static_cast<double>(pairable());
-    }
-
-    /// Fusing ops can remove most of a healthy run's tensors, so the dispensable ones count only if all must pair.
-    [[nodiscard]] bool reaches(double least_share) const noexcept {
-        const std::size_t due = pairable() - (least_share < 1 ? (std::min)(dispensable, not_compared) : 0);
-        return due == 0 || static_cast<double>(paired) / static_cast<double>(due) >= least_share;
-    }
-
-    void describe(summary& totals, bool with_names) const {
-        totals.fields.push_back({"paired", paired});
-        totals.fields.push_back({"paired_share", pairable() != 0 ? value(share()) : value()});
-        totals.fields.push_back({"paired_across_sites", across_sites});
-        totals.fields.push_back({"left_out", left_out});
-        totals.fields.push_back({"other_files", other_files});
-        if (dispensable != 0) totals.fields.push_back({"dispensable", dispensable});
-        annotated_text names;
-        for (const unpaired_tally& side : sides) {
-            totals.fields.push_back({side.field_name(), side.count});
-            if (side.count != 0) totals.fields.push_back({side.field_name() + ".names", side.names});
-            for (const std::string& name : side.names) names.lines.push_back({side.label, name});
-        }
-        if (with_names && !names.lines.empty()) totals.attachments.push_back({"Some unpaired names", std::move(names)});
-        if (pairable() != 0) totals.notes.push_back(sentence());
-        if (across_sites != 0) {
-            totals.notes.push_back(counted(across_sites, "tensor") +
-                                   " paired by name, direction and slot alone, since task or stream ids differ");
-        }
-    }
-
-    [[nodiscard]] std::string sentence() const {
-        std::string text = concat(
-            {count_text(paired), " of ", counted(pairable(), "tensor"), " paired (", percent_text(share()), ")"});
-        for (const unpaired_tally& side : sides) {
-            if (side.count != 0) text += "; " + count_text(side.count) + " only in " + side.label;
-        }
-        if (not_compared != 0) text += "; " + count_text(not_compared) + " not compared";
-        if (left_out != 0) text += "; " + count_text(left_out) + " left out by name";
-        return other_files != 0 ? text + "; " + counted(other_files, "other file") + " with no tensor" : text;
-    }
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/judge/caveats.hpp
-/// What a verdict of auto_rule leaves in doubt.
-
-#include <cmath>
-#include <string_view>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// The controls are so far off that nothing could have failed.
-inline bool is_beyond_judging(const ruling& ruled) noexcept {
-    return ruled.is_by_noise && ruled.measured_noise && noise_margin * *ruled.measured_noise >= hopeless_limit;
-}
-
-/// The pair would have passed even if the smaller half of its elements had been lost.
-inline bool hides_most_elements(const measured_values& measured, const ruling& ruled) noexcept {
-    const tensor_statistics& figures = measured.statistics;
-    const error_statistics& part = beside_mask(figures);
-    if (!ruled.is_by_noise || !ruled.judgement.passed || part.max_abs_err == 0 || part.count < many_elements ||
-        figures.median_magnitude == 0)
-        return false;
-    const double rms = part.expected.l2norm / std::sqrt(static_cast<double>(part.count));
-    const double scale = figures.rows ? smaller(rms, 2 * figures.rows->scale) : rms;
-    return figures.median_magnitude < ruled.judgement.rel_l2_limit.value_or(0) * scale &&
-           figures.median_magnitude < ruled.judgement.max_abs_limit.value_or(0);
-}
-
-/// The pair failed by so little that a healthy run might too.
-inline bool is_doubtful_failure(const measured_values& measured, const ruling& ruled) noexcept {
-    const judgement& made = ruled.judgement;
-    return ruled.is_by_noise && !made.passed && !ruled.measured_noise &&
-           measured.statistics.nonfinite.mismatched == 0 && measured.statistics.max_abs_err != 0 &&
-           beside_mask(measured.statistics).rel_l2 < noise_margin * made.rel_l2_limit.value_or(0);
-}
-
-constexpr std::string_view control_problem(control_use use) noexcept {
-    switch (use) {
-        case control_use::missing: return "lacks it, or has another shape";
-        case control_use::too_fine: return "has it in a finer type than the run that is judged";
-        case control_use::nonfinite: return "has other NaNs or infinities than the reference";
-        case control_use::outvoted: return "is far further off than another control";
-        default: return {};
-    }
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/row_message.hpp
-/// A pair's result in words.
-
-#include <array>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// One side of a pair, from its record or from measuring.
-struct side_view {
-    std::optional<dtype> type;
-    const extents* shape = nullptr;
-    std::array<std::optional<double>, main_statistics.size()> figures;
-
-    side_view(const pair_result& result, bool is_actual) {
-        std::visit([&](const auto& measured) { take(measured, is_actual); }, result.measured);
-    }
-
-    void take(const measured_values& values, bool is_actual) {
-        type = is_actual ? values.context.actual : values.context.expected;
-        shape = is_actual ? &values.actual_shape : &values.expected_shape;
-        const side_statistics& side = is_actual ? values.statistics.actual : values.statistics.expected;
-        if (values.statistics.count != 0) figures = {side.max, side.min, side.mean, side.l2norm};
-    }
-
-    template <class HasRecords>
-    void take(const HasRecords& measured, bool is_actual) {
-        const recorded_statistics* record = is_actual ? measured.records.actual : measured.records.expected;
-        if (record == nullptr) return;
-        type = record->type;
-        shape = &record->shape;
-        for (std::size_t i = 0; i < figures.size(); ++i) figures[i] = record->figures[main_statistics[i]];
-    }
-
-    [[nodiscard]] std::optional<std::string_view> type_name() const noexcept {
-        return type ? std::optional(to_string(*type)) : std::nullopt;
-    }
-
-    /// "float32 [2, 3]", of a side that was compared.
-    [[nodiscard]] std::string description() const {
-        return (type ? std::string(to_string(*type)) + " " : "") + extents_text(*shape);
-    }
-};
-
-/// The reason, with where its limit came from.
-inline std::string reason_of(const pair_result& result) {
-    const judgement& made = result.judged.ruling.judgement;
-    if (const measured_values* values = result.values()) return reason_text(made, values->statistics);
-    return made.limit_source.empty() ? made.reason : made.reason + " (" + made.limit_source + ")";
-}
-
-/// The element to blame; empty if there is none.
-inline std::string offender_of(const pair_result& result) {
-    const measured_values* values = result.values();
-    return values == nullptr || result.judged.is_by_lineup
-               ? ""
-               : offender_text(result.judged.ruling.judgement, values->statistics, values->expected_shape);
-}
-
-/// Empty for statistics, which show no pattern, so that there is no use in saying that none was found.
-inline std::string cause_of(const pair_result& result) {
-    const std::optional<diagnosis>& found = result.explained.diagnosis;
-    const bool repeats_reason = found && found->evidence == result.judged.ruling.judgement.reason;
-    return found && result.values() != nullptr && !repeats_reason ? found->cause + ": " + found->evidence : "";
-}
-
-inline std::string hint_of(const pair_result& result) {
-    const tensor_origin* origin = result.pair.origin();
-    return result.is_first_to_diverge && origin != nullptr ? origin->hint : "";
-}
-
-/// What lining up did and found, each with a label.
-inline std::vector<annotated_line> lineup_lines(const pair_result& result) {
-    std::vector<annotated_line> lines;
-    const auto add = [&](const char* label, const std::string& text) {
-        if (!text.empty()) lines.push_back({label, text});
-    };
-    const lineup_note* note = result.pair.lineup;
-    if (note != nullptr) add("form", note->how);
-    if (note != nullptr) add("after", note->last_agreement);
-    add(result.of_lineup.faulty_ranks.empty() ? "hint" : "ranks", result.of_lineup.advice);
-    return lines;
-}
-
-inline std::string verdict_text(const pair_result& result) {
-    if (result.judged.verdict != verdict::fail && !result.judged.remark.empty()) return result.judged.remark;
-    if (result.judged.verdict == verdict::pass) return {};
-    std::string text = reason_of(result);
-    if (const std::string offender = offender_of(result); !offender.empty()) text += "; worst at " + offender;
-    if (const std::string cause = cause_of(result); !cause.empty()) text += "; " + cause;
-    if (const std::string hint = hint_of(result); !hint.empty()) text += "; " + hint;
-    return text;
-}
-
-inline std::string row_message(const pair_result& result) {
-    std::string text = verdict_text(result);
-    for (const annotated_line& line : lineup_lines(result)) text += (text.empty() ? "" : "; ") + line.text;
-    return text;
-}
-
-/// The row again, with its message laid out line by line, to head a report.
-inline row detailed_row(row plain, const pair_result& result) {
-    if (!result.was_compared()) return plain;
-    plain.message = reason_of(result);
-    annotated_text details;
-    if (const std::string cause = cause_of(result); !cause.empty())
-        details.lines.push_back({"cause", cause, line_mark::bad});
-    if (const std::string hint = hint_of(result); !hint.empty()) details.lines.push_back({"where", hint});
-    for (annotated_line& line : lineup_lines(result)) details.lines.push_back(std::move(line));
-    if (const tensor_origin* origin = result.pair.origin(); origin != nullptr && !origin->source.empty())
-        details.lines.push_back({"source", origin->source});
-    if (const std::string offender = offender_of(result); !offender.empty())
-        details.lines.push_back({"worst", offender});
-    const std::string actual = side_view(result, true).description();
-    const std::string expected = side_view(result, false).description();
-    details.lines.push_back({"tensor", actual == expected ? actual : actual + " against " + expected});
-    const measured_values* values = result.values();
-    if (values != nullptr && result.explained.diagnosis->cause == "unknown" &&
-        is_doubtful_failure(*values, result.judged.ruling)) {
-        details.lines.push_back(
-            {"hint", "this may be noise; to tell, give a healthy run in the same precision with --control"});
-    }
-    plain.attachments.insert(plain.attachments.begin(), {"Details", std::move(details)});
-    return plain;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/findings.hpp
-/// What a comparison's summary will say, gathered pair by pair.
-
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Only a report's first few diverged rows carry heat maps, however many ranks fail. Each shard keeps the pictures of
-/// its own first few, so a merge finds all that it needs and drops the rest.
-inline constexpr std::size_t most_pictured_rows = 4;
-
-inline failure_place place_of_failure(const part_key& part, const pair_result& result) {
-    return {!result.was_compared(), part.step, static_cast<std::int64_t>(result.order), part.rank,
-            result.pair.either().name};
-}
-
-struct dump_findings {
-    summary totals{};           ///< The counts, and the first divergence.
-    std::size_t first_row = 0;  ///< The place of the first divergence among the rows.
-    std::size_t compared = 0;
-    pairing_tally pairing{};
-    first_failures failures{};
-    error_growth growth{};
-    doubt_tally doubts{};
-    dump_warnings warnings{};
-    std::vector<std::string> unmatched_patterns{};
-    std::string vector_path{};
-    double loosest_limit = 0;  ///< Of the rows that passed.
-    std::string loosest_row{};
-
-    void add_limit(double limit, const std::string& name) {
-        if (limit <= loosest_limit) return;
-        loosest_limit = limit;
-        loosest_row = name;
-    }
-
-    /// Takes the rows in the report's order.
-    void add(const row& written, const part_key& part, const pair_result& result) {
-        result.is_not_compared() ? pairing.add_not_compared(result.pair) : pairing.add(result.pair);
-        growth.add(result);
-        compared += result.was_compared() ? 1U : 0U;
-        add_doubts(written.name, result);
-        if (written.verdict == verdict::pass)
-            add_limit(result.judged.ruling.judgement.rel_l2_limit.value_or(0), written.name);
-        if (written.verdict == verdict::fail && failures.add(place_of_failure(part, result))) {
-            first_row = totals.total();
-            totals.highlight = {"First divergence", detailed_row(written, result)};
-        }
-        totals.count(written.verdict);
-    }
-
-private:
-    void add_doubts(const std::string& name, const pair_result& result) {
-        const bool passed = result.judged.verdict == verdict::pass;
-        if (result.is_not_compared()) doubts.add(doubt::not_compared, name);
-        if (result.judged.has_rows_left_out) doubts.add(doubt::tied_rows, name);
-        if (result.pair.lineup != nullptr && result.judged.verdict != verdict::fail) {
-            for (const doubt each : result.pair.lineup->doubts) doubts.add(each, name);
-        }
-        if (const measured_values* values = result.values()) {
-            if (passed && hides_most_elements(*values, result.judged.ruling)) doubts.add(doubt::small_elements, name);
-            if (passed && has_little_finite(values->statistics)) doubts.add(doubt::little_finite, name);
-            const tensor_statistics& measured = values->statistics;
-            // Graph dumps hold each op's flags and axes as scalars, which are often zero.
-            const bool is_argument = values->expected_shape.empty() && is_exact(values->context.expected);
-            if (measured.count != 0 && measured.expected_zeros == measured.size && !is_argument)
-                doubts.add(doubt::zero_reference, name);
-        } else if (const measured_records* recorded = result.records()) {
-            if (passed && has_nothing_finite(recorded->records)) doubts.add(doubt::little_finite, name);
-            if (const auto lone = one_sided_statistic(recorded->records))
-                doubts.add(doubt::lone_statistic, concat({*lone, " of ", name}));
-        }
-    }
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/conclusion.hpp
-/// Ends a comparison's report: a last row about the whole run, if one is due, and the summary.
-
-#include <algorithm>
-#include <optional>
-#include <string>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::string_view closing_row_name = "(all)";
-
-inline constexpr std::string_view advice_on_names = "--pair value pairs tensors by what they hold";
-
-/// Whether both sides have many tensors that the other lacks by name.
-inline bool names_differ(const dump_findings& found, const run_facts& run) noexcept {
-    const pairing_tally& pairing = found.pairing;
-    const auto has_many = [&](const unpaired_tally& side) {
-        return side.count != 0 && side.count + pairing.not_compared > pairing.paired;
-    };
-    return !run.pairs_by_value && run.shared_parts != 0 && has_many(pairing.sides[0]) && has_many(pairing.sides[1]);
-}
-
-inline std::string why_nothing_was_compared(const dump_findings& found, const run_facts& run) {
-    if (found.totals.total() == 0)
-        return found.pairing.left_out != 0 ? "every tensor was left out by name" : "neither side holds a tensor";
-    if (run.shared_parts == 0)
-        return "no rank and step is on both sides: ACTUAL has " + run.actual_parts + "; EXPECTED has " +
-               run.expected_parts + (run.advice.empty() ? "" : "; " + run.advice);
-    const bool has_lone_tensors = found.pairing.pairable() != found.pairing.not_compared;
-    if (!has_lone_tensors) return "no tensor of numbers that assay reads is on both sides";
-    if (run.pairs_by_value) return "no tensor's values are on both sides";
-    return concat({"no name is on both sides", names_differ(found, run) ? "; " : "",
-                   names_differ(found, run) ? advice_on_names : ""});
-}
-
-inline std::optional<row> closing_row(const dump_findings& found, const run_facts& run) {
-    const std::string name(closing_row_name);
-    if (found.compared == 0 && found.totals.errors == 0) {
-        return row{name, verdict::error, "nothing was compared: " + why_nothing_was_compared(found, run)};
-    }
-    // Without allow_missing, a tensor that has no partner has failed the run already.
-    if ((!run.allow_missing && found.totals.failed != 0) || found.pairing.reaches(run.min_paired)) return std::nullopt;
-    return row{name, verdict::fail,
-               concat({"only ", percent_text(found.pairing.share()), " of the tensors paired, under the minimum of ",
-                       percent_text(run.min_paired),
-                       found.pairing.not_compared != 0 ? "; --exclude leaves out what is not to be compared" : ""})};
-}
-
-inline void warn_of_unmatched(summary& totals, const std::vector<std::string>& patterns) {
-    constexpr std::size_t few = 5;
-    for (std::size_t i = 0; i < (std::min)(few, patterns.size()); ++i)
-        totals.warnings.push_back("no name matches " + patterns[i]);
-    if (patterns.size() > few)
-        totals.warnings.push_back("no name matches " + counted(patterns.size() - few, "more pattern"));
-}
-
-inline summary conclude(const dump_findings& found, const run_facts& run, bool is_shard, writer_ref writer) {
-    summary totals = found.totals;
-    // There may be more shards than ranks and steps.
-    if (const std::optional<row> last = is_shard && totals.total() == 0 ? std::nullopt : closing_row(found, run)) {
-        writer.write(*last);
-        totals.count(last->verdict);
-    }
-    std::optional<highlight>& first = totals.highlight;
-    if (first)
-        first->title = found.doubts.count(doubt::unknown_order) > 1 ? "First divergence (a guess)" : "First divergence";
-    totals.fields = {{"first_divergence", first ? value(first->row.name) : value()},
-                     {"first_divergence_row", first ? value(found.first_row) : value()},
-                     {"compared", found.compared}};
-    const bool poorly_paired = !found.pairing.reaches(run.min_paired) || found.pairing.paired == 0;
-    found.pairing.describe(totals, poorly_paired);
-    if (found.compared != 0 && totals.outcome() != verdict::pass) {
-        if (!run.advice.empty()) totals.notes.push_back(run.advice);
-        if (names_differ(found, run)) totals.notes.emplace_back(advice_on_names);
-    }
-    if (found.loosest_limit != 0) {
-        totals.fields.insert(totals.fields.end(),
-                             {{"loosest_limit", found.loosest_limit}, {"loosest_limit_name", found.loosest_row}});
-        if (totals.outcome() == verdict::pass)
-            totals.notes.push_back(concat({"Any fault over rel_l2 ", rounded_text(found.loosest_limit),
-                                           found.doubts.count(doubt::not_compared) != 0 ? " in what was compared" : "",
-                                           " would have shown; that is the loosest limit, of ", found.loosest_row}));
-    }
-    found.failures.describe(totals, run.rank_count > 1 && !poorly_paired);
-    found.growth.describe(totals);
-    found.warnings.describe(totals);
-    found.doubts.describe(totals);
-    if (!run.same_path.empty()) totals.warnings.push_back("both sides are the same path, " + run.same_path);
-    if (!run.not_found.empty()) totals.warnings.push_back("neither side has " + run.not_found);
-    if (!found.unmatched_patterns.empty()) totals.fields.push_back({"unmatched_patterns", found.unmatched_patterns});
-    if (!is_shard) warn_of_unmatched(totals, found.unmatched_patterns);  // Another shard may have the names.
-    totals.fields.push_back({"vector_path", found.vector_path});
-    writer.end(totals);
-    return totals;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/report/control_watch.hpp
-/// Notices the controls that are of no use, and the tensors that have no weights from before.
-
-#include <string>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Takes the pairs of one rank and step.
-class control_watch {
-public:
-    explicit control_watch(const dump_options& options) : options_(options), uses_(options.controls.size()) {}
-
-    void add(const pair_result& result, doubt_tally& doubts) {
-        const measured_values* values = result.values();
-        const std::string& name = result.pair.either().name;
-        if (result.records() != nullptr && !uses_.empty())
-            doubts.add(doubt::unused_control, name + ": it is known by its statistics alone");
-        if (values == nullptr || !values->shapes_agree()) return;
-        if (options_.before && !values->context.update_step && !is_exact(values->context.precision()))
-            doubts.add(doubt::no_weights_before, name);
-        if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
-            doubts.add(doubt::far_control, name);
-        bool has_unused = false;
-        for (std::size_t i = 0; i < values->controls.size(); ++i) {
-            const control_use use = values->controls[i];
-            (use == control_use::identical ? uses_[i].has_equalled : uses_[i].has_differed) = true;
-            if (control_problem(use).empty() || std::exchange(has_unused, true)) continue;
-            doubts.add(doubt::unused_control,
-                       concat({name, ": ", path_text(options_.controls[i].path), " ", control_problem(use)}));
-        }
-    }
-
-    void end_part(doubt_tally& doubts) const {
-        for (std::size_t i = 0; i < uses_.size(); ++i) {
-            if (uses_[i].has_equalled && !uses_[i].has_differed)
-                doubts.add(doubt::identical_control, path_text(options_.controls[i].path));
-        }
-    }
-
-private:
-    struct history {
-        bool has_equalled = false;
-        bool has_differed = false;
-    };
-
-    const dump_options& options_;
-    std::vector<history> uses_;
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/dump/detail/report/rows.hpp
 /// The columns of a comparison's report, and a pair's row.
 
@@ -14338,6 +16791,10 @@ void for_each_compare_column(const part_key& part, const pair_result& result, Ad
     const auto figure = [&](std::string_view name, double number, column_role role = column_role::detail) {
         add(name, real, role, known_if(measured.count != 0, number));
     };
+    const bool has_elements = values != nullptr && !values->is_estimated && values->shapes_agree();
+    const auto of_elements = [&](std::string_view name, double number) {
+        add(name, real, plain, known_if(has_elements && measured.count != 0, number));
+    };
     const auto count = [&](std::string_view name, std::uint64_t number) {
         add(name, integer, plain, known_if(values != nullptr && values->shapes_agree(), number));
     };
@@ -14371,12 +16828,13 @@ void for_each_compare_column(const part_key& part, const pair_result& result, Ad
     figure("max_abs_err", measured.max_abs_err, column_role::headline);
     add("max_abs_limit", real, plain, made.max_abs_limit);
     add("limit_source", text, plain, made.limit_source.empty() ? nullptr : &made.limit_source);
-    figure("max_rel_err", measured.max_rel_err);
-    figure("within_1e_3", measured.within_1e_3);
-    figure("within_5e_3", measured.within_5e_3);
+    of_elements("max_rel_err", measured.max_rel_err);
+    of_elements("within_1e_3", measured.within_1e_3);
+    of_elements("within_5e_3", measured.within_5e_3);
     add("worst_index", integers, plain,
-        measured.count != 0 ? std::optional(index_at(measured.worst.position, values->expected_shape)) : std::nullopt);
-    count("expected_zeros", measured.expected_zeros);
+        has_elements && measured.count != 0 ? std::optional(index_at(measured.worst.position, values->expected_shape))
+                                            : std::nullopt);
+    add("expected_zeros", integer, plain, known_if(has_elements, measured.expected_zeros));
     count("actual_nonfinite", measured.nonfinite.actual);
     count("expected_nonfinite", measured.nonfinite.expected);
     add("cause", text, column_role::headline,
@@ -14384,15 +16842,18 @@ void for_each_compare_column(const part_key& part, const pair_result& result, Ad
     add("evidence", text, plain, result.explained.diagnosis ? &result.explained.diagnosis->evidence : nullptr);
 }
 
+/// What a row's figures were taken from; nothing if it has none.
+inline std::optional<std::string_view> basis_of(const pair_result& result) {
+    if (!result.was_compared() && (result.pair.actual == nullptr) == (result.pair.expected == nullptr))
+        return std::nullopt;
+    if (result.values() != nullptr && result.values()->is_estimated) return "fingerprint";
+    return result.records() == nullptr && has_values(result.pair.either()) ? "values" : "statistics";
+}
+
 /// The columns of a report in which some tensors are known by their statistics alone.
 template <class Add>
 void for_each_statistic_column(const pair_result& result, Add add) {
     const measured_records* recorded = result.records();
-    const bool has_basis =
-        result.was_compared() || (result.pair.actual == nullptr) != (result.pair.expected == nullptr);
-    const bool by_values = has_basis && recorded == nullptr && has_values(result.pair.either());
-    add("basis", column_type::text, column_role::detail,
-        known_if(has_basis, by_values ? std::string_view("values") : std::string_view("statistics")));
     const auto differences = [&](const std::array<std::string_view, 4>& names, column_role role, auto difference) {
         for (std::size_t i = 0; i < names.size(); ++i) {
             const auto actual =
@@ -14424,7 +16885,7 @@ void for_each_lineup_column(const pair_result& result, const dump_options& optio
         note != nullptr && !note->how.empty() ? &note->how : nullptr);
     if (options.join) add("faulty_ranks", column_type::integers, column_role::detail, ranks.empty() ? nullptr : &ranks);
     if (options.align)
-        add("left_out", column_type::real, column_role::detail,
+        add("cut_share", column_type::real, column_role::detail,
             known_if(result.was_compared(), note != nullptr ? note->left_out : 0));
 }
 
@@ -14472,8 +16933,7 @@ void for_each_source_column(const entry_pair& pair, Add add) {
 /// The columns of one report, and its rows.
 class compare_table {
 public:
-    compare_table(const dump_options& options, bool has_statistics, bool has_origins)
-        : options_(options), has_statistics_(has_statistics), has_origins_(has_origins) {
+    compare_table(const dump_options& options, const run_contents& contents) : options_(options), contents_(contents) {
         for_each_column({}, {}, [&](std::string_view name, column_type type, column_role role, const auto&) {
             columns_.push_back({std::string(name), type, "", role, hint_of_column(name)});
         });
@@ -14516,16 +16976,17 @@ private:
     template <class Add>
     void for_each_column(const part_key& part, const pair_result& result, Add add) const {
         for_each_compare_column(part, result, add);
-        if (!options_.controls.empty()) for_each_noise_column(result, add);
+        if (!options_.controls.empty() || contents_.has_fingerprints) for_each_noise_column(result, add);
         if (lines_up(options_)) for_each_lineup_column(result, options_, add);
-        if (has_statistics_) for_each_statistic_column(result, add);
-        if (has_origins_) for_each_origin_column(result.pair, add);
+        if (contents_.has_statistics || contents_.has_fingerprints)
+            add("basis", column_type::text, column_role::detail, basis_of(result));
+        if (contents_.has_statistics) for_each_statistic_column(result, add);
+        if (contents_.has_origins) for_each_origin_column(result.pair, add);
         if (options_.show_sources) for_each_source_column(result.pair, add);
     }
 
     const dump_options& options_;
-    bool has_statistics_;
-    bool has_origins_;
+    run_contents contents_;
     std::vector<column> columns_;
 };
 
@@ -16194,7 +18655,7 @@ private:
             return {verdict::skip, made.ruling,
                     "not compared: both sides are what rounding leaves of zero, beside the tensors before"};
         }
-        if (made.verdict == verdict::fail) made = excused(pair, values, made).value_or(made);
+        if (made.verdict == verdict::fail && !values.is_estimated) made = excused(pair, values, made).value_or(made);
         if (made.verdict == verdict::pass) remember(pair, values);
         return made;
     }
@@ -16229,7 +18690,7 @@ private:
     }
 
     void remember(const entry_pair& pair, const measured_values& values) {
-        flips_.add_passed(pair, values);
+        if (!values.is_estimated) flips_.add_passed(pair, values);
         const error_statistics& part = beside_mask(values.statistics);
         if (is_exact(values.context.precision()) || part.count < many_elements || part.expected.l2norm == 0) return;
         last_sizes_ = {rms_of(part.expected, part.count), last_sizes_[0]};
@@ -16636,603 +19097,7 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/io/detail/files/descriptors.hpp
-/// How many more files the process may open.
-
-#if !defined(_WIN32)
-#include <fcntl.h>
-#include <sys/resource.h>
-#endif
-
-#include <cstddef>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// It stops counting at `enough`.
-inline std::size_t free_descriptors(std::size_t enough) noexcept {
-#if defined(_WIN32)
-    return enough;
-#else
-    ::rlimit allowed{};
-    if (::getrlimit(RLIMIT_NOFILE, &allowed) != 0) return enough;
-    std::size_t found = 0;
-    for (::rlim_t descriptor = 0; descriptor < allowed.rlim_cur && found < enough; ++descriptor)
-        found += ::fcntl(static_cast<int>(descriptor), F_GETFD) == -1 ? 1U : 0U;
-    return found;
-#endif
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/vectors.hpp
-/// Vectors of any width, and what the kernels do with them besides arithmetic.
-
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-// The kernels use the vector extensions of GCC and Clang, and rely on how NaN compares, which -ffast-math gives up.
-#if defined(__GNUC__) && !__FINITE_MATH_ONLY__
-#define ASSAY_DETAIL_VECTORS 1
-
-template <class Real, std::size_t Bytes>
-struct vectors {
-    using integer = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
-    using real [[gnu::vector_size(Bytes)]] = Real;
-    using mask [[gnu::vector_size(Bytes)]] = integer;
-    using unsigned_mask [[gnu::vector_size(Bytes)]] = std::make_unsigned_t<integer>;
-
-    static constexpr std::size_t lanes = Bytes / sizeof(Real);
-    static constexpr integer magnitude_only = static_cast<integer>(~std::make_unsigned_t<integer>{0} >> 1U);
-};
-
-// Vectors go by reference throughout: by value, their calling convention would depend on the instruction set.
-
-template <class Doubles, class Real>
-[[gnu::always_inline]] inline void load_as_doubles(Doubles& loaded, const Real* values) noexcept {
-    if constexpr (sizeof(Doubles) == 64) {
-        loaded = Doubles{values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7]};
-    } else if constexpr (sizeof(Doubles) == 32) {
-        loaded = Doubles{values[0], values[1], values[2], values[3]};
-    } else {
-        loaded = Doubles{values[0], values[1]};
-    }
-}
-
-template <class Vector>
-[[gnu::always_inline]] inline void drop_signs(Vector& values) noexcept {
-    using types = vectors<std::remove_cvref_t<decltype(values[0])>, sizeof(Vector)>;
-    values = reinterpret_cast<Vector>(reinterpret_cast<typename types::mask>(values) & types::magnitude_only);
-}
-
-/// Adds 1 in each lane where `left` ≥ `right`. AVX-512 adds under a mask; before it, a comparison gives -1.
-template <class Counts, class Vector>
-[[gnu::always_inline]] inline void count_at_least(Counts& counts, const Vector& left, const Vector& right) noexcept {
-    if constexpr (sizeof(Vector) == 64) {
-        counts = left >= right ? counts + 1 : counts;
-    } else {
-        counts -= left >= right;
-    }
-}
-
-enum class fold { sum, largest, smallest };
-
-/// Folds a vector in halves, which takes few steps and so can be done for every block and row.
-template <fold How, class Vector>
-[[gnu::always_inline]] inline auto folded(const Vector& lanes) noexcept {
-    using number = std::remove_cvref_t<decltype(lanes[0])>;
-    if constexpr (sizeof(Vector) == 2 * sizeof(number)) {
-        if constexpr (How == fold::sum) return static_cast<number>(lanes[0] + lanes[1]);
-        return static_cast<number>((How == fold::largest ? lanes[0] > lanes[1] : lanes[0] < lanes[1]) ? lanes[0]
-                                                                                                      : lanes[1]);
-    } else {
-        typename vectors<number, sizeof(Vector) / 2>::real low;
-        typename vectors<number, sizeof(Vector) / 2>::real high;
-        const Vector copy = lanes;  // So that the caller's stays in its register.
-        std::memcpy(&low, &copy, sizeof low);
-        std::memcpy(&high, reinterpret_cast<const char*>(&copy) + sizeof low, sizeof high);
-        if constexpr (How == fold::sum) low += high;
-        if constexpr (How == fold::largest) low = low > high ? low : high;
-        if constexpr (How == fold::smallest) low = low < high ? low : high;
-        return folded<How>(low);
-    }
-}
-
-#endif
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/offence_kernels.hpp
-/// The kernels of the rules that judge each element. Non-finite values are never offenders here.
-
-#include <cstddef>
-#include <cstring>
-#include <limits>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-#if defined(ASSAY_DETAIL_VECTORS)
-
-/// It works in the input's type, so it is sure only where a few roundings would change no outcome.
-struct tolerance_kernel {
-    template <std::size_t Bytes, class Real>
-    [[gnu::always_inline]] static offences run(const tensor_block<Real>& next, double rtol, double atol) noexcept {
-        using types = vectors<Real, Bytes>;
-        using real = typename types::real;
-        constexpr Real margin = 8 * std::numeric_limits<Real>::epsilon();
-        constexpr Real underflow = (std::numeric_limits<Real>::min)();
-        const real zero{};
-        typename types::mask surely_fine{};
-        typename types::mask perhaps_fine{};
-        real most{};
-        real nonfinite{};
-        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
-            real error;
-            real size;
-            std::memcpy(&error, next.actual.data() + i, sizeof error);
-            std::memcpy(&size, next.expected.data() + i, sizeof size);
-            error -= size;
-            drop_signs(error);
-            drop_signs(size);
-            const real allowed = static_cast<Real>(atol) + static_cast<Real>(rtol) * size;
-            const real rounding = margin * (error + allowed) + underflow;
-            const real doubt = rounding < error ? rounding : error;
-            const real excess = error - allowed;
-            count_at_least(surely_fine, zero, excess + doubt);
-            count_at_least(perhaps_fine, zero, excess - doubt);
-            most = most > excess + doubt ? most : excess + doubt;
-            nonfinite += 0 * rounding;
-        }
-        const auto fine = folded<fold::sum>(surely_fine);
-        return {fine == folded<fold::sum>(perhaps_fine) && folded<fold::sum>(nonfinite) == 0,
-                next.size() - static_cast<std::size_t>(fine), folded<fold::largest>(most)};
-    }
-};
-
-/// Exact.
-struct ulp_kernel {
-    template <std::size_t Bytes, class Real>
-    [[gnu::always_inline]] static offences run(const tensor_block<Real>& next, const ulp_grid& grid) noexcept {
-        if (grid.digits == std::numeric_limits<Real>::digits) return count_steps<Bytes, false>(next, grid);
-        return is_surely_near<Bytes>(next, grid) ? offences{true} : count_steps<Bytes, true>(next, grid);
-    }
-
-private:
-    /// Whether no error is more than `grid.ulps` of the spacing at the smaller of its two values. Rounding to the grid
-    /// costs three times as much as this test.
-    template <std::size_t Bytes, class Real>
-    [[gnu::always_inline]] static bool is_surely_near(const tensor_block<Real>& next, const ulp_grid& grid) noexcept {
-        using types = vectors<Real, Bytes>;
-        using real = typename types::real;
-        using mask = typename types::mask;
-        // Beyond a quarter of a value, the way from one side to the other may cross finer spacings near zero.
-        const std::uint64_t in_a_binade = std::uint64_t{1} << (grid.digits - 1);
-        const auto ulps = static_cast<Real>(grid.ulps < in_a_binade / 4 ? grid.ulps : in_a_binade / 4);
-        // Two ties that are an odd number of steps apart round away from each other.
-        const Real share = (static_cast<std::uint64_t>(ulps) % 2 == 0 ? ulps : ulps - static_cast<Real>(0.01)) /
-                           static_cast<Real>(in_a_binade);
-        const mask exponent_only = reinterpret_cast<mask>(real{} + std::numeric_limits<Real>::infinity());
-        const real least_normal = real{} + static_cast<Real>(grid.least_normal);
-        real most{};
-        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
-            real a;
-            real e;
-            std::memcpy(&a, next.actual.data() + i, sizeof a);
-            std::memcpy(&e, next.expected.data() + i, sizeof e);
-            real error = a - e;
-            drop_signs(error);
-            a = reinterpret_cast<real>(reinterpret_cast<mask>(a) & exponent_only);
-            e = reinterpret_cast<real>(reinterpret_cast<mask>(e) & exponent_only);
-            real binade = a < e ? a : e;
-            binade = binade > least_normal ? binade : least_normal;
-            const real excess = error - share * binade;
-            most = excess > most ? excess : most;
-        }
-        return folded<fold::largest>(most) <= 0;
-    }
-
-    /// Where each value, rounded to the grid if `Rounds`, stands among the grid's values, counted from zero.
-    template <std::size_t Bytes, bool Rounds, class Real>
-    [[gnu::always_inline]] static void load_ordinals(typename vectors<Real, Bytes>::mask& ordinals,
-                                                     typename vectors<Real, Bytes>::mask& largest_size,
-                                                     const Real* values, const ulp_grid& grid) noexcept {
-        using types = vectors<Real, Bytes>;
-        using real = typename types::real;
-        using mask = typename types::mask;
-        using bits = typename types::unsigned_mask;
-        constexpr int digits = std::numeric_limits<Real>::digits;
-        mask stored;
-        std::memcpy(&stored, values, sizeof stored);
-        const mask size = stored & types::magnitude_only;
-        largest_size = largest_size > size ? largest_size : size;
-        mask steps = size;
-        if constexpr (Rounds) {
-            const int dropped = digits - grid.digits;
-            const real least_normal = real{} + static_cast<Real>(grid.least_normal);
-            const bits one = bits{} + 1;
-            const bits rebased =
-                reinterpret_cast<bits>(size) - reinterpret_cast<bits>(least_normal) + (one << (digits - 1));
-            const bits if_normal = (rebased + ((one << (dropped - 1)) - 1) + (rebased >> dropped & 1)) >> dropped;
-            // Adding a number whose own spacing is the grid's rounds to it.
-            const real base = least_normal * static_cast<Real>(std::uint64_t{1} << dropped);
-            const mask if_subnormal =
-                reinterpret_cast<mask>(reinterpret_cast<real>(size) + base) - reinterpret_cast<mask>(base);
-            steps = reinterpret_cast<real>(size) < least_normal ? if_subnormal : reinterpret_cast<mask>(if_normal);
-        }
-        ordinals = stored < 0 ? -steps : steps;
-    }
-
-    template <std::size_t Bytes, bool Rounds, class Real>
-    [[gnu::always_inline]] static offences count_steps(const tensor_block<Real>& next, const ulp_grid grid) noexcept {
-        using types = vectors<Real, Bytes>;
-        using mask = typename types::mask;
-        using bits = typename types::unsigned_mask;
-        using word = std::make_unsigned_t<typename types::integer>;
-        const bits too_many = bits{} + (grid.ulps < ~word{0} ? static_cast<word>(grid.ulps + 1) : ~word{0});
-        const mask infinite = reinterpret_cast<mask>(typename types::real{} + std::numeric_limits<Real>::infinity());
-        mask count{};
-        bits most{};
-        for (std::size_t i = 0; i < next.size(); i += types::lanes) {
-            mask a;
-            mask e;
-            mask size{};
-            load_ordinals<Bytes, Rounds>(a, size, next.actual.data() + i, grid);
-            load_ordinals<Bytes, Rounds>(e, size, next.expected.data() + i, grid);
-            bits steps = reinterpret_cast<bits>(a > e ? a : e) - reinterpret_cast<bits>(a < e ? a : e);
-            steps = size < infinite ? steps : bits{};
-            count_at_least(count, steps, too_many);
-            most = most > steps ? most : steps;
-        }
-        return {true, static_cast<std::size_t>(folded<fold::sum>(count)),
-                static_cast<double>(folded<fold::largest>(most)) - static_cast<double>(grid.ulps)};
-    }
-};
-
-#endif
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/vector_kernels.hpp
-/// The kernels of the default metrics, for vectors of any width. kernel_table.hpp compiles them for each instruction
-/// set.
-
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-#if defined(ASSAY_DETAIL_VECTORS)
-
-/// Sums in double, whatever the input. Short sums in float would be quicker, but their errors do not average out where
-/// values repeat or one dominates. `Same` says that both sides are one array.
-template <std::size_t Bytes, bool Same>
-struct sum_lanes {
-    using doubles = typename vectors<double, Bytes>::real;
-    doubles actual{}, expected{}, actual_squares{}, expected_squares{}, products{}, error_squares{};
-
-    template <class Real>
-    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
-        doubles e;
-        load_as_doubles(e, expected_values);
-        expected += e;
-        expected_squares += e * e;
-        if constexpr (!Same) {
-            doubles a;
-            load_as_doubles(a, actual_values);
-            actual += a;
-            actual_squares += a * a;
-            products += a * e;
-            a -= e;
-            error_squares += a * a;
-        }
-    }
-
-    [[nodiscard, gnu::always_inline]] kernel_sums with(const sum_lanes& other) const noexcept {
-        const double sum = folded<fold::sum>(expected + other.expected);
-        const double squares = folded<fold::sum>(expected_squares + other.expected_squares);
-        if constexpr (Same) return {sum, sum, squares, squares, squares, 0 * squares};  // NaN unless all are finite.
-        return {folded<fold::sum>(actual + other.actual),
-                sum,
-                folded<fold::sum>(actual_squares + other.actual_squares),
-                squares,
-                folded<fold::sum>(products + other.products),
-                folded<fold::sum>(error_squares + other.error_squares)};
-    }
-};
-
-/// Extremes and counts, in the input's own type.
-template <std::size_t Bytes, bool Same, class Real>
-struct scan_lanes {
-    using real = typename vectors<Real, Bytes>::real;
-    using mask = typename vectors<Real, Bytes>::mask;
-    real actual_max, actual_min, expected_max, expected_min, max_error{}, max_relative{};
-    mask beyond_1e_3{}, beyond_5e_3{}, zeros{};
-
-    [[gnu::always_inline]] scan_lanes(Real first_actual, Real first_expected) noexcept
-        : actual_max(real{} + first_actual),
-          actual_min(actual_max),
-          expected_max(real{} + first_expected),
-          expected_min(expected_max) {}
-
-    [[gnu::always_inline]] void add(const Real* actual_values, const Real* expected_values) noexcept {
-        const real zero{};
-        real e;
-        std::memcpy(&e, expected_values, sizeof e);
-        expected_max = expected_max > e ? expected_max : e;
-        expected_min = expected_min < e ? expected_min : e;
-        real size = e;
-        drop_signs(size);
-        count_at_least(zeros, zero, size);
-        if constexpr (!Same) {
-            real a;
-            std::memcpy(&a, actual_values, sizeof a);
-            actual_max = actual_max > a ? actual_max : a;
-            actual_min = actual_min < a ? actual_min : a;
-            real error = a - e;
-            drop_signs(error);
-            max_error = max_error > error ? max_error : error;
-            // Where e is 0 this is NaN if a is too, which is beyond no bound, and else infinite, which is beyond both.
-            const real relative = error / size;
-            count_at_least(beyond_1e_3, relative, zero + static_cast<Real>(1e-3));
-            count_at_least(beyond_5e_3, relative, zero + static_cast<Real>(5e-3));
-            const real defined = zero >= size ? zero : relative;
-            max_relative = max_relative > defined ? max_relative : defined;
-        }
-    }
-
-    [[gnu::always_inline]] void fill(kernel_totals& result) const noexcept {
-        result.actual_max = result.expected_max = folded<fold::largest>(expected_max);
-        result.actual_min = result.expected_min = folded<fold::smallest>(expected_min);
-        result.expected_zeros = static_cast<std::size_t>(folded<fold::sum>(zeros));
-        if constexpr (!Same) {
-            result.actual_max = folded<fold::largest>(actual_max);
-            result.actual_min = folded<fold::smallest>(actual_min);
-            result.max_error = folded<fold::largest>(max_error);
-            result.max_relative = folded<fold::largest>(max_relative);
-            result.beyond_1e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_1e_3));
-            result.beyond_5e_3 = static_cast<std::size_t>(folded<fold::sum>(beyond_5e_3));
-        }
-    }
-};
-
-struct totals_kernel {
-    template <std::size_t Bytes, class Real>
-    [[gnu::always_inline]] static kernel_totals run(const tensor_block<Real>& next) noexcept {
-        return has_same_sides(next) ? totals_of<Bytes, true>(next) : totals_of<Bytes, false>(next);
-    }
-
-private:
-    template <std::size_t Bytes, bool Same, class Real>
-    [[gnu::always_inline]] static kernel_totals totals_of(const tensor_block<Real>& next) noexcept {
-        constexpr std::size_t half = vectors<double, Bytes>::lanes;
-        constexpr bool is_one_loop = Bytes == 64 || Same;  // Else there are too few registers.
-        const Real* const actual = next.actual.data();
-        const Real* const expected = next.expected.data();
-        const block_hints hints = next.hints;
-        sum_lanes<Bytes, Same> even;  // Two sets hide the latency of an addition.
-        sum_lanes<Bytes, Same> odd;
-        scan_lanes<Bytes, Same, Real> scan(actual[0], expected[0]);
-        for (std::size_t i = 0; i < next.size(); i += 2 * half) {
-            fetch<2 * half * sizeof(Real)>(hints.actual, i);
-            even.add(actual + i, expected + i);
-            odd.add(actual + i + half, expected + i + half);
-            if constexpr (is_one_loop) scan_group(scan, actual, expected, hints, i);
-        }
-        kernel_totals result{even.with(odd)};
-        for (std::size_t i = 0; i < next.size() && !is_one_loop; i += 2 * half)
-            scan_group(scan, actual, expected, hints, i);
-        scan.fill(result);
-        return result;
-    }
-
-    template <std::size_t Bytes, bool Same, class Real>
-    [[gnu::always_inline]] static void scan_group(scan_lanes<Bytes, Same, Real>& scan, const Real* actual,
-                                                  const Real* expected, const block_hints& hints,
-                                                  std::size_t i) noexcept {
-        constexpr std::size_t half = vectors<double, Bytes>::lanes;
-        fetch<2 * half * sizeof(Real)>(hints.expected, i);
-        scan.add(actual + i, expected + i);
-        if constexpr (sizeof(Real) == sizeof(double)) scan.add(actual + i + half, expected + i + half);
-    }
-
-    template <std::size_t Bytes>
-    [[gnu::always_inline]] static void fetch(upcoming_bytes upcoming, std::size_t i) noexcept {
-        __builtin_prefetch(upcoming.start + i * upcoming.per_element);
-        if constexpr (Bytes > 64) __builtin_prefetch(upcoming.start + i * upcoming.per_element + 64);
-    }
-};
-
-/// The start of the first vector from `first` on that has an error of `least` or more, as its own type rounds it.
-struct error_search_kernel {
-    template <std::size_t Bytes, class Real>
-    [[gnu::always_inline]] static std::size_t run(const tensor_block<Real>& next, std::size_t first,
-                                                  Real least) noexcept {
-        using types = vectors<Real, Bytes>;
-        for (; first < next.size(); first += types::lanes) {
-            typename types::real error;
-            typename types::real e;
-            std::memcpy(&error, next.actual.data() + first, sizeof error);
-            std::memcpy(&e, next.expected.data() + first, sizeof e);
-            error -= e;
-            drop_signs(error);
-            if (folded<fold::largest>(error) >= least) break;
-        }
-        return first;
-    }
-};
-
-/// In the input's own type, since a limit needs few digits.
-struct squares_kernel {
-    template <std::size_t Bytes, class Real>
-    [[gnu::always_inline]] static square_sums run(const tensor_block<Real>& next, std::size_t count) noexcept {
-        constexpr std::size_t lanes = vectors<Real, Bytes>::lanes;
-        const Real* const actual = next.actual.data();
-        const Real* const expected = next.expected.data();
-        const upcoming_bytes upcoming = next.hints.actual;
-        lane_sums<Bytes, Real> even;
-        lane_sums<Bytes, Real> odd;
-        std::size_t i = 0;
-        for (; i + 2 * lanes <= count; i += 2 * lanes) {
-            __builtin_prefetch(upcoming.start + i * upcoming.per_element);
-            if constexpr (Bytes == 64) __builtin_prefetch(upcoming.start + (i + lanes) * upcoming.per_element);
-            even.add(actual + i, expected + i);
-            odd.add(actual + i + lanes, expected + i + lanes);
-        }
-        if (i < count) even.add(actual + i, expected + i);
-        return {folded<fold::sum>(even.errors + odd.errors), folded<fold::sum>(even.squares + odd.squares),
-                folded<fold::largest>(even.worst > odd.worst ? even.worst : odd.worst)};
-    }
-
-private:
-    template <std::size_t Bytes, class Real>
-    struct lane_sums {
-        using real = typename vectors<Real, Bytes>::real;
-        real errors{}, squares{}, worst{};
-
-        [[gnu::always_inline]] void add(const Real* actual, const Real* expected) noexcept {
-            real a;
-            real e;
-            std::memcpy(&a, actual, sizeof a);
-            std::memcpy(&e, expected, sizeof e);
-            const real error = (a - e) * (a - e);
-            errors += error;
-            worst = worst > error ? worst : error;
-            squares += e * e;
-        }
-    };
-};
-
-struct misfit_kernel {
-    template <std::size_t Bytes>
-    [[gnu::always_inline]] static misfit run(const tensor_block<double>& next, straight_line line) noexcept {
-        using doubles = typename vectors<double, Bytes>::real;
-        doubles squares{};
-        doubles guess_squares{};
-        doubles worst{};
-        for (std::size_t i = 0; i < next.size(); i += Bytes / sizeof(double)) {
-            __builtin_prefetch(next.hints.actual.start + i * next.hints.actual.per_element);
-            __builtin_prefetch(next.hints.expected.start + i * next.hints.expected.per_element);
-            doubles left;
-            doubles guess;
-            load_as_doubles(left, next.actual.data() + i);
-            load_as_doubles(guess, next.expected.data() + i);
-            guess = line.factor * (guess * line.unit) + line.offset * line.unit;
-            left = left * line.unit - guess;
-            squares += left * left;
-            guess_squares += guess * guess;
-            drop_signs(left);
-            worst = worst > left ? worst : left;
-        }
-        return {folded<fold::sum>(squares), folded<fold::sum>(guess_squares), folded<fold::largest>(worst)};
-    }
-};
-
-#endif
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/measure/kernel_table.hpp
-/// The kernels of each instruction set. The choice is made at run time, so users need no compiler flags.
-
-#include <array>
-#include <cstring>
-#include <span>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-#if defined(ASSAY_DETAIL_VECTORS)
-template <class Set, class Real>
-constexpr typed_kernels<Real> typed_kernels_of() noexcept {
-    return {Set::template run<totals_kernel>, Set::template run<error_search_kernel>, Set::template run<squares_kernel>,
-            Set::template run<tolerance_kernel>, Set::template run<ulp_kernel>};
-}
-
-/// A `Set` has a width, and a function into which any kernel is inlined to be compiled with its instructions.
-template <class Set>
-constexpr kernel_set kernels_of(std::string_view name) noexcept {
-    kernel_set made{name, Set::bytes / sizeof(float), typed_kernels_of<Set, float>(), typed_kernels_of<Set, double>(),
-                    Set::template run<misfit_kernel>};
-    if constexpr (requires { Set::template widen<true>; }) {
-        made.widen_f16 = Set::template widen<true>;
-        made.widen_bf16 = Set::template widen<false>;
-    }
-    return made;
-}
-
-/// With no instructions beyond those that the compiler was told of.
-struct portable_set {
-    static constexpr std::size_t bytes = 16;
-
-    template <class Kernel, class Result, class... Arguments>
-    static Result run(Arguments... arguments) noexcept {
-        return Kernel::template run<bytes>(arguments...);
-    }
-};
-
-inline constexpr kernel_set baseline_kernels = kernels_of<portable_set>("portable");
-#else
-inline constexpr kernel_set baseline_kernels{"portable"};
-#endif
-
-// GCC on Windows does not align the stack for wide vectors.
-#if defined(ASSAY_DETAIL_VECTORS) && defined(__x86_64__) && !defined(_WIN32)
-
-// Widening is one instruction, written out because <immintrin.h> would double the cost of including assay.
-#define ASSAY_DETAIL_X86_SET(set, width, features)                                                      \
-    struct set {                                                                                        \
-        static constexpr std::size_t bytes = width;                                                     \
-                                                                                                        \
-        template <class Kernel, class Result, class... Arguments>                                       \
-        __attribute__((target(features))) static Result run(Arguments... arguments) noexcept {          \
-            return Kernel::template run<bytes>(arguments...);                                           \
-        }                                                                                               \
-                                                                                                        \
-        template <bool IsFloat16>                                                                       \
-        __attribute__((target(features))) static void widen(const std::byte* halves, std::size_t count, \
-                                                            float* widened) noexcept {                  \
-            for (std::size_t done = 0; done < count; done += bytes / sizeof(float)) {                   \
-                vectors<float, bytes / 2>::unsigned_mask narrow;                                        \
-                vectors<float, bytes>::unsigned_mask wide;                                              \
-                std::memcpy(&narrow, halves + 2 * done, sizeof narrow);                                 \
-                if constexpr (IsFloat16) {                                                              \
-                    __asm__("vcvtph2ps {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));                    \
-                } else {                                                                                \
-                    __asm__("vpmovzxwd {%1, %0|%0, %1}" : "=x"(wide) : "x"(narrow));                    \
-                    wide <<= 16;                                                                        \
-                }                                                                                       \
-                std::memcpy(widened + done, &wide, sizeof wide);                                        \
-            }                                                                                           \
-        }                                                                                               \
-    }
-
-ASSAY_DETAIL_X86_SET(avx2_set, 32, "avx2,fma,f16c");
-ASSAY_DETAIL_X86_SET(avx512_set, 64, "avx2,fma,f16c,avx512f,avx512dq,avx512bw,avx512vl");
-#undef ASSAY_DETAIL_X86_SET
-
-inline constexpr std::array kernel_table{baseline_kernels, kernels_of<avx2_set>("avx2"),
-                                         kernels_of<avx512_set>("avx512")};
-
-/// Those that this processor can run, slowest first.
-inline std::span<const kernel_set> usable_kernels() noexcept {
-    // Clang 16 cannot ask for F16C, which every processor with AVX2 and FMA has.
-    const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-    return std::span(kernel_table).first(!has_avx2 ? 1 : has_avx512 ? 3 : 2);
-}
-#else
-inline std::span<const kernel_set> usable_kernels() noexcept { return {&baseline_kernels, 1}; }
-#endif
-
-inline const kernel_set& best_kernels() noexcept { return usable_kernels().back(); }
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/dump/detail/run/dump_run.hpp
+// ---- assay/dump/detail/run/dump_comparison.hpp
 /// Takes a comparison from its paths to its report, one rank and step at a time.
 
 #include <filesystem>
@@ -17243,15 +19108,16 @@ inline const kernel_set& best_kernels() noexcept { return usable_kernels().back(
 
 namespace assay::inline ASSAY_ABI::detail {
 
-class dump_run {
+class dump_comparison {
 public:
-    dump_run(std::vector<dump_side> sides, writer_ref writer, const dump_options& options)
+    dump_comparison(std::vector<dump_run> sides, writer_ref writer, const dump_options& options)
         : sides_(std::move(sides)),
           writer_(writer),
           options_(options),
           plan_(sides_, options),
-          threads_(affordable_threads()),
-          table_(options, plan_.has_statistics(), plan_.has_origins()) {
+          threads_(affordable_threads(options.threads, files_per_thread())),
+          table_(options, plan_.contents_of_any()) {
+        if (plan_.contents_of_any().has_fingerprints) require_fit_for_fingerprints(options);
         for (const watched_pattern& each : options.names.watched) unmatched_.push_back(&each);
         found_.pairing.by_value = options.pair_by_value;
     }
@@ -17270,18 +19136,15 @@ public:
     }
 
 private:
-    /// A thread opens a file of each run at once, or of each rank if they are joined. Judging may open three pairs
-    /// more, and a quarter is left for archives that stay open.
-    [[nodiscard]] std::size_t affordable_threads() const {
+    /// A thread opens a file of each run at once, or of each rank if they are joined.
+    [[nodiscard]] std::size_t files_per_thread() const {
         std::size_t files = sides_.size();
         for (const auto& [key, runs] : plan_.parts()) {
             std::size_t parts = 0;
             for (const std::vector<dump_part>& run : runs) parts += larger<std::size_t>(run.size(), 1);
             if (lines_up(options_)) files = larger(files, parts);
         }
-        const std::size_t asked = smaller<std::size_t>(thread_count(options_.threads), 1024);
-        const std::size_t pairs = free_descriptors(2 * (asked + 3) * files) * 3 / 4 / files;
-        return smaller(asked, larger<std::size_t>(pairs, 4) - 3);
+        return files;
     }
 
     /// False unless both runs have only whole statistics of this rank and step, and they pair by name.
@@ -17324,22 +19187,6 @@ private:
                       [&] { compare_part(key, listings, std::move(pieces)); });
     }
 
-    [[nodiscard]] dump_listing list_run(std::size_t run, const std::vector<dump_part>& parts) const {
-        dump_listing all;
-        std::size_t ordered_apart = 0;
-        for (const dump_part& part : parts) {
-            try {
-                dump_listing more = while_reading(path_text(sides_[run].path), part.list);
-                ordered_apart += !more.entries.empty() && !more.entries.front().optional ? 1U : 0U;
-                append(all, std::move(more));
-            } catch (const error& problem) {
-                all.problems.push_back({problem});
-            }
-        }
-        all.order_is_guess = all.order_is_guess || ordered_apart > 1;
-        return all;
-    }
-
     /// Each tensor once, however many ranks have a piece of it.
     [[nodiscard]] dump_listing list_ranks(std::size_t run, const std::vector<dump_part>& parts,
                                           run_pieces& pieces) const {
@@ -17347,8 +19194,8 @@ private:
         std::vector<dump_part> of_no_rank;
         for (const dump_part& part : parts) (part.rank ? by_rank[*part.rank] : of_no_rank).push_back(part);
         dump_listing all;
-        for (const auto& [rank, own] : by_rank) pieces.add(rank, list_run(run, own), all);
-        append(all, list_run(run, of_no_rank));
+        for (const auto& [rank, own] : by_rank) pieces.add(rank, list_run(sides_[run], own), all);
+        append(all, list_run(sides_[run], of_no_rank));
         return all;
     }
 
@@ -17359,7 +19206,7 @@ private:
         parallel_in_order(
             parts.size(), threads_,
             [&](std::size_t run) {
-                return options_.join ? list_ranks(run, parts[run], pieces[run]) : list_run(run, parts[run]);
+                return options_.join ? list_ranks(run, parts[run], pieces[run]) : list_run(sides_[run], parts[run]);
             },
             [&](std::size_t, dump_listing listed) { listings.push_back(std::move(listed)); });
         name_lone_tensors(listings);
@@ -17369,11 +19216,7 @@ private:
 
     /// Files of one bare tensor pair whatever they are called. Against anything else they go by their names.
     void name_lone_tensors(std::vector<dump_listing>& listings) const {
-        const auto is_lone = [&](std::size_t run) {
-            const std::vector<dump_entry>& entries = listings[run].entries;
-            return entries.size() == 1 &&
-                   (entries[0].name.empty() || (!entries[0].read && entries[0].file == path_text(sides_[run].path)));
-        };
+        const auto is_lone = [&](std::size_t run) { return is_lone_tensor(sides_[run], listings[run]); };
         const bool expected_is_lone = is_lone(expected_run);
         for (std::size_t run = 0; run < listings.size(); ++run) {
             if (is_lone(run))
@@ -17503,16 +19346,10 @@ private:
                            std::vector<entry_pair>& pairs) {
         for (const dump_problem& problem : listing.problems) {
             writer_.write(
-                {row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
+                {problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
             found_.totals.count(verdict::error);
         }
         if (side != nullptr) drop_explained(pairs, side, listing.problems, options_.names);
-    }
-
-    /// "statistic.csv:12"
-    static std::string row_name(const location& where) {
-        const std::string_view name = dump_file_name(where.file);
-        return concat({name.empty() ? "(dump)" : name, where.line == 0 ? "" : ":" + std::to_string(where.line)});
     }
 
     static bool passed_by_inheritance(const pair_result& result) noexcept {
@@ -17551,7 +19388,7 @@ private:
         found_.growth.end_part(key);
     }
 
-    std::vector<dump_side> sides_;
+    std::vector<dump_run> sides_;
     writer_ref writer_;
     const dump_options& options_;
     dump_plan plan_;
@@ -17576,13 +19413,13 @@ namespace assay::inline ASSAY_ABI {
 
 ASSAY_API summary compare_dumps(const std::filesystem::path& actual, const std::filesystem::path& expected,
                                 writer_ref writer, const dump_options& options) {
-    return compare_dumps(dump_side{actual}, dump_side{expected}, writer, options);
+    return compare_dumps(dump_run{actual}, dump_run{expected}, writer, options);
 }
 
-ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expected, writer_ref writer,
+ASSAY_API summary compare_dumps(const dump_run& actual, const dump_run& expected, writer_ref writer,
                                 const dump_options& options) {
     try {
-        return detail::dump_run(detail::all_runs(actual, expected, options), writer, options).run();
+        return detail::dump_comparison(detail::all_runs(actual, expected, options), writer, options).run();
     } catch (const detail::out_of_memory& exhausted) {
         throw error({exhausted.file},
                     "out of memory while comparing it; one rank and step must be listed in memory whole");
@@ -17591,12 +19428,29 @@ ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expect
 
 ASSAY_API std::vector<dump_part> dump_parts(const std::filesystem::path& root, const dump_options& options) {
     const auto layouts = std::make_shared<const std::vector<any_layout>>(options.layouts);
-    detail::run_parts found = std::move(detail::parts_of({dump_side{root}}, *layouts, 1).front());
+    detail::run_parts found = std::move(detail::parts_of({dump_run{root}}, *layouts, 1).front());
     for (dump_part& part : found.parts) {
         part.list = [layouts, list = std::move(part.list)] { return list(); };
         if (found.is_plain_tree) part.rank = part.step = std::nullopt;  // They are in the tensors' names.
     }
     return std::move(found.parts);
+}
+
+}  // namespace assay::inline ASSAY_ABI
+
+// ---- assay/dump/detail/impl/fingerprint.hpp
+/// The bodies of dump/fingerprint.hpp.
+
+namespace assay::inline ASSAY_ABI {
+
+ASSAY_API summary fingerprint(const std::filesystem::path& run, const std::filesystem::path& file, writer_ref writer,
+                              const dump_options& options) {
+    return fingerprint(dump_run{run}, file, writer, options);
+}
+
+ASSAY_API summary fingerprint(const dump_run& run, const std::filesystem::path& file, writer_ref writer,
+                              const dump_options& options) {
+    return detail::fingerprint_run(run, file, writer, options).run();
 }
 
 }  // namespace assay::inline ASSAY_ABI
@@ -19576,196 +21430,6 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/detail/source/decode.hpp
-/// The value of one stored element, from its bytes in this machine's order.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Data in files need not be aligned.
-template <class Stored>
-Stored load(const std::byte* bytes) noexcept {
-    Stored loaded;
-    std::memcpy(&loaded, bytes, sizeof loaded);
-    return loaded;
-}
-
-inline constexpr std::uint32_t float_nan_bits = 0x7FC0'0000;
-
-/// A sign bit, then an exponent with `Bias`, then `Fraction` bits. Patterns from `FirstSpecial` up are not finite.
-/// It has no branch, so that loops over it vectorise, and makes no subnormal float, which a host may flush to zero.
-template <unsigned Width, unsigned Fraction, unsigned Bias, std::uint32_t FirstSpecial>
-float decode_small_float(std::uint32_t bits) noexcept {
-    const std::uint32_t size = bits & ((1U << (Width - 1)) - 1);
-    const std::uint32_t shifted = size << (23 - Fraction);
-    constexpr float tiny = 1.0F / (1U << (Bias + Fraction - 1));
-    const auto subnormal = std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(size)) * tiny);
-    const std::uint32_t is_subnormal = 0U - static_cast<std::uint32_t>(size < (1U << Fraction));
-    const std::uint32_t is_special = 0U - static_cast<std::uint32_t>(size >= FirstSpecial);
-    const std::uint32_t finite = (subnormal & is_subnormal) | ((shifted + ((127 - Bias) << 23)) & ~is_subnormal);
-    return std::bit_cast<float>(finite | (is_special & 0x7F80'0000U) | (bits >> (Width - 1)) << 31);
-}
-
-/// These formats have no infinity and no negative zero; its pattern is their NaN.
-template <unsigned Fraction, unsigned Bias>
-float decode_fnuz(std::uint32_t bits) noexcept {
-    return bits == 0x80 ? std::bit_cast<float>(float_nan_bits) : decode_small_float<8, Fraction, Bias, 0x80>(bits);
-}
-
-inline float decode_e8m0(std::uint32_t bits) noexcept {
-    return std::bit_cast<float>(bits == 0xFF ? float_nan_bits : bits == 0 ? 0x40'0000U : bits << 23);
-}
-
-template <class Integer>
-element decode_wide_integer(Integer number) noexcept {
-    // Both parts are exact in a double, and so is what their sum rounds away.
-    const auto low = static_cast<double>(number & 0x7FF);
-    const auto high = static_cast<double>(number - (number & 0x7FF));
-    const volatile double rounded = high + low;
-    const volatile double kept = rounded - high;
-    return {rounded, 0, low - kept};
-}
-
-/// Returns the narrowest of float, double and element that holds every value of `Type`.
-template <dtype Type>
-auto decode(const std::byte* bytes) noexcept {
-    using enum dtype;
-    // clang-format off
-    if constexpr (Type == f64) return load<double>(bytes);
-    if constexpr (Type == f32 || Type == tf32) return load<float>(bytes);
-    if constexpr (Type == f16) return decode_small_float<16, 10, 15, 0x7C00>(load<std::uint16_t>(bytes));
-    if constexpr (Type == bf16) return std::bit_cast<float>(std::uint32_t{load<std::uint16_t>(bytes)} << 16);
-    if constexpr (Type == f8_e4m3) return decode_small_float<8, 3, 7, 0x7F>(load<std::uint8_t>(bytes));
-    if constexpr (Type == f8_e5m2) return decode_small_float<8, 2, 15, 0x7C>(load<std::uint8_t>(bytes));
-    if constexpr (Type == f8_e4m3fnuz) return decode_fnuz<3, 8>(load<std::uint8_t>(bytes));
-    if constexpr (Type == f8_e5m2fnuz) return decode_fnuz<2, 16>(load<std::uint8_t>(bytes));
-    if constexpr (Type == f8_e8m0) return decode_e8m0(load<std::uint8_t>(bytes));
-    if constexpr (Type == i8) return static_cast<float>(load<std::int8_t>(bytes));
-    if constexpr (Type == u8) return static_cast<float>(load<std::uint8_t>(bytes));
-    if constexpr (Type == i16) return static_cast<float>(load<std::int16_t>(bytes));
-    if constexpr (Type == u16) return static_cast<float>(load<std::uint16_t>(bytes));
-    if constexpr (Type == i32) return static_cast<double>(load<std::int32_t>(bytes));
-    if constexpr (Type == u32) return static_cast<double>(load<std::uint32_t>(bytes));
-    if constexpr (Type == i64) return decode_wide_integer(load<std::int64_t>(bytes));
-    if constexpr (Type == u64) return decode_wide_integer(load<std::uint64_t>(bytes));
-    if constexpr (Type == boolean) return static_cast<float>(load<std::uint8_t>(bytes) != 0 ? 1 : 0);
-    if constexpr (Type == c64) return element{load<float>(bytes), load<float>(bytes + 4)};
-    if constexpr (Type == c128) return element{load<double>(bytes), load<double>(bytes + 8)};
-    // clang-format on
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/source/codec.hpp
-/// Widens runs of stored elements to a type that metrics work in: float, double or element.
-
-#include <array>
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// Calls `each(i)` for each i below `count`. At -O2 GCC vectorises only loops of a known length.
-template <class Each>
-[[gnu::always_inline]] inline void vectorised_loop(std::size_t count, Each each) noexcept {
-    constexpr std::size_t stride = 16;
-    std::size_t done = 0;
-    for (; done + stride <= count; done += stride) {
-        for (std::size_t i = 0; i < stride; ++i) each(done + i);
-    }
-    for (; done < count; ++done) each(done);
-}
-
-/// Decodes a type to the narrowest working type that holds it exactly. The other two are null.
-struct codec {
-    template <class Work>
-    using decoder = void (*)(const std::byte* bytes, std::size_t count, Work* decoded) noexcept;
-
-    decoder<float> to_float = nullptr;
-    decoder<double> to_double = nullptr;
-    decoder<element> to_element = nullptr;
-};
-
-template <dtype Type, class Work>
-void decode_all(const std::byte* __restrict bytes, std::size_t count, Work* __restrict decoded) noexcept {
-    vectorised_loop(count, [&](std::size_t i) { decoded[i] = decode<Type>(bytes + i * facts(Type).size); });
-}
-
-template <dtype Type>
-constexpr codec make_codec() noexcept {
-    using work = decltype(decode<Type>(nullptr));
-    if constexpr (std::same_as<work, float>) return {.to_float = decode_all<Type, work>};
-    if constexpr (std::same_as<work, double>) return {.to_double = decode_all<Type, work>};
-    if constexpr (std::same_as<work, element>) return {.to_element = decode_all<Type, work>};
-}
-
-inline const codec& codec_for(dtype type) noexcept {
-    static constexpr auto all = []<std::size_t... Index>(std::index_sequence<Index...>) {
-        return std::array{make_codec<static_cast<dtype>(Index)>()...};
-    }(std::make_index_sequence<all_dtype_facts.size()>());
-    return all[static_cast<std::size_t>(type)];
-}
-
-// Each widen() returns `count` values: in `buffer`, or in place when they need no change.
-
-/// Only for a type that float holds exactly.
-inline const float* widen(dtype type, const std::byte* bytes, std::size_t count, float* buffer,
-                          const kernel_set& kernels) noexcept {
-    if (type == dtype::f32 && reinterpret_cast<std::uintptr_t>(bytes) % alignof(float) == 0)
-        return reinterpret_cast<const float*>(bytes);
-    const kernel_set::widener kernel = type == dtype::f16    ? kernels.widen_f16
-                                       : type == dtype::bf16 ? kernels.widen_bf16
-                                                             : nullptr;
-    const std::size_t done = kernel != nullptr ? kernels.in_whole_groups(count) : 0;
-    if (kernel != nullptr) kernel(bytes, done, buffer);
-    codec_for(type).to_float(bytes + done * facts(type).size, count - done, buffer + done);
-    return buffer;
-}
-
-/// Fills `buffer` by way of the working type `Step`, a block at a time.
-template <class Step, class Work>
-const Work* widen_through(dtype type, const std::byte* bytes, std::size_t count, Work* __restrict buffer,
-                          const kernel_set& kernels) noexcept;
-
-/// Of an element it keeps only the rounded real part.
-inline const double* widen(dtype type, const std::byte* bytes, std::size_t count, double* buffer,
-                           const kernel_set& kernels) noexcept {
-    if (type == dtype::f64 && reinterpret_cast<std::uintptr_t>(bytes) % alignof(double) == 0)
-        return reinterpret_cast<const double*>(bytes);
-    const codec& format = codec_for(type);
-    if (format.to_float != nullptr) return widen_through<float>(type, bytes, count, buffer, kernels);
-    if (format.to_element != nullptr) return widen_through<element>(type, bytes, count, buffer, kernels);
-    format.to_double(bytes, count, buffer);
-    return buffer;
-}
-
-inline const element* widen(dtype type, const std::byte* bytes, std::size_t count, element* buffer,
-                            const kernel_set& kernels) noexcept {
-    const codec& format = codec_for(type);
-    if (format.to_element == nullptr) return widen_through<double>(type, bytes, count, buffer, kernels);
-    format.to_element(bytes, count, buffer);
-    return buffer;
-}
-
-template <class Step, class Work>
-const Work* widen_through(dtype type, const std::byte* bytes, std::size_t count, Work* __restrict buffer,
-                          const kernel_set& kernels) noexcept {
-    std::array<Step, block_size> between;
-    for (std::size_t done = 0; done < count; done += block_size) {
-        const std::size_t size = smaller(block_size, count - done);
-        const Step* __restrict values = widen(type, bytes + done * facts(type).size, size, between.data(), kernels);
-        vectorised_loop(size, [&](std::size_t i) { buffer[done + i] = Work{real_part(values[i])}; });
-    }
-    return buffer;
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/tensor/detail/causes/sampled_pair.hpp
 /// What the built-in diagnoses share. Each forms a guess from a small sample, which is cheap, and only then checks it
 /// against every element.
@@ -21399,180 +23063,6 @@ inline std::optional<diagnosis> of_complex_pair(const failed_pair& pair) {
 
 }  // namespace assay::inline ASSAY_ABI::detail::causes
 
-// ---- assay/tensor/detail/measure/pass.hpp
-/// The one pass over a pair of tensors. Chunks of a fixed size are measured apart and merged in index order, so the
-/// result is the same, to the bit, for any number of threads.
-
-#include <algorithm>
-#include <array>
-#include <condition_variable>
-#include <cstdint>
-#include <cstring>
-#include <exception>
-#include <memory>
-#include <mutex>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
-
-struct pass_settings {
-    thread_pool* threads = nullptr;  ///< Null for the calling thread alone.
-    const kernel_set* kernels = &best_kernels();
-    function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
-    /// Further tensors of that size. Each takes the place of `actual` for one of the last metrics.
-    std::span<const tensor> beside{};
-};
-
-/// Makes the threads read the chunks of each sequential side in order. One thread can then inflate one side while the
-/// next inflates the other.
-class reading_turns {
-public:
-    explicit reading_turns(std::size_t sides) : next_(sides) {}
-
-    const std::byte* read(std::size_t side, const element_source& source, std::uint64_t first, std::size_t count,
-                          read_buffer& buffer) {
-        if (source.most_readers() != 1) return source.read(first, count, buffer);
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return next_[side] == first || failure_; });
-        if (failure_) std::rethrow_exception(failure_);
-        lock.unlock();
-        const std::byte* const bytes = source.read(first, count, buffer);
-        lock.lock();
-        next_[side] += count;
-        changed_.notify_all();
-        return bytes;
-    }
-
-    /// For a thread that will not take its turns.
-    void give_up(const std::exception_ptr& failure) {
-        const std::lock_guard lock(mutex_);
-        if (!failure_) failure_ = failure;
-        changed_.notify_all();
-    }
-
-private:
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    std::vector<std::uint64_t> next_;
-    std::exception_ptr failure_;
-};
-
-/// One chunk of one tensor, widened a block at a time.
-template <class Work>
-class chunk_reader {
-public:
-    chunk_reader(const tensor& source, std::uint64_t first, std::size_t count, reading_turns* turns, std::size_t side)
-        : data_(data_of(source)),
-          bytes_(turns != nullptr ? turns->read(side, *data_.source, first, count, storage_)
-                                  : data_.source->read(first, count, storage_)) {}
-
-    [[nodiscard]] upcoming_bytes bytes_at(std::size_t place) const noexcept {
-        return {bytes_ + place * data_.element_size(), data_.element_size()};
-    }
-
-    [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
-        return data_.stored == other.data_.stored &&
-               std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0;
-    }
-
-    /// The values last until the next call.
-    std::span<const Work> block_at(std::size_t place, std::size_t size, const kernel_set& kernels) noexcept {
-        return {widen(data_.stored, bytes_at(place).start, size, widened_.data(), kernels), size};
-    }
-
-private:
-    const tensor_data& data_;
-    read_buffer storage_;
-    const std::byte* bytes_;
-    alignas(64) std::array<Work, block_size> widened_;
-};
-
-template <class Work>
-void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t first, std::vector<erased_metric>& metrics,
-                const pass_settings& settings, reading_turns* turns) {
-    const kernel_set& kernels = *settings.kernels;
-    const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, expected.size() - first));
-    chunk_reader<Work> a(actual, first, count, turns, 0);
-    chunk_reader<Work> e(expected, first, count, turns, 1);
-    std::vector<std::unique_ptr<chunk_reader<Work>>> others;
-    for (const tensor& each : settings.beside)
-        others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));
-    const std::size_t of_actual = metrics.size() - others.size();
-    const bool complex = is_complex(actual.type()) || is_complex(expected.type());
-    for (std::size_t done = 0; done < count; done += block_size) {
-        const std::size_t size = smaller(block_size, count - done);
-        const std::size_t ahead = smaller(done + block_size, count - size);
-        const std::span<const Work> reference = e.block_at(done, size, kernels);
-        const tensor_block<Work> next{a.equals(e, done, size) ? reference : a.block_at(done, size, kernels),
-                                      reference,
-                                      first + done,
-                                      {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
-        for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
-        for (std::size_t i = 0; i < others.size(); ++i) {
-            metrics[of_actual + i].add(
-                tensor_block<Work>{others[i]->block_at(done, size, kernels),
-                                   next.expected,
-                                   next.offset,
-                                   {&kernels, complex, others[i]->bytes_at(ahead), next.hints.expected}});
-        }
-    }
-    data_of(actual).source->confirm();
-    data_of(expected).source->confirm();
-    for (const tensor& each : settings.beside) data_of(each).source->confirm();
-}
-
-/// Gives every element of two tensors of one size to the `metrics`, which must be fresh, in the narrowest type that
-/// holds all sides exactly.
-inline void run_pass(const tensor& actual, const tensor& expected, std::vector<erased_metric>& metrics,
-                     const pass_settings& settings) {
-    const auto of_any_side = [&](auto test) {
-        return test(actual) || test(expected) || std::any_of(settings.beside.begin(), settings.beside.end(), test);
-    };
-    const auto needs_element = [](const tensor& side) { return codec_for(data_of(side).stored).to_element != nullptr; };
-    const auto needs_double = [](const tensor& side) { return codec_for(data_of(side).stored).to_double != nullptr; };
-    const auto feed = of_any_side(needs_element)  ? feed_chunk<element>
-                      : of_any_side(needs_double) ? feed_chunk<double>
-                                                  : feed_chunk<float>;
-    const std::uint64_t size = expected.size();
-    if (size == 0) return;
-    if (size <= chunk_size) return feed(actual, expected, 0, metrics, settings, nullptr);
-
-    const std::vector<erased_metric> fresh = metrics;
-    reading_turns turns(2 + settings.beside.size());
-    const auto measure_chunk = [&](std::size_t index) {
-        try {
-            std::vector<erased_metric> part = fresh;
-            feed(actual, expected, std::uint64_t{index} * chunk_size, part, settings, &turns);
-            return part;
-        } catch (...) {
-            turns.give_up(std::current_exception());
-            throw;
-        }
-    };
-    const auto merge_chunk = [&](std::size_t index, std::vector<erased_metric>&& part) {
-        if (settings.progress) settings.progress(static_cast<double>(index * chunk_size) / static_cast<double>(size));
-        if (index == 0) return metrics.swap(part);
-        for (std::size_t i = 0; i < metrics.size(); ++i) metrics[i].merge(part[i]);
-    };
-    // Each thread holds a chunk of every side, which bounds how many may work.
-    constexpr std::size_t most_bytes = std::size_t{1} << 27;
-    std::size_t chunk_bytes = 0;
-    std::size_t most_threads = most_bytes;
-    of_any_side([&](const tensor& side) {
-        chunk_bytes += chunk_size * data_of(side).element_size();
-        most_threads = smaller(most_threads, larger(data_of(side).source->most_readers(), 2 + settings.beside.size()));
-        return false;
-    });
-    thread_pool alone(1);
-    parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size),
-                      settings.threads != nullptr ? *settings.threads : alone, measure_chunk, merge_chunk,
-                      smaller(most_threads, larger<std::size_t>(most_bytes / chunk_bytes, 2)));
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/tensor/detail/causes/error_pictures.hpp
 /// Pictures of a failed pair: where its error lies, how large it is, and which tokens have it.
 
@@ -21791,6 +23281,529 @@ inline std::vector<attachment> error_pictures(const failed_pair& pair) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/tensor/detail/fingerprint/sketch_part.hpp
+/// The first bands of a sketch taken as one, and the arithmetic on their sums.
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+using weighted_sums = std::vector<double>;
+
+/// It estimates the norm of the tensor that they are the sums of. Their squares need not fit a double.
+inline double norm_of(std::span<const double> sums) noexcept {
+    double most = 0;
+    for (const double each : sums) most = larger(most, std::abs(each));
+    double squares = 0;
+    for (const double each : sums) squares += most == 0 ? 0 : (each / most) * (each / most);
+    return most * std::sqrt(squares);
+}
+
+/// `sums` − `factor` · `other`
+inline weighted_sums without(weighted_sums sums, const weighted_sums& other, double factor = 1) {
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] -= factor * other[i];
+    return sums;
+}
+
+/// Of two that are not all zeros.
+inline double cosine_of(const weighted_sums& a, const weighted_sums& b) noexcept {
+    const double of_a = norm_of(a);
+    const double of_b = norm_of(b);
+    double products = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) products += (a[i] / of_a) * (b[i] / of_b);
+    return products;
+}
+
+/// The places of the sums, from the largest magnitude to the least.
+inline std::vector<std::size_t> by_magnitude(const weighted_sums& sums) {
+    std::vector<std::size_t> places(sums.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::stable_sort(places.begin(), places.end(),
+                     [&](std::size_t a, std::size_t b) { return std::abs(sums[a]) > std::abs(sums[b]); });
+    return places;
+}
+
+inline double norm_without(weighted_sums sums, std::span<const std::size_t> places) noexcept {
+    for (const std::size_t place : places) sums[place] = 0;
+    return norm_of(sums);
+}
+
+/// `sum`, `norm` and `weighted` are in its unit.
+struct sketch_part {
+    std::uint64_t count = 0;
+    double max = 0;
+    double min = 0;
+    double sum = 0;
+    double norm = 0;
+    weighted_sums weighted;
+
+    sketch_part(const tensor_sketch& whole, std::size_t bands, std::size_t width, double unit) : weighted(width) {
+        for (std::size_t index = 0; index < bands; ++index) {
+            const band_sketch& band = whole.bands[index];
+            if (band.count == 0) continue;
+            const double factor = index == band_count - 1 ? 1 : unit;
+            max = count == 0 ? band.max : larger(max, band.max);
+            min = count == 0 ? band.min : smaller(min, band.min);
+            count += band.count;
+            sum += band.sum * factor;
+            const bool has_lost_squares = band.largest_magnitude() < 1e-145;
+            norm = std::hypot(norm, (has_lost_squares ? norm_of(band.weighted) : std::sqrt(band.squares)) * factor);
+            for (std::size_t i = 0; i < band.weighted.size(); ++i) weighted[i % width] += band.weighted[i] * factor;
+        }
+    }
+};
+
+/// The same bands of both sides.
+struct sketch_parts {
+    double unit;  ///< That of the last band, if either side has it.
+    sketch_part actual;
+    sketch_part expected;
+    weighted_sums error = without(actual.weighted, expected.weighted);
+
+    sketch_parts(const tensor_sketch& a, const tensor_sketch& e, std::size_t bands)
+        : unit(bands == band_count && a.bands.back().count + e.bands.back().count != 0 ? last_band_unit : 1),
+          actual(a, bands, smaller(a.width(), e.width()), unit),
+          expected(e, bands, smaller(a.width(), e.width()), unit) {}
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/row_metric.hpp
+/// Works out row_statistics in one pass, in memory that does not grow with the rows.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::uint64_t many_in_a_row = 16;
+
+/// The elements in a row of a tensor: its last axes, as few as make 16 elements. 0 unless it has two such rows.
+inline std::uint64_t row_width(const extents& shape, std::uint64_t size) noexcept {
+    std::uint64_t width = 1;
+    for (auto axis = shape.rbegin(); axis != shape.rend() && width < many_in_a_row; ++axis)
+        width *= static_cast<std::uint64_t>(*axis);
+    return width < many_in_a_row || size < 2 * width ? 0 : width;
+}
+
+/// Over the positions that are finite on both sides.
+template <class Work>
+square_sums squares_of(const tensor_block<Work>& next) noexcept {
+    square_sums sums;
+    std::size_t done = 0;
+    if constexpr (!std::same_as<Work, element>) {
+        const kernel_set& kernels = *next.hints.kernels;
+        if (kernels.of(next).squares != nullptr) {
+            done = kernels.in_whole_groups(next.size());
+            sums = kernels.of(next).squares(next, done);
+        }
+        // Squares of floats overflow and underflow long before their values do.
+        if (!is_finite(sums.error + sums.expected) || sums.expected < 1e-20) {
+            sums = {};
+            done = 0;
+        }
+    }
+    for (; done < next.size(); ++done) {
+        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) {
+            sums.worst = infinity;
+            continue;
+        }
+        const double error = distance(next.actual[done], next.expected[done]);
+        const double size = magnitude(next.expected[done]);
+        sums = {sums.error + error * error, sums.expected + size * size, larger(sums.worst, error * error)};
+    }
+    return sums;
+}
+
+/// A typical row's norm is known only at the end, so rows are kept in classes by the power of two of their norm.
+class row_metric {
+public:
+    explicit row_metric(std::uint64_t width) noexcept : width_(width) {}
+
+    template <class Work>
+    void add(const tensor_block<Work>& next) {
+        if (!std::exchange(started_, true)) {
+            row_ = next.offset / width_;
+            place_ = next.offset % width_;
+            starts_within_row_ = place_ != 0;
+        }
+        tensor_block<Work> part = next;
+        for (std::size_t done = 0; done < next.size();) {
+            const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
+            part.actual = next.actual.subspan(done, count);
+            part.expected = next.expected.subspan(done, count);
+            const square_sums sums = squares_of(part);
+            part.hints.actual.start += count * part.hints.actual.per_element;
+            add_to(open_, sums);
+            add_to(whole_, sums);
+            done += count;
+            place_ += count;
+            if (place_ == width_) close_row(row_++);
+        }
+    }
+
+    void merge(const row_metric& later) {
+        if (later.head_) {
+            add_to(open_, later.head_->sums);
+            close_row(later.head_->row);
+        }
+        add_to(open_, later.open_);
+        add_to(whole_, later.whole_);
+        for (const size_class& each : later.classes_) class_of(each.exponent).merge(each);
+    }
+
+    [[nodiscard]] const square_sums& whole() const noexcept { return whole_; }
+
+    /// Nothing if the expected values are all zero, or beyond the range in which they can be squared.
+    [[nodiscard]] std::optional<row_statistics> value() const noexcept {
+        double rows = 0;
+        double nonzero_rows = 0;
+        for (const size_class& each : classes_) {
+            rows += each.rows;
+            nonzero_rows += each.exponent != of_zero ? each.rows : 0;
+        }
+        if (nonzero_rows == 0) return std::nullopt;
+        auto median = classes_.rbegin();
+        for (double above = median->rows; 2 * above <= nonzero_rows; above += median->rows) ++median;
+        const double floor = std::ldexp(1.0, 2 * median->exponent);  // The square of the least norm in that class.
+
+        row_statistics found{width_, std::sqrt(floor / static_cast<double>(width_))};
+        for (const size_class& each : classes_) {
+            const bool is_large = each.exponent >= median->exponent;
+            const spread& errors = is_large ? each.relative : each.absolute;
+            const double unit = is_large ? 1 : floor;
+            found.typical += errors.sum / unit;
+            if (errors.most / unit <= found.worst) continue;
+            found.worst = errors.most / unit;
+            found.worst_row = errors.row;
+        }
+        found.typical = std::sqrt(found.typical / rows);
+        found.worst = std::sqrt(found.worst);
+        return is_finite(found.typical) && is_finite(floor) ? std::optional(found) : std::nullopt;
+    }
+
+private:
+    static constexpr int of_zero = -2000;
+
+    /// Of squared errors.
+    struct spread {
+        double sum = 0;
+        double most = 0;
+        std::uint64_t row = 0;  ///< The first with the most.
+
+        void merge(const spread& later) noexcept {
+            *this = {sum + later.sum, larger(most, later.most), later.most > most ? later.row : row};
+        }
+    };
+
+    struct size_class {
+        int exponent = 0;
+        double rows = 0;
+        spread absolute{};
+        spread relative{};
+
+        void merge(const size_class& later) noexcept {
+            rows += later.rows;
+            absolute.merge(later.absolute);
+            relative.merge(later.relative);
+        }
+    };
+
+    struct row_end {
+        square_sums sums;
+        std::uint64_t row;
+    };
+
+    static void add_to(square_sums& sums, const square_sums& more) noexcept {
+        sums = {sums.error + more.error, sums.expected + more.expected, larger(sums.worst, more.worst)};
+    }
+
+    size_class& class_of(int exponent) {
+        // Classes mostly follow each other without a gap.
+        const auto guess =
+            classes_.size() - 1 - static_cast<std::size_t>(classes_.empty() ? 0 : classes_.back().exponent - exponent);
+        if (guess < classes_.size() && classes_[guess].exponent == exponent) return classes_[guess];
+        const auto at = std::find_if(classes_.begin(), classes_.end(),
+                                     [&](const size_class& each) { return each.exponent >= exponent; });
+        return at != classes_.end() && at->exponent == exponent ? *at : *classes_.insert(at, {exponent});
+    }
+
+    void close_row(std::uint64_t row) {
+        const square_sums sums = std::exchange(open_, {});
+        place_ = 0;
+        if (std::exchange(starts_within_row_, false)) {
+            head_ = {sums, row};
+            return;
+        }
+        const int exponent =
+            sums.expected == 0 ? of_zero : (static_cast<int>(magnitude_bits(sums.expected) >> 52U) - 1023) >> 1;
+        const double relative = sums.expected == 0 ? 0 : sums.error / sums.expected;
+        class_of(exponent).merge({exponent, 1, {sums.error, sums.error, row}, {relative, relative, row}});
+    }
+
+    std::uint64_t width_;
+    std::uint64_t row_ = 0;
+    std::uint64_t place_ = 0;
+    bool started_ = false;
+    bool starts_within_row_ = false;
+    square_sums open_;
+    square_sums whole_;
+    std::optional<row_end> head_;      // The end of a row that began in an earlier chunk.
+    std::vector<size_class> classes_;  // In order of size.
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/fingerprint/estimate.hpp
+/// Estimates a pair's statistics from its two sketches.
+
+#include <cmath>
+#include <optional>
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// How many bands lie beside a mask, by mask_finder's idea of one; all of them if there is none.
+inline std::size_t bands_beside_mask(const tensor_sketch& expected) noexcept {
+    constexpr std::array<double, band_ends.size()> shallowest{-shallow_mask, huge_mask};
+    for (std::size_t cut = 1; cut < band_count; ++cut) {
+        std::uint64_t others = 0;
+        double largest_other = 0;
+        double least = infinity;
+        double most = 0;
+        bool is_positive = false;
+        for (std::size_t index = 0; index < band_count; ++index) {
+            const band_sketch& band = expected.bands[index];
+            if (band.count == 0) continue;
+            if (index < cut) {
+                others += band.count;
+                largest_other = larger(largest_other, band.largest_magnitude());
+            } else {
+                least = smaller(least, band.least);
+                most = larger(most, band.largest_magnitude());
+                is_positive = is_positive || band.max > 0;
+            }
+        }
+        // With room on both sides of the cut, rounding carries no element across it.
+        const bool has_gap = largest_other <= band_ends[cut - 1] / 2 && least >= least_mask_gap * largest_other &&
+                             least >= (is_positive ? huge_mask : shallowest[cut - 1]);
+        if (others != 0 && most != 0 && has_gap && (most <= 4 * least || (!is_positive && largest_other != 0)))
+            return cut;
+    }
+    return band_count;
+}
+
+struct sketched_pair {
+    shared_sketch actual;
+    shared_sketch expected;
+    bool is_complex = false;
+    std::size_t unmasked_bands = bands_beside_mask(*expected);
+
+    [[nodiscard]] sketch_parts whole() const { return {*actual, *expected, band_count}; }
+    [[nodiscard]] sketch_parts beside_mask() const { return {*actual, *expected, unmasked_bands}; }
+
+    [[nodiscard]] bool nonfinite_differs() const noexcept {
+        return actual->nonfinite_places != expected->nonfinite_places || actual->nans != expected->nans ||
+               actual->infinities != expected->infinities;
+    }
+
+    [[nodiscard]] bool mask_differs() const noexcept {
+        std::uint64_t difference = 0;
+        for (std::size_t band = unmasked_bands; band < band_count; ++band)
+            difference += actual->bands[band].places - expected->bands[band].places;
+        return difference != 0;
+    }
+
+    /// What the hashes prove to differ; empty if nothing does.
+    [[nodiscard]] std::string exact_difference(dtype precision) const {
+        if (nonfinite_differs()) return "NaN or inf differs";
+        if (is_exact(precision) && actual->exact_values != expected->exact_values) return "exact values differ";
+        return mask_differs() ? "the mask covers other positions" : "";
+    }
+};
+
+/// What the worst element is off by at least, in the parts' unit. One sum that stands far above the others holds it.
+inline double least_worst_error(const weighted_sums& error) {
+    const std::size_t worst = by_magnitude(error).front();
+    const double typical = norm_without(error, {&worst, 1}) / std::sqrt(static_cast<double>(error.size()));
+    constexpr double heaviest_weight = 1.1875;
+    return larger(std::abs(error[worst]) - 5 * typical, 0.0) / heaviest_weight;
+}
+
+/// The figures that need single elements are left at zero.
+inline error_statistics estimate_errors(const sketch_parts& parts, bool is_complex) {
+    const sketch_part& a = parts.actual;
+    const sketch_part& e = parts.expected;
+    const std::uint64_t count = smaller(a.count, e.count);
+    if (count == 0) return {};
+    const auto side = [&](const sketch_part& of) {
+        return side_statistics{of.max, of.min, of.sum / static_cast<double>(of.count) / parts.unit,
+                               of.norm / parts.unit};
+    };
+    error_statistics found{count, side(a), side(e)};
+    found.expected_zeros = e.max == 0 && e.min == 0 ? e.count : 0;
+
+    // The figures that are known exactly put bounds on the estimate.
+    const double root_count = std::sqrt(static_cast<double>(count));
+    const double of_extremes = is_complex ? 0 : larger(std::abs(a.max - e.max), std::abs(a.min - e.min));
+    const double of_means = is_complex ? 0 : std::abs(a.sum - e.sum) / root_count;
+    const double least = larger(larger(std::abs(a.norm - e.norm), of_means), of_extremes * parts.unit);
+    const double error = smaller(larger(norm_of(parts.error), least), a.norm + e.norm);
+    found.cosine = 1;
+    if (error == 0) return found;
+
+    found.euclidean = error / parts.unit;
+    found.rel_l2 = e.norm == 0 ? infinity : error / e.norm;
+    found.max_abs_err = larger(of_extremes, larger(least_worst_error(parts.error), error / root_count) / parts.unit);
+    const double ratio = e.norm == 0 ? 0 : a.norm / e.norm;
+    // For close sides the law of cosines is far more precise than the sums, since the norms are exact.
+    const double cosine = ratio > 0.5 && ratio < 2 ? (1 + ratio * ratio - found.rel_l2 * found.rel_l2) / (2 * ratio)
+                                                   : cosine_of(a.weighted, e.weighted);
+    found.cosine = a.norm == 0 || e.norm == 0 ? quiet_nan : larger(-1.0, smaller(1.0, cosine));
+    return found;
+}
+
+/// A few huge values fill a few sums. The error in the other sums then stands in for that of a typical row. No more
+/// are left out than half the rows, since each row may have a peak of its own, as probabilities do.
+inline std::optional<row_statistics> error_beside_largest(const sketch_parts& parts, const tensor& expected) {
+    const std::uint64_t width = row_width(expected.shape(), expected.size());
+    if (width == 0) return std::nullopt;
+    std::vector<std::size_t> largest = by_magnitude(parts.expected.weighted);
+    largest.resize(static_cast<std::size_t>(smaller<std::uint64_t>(largest.size() / 16, expected.size() / width / 2)));
+    const double rest = norm_without(parts.expected.weighted, largest);
+    if (rest == 0 || rest > parts.expected.norm / 2) return std::nullopt;
+    return row_statistics{.scale = rest / parts.unit / std::sqrt(static_cast<double>(parts.expected.count)),
+                          .typical = norm_without(parts.error, largest) / rest};
+}
+
+/// `expected` gives only its shape.
+inline tensor_statistics estimate_statistics(const sketched_pair& pair, const tensor& expected) {
+    const tensor_sketch& a = *pair.actual;
+    const tensor_sketch& e = *pair.expected;
+    tensor_statistics found{estimate_errors(pair.whole(), pair.is_complex), expected.size()};
+    const bool differs = pair.nonfinite_differs();
+    found.nonfinite = {a.nans + a.infinities, e.nans + e.infinities, differs ? 0 : e.nans, differs ? 1U : 0U};
+    const sketch_parts unmasked = pair.beside_mask();
+    if (pair.unmasked_bands != band_count) found.unmasked = estimate_errors(unmasked, pair.is_complex);
+    found.rows = error_beside_largest(unmasked, expected);
+    return found;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/causes/sketch_causes.hpp
+/// The causes that two sketches can prove: nonfinite, scale, offset, outliers and order.
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+namespace assay::inline ASSAY_ABI::detail::causes {
+
+struct failed_sketches {
+    const sketched_pair& pair;
+    const failed_pair& failed;
+    sketch_parts parts = pair.beside_mask();
+
+    /// Whether the norm that a guess `left` is noise beside `size`, and far less than the error was.
+    [[nodiscard]] bool is_explained(double left, double size) const noexcept {
+        return left <= failed.noise * size && 2 * left < norm_of(parts.error);
+    }
+};
+
+inline std::optional<diagnosis> sketched_scale(const failed_sketches& given) {
+    const sketch_part& a = given.parts.actual;
+    const sketch_part& e = given.parts.expected;
+    if (norm_of(e.weighted) == 0) return std::nullopt;
+    if (a.norm == 0) return diagnosis{"scale", "actual is all zeros: 0 x expected"};
+    const double factor = std::copysign(a.norm / e.norm, cosine_of(a.weighted, e.weighted));
+    const weighted_sums rest = without(a.weighted, e.weighted, factor);
+    const double left = norm_of(rest);
+    // Huge values alone may fit one factor, so the other sums must fit it too.
+    std::vector<std::size_t> largest = by_magnitude(e.weighted);
+    largest.resize(largest.size() / 16);
+    if (!given.is_explained(left, a.norm) || 2 * norm_without(rest, largest) > norm_without(given.parts.error, largest))
+        return std::nullopt;
+    const double uncertainty =
+        0.2 * left / e.norm + unit_roundoff(given.failed.context.precision()) / 4 * std::abs(factor);
+    return diagnosis{"scale", concat({"actual is ", factor_text(factor, uncertainty), " x expected"})};
+}
+
+struct all_ones {
+    using value_type = float;
+    std::int64_t count;
+
+    [[nodiscard]] extents shape() const { return {count}; }
+    static void read(std::uint64_t, std::span<float> values) { std::fill(values.begin(), values.end(), 1.0F); }
+};
+
+/// The proof takes the sketch of a constant, which costs a pass, so the means must first suggest it.
+inline std::optional<diagnosis> sketched_offset(const failed_sketches& given) {
+    constexpr std::uint64_t most_elements = std::uint64_t{1} << 30U;
+    const sketch_parts& parts = given.parts;
+    const std::uint64_t size = given.failed.expected.size();
+    if (given.pair.is_complex || parts.expected.count != size || size > most_elements) return std::nullopt;
+    const double root_size = std::sqrt(static_cast<double>(size));
+    const double offset = (parts.actual.sum - parts.expected.sum) / static_cast<double>(size);
+    if (2 * std::abs(offset) * root_size < norm_of(parts.error)) return std::nullopt;
+    const sketch_part ones(*sketch_of(tensor(all_ones{static_cast<std::int64_t>(size)})), 1, parts.error.size(), 1);
+    const double left = norm_of(without(parts.error, ones.weighted, offset));
+    if (!given.is_explained(left, larger(parts.actual.norm, parts.expected.norm))) return std::nullopt;
+    const double uncertainty = larger(0.2 * left / root_size, 1e-4 * std::abs(offset));
+    return diagnosis{"offset", concat({"actual is expected ", offset < 0 ? "- " : "+ ",
+                                       text_within(std::abs(offset) / parts.unit, uncertainty / parts.unit)})};
+}
+
+inline std::optional<diagnosis> sketched_outliers(const failed_sketches& given) {
+    constexpr std::size_t most_outliers = 8;
+    const sketch_parts& parts = given.parts;
+    const std::vector<std::size_t> places = by_magnitude(parts.error);
+    for (std::size_t count = 1; count <= most_outliers; ++count) {
+        const std::span<const std::size_t> wrong(places.data(), count);
+        const double left = norm_without(parts.error, wrong);
+        if (!given.is_explained(left, norm_without(parts.expected.weighted, wrong)) ||
+            std::abs(parts.error[wrong.back()]) < left)
+            continue;
+        return diagnosis{"outliers",
+                         concat({"the error lies in about ", counted(count, "element"), ", and reaches about ",
+                                 rounded_text(std::abs(parts.error[wrong.front()]) / parts.unit, 1)})};
+    }
+    return std::nullopt;
+}
+
+/// Other values would hardly have these four figures to twelve digits.
+inline std::optional<diagnosis> sketched_order(const failed_sketches& given) {
+    const sketch_part& a = given.parts.actual;
+    const sketch_part& e = given.parts.expected;
+    const double slack = 1e-12 * e.norm;
+    if (a.count != e.count || a.max != e.max || a.min != e.min || std::abs(a.norm - e.norm) > slack ||
+        std::abs(a.sum - e.sum) > slack || norm_of(given.parts.error) <= 1000 * slack)
+        return std::nullopt;
+    return diagnosis{"order", "same values, in other places: the sum, the norm and the extremes are unchanged"};
+}
+
+inline std::optional<diagnosis> of_sketches(const sketched_pair& pair, const failed_pair& failed) {
+    if (const nonfinite_statistics& odd = failed.statistics.nonfinite; odd.mismatched != 0) {
+        return diagnosis{"nonfinite", concat({"actual has ", count_text(odd.actual), " NaN or inf and expected has ",
+                                              count_text(odd.expected),
+                                              odd.actual == odd.expected ? ", of other kinds or places" : ""})};
+    }
+    if (pair.mask_differs()) return std::nullopt;
+    const failed_sketches given{pair, failed};
+    for (const auto cause : {sketched_scale, sketched_offset, sketched_order, sketched_outliers}) {
+        if (auto found = cause(given)) return found;
+    }
+    return std::nullopt;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail::causes
+
 // ---- assay/tensor/detail/impl/adapters.hpp
 /// The bodies of tensor/detail/source/adapters.hpp.
 
@@ -21878,6 +23891,9 @@ inline std::string warnings_text(const measured_values& measured, const ruling& 
         if (use == control_use::identical) warn("a control equals the reference, so it shows no noise");
         if (!control_problem(use).empty()) warn(concat({"a control was not used: it ", control_problem(use)}));
     }
+    if (const std::string_view why = control_problem(measured.stored_control.value_or(control_use::used)); !why.empty())
+        warn(concat({"the fingerprint's control was not used: it ", why}));
+    if (measured.sketches) text += concat({"\n  estimated from a fingerprint: ", estimates_caveat});
     return text;
 }
 
@@ -21896,7 +23912,7 @@ inline std::string comparison_text(const comparison& result, const measured_valu
     }
     text.append("): ").append(reason_text(result.judgement, figures));
     const std::string offender = offender_text(result.judgement, figures, measured.expected_shape);
-    if (!offender.empty()) text.append("\n  worst at ").append(offender);
+    if (!offender.empty() && !measured.is_estimated) text.append("\n  worst at ").append(offender);
     if (!result.cause.empty()) text.append("\n  cause: ").append(result.cause).append(": ").append(result.evidence);
     if (result.cause == "unknown" && is_doubtful_failure(measured, ruled)) {
         text.append("\n  this may be noise; to tell, give a healthy result in the same precision as a control");
@@ -21938,7 +23954,7 @@ ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& g
         result.cause = found.cause;
         result.evidence = found.evidence;
     }
-    if (measured.statistics.count != 0)
+    if (measured.statistics.count != 0 && !measured.is_estimated)
         result.worst_index = index_at(measured.statistics.worst.position, expected.shape());
     result.message = comparison_text(result, measured, ruled);
     std::copy(measured.of_user.begin(), measured.of_user.end(), metrics.begin());
@@ -22168,7 +24184,8 @@ inline std::string row_excess_text(const tensor_statistics& measured, const erro
     const row_statistics& rows = *measured.rows;
     const double slack = underflow / rows.scale;
     if (rows.typical > allowed.typical_row + slack)
-        return over_limit_text("the typical row's rel_l2", rows.typical, allowed.typical_row + slack);
+        return over_limit_text(rows.width != 0 ? "the typical row's rel_l2" : "beside the largest values, rel_l2",
+                               rows.typical, allowed.typical_row + slack);
     if (rows.worst <= allowed.worst_row + slack) return {};
     return over_limit_text(concat({"in row ", std::to_string(rows.worst_row), ", rel_l2"}), rows.worst,
                            allowed.worst_row + slack);
@@ -22256,7 +24273,7 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
     if (noise && unmasked.rel_l2 > limits.rel_l2 && is_finite(unmasked.rel_l2) &&
         allowed.rel_l2 == noise_margin * *noise) {
         made.limit_source = concat(
-            {rounded_text(unmasked.rel_l2 / *noise, unmasked.rel_l2 < 100 * *noise ? 2 : 3), "x ", made.limit_source});
+            {ratio_text(unmasked.rel_l2 / *noise, unmasked.rel_l2 < 99 * *noise ? 2 : 3), " ", made.limit_source});
     }
     if (!made.passed || measured.nonfinite.mismatched != 0 || limits.rel_l2 >= hopeless_limit) return made;
     ++passed_;
@@ -22398,6 +24415,72 @@ void add_offenders(offender_metric& found, const tensor_block<Work>& next) noexc
 ASSAY_API void offender_metric::add(const tensor_block<float>& next) noexcept { add_offenders(*this, next); }
 ASSAY_API void offender_metric::add(const tensor_block<double>& next) noexcept { add_offenders(*this, next); }
 ASSAY_API void offender_metric::add(const tensor_block<element>& next) noexcept { add_offenders(*this, next); }
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/judge/control_noise.hpp
+/// Which controls of a pair count, and the noise that they set.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct measured_control {
+    control_use use;
+    measured_noise noise{};
+};
+
+inline measured_control control_shown_by(const tensor_statistics& shown) noexcept {
+    if (shown.nonfinite.mismatched != 0) return {control_use::nonfinite};
+    if (shown.max_abs_err == 0) return {control_use::identical};
+    return {control_use::used, noise_shown_by(shown)};
+}
+
+constexpr bool is_too_fine(dtype control, dtype actual, dtype expected, const pair_context& context) noexcept {
+    const double roundoff = unit_roundoff(actual);
+    return unit_roundoff(control) < roundoff && unit_roundoff(expected) < roundoff && !context.compute;
+}
+
+/// What can be told of a control before it is read.
+inline control_use use_of(const std::optional<tensor>& control, const tensor& actual, const tensor& expected,
+                          const pair_context& context) {
+    if (!control || control->shape() != expected.shape()) return control_use::missing;
+    if (is_sketched(*control) && !is_sketched(actual) && !is_sketched(expected)) return control_use::sketched;
+    return is_too_fine(control->type(), actual.type(), expected.type(), context) ? control_use::too_fine
+                                                                                 : control_use::used;
+}
+
+/// The noise is the loudest control's, but for one that leaves nothing to judge where another is far quieter.
+inline std::vector<control_use> take_noise(std::span<const measured_control> controls, pair_context& context) {
+    std::vector<control_use> uses;
+    double quietest = hopeless_limit;
+    for (const measured_control& each : controls) {
+        if (each.use == control_use::used) quietest = smaller(quietest, each.noise.rel_l2);
+    }
+    for (const measured_control& each : controls) {
+        const double noise = each.noise.rel_l2;
+        const bool is_outvoted = noise_margin * noise >= hopeless_limit && noise > noise_margin * quietest &&
+                                 noise_margin * quietest < hopeless_limit;
+        uses.push_back(is_outvoted ? control_use::outvoted : each.use);
+        if (uses.back() == control_use::used)
+            context.noise = louder(context.noise.value_or(measured_noise{}), each.noise);
+    }
+    return uses;
+}
+
+/// Stored noise outlives the run that it was meant for, so it must be of the judged run's precision.
+/// Nothing if neither side has any.
+inline std::optional<control_use> take_stored_noise(const tensor& actual, const tensor& expected,
+                                                    pair_context& context) {
+    const std::optional<stored_noise> stored = noise_stored_with(expected);
+    if (!stored) return noise_stored_with(actual) ? std::optional(control_use::of_actual) : std::nullopt;
+    if (unit_roundoff(stored->control_type) > unit_roundoff(context.precision())) return control_use::too_coarse;
+    if (is_too_fine(stored->control_type, context.actual, context.expected, context)) return control_use::too_fine;
+    context.noise = louder(context.noise.value_or(measured_noise{}), stored->noise);
+    return control_use::used;
+}
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
@@ -22696,194 +24779,6 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/measure/row_metric.hpp
-/// Works out row_statistics in one pass, in memory that does not grow with the rows.
-
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::uint64_t many_in_a_row = 16;
-
-/// The elements in a row of a tensor: its last axes, as few as make 16 elements. 0 unless it has two such rows.
-inline std::uint64_t row_width(const extents& shape, std::uint64_t size) noexcept {
-    std::uint64_t width = 1;
-    for (auto axis = shape.rbegin(); axis != shape.rend() && width < many_in_a_row; ++axis)
-        width *= static_cast<std::uint64_t>(*axis);
-    return width < many_in_a_row || size < 2 * width ? 0 : width;
-}
-
-/// Over the positions that are finite on both sides.
-template <class Work>
-square_sums squares_of(const tensor_block<Work>& next) noexcept {
-    square_sums sums;
-    std::size_t done = 0;
-    if constexpr (!std::same_as<Work, element>) {
-        const kernel_set& kernels = *next.hints.kernels;
-        if (kernels.of(next).squares != nullptr) {
-            done = kernels.in_whole_groups(next.size());
-            sums = kernels.of(next).squares(next, done);
-        }
-        // Squares of floats overflow and underflow long before their values do.
-        if (!is_finite(sums.error + sums.expected) || sums.expected < 1e-20) {
-            sums = {};
-            done = 0;
-        }
-    }
-    for (; done < next.size(); ++done) {
-        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) {
-            sums.worst = infinity;
-            continue;
-        }
-        const double error = distance(next.actual[done], next.expected[done]);
-        const double size = magnitude(next.expected[done]);
-        sums = {sums.error + error * error, sums.expected + size * size, larger(sums.worst, error * error)};
-    }
-    return sums;
-}
-
-/// A typical row's norm is known only at the end, so rows are kept in classes by the power of two of their norm.
-class row_metric {
-public:
-    explicit row_metric(std::uint64_t width) noexcept : width_(width) {}
-
-    template <class Work>
-    void add(const tensor_block<Work>& next) {
-        if (!std::exchange(started_, true)) {
-            row_ = next.offset / width_;
-            place_ = next.offset % width_;
-            starts_within_row_ = place_ != 0;
-        }
-        tensor_block<Work> part = next;
-        for (std::size_t done = 0; done < next.size();) {
-            const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
-            part.actual = next.actual.subspan(done, count);
-            part.expected = next.expected.subspan(done, count);
-            const square_sums sums = squares_of(part);
-            part.hints.actual.start += count * part.hints.actual.per_element;
-            add_to(open_, sums);
-            add_to(whole_, sums);
-            done += count;
-            place_ += count;
-            if (place_ == width_) close_row(row_++);
-        }
-    }
-
-    void merge(const row_metric& later) {
-        if (later.head_) {
-            add_to(open_, later.head_->sums);
-            close_row(later.head_->row);
-        }
-        add_to(open_, later.open_);
-        add_to(whole_, later.whole_);
-        for (const size_class& each : later.classes_) class_of(each.exponent).merge(each);
-    }
-
-    [[nodiscard]] const square_sums& whole() const noexcept { return whole_; }
-
-    /// Nothing if the expected values are all zero, or beyond the range in which they can be squared.
-    [[nodiscard]] std::optional<row_statistics> value() const noexcept {
-        double rows = 0;
-        double nonzero_rows = 0;
-        for (const size_class& each : classes_) {
-            rows += each.rows;
-            nonzero_rows += each.exponent != of_zero ? each.rows : 0;
-        }
-        if (nonzero_rows == 0) return std::nullopt;
-        auto median = classes_.rbegin();
-        for (double above = median->rows; 2 * above <= nonzero_rows; above += median->rows) ++median;
-        const double floor = std::ldexp(1.0, 2 * median->exponent);  // The square of the least norm in that class.
-
-        row_statistics found{width_, std::sqrt(floor / static_cast<double>(width_))};
-        for (const size_class& each : classes_) {
-            const bool is_large = each.exponent >= median->exponent;
-            const spread& errors = is_large ? each.relative : each.absolute;
-            const double unit = is_large ? 1 : floor;
-            found.typical += errors.sum / unit;
-            if (errors.most / unit <= found.worst) continue;
-            found.worst = errors.most / unit;
-            found.worst_row = errors.row;
-        }
-        found.typical = std::sqrt(found.typical / rows);
-        found.worst = std::sqrt(found.worst);
-        return is_finite(found.typical) && is_finite(floor) ? std::optional(found) : std::nullopt;
-    }
-
-private:
-    static constexpr int of_zero = -2000;
-
-    /// Of squared errors.
-    struct spread {
-        double sum = 0;
-        double most = 0;
-        std::uint64_t row = 0;  ///< The first with the most.
-
-        void merge(const spread& later) noexcept {
-            *this = {sum + later.sum, larger(most, later.most), later.most > most ? later.row : row};
-        }
-    };
-
-    struct size_class {
-        int exponent = 0;
-        double rows = 0;
-        spread absolute{};
-        spread relative{};
-
-        void merge(const size_class& later) noexcept {
-            rows += later.rows;
-            absolute.merge(later.absolute);
-            relative.merge(later.relative);
-        }
-    };
-
-    struct row_end {
-        square_sums sums;
-        std::uint64_t row;
-    };
-
-    static void add_to(square_sums& sums, const square_sums& more) noexcept {
-        sums = {sums.error + more.error, sums.expected + more.expected, larger(sums.worst, more.worst)};
-    }
-
-    size_class& class_of(int exponent) {
-        // Classes mostly follow each other without a gap.
-        const auto guess =
-            classes_.size() - 1 - static_cast<std::size_t>(classes_.empty() ? 0 : classes_.back().exponent - exponent);
-        if (guess < classes_.size() && classes_[guess].exponent == exponent) return classes_[guess];
-        const auto at = std::find_if(classes_.begin(), classes_.end(),
-                                     [&](const size_class& each) { return each.exponent >= exponent; });
-        return at != classes_.end() && at->exponent == exponent ? *at : *classes_.insert(at, {exponent});
-    }
-
-    void close_row(std::uint64_t row) {
-        const square_sums sums = std::exchange(open_, {});
-        place_ = 0;
-        if (std::exchange(starts_within_row_, false)) {
-            head_ = {sums, row};
-            return;
-        }
-        const int exponent =
-            sums.expected == 0 ? of_zero : (static_cast<int>(magnitude_bits(sums.expected) >> 52U) - 1023) >> 1;
-        const double relative = sums.expected == 0 ? 0 : sums.error / sums.expected;
-        class_of(exponent).merge({exponent, 1, {sums.error, sums.error, row}, {relative, relative, row}});
-    }
-
-    std::uint64_t width_;
-    std::uint64_t row_ = 0;
-    std::uint64_t place_ = 0;
-    bool started_ = false;
-    bool starts_within_row_ = false;
-    square_sums open_;
-    square_sums whole_;
-    std::optional<row_end> head_;      // The end of a row that began in an earlier chunk.
-    std::vector<size_class> classes_;  // In order of size.
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/tensor/detail/measure/statistics_metric.hpp
 /// Works out tensor_statistics in one pass.
 
@@ -22949,10 +24844,16 @@ private:
 // ---- assay/tensor/detail/impl/stages.hpp
 /// The bodies of tensor/detail/stages.hpp.
 
+#include <memory>
 #include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
+
+inline pass_settings pass_settings_of(const measure_settings& settings, std::span<const tensor> beside = {}) noexcept {
+    return {settings.threads, settings.kernels != nullptr ? settings.kernels : &best_kernels(), settings.progress,
+            beside};
+}
 
 struct pass_results {
     tensor_statistics statistics;
@@ -22971,8 +24872,7 @@ inline pass_results measure_statistics(const tensor& actual, const tensor& expec
     const std::size_t first_control = others.size();
     for (std::size_t i = 0; i < controls.size(); ++i)
         others.push_back(erased_metric::of(row_metric(width != 0 ? width : expected.size())));
-    run_pass(actual, expected, others,
-             {.threads = settings.threads, .progress = settings.progress, .beside = controls});
+    run_pass(actual, expected, others, pass_settings_of(settings, controls));
     pass_results found{others[first].as<statistics_metric>().value()};
     found.statistics.median_magnitude = others[first + 1].as<magnitude_sample>().value();
     if (width != 0) found.statistics.rows = others[first + 2].as<row_metric>().value();
@@ -22981,23 +24881,9 @@ inline pass_results measure_statistics(const tensor& actual, const tensor& expec
     return found;
 }
 
-struct measured_control {
-    control_use use;
-    measured_noise noise{};
-};
-
-/// What can be told of a control before it is read.
-inline control_use use_of(const std::optional<tensor>& control, const tensor& actual, const tensor& expected,
-                          const pair_context& context) {
-    if (!control || control->shape() != expected.shape()) return control_use::missing;
-    const double roundoff = unit_roundoff(actual.type());
-    const bool is_too_fine = unit_roundoff(control->type()) < roundoff && unit_roundoff(expected.type()) < roundoff;
-    return is_too_fine && !context.compute ? control_use::too_fine : control_use::used;
-}
-
 /// The sums of its `rows` will do for ordinary values. Masks, NaNs and extreme sizes take a full pass of their own.
 inline measured_control measure_control(const tensor& control, const row_metric& rows, const tensor& expected,
-                                        const tensor_statistics& of_pair, thread_pool* threads) {
+                                        const tensor_statistics& of_pair, const measure_settings& settings) {
     const square_sums& sums = rows.whole();
     if (!of_pair.unmasked && of_pair.count == of_pair.size && is_finite(sums.worst + sums.error) &&
         sums.expected > 1e-200 && sums.expected < 1e200) {
@@ -23008,25 +24894,44 @@ inline measured_control measure_control(const tensor& control, const row_metric&
                  by_row.typical, by_row.worst}};
     }
     std::vector<erased_metric> none;
-    const tensor_statistics shown = measure_statistics(control, expected, {}, none, {threads}).statistics;
-    if (shown.nonfinite.mismatched != 0) return {control_use::nonfinite};
-    if (shown.max_abs_err == 0) return {control_use::identical};
-    return {control_use::used, noise_shown_by(shown)};
+    return control_shown_by(
+        measure_statistics(control, expected, {}, none, {settings.threads, {}, settings.kernels}).statistics);
 }
 
-/// The noise is the loudest control's, but for one that leaves nothing to judge where another is far quieter.
-inline void take_noise(std::span<const measured_control> controls, measured_values& into) {
-    double quietest = hopeless_limit;
-    for (const measured_control& each : controls) {
-        if (each.use == control_use::used) quietest = smaller(quietest, each.noise.rel_l2);
+/// Sets the pair's statistics, and what each control that is to be used shows.
+inline void measure_elements(const tensor& actual, const tensor& expected,
+                             std::span<const std::optional<tensor>> controls, const erased_rule& rule,
+                             const measure_settings& settings, measured_values& made,
+                             std::vector<measured_control>& shown) {
+    std::vector<tensor> usable;
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        if (shown[i].use == control_use::used) usable.push_back(*controls[i]);
     }
-    for (const measured_control& each : controls) {
-        const double noise = each.noise.rel_l2;
-        const bool is_outvoted = noise_margin * noise >= hopeless_limit && noise > noise_margin * quietest &&
-                                 noise_margin * quietest < hopeless_limit;
-        into.controls.push_back(is_outvoted ? control_use::outvoted : each.use);
-        if (into.controls.back() == control_use::used)
-            into.context.noise = louder(into.context.noise.value_or(measured_noise{}), each.noise);
+    made.of_user.push_back(rule.metric(made.context));
+    const pass_results found = measure_statistics(actual, expected, usable, made.of_user, settings);
+    made.statistics = found.statistics;
+    made.of_rule = std::move(made.of_user.back());
+    made.of_user.pop_back();
+    for (std::size_t i = 0, next = 0; i < shown.size(); ++i) {
+        if (shown[i].use == control_use::used)
+            shown[i] = measure_control(*controls[i], found.of_controls[next++], expected, made.statistics, settings);
+    }
+}
+
+/// As measure_elements(), by sketching each tensor that is not a sketch already.
+inline void measure_sketches(const tensor& actual, const tensor& expected,
+                             std::span<const std::optional<tensor>> controls, const measure_settings& settings,
+                             measured_values& made, std::vector<measured_control>& shown) {
+    const shared_sketch reference = sketch_of(expected, pass_settings_of(settings));
+    const auto paired = [&](const tensor& other) {
+        return sketched_pair{sketch_of(other, pass_settings_of(settings)), reference,
+                             is_complex(other.type()) || is_complex(expected.type())};
+    };
+    made.sketches = std::make_shared<const sketched_pair>(paired(actual));
+    made.statistics = estimate_statistics(*made.sketches, expected);
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        if (shown[i].use == control_use::used)
+            shown[i] = control_shown_by(estimate_statistics(paired(*controls[i]), expected));
     }
 }
 
@@ -23035,28 +24940,30 @@ ASSAY_API measured_values measure_values(const tensor& actual, const tensor& exp
                                          const erased_rule& rule, std::span<const erased_metric> user_metrics,
                                          const measure_settings& settings) {
     measured_values made{context, actual.shape(), expected.shape(), {}, {}, {user_metrics.begin(), user_metrics.end()}};
+    made.is_estimated = is_sketched(actual) || is_sketched(expected);
+    if (made.is_estimated && (!rule.is_auto() || !user_metrics.empty()))
+        throw error(std::string(fingerprints_lack_elements));
     if (!made.shapes_agree()) return made;
     std::vector<measured_control> shown;
-    std::vector<tensor> usable;
-    for (const std::optional<tensor>& control : controls) {
-        shown.push_back({use_of(control, actual, expected, context)});
-        if (shown.back().use == control_use::used) usable.push_back(*control);
-    }
-    made.of_user.push_back(rule.metric(made.context));
-    const pass_results found = measure_statistics(actual, expected, usable, made.of_user, settings);
-    made.statistics = found.statistics;
-    made.of_rule = std::move(made.of_user.back());
-    made.of_user.pop_back();
-    for (std::size_t i = 0, next = 0; i < shown.size(); ++i) {
-        if (shown[i].use != control_use::used) continue;
-        shown[i] =
-            measure_control(*controls[i], found.of_controls[next++], expected, made.statistics, settings.threads);
-    }
-    take_noise(shown, made);
+    for (const std::optional<tensor>& control : controls) shown.push_back({use_of(control, actual, expected, context)});
+    made.is_estimated ? measure_sketches(actual, expected, controls, settings, made, shown)
+                      : measure_elements(actual, expected, controls, rule, settings, made, shown);
+    made.controls = take_noise(shown, made.context);
+    made.stored_control = take_stored_noise(actual, expected, made.context);
     const auto is_used = [&](std::size_t control) { return made.controls[control] == control_use::used; };
-    if (rule.is_auto())
+    if (rule.is_auto() && !made.is_estimated)
         made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context, controls, is_used);
     return made;
+}
+
+/// The hashes overrule the estimates, and no element can be named.
+inline void judge_sketches(const measured_values& measured, judgement& made) {
+    if (std::string found = measured.sketches->exact_difference(measured.context.precision()); !found.empty()) {
+        made = {false, std::move(found), made.rel_l2_limit, made.max_abs_limit};
+    } else if (!made.passed) {
+        made.reason.insert(0, "by the fingerprint, ");
+    }
+    made.offender.reset();
 }
 
 ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
@@ -23081,7 +24988,9 @@ ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
         noise_.observe(statistics, measured.context);
         made = rule_.judge(statistics, measured.context, measured.of_rule);
     }
-    if (statistics.nonfinite.mismatched != 0) {
+    if (measured.sketches) {
+        judge_sketches(measured, made);
+    } else if (statistics.nonfinite.mismatched != 0) {
         made.passed = false;
         made.reason = "NaN or inf differs at " + counted(statistics.nonfinite.mismatched, "position");
         made.offender = statistics.nonfinite.first_mismatch;
@@ -23094,6 +25003,8 @@ ASSAY_API explanation diagnose_values(const tensor& actual, const tensor& expect
                                       bool with_pictures) {
     const failed_pair failed{actual, expected, measured.statistics, measured.context, ruled.noise};
     explanation found;
+    if (measured.sketches) found.diagnosis = causes::of_sketches(*measured.sketches, failed);
+    if (measured.is_estimated) return found;
     for (auto policy = policies.begin(); policy != policies.end() && !found.diagnosis; ++policy)
         found.diagnosis = (*policy)(failed);
     if (!found.diagnosis) found.diagnosis = diagnose(failed);
@@ -23183,10 +25094,12 @@ ASSAY_API void require_within(const extents& shape, const extents& strides, std:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/testing/detail/impl/stored_baseline.hpp
-/// The bodies of testing/stored_baseline.hpp.
+// ---- assay/testing/detail/baseline_updates.hpp
+/// What the baselines of tensors and of runs share in being updated.
 
 #include <cstdlib>
+#include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -23200,12 +25113,115 @@ inline std::string full_path_text(const std::filesystem::path& path) {
     return path_text(std::filesystem::absolute(path));
 }
 
+inline std::string how_to_accept(const std::filesystem::path& own_path) {
+    return "run the test with ASSAY_UPDATE_BASELINES=1, which writes " + full_path_text(own_path);
+}
+
+inline void make_folder_for(const std::filesystem::path& file) {
+    std::error_code left_to_the_write;
+    std::filesystem::create_directories(file.parent_path(), left_to_the_write);
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/testing/detail/impl/run_baseline.hpp
+/// The bodies of testing/run_baseline.hpp.
+
+#include <string>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline report unusable_baseline(const std::filesystem::path& file, const std::string& why) {
+    report made{{.job = "compare"}, {{path_text(file.filename()), verdict::error, why}}};
+    made.summary.count(verdict::error);
+    return made;
+}
+
+inline report compare_run_with_file(const dump_run& actual, const std::filesystem::path& file,
+                                    const dump_options& options) {
+    try {
+        static_cast<void>(fingerprint_reader::read(file));  // Apart, so that a missing run is no fault of the baseline.
+    } catch (const error& problem) {
+        return unusable_baseline(file, std::string("the baseline cannot be used: ") + problem.what());
+    }
+    report made;
+    compare_dumps(actual, dump_run{file}, made, options);
+    return made;
+}
+
+/// The report is of the run against its new baseline, or says why there is none.
+inline report update_run_baseline(const dump_run& actual, const std::filesystem::path& file,
+                                  const dump_options& options) {
+    report made;
+    if (compare_dumps(actual, actual, made, options).outcome() != verdict::pass) {
+        made.summary.notes.emplace_back("No baseline was written, since this run would fail against itself");
+        return made;
+    }
+    make_folder_for(file);
+    if (fingerprint(actual, file, made, options).outcome() != verdict::pass) return made;
+    made = compare_run_with_file(actual, file, options);
+    made.summary.notes.push_back("Wrote the baseline " + full_path_text(file));
+    return made;
+}
+
+ASSAY_API summary compare_run_with_baseline(const dump_run& actual, const std::optional<std::filesystem::path>& found,
+                                            const std::filesystem::path& own_path, writer_ref writer,
+                                            const dump_options& options) {
+    if (own_path.extension() != fingerprint_ending)
+        throw error({path_text(own_path)}, concat({"the baseline of a run must end in ", fingerprint_ending}));
+    require_fit_for_fingerprints(options);
+    report made =
+        found ? compare_run_with_file(actual, *found, options) : unusable_baseline(own_path, "there is no baseline");
+    if (made.summary.outcome() != verdict::pass && baseline_updates_wanted()) {
+        made = update_run_baseline(actual, own_path, options);
+    } else if (made.summary.outcome() != verdict::pass) {
+        made.summary.notes.push_back("To accept this result, " + how_to_accept(own_path));
+    }
+    write_report(made, writer);
+    return made.summary;
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/testing/detail/impl/stored_baseline.hpp
+/// The bodies of testing/stored_baseline.hpp.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
 using comparer = function_ref<comparison(const tensor&)>;
+
+inline tensor read_baseline(const std::filesystem::path& file) {
+    if (!is_fingerprint(file)) return read_npy(file);
+    const std::vector<dump_part> parts = fingerprint_reader::read(file).parts;
+    const std::vector<dump_entry> entries = parts.front().list().entries;
+    if (parts.size() != 1 || entries.size() != 1 || !entries[0].read)
+        throw error({path_text(file)}, "it is the fingerprint of a run, not of one tensor");
+    return entries[0].read();
+}
+
+inline kept_tensor kept_with_noise(const tensor& actual, std::span<const tensor> controls) {
+    kept_tensor kept = kept_of(actual);
+    std::vector<dtype> types;
+    for (const tensor& each : controls) types.push_back(each.type());
+    measure_noise(kept, std::vector<std::optional<tensor>>(controls.begin(), controls.end()), types, nullptr);
+    return kept;
+}
+
+inline void write_fingerprint(const kept_tensor& kept, const std::filesystem::path& file) {
+    fingerprint_writer writer(file, false);
+    writer.begin_part({}, {});
+    writer.add_tensor({}, kept);
+    writer.close();
+}
 
 inline comparison compare_with_file(const std::optional<std::filesystem::path>& file, comparer compare_to) {
     if (!file) return {.message = "there is no baseline"};
     try {
-        comparison result = compare_to(read_npy(*file));
+        comparison result = compare_to(read_baseline(*file));
         result.message.append("\n  baseline: ").append(full_path_text(*file));
         return result;
     } catch (const error& problem) {
@@ -23213,28 +25229,30 @@ inline comparison compare_with_file(const std::optional<std::filesystem::path>& 
     }
 }
 
-inline comparison update_baseline(const std::filesystem::path& file, const tensor& actual, comparer compare_to) {
+inline comparison update_baseline(const std::filesystem::path& file, const tensor& actual,
+                                  std::span<const tensor> controls, comparer compare_to) {
+    std::optional<kept_tensor> kept;
+    if (file.extension() == fingerprint_ending) kept = kept_with_noise(actual, controls);
     // The default rule refuses all NaN, which the test's own rule may let pass.
     comparison result = assay::compare(actual, actual);
-    if (result) result = compare_to(actual);
+    if (result) result = compare_to(kept ? kept->values : actual);
     if (!result) {
         result.message = "no baseline was written, since this tensor would fail against itself: " + result.message;
         return result;
     }
-    std::error_code left_to_the_write;
-    std::filesystem::create_directories(file.parent_path(), left_to_the_write);
-    write_npy(actual, file);
+    make_folder_for(file);
+    kept ? write_fingerprint(*kept, file) : write_npy(actual, file);
     result.message = "wrote the baseline " + full_path_text(file);
     return result;
 }
 
 ASSAY_API comparison compare_with_baseline(const tensor& actual, const std::optional<std::filesystem::path>& found,
-                                           const std::filesystem::path& own_path, comparer compare_to) {
+                                           const std::filesystem::path& own_path, std::span<const tensor> controls,
+                                           comparer compare_to) {
     comparison result = compare_with_file(found, compare_to);
     if (result) return result;
-    if (baseline_updates_wanted()) return update_baseline(own_path, actual, compare_to);
-    result.message.append("\n  to accept this result, run the test with ASSAY_UPDATE_BASELINES=1, which writes ")
-        .append(full_path_text(own_path));
+    if (baseline_updates_wanted()) return update_baseline(own_path, actual, controls, compare_to);
+    result.message.append("\n  to accept this result, ").append(how_to_accept(own_path));
     return result;
 }
 
@@ -25363,10 +27381,10 @@ inline bench_change parse_bench_change(std::string_view text) {
 namespace assay::inline ASSAY_ABI {
 
 /// Fills `into` with the next bytes. Fewer than `size` means the end.
-using byte_source = std::function<std::size_t(char* into, std::size_t size)>;
+using byte_reader = std::function<std::size_t(char* into, std::size_t size)>;
 
 /// Makes a source of the bytes that `compressed` stands for. Its errors call the file `name`.
-using decompressor = std::function<byte_source(byte_source compressed, const std::string& name)>;
+using decompressor = std::function<byte_reader(byte_reader compressed, const std::string& name)>;
 
 }  // namespace assay::inline ASSAY_ABI
 
@@ -25790,7 +27808,7 @@ ASSAY_API summary measure_trace(const ir_dump& dump, const std::vector<source_sc
                                 const trace_options& options = {});
 
 /// Throws if `output` is a source file or a link to one. Which sources measure_trace() reads is known only as it runs.
-ASSAY_API void require_no_source(const std::filesystem::path& output);
+ASSAY_API void refuse_source_as_output(const std::filesystem::path& output);
 
 }  // namespace assay::inline ASSAY_ABI
 
@@ -30215,69 +32233,6 @@ private:
     std::size_t objects_entered_ = 0;
     std::size_t only_new_ = 0;
 };
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/io/detail/files/crc32.hpp
-/// The CRC-32 of zip archives, for members that are read in place and in any order.
-///
-/// With ASSAY_WITH_LIBDEFLATE, which assay::zip defines where that library is installed, it is worked out far faster.
-
-#if defined(ASSAY_WITH_LIBDEFLATE)
-#include <libdeflate.h>
-#endif
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// A CRC is a polynomial over GF(2), with x⁰ in the top bit. This multiplies one by x.
-constexpr std::uint32_t crc_times_x(std::uint32_t crc) noexcept { return crc >> 1U ^ ((crc & 1U) * 0xEDB8'8320U); }
-
-inline std::uint32_t crc32_of(const std::byte* bytes, std::size_t size) noexcept {
-#if defined(ASSAY_WITH_LIBDEFLATE)
-    return ::libdeflate_crc32(0, bytes, size);
-#else
-    // Table k says what a byte adds when k more follow it, so sixteen bytes are looked up independently.
-    static const auto tables = [] {
-        std::array<std::array<std::uint32_t, 256>, 16> made{};
-        for (std::uint32_t byte = 0; byte < 256; ++byte) {
-            std::uint32_t crc = byte;
-            for (auto& table : made) {
-                for (int bit = 0; bit < 8; ++bit) crc = crc_times_x(crc);
-                table[byte] = crc;
-            }
-        }
-        return made;
-    }();
-    std::uint32_t crc = ~0U;
-    const auto* at = reinterpret_cast<const unsigned char*>(bytes);
-    for (; size >= 16; size -= 16, at += 16) {
-        const auto four = [&](std::size_t i, std::uint32_t carried) {
-            return tables[15 - i][(at[i] ^ carried) & 0xFFU] ^ tables[14 - i][(at[i + 1] ^ carried >> 8U) & 0xFFU] ^
-                   tables[13 - i][(at[i + 2] ^ carried >> 16U) & 0xFFU] ^ tables[12 - i][at[i + 3] ^ carried >> 24U];
-        };
-        crc = four(12, 0) ^ four(8, 0) ^ four(4, 0) ^ four(0, crc);
-    }
-    for (; size > 0; --size, ++at) crc = crc >> 8U ^ tables[0][(crc ^ *at) & 0xFFU];
-    return ~crc;
-#endif
-}
-
-/// The CRC of two runs of bytes, one after the other.
-constexpr std::uint32_t joined_crc32(std::uint32_t first, std::uint32_t second, std::uint64_t second_size) noexcept {
-    const auto product = [](std::uint32_t a, std::uint32_t b) {
-        std::uint32_t sum = 0;
-        for (; a != 0; a <<= 1U, b = crc_times_x(b)) sum ^= (a >> 31U) * b;
-        return sum;
-    };
-    for (std::uint32_t power = 1U << 23U; second_size != 0; second_size >>= 1U, power = product(power, power)) {
-        if ((second_size & 1U) != 0) first = product(power, first);
-    }
-    return first ^ second;
-}
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
@@ -39629,7 +41584,7 @@ ASSAY_API summary measure_trace(const ir_dump& dump, const std::vector<source_sc
     return result.write(writer, selected.excluded(), std::move(warnings));
 }
 
-ASSAY_API void require_no_source(const std::filesystem::path& output) {
+ASSAY_API void refuse_source_as_output(const std::filesystem::path& output) {
     using namespace detail::trace;
     if (language_of(identity_of(output)) == language::other) return;
     throw error({detail::path_text(output)}, "this is a source file, so it cannot also be an output");
@@ -46813,6 +48768,7 @@ private:
         op_growth::for_each_list([&](const char* name, auto member) { saved.read_list(name, ops, member); });
         for (op_growth& each : ops) found_.growth.offer(std::move(each));
         found_.compared += saved.count("compared");
+        if (saved.has("estimated")) found_.estimated += saved.count("estimated");
         for (std::size_t i = 0; i < doubt_kinds.size(); ++i) {
             const doubt_kind& kind = doubt_kinds[i];
             if (!saved.has(kind.first_field)) continue;
@@ -46835,7 +48791,7 @@ private:
         pairing.paired += saved.count("paired");
         pairing.across_sites += saved.count("paired_across_sites");
         pairing.left_out += saved.count("left_out");
-        if (saved.has("dispensable")) pairing.dispensable += saved.count("dispensable");
+        if (saved.has("optional_unpaired")) pairing.optional_unpaired += saved.count("optional_unpaired");
         if (saved.has("not_compared")) pairing.not_compared += saved.count("not_compared");
         if (saved.has("other_files")) pairing.other_files += saved.count("other_files");
         for (unpaired_tally& side : pairing.sides) {
@@ -49219,7 +51175,7 @@ inline void read_csv_results(const result_file& input, const measure_hint& hint,
 /// Reads a source a piece at a time, having looked at how it starts.
 class piece_reader {
 public:
-    explicit piece_reader(byte_source source) : source_(std::move(source)) { fill(); }
+    explicit piece_reader(byte_reader source) : source_(std::move(source)) { fill(); }
 
     [[nodiscard]] std::string_view peek() const noexcept { return piece_; }
 
@@ -49241,7 +51197,7 @@ private:
         piece_.resize(source_(piece_.data(), piece_.size()));
     }
 
-    byte_source source_;
+    byte_reader source_;
     std::string piece_;
     bool taken_ = false;
 };
@@ -50724,7 +52680,7 @@ private:
 namespace assay::inline ASSAY_ABI {
 
 /// Streams, and checks each member's length and CRC. Members that follow one another read as one file.
-ASSAY_API byte_source gunzip(byte_source compressed, const std::string& name);
+ASSAY_API byte_reader gunzip(byte_reader compressed, const std::string& name);
 
 }  // namespace assay::inline ASSAY_ABI
 
@@ -51406,7 +53362,7 @@ ASSAY_API dump_listing npz_layout::list(const std::filesystem::path& file) const
 
 namespace assay::inline ASSAY_ABI {
 
-ASSAY_API byte_source gunzip(byte_source compressed, const std::string& name) {
+ASSAY_API byte_reader gunzip(byte_reader compressed, const std::string& name) {
     struct inflater : z_stream {
         std::vector<char> input = std::vector<char>(std::size_t{1} << 16);
         bool between_members = false;

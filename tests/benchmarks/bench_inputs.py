@@ -1,4 +1,4 @@
-"""Times assay compare on each ordinary kind of input, beside only reading the files, NumPy and torch.testing.
+"""Times compare and fingerprint on each ordinary kind of input, beside only reading the files, NumPy and torch.testing.
 
 Run it with a Python that has NumPy and PyTorch. Usage: bench_inputs.py [--keep FOLDER] [--no-peers] [PATTERN]
 --keep makes the files in FOLDER, or takes those that are there. PATTERN chooses cases by their names.
@@ -6,12 +6,11 @@ Run it with a Python that has NumPy and PyTorch. Usage: bench_inputs.py [--keep 
 import argparse
 import os
 import re
-import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +69,8 @@ CASES = [
     alike("float32, cold cache", Side(), is_cold=True),
     alike("20,000 small pairs, cold cache", Side(count=20000, shape=(1, 256)), is_cold=True),
 ]
+FINGERPRINTS = {"fingerprint of float32": Side(), "fingerprint of bfloat16": BRAIN,
+                "fingerprint of one tensor": Side(count=1, shape=ONE)}
 
 
 @cache
@@ -176,6 +177,14 @@ def time_case(case: Case, folder: Path, with_peers: bool) -> None:
         show(f"{case.name}: over the floor", seconds["assay"] / seconds["floor"], at_most=case.target, detail=detail)
 
 
+def time_fingerprint(name: str, side: Side, folder: Path) -> None:
+    root = written(folder, side, "expected", False)
+    ours: Command = [ASSAY, "fingerprint", root, folder / "run.fingerprint"]
+    seconds = median_seconds({"floor": [PROGRAMS / "read_floor", root], "assay": ours}, 11)
+    show(f"{name}: over the floor", seconds["assay"] / seconds["floor"], at_most=2,
+         detail=f"{seconds['assay']:.3f} s, floor {seconds['floor']:.3f} s; {peak_mebibytes(ours):.0f} MiB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--keep", type=Path)
@@ -183,12 +192,12 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="")
     options = parser.parse_args()
     torch.set_num_threads(2)
-    for case in CASES:
-        if re.search(options.pattern, case.name):
-            folder = options.keep or Path(tempfile.mkdtemp())
-            time_case(case, folder, not options.no_peers)
-            if not options.keep:
-                shutil.rmtree(folder)
+    jobs = {**{case.name: partial(time_case, case, with_peers=not options.no_peers) for case in CASES},
+            **{name: partial(time_fingerprint, name, side) for name, side in FINGERPRINTS.items()}}
+    for name, job in jobs.items():
+        if re.search(options.pattern, name):
+            with tempfile.TemporaryDirectory() as scratch:
+                job(options.keep or Path(scratch))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,10 @@ def tensor_folders(test, names):
     return ["compare", "actual", "expected"]
 
 
+def kept_tensors(test, names):
+    return ["fingerprint", tensor_folders(test, names)[1], "kept.fingerprint"]
+
+
 def one_shard(test, names):
     test.assay(*tensor_folders(test, names), "--shard", "0/1", "-o", "shard.json", status=1)
     return ["merge", "shard.json"]
@@ -93,7 +97,8 @@ def traced_sources(test, names):
 
 # Each writes a job's inputs, in which a row has each of `names`, into the test's folder and returns the arguments.
 JOBS = {"compare": tensor_folders, "merge": one_shard, "collect": log_tree, "check": checked_log, "report": timings,
-        "convert": stored_report, "bench": two_timings, "trend": history, "record": new_values, "trace": traced_sources}
+        "convert": stored_report, "bench": two_timings, "trend": history, "record": new_values, "trace": traced_sources,
+        "fingerprint": kept_tensors}
 
 
 def endings_of(job):

@@ -238,7 +238,7 @@ class Join(LineupTest):
         self.capture("e", [("logits", self.X[:, :21])])
         self.ranks("a", logits=np.split(self.X, 2, 1))
         self.assertIn("--align", self.rows("--join", status=1)[0]["message"])
-        self.assertEqual(self.rows("--join", "--align")[0]["left_out"], 3 / 24)
+        self.assertEqual(self.rows("--join", "--align")[0]["cut_share"], 3 / 24)
 
     def test_padding_never_hides_a_rank(self):
         self.capture("e", [("y", self.X)])
@@ -301,7 +301,7 @@ class Align(LineupTest):
     def test_it_says_how_much_was_left_out(self):
         self.verdicts([(self.X, self.X[:, :, 2:])])
         row, = self.rows("--align")
-        self.assertEqual((row["left_out"], self.summary["compared_in_part"]), (0.25, 1))
+        self.assertEqual((row["cut_share"], self.summary["compared_in_part"]), (0.25, 1))
         self.assertEqual(row["message"],
                          "ACTUAL cut to [:, :, 2:8, :] of [2, 4, 8, 6], which leaves out 96 elements (25%)")
 
@@ -413,7 +413,7 @@ class PairByValue(LineupTest):
             self.assertEqual(self.first_divergence(*self.BY_VALUE)["name"], "module10")
         self.runs([*healthy[:-1], -healthy[-1], *weights], healthy + weights)
         self.pairs()
-        self.assertEqual(self.summary["first_lone_on_both_sides"], "module12")
+        self.assertEqual(self.summary["first_unpaired_of_equal_size"], "module12")
 
     def test_a_failed_pair_points_back_to_what_found_no_partner(self):
         tensors = network()[::3]

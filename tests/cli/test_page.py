@@ -167,7 +167,7 @@ class Page(FormatTest, TextTest):
         for rank in range(3):
             for side, factor in (("actual", 2 if rank else 1), ("expected", 1)):
                 tensors = [("in.0", ONES), ("op.1", ONES * factor), ("op.11", ONES)]
-                self.capture(side, tensors, f"capture-rank{rank}", "\tranks=3")
+                self.capture(side, tensors, f"capture-rank{rank}", "\trank_count=3")
         self.compare()
         page = self.open()
         self.assertEqual(page.texts("#highlight h2 code"), ["op.1 (rank 1)"])

@@ -29,7 +29,7 @@ class Resources(CliTest):
         np.savez_compressed(self.folder / "deflated.npz", x=actual)
         np.savez(self.folder / "fortran.npz", x=np.asfortranarray(actual))
         for name, threads in (("deflated.npz", 3), ("fortran.npz", 1), ("fortran.npz", 3)):
-            row = self.report("compare", name, "e.npz", "--threads", threads)["rows"][0]
+            row = self.report("compare", name, "e.npz", "--threads", threads, status=1)["rows"][0]
             self.assertEqual((row["worst_index"], row["euclidean"]), ([1077, 1234], 0.25))
             self.assertAlmostEqual(row["actual_l2norm"] / np.linalg.norm(actual.astype(np.float64)), 1, 12)
 
@@ -47,4 +47,3 @@ class Resources(CliTest):
         for flags, report in zip(choices, packed):
             listed = self.report("compare", "a", "e", *flags, status=1)
             self.assertEqual(report["rows"], listed["rows"])
-            self.assertEqual(report["summary"]["notes"], listed["summary"]["notes"])

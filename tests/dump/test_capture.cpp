@@ -198,7 +198,7 @@ TEST_CASE("a new capture leaves nothing of an old one") {
     REQUIRE(write_ranks({2, 0, 1}) == ranks{0, 1, 2});
     scratch.write("report.html", "mine");
     SUBCASE("with fewer ranks") { CHECK(write_ranks({1, 0}) == ranks{0, 1}); }
-    SUBCASE("with another number of ranks") { CHECK(write_ranks({3, 0}, {.ranks = 4}) == ranks{0, 3}); }
+    SUBCASE("with another number of ranks") { CHECK(write_ranks({3, 0}, {.rank_count = 4}) == ranks{0, 3}); }
     SUBCASE("with an id") {
         CHECK(write_ranks({0}, {.id = "first"}) == ranks{0});
         CHECK(write_ranks({1, 0}, {.id = "second"}) == ranks{0, 1});
@@ -225,8 +225,8 @@ TEST_CASE("a capture refuses a folder of other files, a rank in use, and sensele
     CHECK(support::content_of(scratch / "notes/capture.index") == "my notes");
     CHECK_FALSE(exists(scratch / "notes/capture.lock"));
     CHECK_CONTAINS(problem_with("notes/capture.index"), "cannot make the folder");
-    CHECK_CONTAINS(problem_with("new", {.rank = 2, .ranks = 2}), "there is no rank 2 among 2");
-    CHECK_CONTAINS(problem_with("new", {.ranks = 2}), "needs this process's rank");
+    CHECK_CONTAINS(problem_with("new", {.rank = 2, .rank_count = 2}), "there is no rank 2 among 2");
+    CHECK_CONTAINS(problem_with("new", {.rank_count = 2}), "needs this process's rank");
 
     assay::capture run(scratch / "busy");
     CHECK_CONTAINS(problem_with("busy"), "another capture is still writing");
@@ -301,12 +301,12 @@ TEST_CASE("what captures could not see is told once, by one run and by merged sh
     const support::scratch_folder scratch;
     for (const std::string side : {"a", "e"}) {
         for (const std::int64_t rank : {0, 1}) {
-            assay::capture run(scratch / side, {.rank = rank, .ranks = 3});
+            assay::capture run(scratch / side, {.rank = rank, .rank_count = 3});
             run.add("m.input.0", side == "a" && rank == 1 ? 2.0 : 1.0, {.caller = "parent"});
-            run.note_unseen("the compiled block");
+            run.note_not_captured("the compiled block");
             if (side == "e") continue;
             run.add("m.output.1", 1.0, {.optional = true});
-            if (rank == 1) run.note_unseen("a gradient");
+            if (rank == 1) run.note_not_captured("a gradient");
         }
     }
     const assay::report whole = compared(scratch / "a", scratch / "e");
@@ -366,7 +366,7 @@ TEST_CASE("tensors that are in no file compare with a dump") {
         return assay::dump_listing{{{.name = "a", .read = [] { return assay::tensor(counting(8), {8}); }}}};
     };
     assay::report result;
-    assay::compare_dumps({"memory", {{{.list = list}}}}, assay::dump_side{scratch.path()}, result);
+    assay::compare_dumps({"memory", {{{.list = list}}}}, assay::dump_run{scratch.path()}, result);
     CHECK(to_string(result.summary) == "1 passed");
     CHECK(assay::dump_parts(scratch.path()).at(0).list().entries.at(0).name == "a");
 }

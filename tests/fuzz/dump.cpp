@@ -2,6 +2,7 @@
 // Also for the files of PyTorch, GGUF, ONNX and Polygraphy, which only layouts read.
 #include <assay/dump/api_layout.hpp>
 #include <assay/dump/capture_layout.hpp>
+#include <assay/dump/detail/fingerprint/fingerprint_reader.hpp>
 #include <assay/dump/detail/layouts/mindspore_name.hpp>
 #include <assay/dump/detail/layouts/original_forms.hpp>
 #include <assay/dump/detail/pairing/name_pairing.hpp>
@@ -18,6 +19,7 @@
 #include <assay/dump/tolerance_choice.hpp>
 #include <assay/dump/torch_layout.hpp>
 #include <assay/io/detail/json/json_reader.hpp>
+#include <assay/tensor/compare.hpp>
 
 #include <fuzz/target.hpp>
 
@@ -176,6 +178,29 @@ void fuzz_polygraphy(std::string_view bytes) {
         read_all(part.list());
 }
 
+/// The input lacks the last line, whose CRC no fuzzer would find.
+void fuzz_fingerprint(std::string_view bytes) {
+    using namespace assay::detail;
+    fuzz::accepted([&] { fingerprint_reader::read(fuzz::file("a.fingerprint", bytes)); });
+    const std::string whole = std::string(bytes) + last_fingerprint_line(continued_crc32(0, bytes));
+    for (const assay::dump_part& part : fingerprint_reader::read(fuzz::file("a.fingerprint", whole)).parts) {
+        const std::vector<assay::dump_entry> entries = part.list().entries;
+        judge_against_neighbours(entries);
+        std::optional<assay::tensor> before;
+        for (const assay::dump_entry& entry : entries) {
+            fuzz::accepted([&] {
+                if (!entry.read) return;
+                const assay::tensor kept = entry.read();
+                if (kept.size() > 1 << 16) return;  // Proving an offset takes a pass of that length.
+                fuzz::require(assay::compare(kept, kept).statistics.max_abs_err == 0, "a tensor equals itself");
+                if (before) static_cast<void>(assay::compare(*before, kept));
+                before = kept;
+            });
+        }
+    }
+}
+
+const fuzz::target fingerprint_target("fingerprint", fuzz_fingerprint);
 const fuzz::target torch_target("torch", fuzz_torch);
 const fuzz::target checkpoint_target("checkpoint", fuzz_checkpoint);
 const fuzz::target gguf_target("gguf", fuzz_gguf);

@@ -1,4 +1,6 @@
+#include <assay/dump/capture.hpp>
 #include <assay/testing/doctest.hpp>
+#include <assay/testing/run_baseline.hpp>
 
 #include "support/support.hpp"
 
@@ -124,6 +126,50 @@ TEST_CASE("a missing baseline fails, says how to make it, and is not made unaske
     CHECK_CONTAINS(result.message, "ASSAY_UPDATE_BASELINES=1");
     CHECK(result.message.ends_with((folder / "ramp.gpu.npy").string()));
     CHECK(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_CASE("a baseline can be a fingerprint, which keeps the noise of its controls") {
+    const support::scratch_folder folder;
+    const assay::stored_baseline baseline(folder / "waves.fingerprint", {{"device", "cpu"}});
+    const auto waves = [](double error, double frequency) {
+        std::vector<float> values(5000);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const auto x = static_cast<double>(i);
+            values[i] = static_cast<float>(std::sin(x) + error * std::sin(frequency * x));
+        }
+        return values;
+    };
+    {
+        const updating_baselines on;
+        CHECK_THROWS_AS(static_cast<void>(assay::compare(waves(0, 0), baseline, assay::exact_rule())), assay::error);
+        CHECK(std::filesystem::is_empty(folder.path()));
+        CHECK(assay::compare(waves(0, 0), baseline, {.controls = {assay::tensor(waves(1e-3, 2), {5000})}}));
+    }
+    CHECK(std::filesystem::file_size(folder / "waves.cpu.fingerprint") < 4096);
+    CHECK(assay::compare(waves(1e-3, 3), baseline));
+    CHECK_CONTAINS(assay::compare(waves(0.1, 1), baseline).message, "actual is 1.1 x expected");
+}
+
+TEST_CASE("a run is held to its baseline, which is written only when asked, and only from a sound run") {
+    const support::scratch_folder folder;
+    const assay::stored_baseline baseline(folder / "kept/run.fingerprint");
+    const auto check = [&](float value) {
+        assay::capture run(folder / "run", {.fingerprints = true});
+        run.add("ramp", ramp);
+        run.add("level", std::vector<float>(5000, value));
+        run.close();
+        assay::report result;
+        return assay::compare_dumps(folder / "run", baseline, result).outcome();
+    };
+    CHECK(check(1) == assay::verdict::error);
+    {
+        const updating_baselines on;
+        CHECK(check(1) == assay::verdict::pass);
+        CHECK(check(std::nanf("")) == assay::verdict::fail);
+    }
+    CHECK(check(1) == assay::verdict::pass);
+    CHECK(check(2) == assay::verdict::fail);
+    CHECK_CONTAINS(assay::compare(ramp, baseline).message, "not of one tensor");
 }
 
 TEST_CASE("a baseline without a file name is refused") {

@@ -29,7 +29,7 @@ SYSTEM_HEADER = re.compile(r"[a-z_]+|sys/\w+\.h|(fcntl|unistd|io|dirent|sched|cp
 # The core tier: these, which may need nothing but the standard library and the OS, and all that they include.
 CORE_TIER = ("core/*", "core/detail/*", "testing/*", "io/mapped_reads.hpp",
              "tensor/compare.hpp", "tensor/npy.hpp", "tensor/*_rule.hpp", "tensor/*_rules.hpp",
-             "dump/capture*.hpp", "dump/compare.hpp", "dump/rule_choice.hpp",
+             "dump/capture*.hpp", "dump/compare.hpp", "dump/fingerprint.hpp", "dump/rule_choice.hpp",
              "baseline/*naming.hpp", "baseline/discovery.hpp", "profile/result.hpp", "profile/profile_report.hpp",
              "profile/cutlass.hpp", "write/pretty.hpp", "write/csv.hpp", "write/junit.hpp", "write/json.hpp",
              "write/markdown.hpp", "write/compose.hpp", "write/sorted_by.hpp")

@@ -1,23 +1,15 @@
-#include <assay/dump/all_layouts.hpp>
 #include <assay/dump/compare.hpp>
-#include <assay/dump/name_choice.hpp>
-#include <assay/dump/onnx_layout.hpp>
 #include <assay/dump/tolerance_choice.hpp>
 
 #include "../command.hpp"
 #include "msprobe_flags.hpp"
+#include "run_flags.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace cli {
 namespace {
-
-std::optional<assay::dtype> type_named(const std::string& flag, const std::string& name) {
-    if (name.empty()) return std::nullopt;
-    if (const auto type = assay::parse_dtype(name)) return type;
-    throw assay::error(flag + ": expected a type such as tf32, f16, bf16 or e4m3, found " + in_quotes(name));
-}
 
 /// The last "=" parts the two, since a pattern may hold "(?=".
 std::pair<std::string, std::string> renaming_from_text(const std::string& text) {
@@ -44,7 +36,7 @@ public:
         "  assay compare npu_dump/ gpu_dump/ --shard auto -q -o 'shard-{shard}.json'\n";
 
     void declare(flag_set& flags) override {
-        flags.option("ACTUAL", "", actual_, "The run to check: a tensor file, an archive or a dump folder");
+        flags.option("ACTUAL", "", actual_, "The run to check: a tensor file, archive, dump folder or fingerprint");
         flags.option("EXPECTED", "", expected_, "The reference");
         msprobe_.declare(flags);
         flags.choice("--rule", {"auto", "elementwise", "ulp", "exact", "msprobe"}, rule_.name,
@@ -52,11 +44,8 @@ public:
         flags.option("--rtol", "R", rule_.rtol, "Relative tolerance; implies elementwise");
         flags.option("--atol", "A", rule_.atol, "Absolute tolerance; implies elementwise");
         flags.option("--ulps", "N", rule_.ulps, "Units in the last place; implies ulp");
-        flags.option("--precision", "TYPE", precision_, "What the values were computed in, if coarser than their type");
-        flags.option("--control", "RUN", controls_,
-                     "A healthy run in ACTUAL's precision, to measure the noise; repeatable");
+        runs_.declare_reading(flags, "A healthy run in ACTUAL's precision, to measure the noise; repeatable");
         flags.option("--before", "RUN", before_, "The weights that both runs started from, to judge their updates");
-        flags.option("--byte-type", "TYPE", byte_type_, "What raw .bin files or untyped npy files (V1) hold");
         flags.option("--tolerances", "FILE", tolerances_.file, R"(Rules by name pattern: {"softmax": {"rtol": 0.01}})");
         declare_selection(flags);
         declare_lineup(flags);
@@ -66,21 +55,10 @@ public:
         choose_shard(call);
         msprobe_.apply(call, actual_, expected_, rule_, options_);
         rule_.apply_to(options_);
-        options_.precision = type_named("--precision", precision_);
-        if (type_named("--byte-type", byte_type_))
-            options_.npy = assay::parse_byte_type(byte_type_).value_or(options_.npy);
-        options_.layouts = assay::all_layouts(options_.npy);
-        options_.layouts.emplace_back(assay::onnx_layout());
         call.reads(tolerances_.file);
         tolerances_.apply_to(options_);
         choose_tensors(call);
         refuse_shared_outputs(call);
-        options_.threads = call.flags.threads;
-        options_.progress = call.progress();
-        for (const std::filesystem::path& control : controls_) {
-            call.reads(control);
-            options_.controls.push_back({control});
-        }
         call.reads(before_);
         if (!before_.empty()) options_.before = {before_};
         call.reads(actual_);
@@ -91,12 +69,9 @@ public:
 private:
     void declare_selection(flag_set& flags) {
         flags.heading("Which tensors pair");
-        flags.list("--rank", "N,..", ranks_, "Only these ranks");
-        flags.list("--step", "N,..", steps_, "Only these steps");
-        flags.option("--include", "REGEX", names_.include, "Only names that hold this pattern, repeatable");
-        flags.option("--exclude", "REGEX", names_.exclude, "No names that hold this pattern, repeatable");
+        runs_.declare_selection(flags);
         flags.option("--rename", "REGEX=NEW", renamings_, R"(Rewrite ACTUAL's names, repeatable; \1 is a group)");
-        flags.option("--rename-file", "FILE", names_.rename_file, "Two columns: ACTUAL's name, EXPECTED's name");
+        flags.option("--rename-file", "FILE", runs_.names.rename_file, "Two columns: ACTUAL's name, EXPECTED's name");
         flags.toggle("--ignore-op-numbers", options_.names.ignore_op_numbers,
                      "Pair by scope, type and occurrence, whatever -opN says");
         flags.toggle("--allow-missing", options_.allow_missing, "Skip tensors that only one side has");
@@ -116,12 +91,9 @@ private:
         options_.pair_by_value = pair_by_ == "value";
         if (!options_.save_pairs.empty())
             call.writes(assay::path_for_shard(options_.save_pairs, options_.shard.value_or(assay::shard{})));
-        if (!ranks_.empty()) options_.ranks.assign(ranks_.begin(), ranks_.end());
-        if (!steps_.empty()) options_.steps.assign(steps_.begin(), steps_.end());
         if (min_paired_) options_.min_paired = min_paired_->value;
-        for (const std::string& text : renamings_) names_.rename.push_back(renaming_from_text(text));
-        call.reads(names_.rename_file);
-        names_.apply_to(options_);
+        for (const std::string& text : renamings_) runs_.names.rename.push_back(renaming_from_text(text));
+        runs_.apply(call, options_);
     }
 
     void choose_shard(invocation& call) {
@@ -148,17 +120,12 @@ private:
     msprobe_flags msprobe_;
     assay::rule_choice rule_;
     std::string pair_by_;
-    std::string precision_;
-    std::string byte_type_;
     assay::tolerance_choice tolerances_;
-    std::vector<std::size_t> ranks_;
-    std::vector<std::size_t> steps_;
-    assay::name_choice names_;
+    run_flags runs_;
     std::vector<std::string> renamings_;
     std::optional<share> min_paired_;
     std::optional<std::string> shard_;
     std::vector<std::filesystem::path> unnumbered_outputs_;
-    std::vector<std::filesystem::path> controls_;
     std::filesystem::path before_;
     assay::dump_options options_;
 };

@@ -55,7 +55,7 @@ public:
         }
         const assay::ir_dump dump = assay::read_ir(ir_, reading_);
         call.reads(dump.file);
-        for (const std::filesystem::path& output : call.flags.outputs) assay::require_no_source(output);
+        for (const std::filesystem::path& output : call.flags.outputs) assay::refuse_source_as_output(output);
         return mentions_ ? assay::list_mentions(dump, call.writer())
                          : assay::measure_trace(dump, scopes, call.writer(), options_);
     }

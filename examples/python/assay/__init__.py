@@ -11,12 +11,15 @@ from types import ModuleType
 
 from ._capture import capture
 from ._compare import assert_close, compare
+from ._fingerprint import fingerprint
 from ._load import load
 from ._native import Error
 from ._native import version as __version__
 from ._report import Report, Row
+from ._runs import stored_baseline
 
-__all__ = ["Error", "Report", "Row", "__version__", "assert_close", "capture", "compare", "load"]
+__all__ = ["Error", "Report", "Row", "__version__", "assert_close", "capture", "compare", "fingerprint", "load",
+           "stored_baseline"]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -15,13 +15,14 @@ class capture:
             run.add("block0.qkv", qkv)
 
     An earlier capture in the folder is replaced, and a folder that holds anything else is refused. Processes that share
-    the folder each give their `rank`, and if they can, the number of `ranks` and an `id` that only this run has.
-    `precision` is what the floats are computed in, if that is coarser than their type.
+    the folder each give their `rank`, and if they can, the `rank_count` and an `id` that only this run has.
+    `precision` is what the floats are computed in, if that is coarser than their type. With `fingerprints`, at most
+    4 KiB of each tensor is written.
     """
 
-    def __init__(self, folder: str | PathLike[str], *, rank: int | None = None, ranks: int | None = None, id: str = "",
-                 precision: object = None) -> None:
-        self._native = _native.Capture(folder, rank, ranks, id, type_name(precision))
+    def __init__(self, folder: str | PathLike[str], *, rank: int | None = None, rank_count: int | None = None,
+                 id: str = "", precision: object = None, fingerprints: bool = False) -> None:
+        self._native = _native.Capture(folder, rank, rank_count, id, type_name(precision), fingerprints)
 
     def add(self, name: str, array: object, *, precision: object = None, optional: bool = False,
             source: tuple[str, int] | None = None, caller: str = "",
@@ -40,13 +41,17 @@ class capture:
     def next_step(self) -> None:
         self._native.next_step()
 
-    def note_unseen(self, what: str) -> None:
+    def note_not_captured(self, what: str) -> None:
         """Says what could not be captured. A comparison repeats it as a warning."""
-        self._native.note_unseen(_encodable(what))
+        self._native.note_not_captured(_encodable(what))
 
     def close(self) -> None:
         """Marks the run as complete."""
         self._native.close()
+
+    def abandon(self, reason: str) -> None:
+        """Closes it as a run that ended early, as an exception in the `with` block does."""
+        self._native.abandon(_encodable(reason))
 
     def __enter__(self) -> "capture":
         return self
@@ -56,7 +61,7 @@ class capture:
         if kind is None:
             self.close()
         else:
-            self._native.abandon(_encodable(": ".join([kind.__name__, *str(exception).splitlines()[:1]])))
+            self.abandon(": ".join([kind.__name__, *str(exception).splitlines()[:1]]))
 
 
 def _encodable(text: str) -> str:

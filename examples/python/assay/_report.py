@@ -60,15 +60,15 @@ class Report:
 
     @cached_property
     def first_divergence(self) -> Row | None:
-        index = self.summary["first_divergence_row"]
+        index = self.summary.get("first_divergence_row")
         return None if index is None else Row(*self._native.row(index))
 
     def save(self, path: str | PathLike[str]) -> None:
         """The ending picks the format: .html, .json, .csv, .xml (JUnit), .md or .xlsx."""
         self._native.save(path)
 
-    def text(self, *, all_rows: bool = False, color: bool = False, width: int = 100) -> str:
-        return self._native.text(all_rows, color, width).rstrip("\n")
+    def text(self, *, all: bool = False, color: bool = False, width: int = 100) -> str:
+        return self._native.text(all, color, width).rstrip("\n")
 
     def _add_note(self, note: str) -> None:
         self.notes.append(note)

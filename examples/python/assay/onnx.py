@@ -22,16 +22,19 @@ _TORCH_FILE = re.compile(r"[/\\]torch[/\\]")
 
 
 def capture(model: str | PathLike[str] | onnx.ModelProto, folder: str | PathLike[str], inputs: Mapping[str, Any], *,
-            optimize: bool = True, providers: Sequence[Any] = ("CPUExecutionProvider",)) -> dict[str, Any]:
+            optimize: bool = True, providers: Sequence[Any] = ("CPUExecutionProvider",),
+            fingerprints: bool = False) -> dict[str, Any]:
     """Runs the model once on `inputs`, saves every value in the order of the nodes, and returns the outputs by name.
 
     Asking for a value keeps the runtime from fusing the nodes around it, so the graph is optimised first, and the
     values that remain are taken. The optimisations are those of ORT_ENABLE_EXTENDED; the next level changes layouts.
+    With `fingerprints`, at most 4 KiB of each value is written.
     """
     original = model if isinstance(model, onnx.ModelProto) else onnx.load(fspath(model), load_external_data=False)
     sources = {name: source for node in original.graph.node if (source := _source_of(node)) for name in node.output}
     origin = ("<model>" if model is original else fspath(model), 0)
-    with tempfile.TemporaryDirectory(prefix="assay-onnx-") as scratch, _capture.capture(folder) as run:
+    with (tempfile.TemporaryDirectory(prefix="assay-onnx-") as scratch,
+          _capture.capture(folder, fingerprints=fingerprints) as run):
         path = Path(scratch, "model.onnx")
         _save_optimized(original.SerializeToString() if model is original else fspath(model), path, optimize, providers)
         graph, outputs = _expose_values(path)
@@ -45,7 +48,7 @@ def capture(model: str | PathLike[str] | onnx.ModelProto, folder: str | PathLike
                 run.add(name, array, optional=optional, source=sources.get(name, origin),
                         attributes=roles.get(name))
             except TypeError as problem:
-                run.note_unseen(f"{name}: {problem}")
+                run.note_not_captured(f"{name}: {problem}")
 
         for name in (each.name for each in graph.input if each.name in inputs):
             add(name, inputs[name], optional=False)
@@ -55,10 +58,10 @@ def capture(model: str | PathLike[str] | onnx.ModelProto, folder: str | PathLike
                 # Another runtime may have fused it away.
                 add(name, values[name], optional=name not in outputs)
             else:
-                run.note_unseen(f"{name}, which is of a type that the runtime does not hand out as an array")
+                run.note_not_captured(f"{name}, which is of a type that the runtime does not hand out as an array")
         for node in graph.node:
             if any(each.HasField("g") for each in node.attribute):
-                run.note_unseen(f"the values inside the {node.op_type} node {node.name or node.output[0]}")
+                run.note_not_captured(f"the values inside the {node.op_type} node {node.name or node.output[0]}")
     return {name: values[name] for name in outputs}
 
 

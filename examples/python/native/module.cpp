@@ -5,14 +5,17 @@
 #include <assay/dump/name_choice.hpp>
 #include <assay/dump/onnx_layout.hpp>
 #include <assay/dump/rule_choice.hpp>
+#include <assay/dump/tolerance_choice.hpp>
 #include <assay/io/path_guard.hpp>
 #include <assay/tensor/npy.hpp>
+#include <assay/testing/run_baseline.hpp>
 #include <assay/write/formats.hpp>
 #include <assay/write/html.hpp>
 
 #include "conversions.hpp"
 
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -72,9 +75,10 @@ void bind_tensor(nb::module_& module) {
 
 void bind_capture(nb::module_& module) {
     const auto open = [](assay::capture* self, const path& folder, std::optional<std::int64_t> rank,
-                         std::optional<std::int64_t> ranks, const std::string& id, const optional_text& precision) {
+                         std::optional<std::int64_t> rank_count, const std::string& id, const optional_text& precision,
+                         bool fingerprints) {
         const nb::gil_scoped_release released;
-        new (self) assay::capture(folder, {rank, ranks, id, type_named(precision)});
+        new (self) assay::capture(folder, {rank, rank_count, id, type_named(precision), fingerprints});
     };
     const auto add = [](assay::capture& self, const std::string& name, const held_tensor& tensor,
                         const optional_text& precision, bool optional, const std::string& file, std::size_t line,
@@ -84,12 +88,14 @@ void bind_capture(nb::module_& module) {
         self.add(name, tensor.values, details);
     };
     nb::class_<assay::capture>(module, "Capture")
-        .def("__init__", open, "folder"_a, "rank"_a.none(), "ranks"_a.none(), "id"_a, "precision"_a.none())
+        .def("__init__", open, "folder"_a, "rank"_a.none(), "rank_count"_a.none(), "id"_a, "precision"_a.none(),
+             "fingerprints"_a)
         .def("add", add, "name"_a, "tensor"_a, "precision"_a.none(), "optional"_a, "file"_a, "line"_a, "caller"_a,
              "attributes"_a, without_gil())
         .def("next_step", &assay::capture::next_step, without_gil())
         .def(
-            "note_unseen", [](assay::capture& self, const std::string& what) { self.note_unseen(what); }, without_gil())
+            "note_not_captured", [](assay::capture& self, const std::string& what) { self.note_not_captured(what); },
+            without_gil())
         .def(
             "abandon", [](assay::capture& self, const std::string& why) { self.abandon(why); }, without_gil())
         .def("close", &assay::capture::close, without_gil());
@@ -149,7 +155,7 @@ void bind_report(nb::module_& module) {
 using named_tensors = std::vector<std::pair<std::string, held_tensor>>;
 using run = std::variant<named_tensors, path>;
 
-assay::dump_side side_of(const run& given, const std::string& label) {
+assay::dump_run side_of(const run& given, const std::string& label) {
     if (const auto* on_disk = std::get_if<path>(&given)) return {*on_disk};
     assay::dump_listing listing;
     for (const auto& [name, tensor] : std::get<named_tensors>(given))
@@ -157,20 +163,44 @@ assay::dump_side side_of(const run& given, const std::string& label) {
     return {label, std::vector<assay::dump_part>{{.list = [listing] { return listing; }}}};
 }
 
-comparison_report compare(const run& actual, const run& expected, const std::vector<run>& controls,
-                          const std::optional<run>& before, const assay::dump_options& chosen) {
-    comparison_report made;
-    const auto input = [&](const run& given, const std::string& label) {
-        if (const auto* on_disk = std::get_if<path>(&given)) made.inputs.push_back(absolute(*on_disk));
+/// One call of the library on runs.
+struct job {
+    comparison_report report{};
+    assay::dump_options options;
+
+    job(const assay::dump_options& chosen, const std::vector<run>& controls) : options(chosen) {
+        options.progress = signal_check();
+        for (const run& control : controls)
+            options.controls.push_back(input(control, "controls[" + std::to_string(options.controls.size()) + "]"));
+    }
+
+    assay::dump_run input(const run& given, const std::string& label) {
+        if (const auto* on_disk = std::get_if<path>(&given)) report.inputs.push_back(absolute(*on_disk));
         return side_of(given, label);
-    };
-    assay::dump_options options = chosen;
-    options.progress = signal_check();
-    for (const run& control : controls)
-        options.controls.push_back(input(control, "controls[" + std::to_string(options.controls.size()) + "]"));
-    if (before) options.before = input(*before, "before");
-    assay::compare_dumps(input(actual, "actual"), input(expected, "expected"), made, options);
-    return made;
+    }
+};
+
+using baseline = assay::stored_baseline<>;
+
+comparison_report compare(const run& actual, const std::variant<const baseline*, run>& expected,
+                          const std::vector<run>& controls, const std::optional<run>& before,
+                          const assay::dump_options& options) {
+    job call(options, controls);
+    if (before) call.options.before = call.input(*before, "before");
+    const assay::dump_run side = call.input(actual, "actual");
+    if (const auto* stored = std::get_if<const baseline*>(&expected)) {
+        assay::compare_dumps(side, **stored, call.report, call.options);
+    } else {
+        assay::compare_dumps(side, call.input(std::get<run>(expected), "expected"), call.report, call.options);
+    }
+    return std::move(call.report);
+}
+
+comparison_report fingerprint(const run& given, const path& file, const std::vector<run>& controls,
+                              const assay::dump_options& options) {
+    job call(options, controls);
+    assay::fingerprint(call.input(given, "run"), file, call.report, call.options);
+    return std::move(call.report);
 }
 
 void bind_compare(nb::module_& module) {
@@ -194,6 +224,8 @@ void bind_compare(nb::module_& module) {
         .def("__init__", start, "precision"_a.none(), "byte_type"_a.none())
         .def("choose_rule", choose_rule, "name"_a, "rtol"_a.none(), "atol"_a.none(), "ulps"_a.none())
         .def("choose_names", choose, "include"_a, "exclude"_a, "rename"_a, "rename_file"_a.none())
+        .def("choose_tolerances", [](options& self, const path& file) { assay::tolerance_choice{file}.apply_to(self); })
+        .def("ignore_op_numbers", [](options& self, bool ignores) { self.names.ignore_op_numbers = ignores; })
         .def_rw("allow_missing", &options::allow_missing)
         .def_rw("min_paired", &options::min_paired)
         .def_rw("ranks", &options::ranks)
@@ -205,6 +237,8 @@ void bind_compare(nb::module_& module) {
         .def_rw("threads", &options::threads);
     module.def("compare", compare, "actual"_a, "expected"_a, "controls"_a, "before"_a.none(), "options"_a,
                without_gil());
+    module.def("fingerprint", fingerprint, "run"_a, "file"_a, "controls"_a, "options"_a, without_gil());
+    nb::class_<baseline>(module, "Baseline").def(nb::init<const path&, assay::platform>(), "path"_a, "platform"_a);
 }
 
 /// The entries of a part, and what of it could not be listed.

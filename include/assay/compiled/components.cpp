@@ -158,7 +158,7 @@ dump_listing npz_layout::list(const std::filesystem::path& file) const {
     component::lack(component::zip, "reading it", detail::path_text(file));
 }
 
-byte_source gunzip(byte_source, const std::string& name) { component::lack(component::zip, "reading it", name); }
+byte_reader gunzip(byte_reader, const std::string& name) { component::lack(component::zip, "reading it", name); }
 #endif
 
 #if !defined(ASSAY_WITH_XLSX) || !defined(ASSAY_WITH_ZIP)

@@ -3,6 +3,7 @@
 #include <assay/dump/detail/impl/capture.hpp>
 #include <assay/dump/detail/impl/capture_layout.hpp>
 #include <assay/dump/detail/impl/compare.hpp>
+#include <assay/dump/detail/impl/fingerprint.hpp>
 #include <assay/dump/detail/impl/gguf_layout.hpp>
 #include <assay/dump/detail/impl/layout.hpp>
 #include <assay/dump/detail/impl/merge.hpp>

@@ -40,7 +40,7 @@ public:
     ASSAY_API void next_step();
 
     /// Says what could not be captured. A comparison repeats it as a warning.
-    ASSAY_API void note_unseen(std::string_view what);
+    ASSAY_API void note_not_captured(std::string_view what);
 
     /// Marks the run as complete. So does the destructor, unless an exception is passing, but it hides failures.
     ASSAY_API void close();

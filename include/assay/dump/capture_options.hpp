@@ -1,6 +1,6 @@
 /// What can be said about a capture, and about one tensor of it.
 ///
-///     assay::capture run("run/", {.rank = rank, .ranks = world_size, .id = job_id});
+///     assay::capture run("run/", {.rank = rank, .rank_count = world_size, .id = job_id});
 ///     run.add("attention.output.1", weights, {.optional = true});
 #pragma once
 
@@ -16,10 +16,11 @@
 namespace assay::inline ASSAY_ABI {
 
 struct capture_options {
-    std::optional<std::int64_t> rank{};   ///< Of this process, if several write to the folder.
-    std::optional<std::int64_t> ranks{};  ///< How many there are.
-    std::string id{};                     ///< The same on all ranks of this run, and in no other run.
-    std::optional<dtype> precision{};     ///< What the floats are computed in, if coarser than their type.
+    std::optional<std::int64_t> rank{};        ///< Of this process, if several write to the folder.
+    std::optional<std::int64_t> rank_count{};  ///< How many there are.
+    std::string id{};                          ///< The same on all ranks of this run, and in no other run.
+    std::optional<dtype> precision{};          ///< What the floats are computed in, if coarser than their type.
+    bool fingerprints = false;                 ///< Keep at most 4 KiB of each tensor, as fingerprint() does.
 };
 
 struct capture_details {

@@ -22,7 +22,7 @@ namespace assay::inline ASSAY_ABI {
 /// if neither has any of the ranks and steps that were asked for.
 ASSAY_API summary compare_dumps(const std::filesystem::path& actual, const std::filesystem::path& expected,
                                 writer_ref writer, const dump_options& options = {});
-ASSAY_API summary compare_dumps(const dump_side& actual, const dump_side& expected, writer_ref writer,
+ASSAY_API summary compare_dumps(const dump_run& actual, const dump_run& expected, writer_ref writer,
                                 const dump_options& options = {});
 
 /// What compare_dumps() would find at `root`, by the layouts in `options`.

@@ -54,9 +54,9 @@ struct dump_options {
     progress_callback progress{};
     any_pairing pairing{};  ///< Empty to pair by name, as `names` says.
     /// Healthy runs in ACTUAL's precision. Each tensor is then judged against the noise that they show in it.
-    std::vector<dump_side> controls{};
-    std::optional<dump_side> before{};  ///< The weights that both runs started from. Each is then judged by its update.
-    bool pair_by_value = false;         ///< Pair tensors by what they hold, whatever they are called.
+    std::vector<dump_run> controls{};
+    std::optional<dump_run> before{};  ///< The weights that both runs started from. Each is then judged by its update.
+    bool pair_by_value = false;        ///< Pair tensors by what they hold, whatever they are called.
     std::filesystem::path save_pairs{};  ///< Where to write those pairs, as a table for name_choice::rename_file.
     bool join = false;                   ///< Compare the pieces on ACTUAL's ranks with the whole in EXPECTED.
     bool align = false;                  ///< Allow other shapes where the values line up.

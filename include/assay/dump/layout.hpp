@@ -81,10 +81,11 @@ struct dump_part {
     std::vector<std::string> claims{};
     bool has_origins = false;       ///< Some entries may have one, so the report needs the column "source".
     bool counts_from_zero = false;  ///< If it has no rank or no step, that is 0 against a run that has them.
+    bool has_fingerprints = false;  ///< Some entries may be read from one, so only auto_rule can judge them.
 };
 
-/// One side of a comparison.
-struct dump_side {
+/// A run to compare or to fingerprint.
+struct dump_run {
     std::filesystem::path path{};
     std::optional<std::vector<dump_part>> parts{};  ///< For tensors that are in no file. `path` is then only a name.
 };

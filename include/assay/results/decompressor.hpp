@@ -12,9 +12,9 @@
 namespace assay::inline ASSAY_ABI {
 
 /// Fills `into` with the next bytes. Fewer than `size` means the end.
-using byte_source = std::function<std::size_t(char* into, std::size_t size)>;
+using byte_reader = std::function<std::size_t(char* into, std::size_t size)>;
 
 /// Makes a source of the bytes that `compressed` stands for. Its errors call the file `name`.
-using decompressor = std::function<byte_source(byte_source compressed, const std::string& name)>;
+using decompressor = std::function<byte_reader(byte_reader compressed, const std::string& name)>;
 
 }  // namespace assay::inline ASSAY_ABI

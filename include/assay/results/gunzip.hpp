@@ -9,7 +9,7 @@
 namespace assay::inline ASSAY_ABI {
 
 /// Streams, and checks each member's length and CRC. Members that follow one another read as one file.
-ASSAY_API byte_source gunzip(byte_source compressed, const std::string& name);
+ASSAY_API byte_reader gunzip(byte_reader compressed, const std::string& name);
 
 }  // namespace assay::inline ASSAY_ABI
 

@@ -25,7 +25,7 @@ ASSAY_API summary measure_trace(const ir_dump& dump, const std::vector<source_sc
                                 const trace_options& options = {});
 
 /// Throws if `output` is a source file or a link to one. Which sources measure_trace() reads is known only as it runs.
-ASSAY_API void require_no_source(const std::filesystem::path& output);
+ASSAY_API void refuse_source_as_output(const std::filesystem::path& output);
 
 }  // namespace assay::inline ASSAY_ABI
 

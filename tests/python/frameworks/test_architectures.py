@@ -108,7 +108,7 @@ def test_resnet_with_its_ops_in_place(tmp_path):
     def run_resnet(name, images):
         with assay.torch.capture(model, tmp_path / name, gradients=True, exclude="weight.grad") as capture:
             model(images).square().sum().backward()
-        assert capture.unseen == []
+        assert capture.not_captured == []
 
     run_resnet("expected", x)
     run_resnet("channels_last", x.contiguous(memory_format=torch.channels_last))

@@ -54,7 +54,7 @@ def test_a_spoiled_weight_in_an_external_file_is_found_with_its_line(tmp_path):
     assert (first.name, first.cause, first.source) == ("product", "scale", "net.py:7")
 
 
-def test_branches_and_sequences_are_said_to_be_unseen(tmp_path):
+def test_branches_and_sequences_are_said_to_be_not_captured(tmp_path):
     model = onnx.parser.parse_model("""
         <ir_version: 10, opset_import: ["": 18]>
         choice (float[4, 40] x, bool flip, int64 at) => (float[4, 40] y) {

@@ -24,7 +24,7 @@ def captured(model, folder, *args, backward=False, **options):
         result = model(*args)
         if backward:
             result.square().sum().backward()
-    return assay.load(folder, framework="torch"), run.unseen
+    return assay.load(folder, framework="torch"), run.not_captured
 
 
 def mlp(inplace=False):
@@ -49,13 +49,13 @@ class Block(nn.Module):
 
 def test_values_are_taken_before_an_op_changes_them_in_place(tmp_path):
     model, x = mlp(inplace=True), torch.randn(5, 8)
-    tensors, unseen = captured(model, tmp_path, x)
+    tensors, not_captured = captured(model, tmp_path, x)
     assert list(tensors) == ["input.0", "0.input.0", "0.output.0", "1.input.0", "1.output.0", "2.input.0", "2.output.0",
                              "output.0"]
     assert torch.equal(tensors["1.input.0"], model[0](x)) and tensors["1.input.0"].min() < 0
     assert torch.equal(tensors["1.output.0"], model[0](x).relu())
     assert (tmp_path / "capture.data").stat().st_size < 4 * 5 * (8 + 16 + 16 + 4) + 3 * 64  # Each is stored once.
-    assert unseen == []
+    assert not_captured == []
 
 
 def test_containers_keywords_and_repeated_calls_are_named(tmp_path):
@@ -87,12 +87,12 @@ def test_containers_keywords_and_repeated_calls_are_named(tmp_path):
 @pytest.mark.parametrize("inplace", [False, True])
 def test_gradients_are_those_of_autograd(tmp_path, shape, inplace):
     model, x = mlp(inplace), torch.randn(shape, requires_grad=True)
-    tensors, unseen = captured(model, tmp_path, x, backward=True)
+    tensors, not_captured = captured(model, tmp_path, x, backward=True)
     hidden = model[0](x)
     expected, = torch.autograd.grad(model[2](hidden.relu()).square().sum(), hidden)
     assert torch.equal(tensors["0.output.0.grad"], expected) and torch.equal(tensors["1.input.0.grad"], expected)
     assert torch.equal(tensors["input.0.grad"], x.grad) and torch.equal(tensors["2.weight.grad"], model[2].weight.grad)
-    assert unseen == []
+    assert not_captured == []
 
 
 def test_a_faulty_backward_is_blamed_on_its_module(tmp_path):
@@ -113,9 +113,9 @@ def test_recomputation_gives_the_capture_of_a_plain_run(tmp_path, reentrant):
     model, x = Block(), torch.randn(5, 8, requires_grad=True)
     captured(model, tmp_path / "plain", x, backward=True, ops=True)
     model.reentrant = reentrant
-    _, unseen = captured(model, tmp_path / "recomputed", x, backward=True, ops=True)
+    _, not_captured = captured(model, tmp_path / "recomputed", x, backward=True, ops=True)
     report = assay.compare(tmp_path / "recomputed", tmp_path / "plain", rule="exact")
-    assert ({row.verdict for row in report.rows}, unseen) == ({"pass"}, [])
+    assert ({row.verdict for row in report.rows}, not_captured) == ({"pass"}, [])
 
 
 def test_a_fault_between_modules_lies_in_the_parent_and_ops_find_it(tmp_path):
@@ -197,14 +197,15 @@ def test_other_threads_and_transforms_say_what_they_hide(tmp_path):
         result = pool.submit(model, x).result()
         torch.func.vmap(model)(x)
     assert torch.equal(assay.load(tmp_path, framework="torch")["output.0"], result)
-    assert [sentence.split(": ")[1] for sentence in run.unseen] == ["its ops, since it ran on another thread",
-                                                                    "inside a transform of torch.func"]
+    assert [sentence.split(": ")[1] for sentence in run.not_captured] == ["its ops, since it ran on another thread",
+                                                                          "inside a transform of torch.func"]
 
 
 def test_filters_choose_by_name(tmp_path):
-    tensors, unseen = captured(Block(), tmp_path, torch.randn(5, 8), include=[r"^first\.\d", "frist"], exclude="input")
+    tensors, not_captured = captured(Block(), tmp_path, torch.randn(5, 8), include=[r"^first\.\d", "frist"],
+                                     exclude="input")
     assert list(tensors) == ["first.0.output.0", "first.1.output.0", "first.2.output.0"]
-    assert unseen == ["anything for the pattern frist, which no name matches"]
+    assert not_captured == ["anything for the pattern frist, which no name matches"]
 
 
 @pytest.mark.parametrize("ops", [False, True])
@@ -213,13 +214,13 @@ def test_a_fused_encoder_stays_fused(tmp_path, ops):
     x, padding = torch.randn(2, 6, 32), torch.arange(6) >= torch.tensor([[6], [4]])
     with torch.no_grad():
         plain = model(x, None, padding)
-        tensors, unseen = captured(model, tmp_path, x, None, padding, ops=ops)
+        tensors, not_captured = captured(model, tmp_path, x, None, padding, ops=ops)
     assert torch.equal(tensors["output.0"], plain) and torch.equal(tensors["layers.1.output.0"], plain)
-    assert "layers.0.self_attn" in unseen[-1] and hook_count(model) == 0
+    assert "layers.0.self_attn" in not_captured[-1] and hook_count(model) == 0
 
 
 @pytest.mark.parametrize("ops", [False, True])
-def test_compiled_code_stays_one_graph_and_is_said_to_be_unseen(tmp_path, ops):
+def test_compiled_code_stays_one_graph_and_is_said_to_be_not_captured(tmp_path, ops):
     graphs = []
 
     def backend(graph, inputs):
@@ -229,16 +230,16 @@ def test_compiled_code_stays_one_graph_and_is_said_to_be_unseen(tmp_path, ops):
     torch.compiler.reset()
     model, x = Block(), torch.randn(5, 8)
     whole = torch.compile(model, backend=backend, fullgraph=True)
-    tensors, unseen = captured(whole, tmp_path, x, ops=ops)
+    tensors, not_captured = captured(whole, tmp_path, x, ops=ops)
     assert list(tensors) == ["input.0", "output.0"]
-    assert unseen == ["OptimizedModule: compiled, so nothing inside is seen"]
+    assert not_captured == ["OptimizedModule: compiled, so nothing inside is seen"]
     assert torch.equal(tensors["output.0"], model(x)) and len(graphs) == 1
 
     torch.compiler.reset()
     plain = model(x)
     with assay.torch.capture(model, tmp_path, ops=ops) as run:
         assert torch.equal(whole(x), plain)
-    assert "only in compiled code" in run.unseen[0] and len(graphs) == 2
+    assert "only in compiled code" in run.not_captured[0] and len(graphs) == 2
     assert "only in compiled code" in str(assay.compare(tmp_path, tmp_path).warnings)
 
 
@@ -257,9 +258,9 @@ def test_what_is_not_seen_is_said(tmp_path):
             self.opaque(x), self.opaque(x.to_sparse())
             return self.scripted(self.used(x))
 
-    tensors, unseen = captured(Model(), tmp_path, torch.ones(1, 2), backward=True)
+    tensors, not_captured = captured(Model(), tmp_path, torch.ones(1, 2), backward=True)
     assert torch.equal(tensors["scripted.output.0"], tensors["used.output.0"].tanh())
-    assert [sentence.split(",")[0] for sentence in unseen] == [
+    assert [sentence.split(",")[0] for sentence in not_captured] == [
         "opaque: returns a Box", "opaque.input.0: a sparse or nested tensor has no dense values", "idle: never called",
         "scripted: compiled", "idle.weight.grad"]
 

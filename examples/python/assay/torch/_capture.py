@@ -24,19 +24,19 @@ class capture:
 
     `gradients` adds theirs and the parameters'. `ops` adds the results of the ops inside modules. `include` and
     `exclude` are regular expressions, found anywhere in a tensor's name. `precision` is what the floats are computed
-    in, if that is coarser than their type; autocast is noticed without it. Under torch.distributed, the ranks share
-    the folder.
+    in, if that is coarser than their type; autocast is noticed without it. With `fingerprints`, at most 4 KiB of
+    each tensor is written. Under torch.distributed, the ranks share the folder.
     """
 
     def __init__(self, model: nn.Module, folder: str | os.PathLike[str], *, gradients: bool = False, ops: bool = False,
                  include: str | Iterable[str] = (), exclude: str | Iterable[str] = (),
-                 precision: object = None) -> None:
+                 precision: object = None, fingerprints: bool = False) -> None:
         if not isinstance(model, nn.Module):
             raise TypeError(f"expected a torch.nn.Module, found {type(model).__name__}")
-        self.unseen: list[str] = []
+        self.not_captured: list[str] = []
         """After the block, what could not be captured. A comparison warns of the same."""
         self._model, self._folder, self._precision = model, folder, precision
-        self._gradients, self._ops = gradients, ops
+        self._gradients, self._ops, self._fingerprints = gradients, ops, fingerprints
         self._include = [re.compile(pattern) for pattern in as_list(include)]
         self._exclude = [re.compile(pattern) for pattern in as_list(exclude)]
 
@@ -49,13 +49,14 @@ class capture:
 
     def __enter__(self) -> "capture":
         with ExitStack() as cleanup:
-            run = cleanup.enter_context(
-                _capture.capture(self._folder, precision=self._precision, **_place_in_job(self._folder)))
+            run = cleanup.enter_context(_capture.capture(self._folder, precision=self._precision,
+                                                         fingerprints=self._fingerprints,
+                                                         **_place_in_job(self._folder)))
             self._recorder = Recorder(run, self._include, self._exclude)
             self._hooks = Hooks(self._model, self._recorder, self._gradients, self._ops)
             cleanup.callback(self._hooks.remove)
             self._hooks.install()
-            cleanup.push(self._note_unseen)
+            cleanup.push(self._note_not_captured)
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -63,12 +64,12 @@ class capture:
                  traceback: TracebackType | None) -> None:
         self._cleanup.__exit__(kind, exception, traceback)
 
-    def _note_unseen(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is None:  # After an exception, most of what is unseen has merely not run.
-            self._hooks.note_unseen()
-            self.unseen = self._recorder.unseen()
-            for what in self.unseen:
-                self._recorder.run.note_unseen(what)
+    def _note_not_captured(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None:  # After an exception, most of what is not captured has merely not run.
+            self._hooks.note_not_captured()
+            self.not_captured = self._recorder.not_captured()
+            for what in self.not_captured:
+                self._recorder.run.note_not_captured(what)
 
 
 def _place_in_job(folder: str | os.PathLike[str]) -> dict[str, Any]:
@@ -79,4 +80,4 @@ def _place_in_job(folder: str | os.PathLike[str]) -> dict[str, Any]:
     _captures_by_folder[name] += 1
     store = distributed.distributed_c10d._get_default_store()
     run_id = store.compare_set(f"assay/{_captures_by_folder[name]}/{name}", "", uuid.uuid4().hex)
-    return {"rank": distributed.get_rank(), "ranks": distributed.get_world_size(), "id": run_id.decode()}
+    return {"rank": distributed.get_rank(), "rank_count": distributed.get_world_size(), "id": run_id.decode()}

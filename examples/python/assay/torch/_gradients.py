@@ -63,7 +63,7 @@ class Gradients:
     def note_unfired(self) -> None:
         for watch in (*self._watches, *self._of_parameters.values()):
             for label in watch.labels if watch.is_due and not watch.has_fired else ():
-                self._recorder.note_unseen("no gradient arrived", label.name)
+                self._recorder.note_not_captured("no gradient arrived", label.name)
 
     def _table_of(self, tensor: torch.Tensor) -> tuple[Any, object]:
         """Where a tensor's watch is kept. An in-place op gives it another node, and so another gradient."""

@@ -91,14 +91,14 @@ class Hooks:
         if self._gradients:
             self._gradients.remove_hooks()
 
-    def note_unseen(self, expects_gradients: bool = True) -> None:
+    def note_not_captured(self, expects_gradients: bool = True) -> None:
         for path, module in self._modules:
             if is_compiled(module):
-                self._recorder.note_unseen("compiled, so nothing inside is seen", self._title(path, module))
+                self._recorder.note_not_captured("compiled, so nothing inside is seen", self._title(path, module))
             elif (id(module) not in self._called and type(module).forward is not nn.Module.forward
                   and not isinstance(module, _DISPENSABLE) and self._recorder.wants(joined(path, "output.0"))):
-                self._recorder.note_unseen("never called, or only in compiled code or through forward()",
-                                           self._title(path, module))
+                self._recorder.note_not_captured("never called, or only in compiled code or through forward()",
+                                                 self._title(path, module))
         if self._gradients and (expects_gradients or self._gradients.has_any):
             self._gradients.note_unfired()
 
@@ -126,11 +126,11 @@ class Hooks:
                     if parameter.is_leaf:
                         self._gradients.watch_parameter(Label(joined(path, name), call.source), parameter)
         if self._ops is not None and not caller and threading.get_ident() != self._thread and not is_recomputing():
-            self._recorder.note_unseen("its ops, since it ran on another thread", self._title(path, module))
+            self._recorder.note_not_captured("its ops, since it ran on another thread", self._title(path, module))
         if (isinstance(module, _HAVE_FAST_PATHS) and not module.training and self._ops is not None
                 and torch.overrides._get_current_function_mode() is self._ops):
-            self._recorder.note_unseen("its ops, since watching them would turn its fused kernel off",
-                                       self._title(path, module))
+            self._recorder.note_not_captured("its ops, since watching them would turn its fused kernel off",
+                                             self._title(path, module))
             call.has_paused_ops = True
             self._switch_ops(False)
 
@@ -146,8 +146,8 @@ class Hooks:
             if call.has_paused_ops:
                 self._switch_ops(True)
         if not found and hasattr(result, "__dict__") and self._recorder.wants(joined(path, "output.0")):
-            self._recorder.note_unseen(f"returns a {type(result).__name__}, which is not searched for tensors",
-                                       self._title(path, module))
+            self._recorder.note_not_captured(f"returns a {type(result).__name__}, which is not searched for tensors",
+                                             self._title(path, module))
 
     def _take(self, name: str, values: object, call: _Call, role: str = "") -> bool:
         """Only the first tensor is one that every implementation has: others may be a mask, or attention's weights."""

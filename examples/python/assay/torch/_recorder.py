@@ -63,7 +63,7 @@ class Recorder:
         self._include = include
         self._exclude = exclude
         self._unmatched = set(include)
-        self._unseen: dict[str, dict[str, None]] = {}
+        self._not_captured: dict[str, dict[str, None]] = {}
         self.autocast_type: torch.dtype | None = None
         self._thread = threading.local()
 
@@ -92,16 +92,16 @@ class Recorder:
             with self.own_ops():
                 self._write(label, tensor)
         except TypeError as problem:
-            self.note_unseen(str(problem), label.name)
+            self.note_not_captured(str(problem), label.name)
 
-    def note_unseen(self, reason: str, name: str) -> None:
-        self._unseen.setdefault(reason, {})[name] = None
+    def note_not_captured(self, reason: str, name: str) -> None:
+        self._not_captured.setdefault(reason, {})[name] = None
 
-    def unseen(self) -> list[str]:
+    def not_captured(self) -> list[str]:
         """A sentence for each reason."""
         few = 3
         return [f"{', '.join(list(names)[:few])}{f' and {len(names) - few} more' if len(names) > few else ''}: {reason}"
-                for reason, names in self._unseen.items()] + [
+                for reason, names in self._not_captured.items()] + [
                 f"anything for the pattern {each.pattern}, which no name matches"
                 for each in self._include if each in self._unmatched]
 

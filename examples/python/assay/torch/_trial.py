@@ -128,9 +128,9 @@ class Trial:
                 first_line = str(problem).partition("\n")[0]
                 raise RunFailed(f"the {name}{self.suffix} does not run ({first_line})") from None
             _add_outcome(model, result, recorder)
-            hooks.note_unseen(expects_gradients=False)
-            for what in recorder.unseen():
-                recorder.run.note_unseen(what)
+            hooks.note_not_captured(expects_gradients=False)
+            for what in recorder.not_captured():
+                recorder.run.note_not_captured(what)
         return recorder
 
 

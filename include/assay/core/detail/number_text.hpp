@@ -6,6 +6,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -62,6 +63,13 @@ inline std::string count_text(std::uint64_t count) {
 /// "1 row", "1,536 rows"
 inline std::string counted(std::uint64_t count, std::string_view noun) {
     return count_text(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+/// "2.5x", "91,300x"
+inline std::string ratio_text(double ratio, int digits = 3) {
+    if (!(ratio >= 100 && ratio < 1e9)) return rounded_text(ratio, digits) + "x";
+    const double step = ratio < 1000 ? 1 : std::pow(10.0, std::floor(std::log10(ratio)) - 2);
+    return count_text(static_cast<std::uint64_t>(std::round(ratio / step) * step)) + "x";
 }
 
 /// A share as a percentage. Only none shows as 0%, and only all as 100%.

@@ -4,33 +4,29 @@
 
 #include <assay/core/attachment.hpp>
 #include <assay/core/detail/function_ref.hpp>
+#include <assay/tensor/detail/judge/control_use.hpp>
 #include <assay/tensor/detail/judge/erased_rule.hpp>
 #include <assay/tensor/detail/judge/quantisation_fit.hpp>
 #include <assay/tensor/diagnosis.hpp>
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
 class thread_pool;
+struct kernel_set;
+struct sketched_pair;
 
 struct measure_settings {
     thread_pool* threads = nullptr;         ///< Null for the calling thread alone.
     function_ref<void(double)> progress{};  ///< Told the share done, after each chunk of a large pair.
-};
-
-/// What became of one control of a pair.
-enum class control_use {
-    used,
-    identical,  ///< To the reference, so it shows no noise.
-    missing,    ///< Or unreadable, or of another shape.
-    too_fine,   ///< Of a finer type than the tensor that is judged.
-    nonfinite,  ///< Its NaNs and infinities are not the reference's.
-    outvoted,   ///< So far off that anything would pass, while another control is not.
+    const kernel_set* kernels = nullptr;    ///< Null for the best.
 };
 
 struct measured_values {
@@ -41,12 +37,20 @@ struct measured_values {
     erased_metric of_rule{};
     std::vector<erased_metric> of_user{};
     std::vector<control_use> controls{};
-    std::optional<quantisation_fit> quantisation{};  ///< Set if the pair is to be judged by it.
+    std::optional<quantisation_fit> quantisation{};   ///< Set if the pair is to be judged by it.
+    bool is_estimated = false;                        ///< A side is known only by its sketch.
+    std::shared_ptr<const sketched_pair> sketches{};  ///< Set if it is estimated and the shapes agree.
+    std::optional<control_use> stored_control{};      ///< Set if a side's fingerprint has noise.
 
     [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
 };
 
-/// One pass over both tensors and the `controls`, which set the noise. Any thread may call it.
+inline constexpr std::string_view fingerprints_lack_elements =
+    "a fingerprint does not hold the elements of large tensors, so only the rule auto can judge it, without "
+    "tolerances or further metrics";
+
+/// One pass over both tensors and the `controls`, which set the noise. Any thread may call it. Throws if a side is
+/// a sketch, and the rule or a metric needs elements.
 ASSAY_API measured_values measure_values(const tensor& actual, const tensor& expected,
                                          std::span<const std::optional<tensor>> controls, const pair_context& context,
                                          const erased_rule& rule, std::span<const erased_metric> user_metrics,

@@ -1,11 +1,10 @@
 /// Lists the tensors of one step of a capture.
 #pragma once
 
-#include <assay/dump/detail/capture/capture_data.hpp>
 #include <assay/dump/detail/capture/capture_outline.hpp>
+#include <assay/dump/detail/capture/tensor_fields.hpp>
 #include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/dump/layout.hpp>
-#include <assay/tensor/detail/shape_math.hpp>
 
 #include <memory>
 #include <string>
@@ -27,32 +26,10 @@ inline std::string hint_if_first(std::string_view name, const std::string& calle
                    caller.empty() ? "" : ": in the code of " + caller});
 }
 
-inline dtype type_in(const index_record& record, std::string_view key) {
-    const std::string name = record.required_text(key);
-    const std::optional<dtype> type = parse_dtype(name);
-    if (!type) record.reject("there is no type " + in_quotes(name));
-    return *type;
-}
-
-inline dump_entry captured_entry(const index_record& record, const std::shared_ptr<const capture_outline>& rank) {
-    const dtype type = type_in(record, "type");
-    const auto offset = static_cast<std::uint64_t>(record.count("offset"));
-    extents shape = record.counts("shape");
-    const std::uint64_t size = element_count(shape, rank->index_path) * facts(type).size;
-
-    dump_entry entry{record.required_text("name"), rank->data_path};
-    if (size != 0 && offset + size > rank->data_status->size) {
-        throw error({rank->data_path},
-                    concat({"the file is cut short: ", entry.name, " ends at byte ", count_text(offset + size),
-                            ", and it has ", count_text(rank->data_status->size)}));
-    }
-    entry.read = [rank, type, offset, shape = std::move(shape)] {
-        const auto stored = std::make_shared<file_source>(file::open_named(rank->data_path), offset, facts(type).size,
-                                                          *rank->data_status);
-        return make_tensor({type, swapped_unless_little_endian(stored, type)}, shape);
-    };
-    if (!record.text("computed").empty()) entry.computed_as = type_in(record, "computed");
-    entry.optional = record.text("optional") == "1";
+inline dump_entry captured_entry(const index_record& record, const std::shared_ptr<const data_file>& data) {
+    dump_entry entry{record.required_text("name"), data->path, stored_tensor(record, data)};
+    entry.computed_as = optional_type_in(record, "precision");
+    entry.optional = record.flag("optional");
     entry.origin = std::make_shared<const tensor_origin>(
         tensor_origin{record.text("source"), hint_if_first(entry.name, record.text("caller")), record.attributes()});
     return entry;
@@ -65,9 +42,10 @@ inline dump_listing list_captured_step(const std::shared_ptr<const capture_outli
         const file index = file::open_named(rank->index_path);
         if (!rank->data_status) static_cast<void>(file::open_named(rank->data_path));  // Says why.
         if (!rank->data_status || !rank->data_status->regular) throw error({rank->data_path}, "not a regular file");
+        const auto data = std::make_shared<const data_file>(data_file{rank->data_path, *rank->data_status});
         for_each_index_line(index, step.lines, [&](std::string_view line, const index_span& place) {
             if (kind_of_index_line(line) != "tensor") return;
-            found.entries.push_back(captured_entry({line, {index.name(), place.lines_before + 1}}, rank));
+            found.entries.push_back(captured_entry({line, {index.name(), place.lines_before + 1}}, data));
         });
         index.require_unchanged(rank->index_status);
     } catch (const error& problem) {

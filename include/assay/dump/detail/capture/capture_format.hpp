@@ -4,6 +4,7 @@
 #include <assay/core/detail/number_text.hpp>
 #include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
+#include <assay/core/report.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -68,7 +69,16 @@ public:
         return number ? add(key, std::to_string(*number)) : *this;
     }
 
+    index_line& add_flag(std::string_view key, bool is_set) { return add(key, is_set ? "1" : ""); }
+
     [[nodiscard]] const std::string& text() const noexcept { return text_; }
+
+    /// Throws unless it fits the limit, also when its place in the data has been added.
+    void require_room(const std::string& what) const {
+        constexpr std::size_t room_for_place = 64;
+        if (text_.size() + room_for_place > longest_index_line)
+            throw error(what + " is longer than the limit of " + counted(longest_index_line, "byte"));
+    }
 
 private:
     std::string text_;
@@ -92,6 +102,9 @@ public:
     index_record(std::string_view line, location where) : fields_(split(line, '\t')), where_(std::move(where)) {}
 
     [[nodiscard]] std::string_view kind() const noexcept { return fields_.front(); }
+
+    [[nodiscard]] const location& where() const noexcept { return where_; }
+    [[nodiscard]] bool flag(std::string_view key) const { return text(key) == "1"; }
 
     /// Empty if the line has no such key.
     [[nodiscard]] std::string text(std::string_view key) const {
@@ -127,6 +140,13 @@ public:
         return found;
     }
 
+    void require_version(std::string_view format, std::int64_t known) const {
+        if (const std::int64_t version = count("version"); version != known) {
+            reject(concat({"the ", format, " is of format version ", std::to_string(version),
+                           ", and this release of assay reads version ", std::to_string(known)}));
+        }
+    }
+
     [[noreturn]] void reject(const std::string& problem) const { throw error(where_, problem); }
 
 private:
@@ -152,24 +172,26 @@ private:
 
 /// The first line of an index. All ranks of a run have the same.
 struct capture_header {
-    std::optional<std::int64_t> ranks{};
+    std::optional<std::int64_t> rank_count{};
     std::string id{};
+    bool fingerprints = false;
 
     friend bool operator==(const capture_header&, const capture_header&) = default;
 
     [[nodiscard]] index_line line() const {
-        return index_line(capture_signature).add("version", capture_version).add("ranks", ranks).add("id", id);
+        return index_line(capture_signature)
+            .add("version", capture_version)
+            .add("rank_count", rank_count)
+            .add("id", id)
+            .add_flag("fingerprints", fingerprints);
     }
 
     static capture_header of(const index_record& first) {
         if (first.kind() != capture_signature) first.reject("not the index of a capture");
-        if (const std::int64_t version = first.count("version"); version != capture_version) {
-            first.reject("the capture is of format version " + std::to_string(version) +
-                         ", and this release of assay reads version " + std::to_string(capture_version));
-        }
-        capture_header read{.id = first.text("id")};
-        if (!first.text("ranks").empty()) read.ranks = first.count("ranks");
-        if (read.ranks > most_capture_ranks)
+        first.require_version("capture", capture_version);
+        capture_header read{.id = first.text("id"), .fingerprints = first.flag("fingerprints")};
+        if (!first.text("rank_count").empty()) read.rank_count = first.count("rank_count");
+        if (read.rank_count > most_capture_ranks)
             first.reject("there are more ranks than the limit of " + count_text(most_capture_ranks));
         return read;
     }

@@ -57,7 +57,7 @@ struct capture_outline {
     std::optional<capture_header> header{};    ///< Nothing if the writer died before that line.
     std::vector<captured_step> steps{};        ///< Those that have tensors.
     std::int64_t last_step = 0;
-    std::vector<std::string> unseen{};
+    std::vector<std::string> not_captured{};
     std::optional<error> cut{};  ///< Why nothing is known past the last tensor.
 };
 
@@ -91,11 +91,11 @@ private:
             if (!line.empty()) record.reject("there is more after the last line of the capture");
         } else if (record.kind() == "step") {
             ++found_.last_step;
-        } else if (record.kind() == "unseen") {
-            take_unseen(record.required_text("what"));
-        } else if (record.kind() == "end" || record.kind() == "stop") {
+        } else if (record.kind() == "not_captured") {
+            take_not_captured(record.required_text("what"));
+        } else if (record.kind() == "end" || record.kind() == "abandoned") {
             has_ended_ = true;
-            if (record.kind() == "stop") found_.cut = ended_early(" (" + record.required_text("reason") + ")");
+            if (record.kind() == "abandoned") found_.cut = ended_early(" (" + record.required_text("reason") + ")");
         } else {
             record.reject("a capture has no line of the kind " + in_quotes(record.kind()));
         }
@@ -109,8 +109,8 @@ private:
         last_tensor_line_ = place.lines_before + 1;
     }
 
-    void take_unseen(std::string what) {
-        std::vector<std::string>& known = found_.unseen;
+    void take_not_captured(std::string what) {
+        std::vector<std::string>& known = found_.not_captured;
         constexpr std::size_t most_kept = 100;
         if (known.size() < most_kept && std::find(known.begin(), known.end(), what) == known.end())
             known.push_back(std::move(what));

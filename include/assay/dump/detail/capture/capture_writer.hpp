@@ -2,8 +2,9 @@
 #pragma once
 
 #include <assay/dump/capture_options.hpp>
-#include <assay/dump/detail/capture/capture_data.hpp>
 #include <assay/dump/detail/capture/capture_folder.hpp>
+#include <assay/dump/detail/capture/tensor_fields.hpp>
+#include <assay/dump/detail/fingerprint/kept_tensor.hpp>
 
 #include <algorithm>
 #include <exception>
@@ -14,8 +15,8 @@
 namespace assay::inline ASSAY_ABI::detail {
 
 inline void require_valid_rank(const capture_options& options) {
-    const std::int64_t ranks = options.ranks.value_or(most_capture_ranks);
-    if (options.ranks && !options.rank) throw error("a capture of several ranks needs this process's rank");
+    const std::int64_t ranks = options.rank_count.value_or(most_capture_ranks);
+    if (options.rank_count && !options.rank) throw error("a capture of several ranks needs this process's rank");
     if (ranks > most_capture_ranks)
         throw error("there are more ranks than the limit of " + count_text(most_capture_ranks));
     if (options.rank && (*options.rank < 0 || *options.rank >= ranks))
@@ -26,14 +27,9 @@ inline void require_valid_rank(const capture_options& options) {
 inline index_line tensor_line(std::string_view name, const tensor& values, std::optional<dtype> precision,
                               const capture_details& details, const location& source) {
     if (name.empty()) throw error("a captured tensor needs a name");
-    const dtype stored = data_of(values).stored;
-    const dtype computed = precision && !is_exact(values.type()) ? coarser(values.type(), *precision) : values.type();
-    std::string shape;
-    for (const std::int64_t extent : values.shape()) append_integer(shape.empty() ? shape : shape += ',', extent);
-
     index_line line("tensor");
-    line.add("name", name).add("type", to_string(stored)).add("shape", shape);
-    line.add("computed", computed != stored ? to_string(computed) : "").add("optional", details.optional ? "1" : "");
+    add_type_and_shape(line.add("name", name), values, precision);
+    line.add_flag("optional", details.optional);
     line.add("source", source.line == 0 ? source.file : concat({source.file, ":", std::to_string(source.line)}));
     line.add("caller", details.caller);
     for (const tag& each : details.attributes) {
@@ -48,11 +44,12 @@ inline index_line tensor_line(std::string_view name, const tensor& values, std::
 
 class capture_writer {
 public:
-    capture_writer(const std::filesystem::path& path, const capture_options& options) : precision_(options.precision) {
+    capture_writer(const std::filesystem::path& path, const capture_options& options)
+        : precision_(options.precision), fingerprints_(options.fingerprints) {
         require_valid_rank(options);
         const capture_files files{options.rank};
-        const capture_header header{options.ranks, options.id};
-        require_room_in(header.line(), "the capture's id");
+        const capture_header header{options.rank_count, options.id, options.fingerprints};
+        header.line().require_room("the capture's id");
         const capture_folder folder(path);
         folder.clear_for(files, header);
         index_ = file::open(path / files.index_name(), O_WRONLY | O_CREAT | O_EXCL);
@@ -76,8 +73,11 @@ public:
     void add(std::string_view name, const tensor& values, const capture_details& details, const location& source) {
         index_line line =
             tensor_line(name, values, details.precision ? details.precision : precision_, details, source);
-        require_room_in(line, "a tensor's name with its details");
-        in_turn([&] { write(line.add("offset", std::to_string(data_.store(values)))); });
+        line.require_room("a tensor's name with its details");
+        in_turn([&] {
+            const std::uint64_t offset = fingerprints_ ? store_fingerprint(values, line) : data_.store(values);
+            write(line.add("offset", std::to_string(offset)));
+        });
     }
 
     void append(const index_line& line) {
@@ -99,17 +99,18 @@ public:
     /// It never throws, since the caller has a failure of its own to report.
     void abandon(std::string_view reason) {
         try {
-            close(index_line("stop").add("reason", shortened_remark(reason)));
+            close(index_line("abandoned").add("reason", shortened_remark(reason)));
         } catch (const error&) {
             // Without a last line, the run has ended early all the same.
         }
     }
 
 private:
-    static void require_room_in(const index_line& line, const std::string& what) {
-        constexpr std::size_t room_for_offset = 32;
-        if (line.text().size() + room_for_offset > longest_index_line)
-            throw error(what + " is longer than the limit of " + counted(longest_index_line, "byte"));
+    std::uint64_t store_fingerprint(const tensor& values, index_line& line) {
+        const kept_tensor kept = kept_of(values);
+        if (is_sketched(kept.values)) line.add("sketch", std::to_string(kept.bytes.size()));
+        const auto bytes = std::make_shared<memory_source>(kept.bytes.data(), 1);
+        return data_.store(make_tensor({dtype::u8, bytes}, {std::ssize(kept.bytes)}));
     }
 
     /// A failure is final: going on would leave a gap in a run that looks complete.
@@ -129,6 +130,7 @@ private:
     void write(const index_line& line) const { index_.write(line.text() + '\n'); }
 
     std::optional<dtype> precision_;
+    bool fingerprints_;
     int exceptions_at_start_ = std::uncaught_exceptions();
     std::mutex mutex_;
     file index_;

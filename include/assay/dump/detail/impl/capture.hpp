@@ -19,8 +19,8 @@ ASSAY_API void capture::add_tensor(std::string_view name, const tensor& values, 
 
 ASSAY_API void capture::next_step() { writer_->append(detail::index_line("step")); }
 
-ASSAY_API void capture::note_unseen(std::string_view what) {
-    writer_->append(detail::index_line("unseen").add("what", detail::shortened_remark(what)));
+ASSAY_API void capture::note_not_captured(std::string_view what) {
+    writer_->append(detail::index_line("not_captured").add("what", detail::shortened_remark(what)));
 }
 
 ASSAY_API void capture::close() { writer_->close(detail::index_line("end")); }

@@ -36,10 +36,10 @@ inline void require_one_run(const std::vector<captured_rank>& ranks) {
 inline void note_absent_ranks(const std::vector<captured_rank>& ranks) {
     const std::optional<capture_header>& header = ranks.front().outline->header;
     std::set<std::int64_t> absent;
-    for (std::int64_t rank = 0; header && rank < header->ranks; ++rank) absent.insert(absent.end(), rank);
+    for (std::int64_t rank = 0; header && rank < header->rank_count; ++rank) absent.insert(absent.end(), rank);
     for (const captured_rank& each : ranks) absent.erase(each.number.value_or(0));
     if (absent.empty()) return;
-    for (const captured_rank& each : ranks) each.outline->unseen.push_back(numbers_text("rank", absent));
+    for (const captured_rank& each : ranks) each.outline->not_captured.push_back(numbers_text("rank", absent));
 }
 
 inline dump_listing list_with_remarks(const std::shared_ptr<const capture_outline>& rank, const captured_step& step) {
@@ -50,7 +50,7 @@ inline dump_listing list_with_remarks(const std::shared_ptr<const capture_outlin
         found.warnings.emplace_back(rank->cut->what());
         if (step.number == rank->last_step && found.problems.empty()) found.problems.push_back({*rank->cut});
     }
-    for (const std::string& what : rank->unseen) found.warnings.push_back("not captured: " + what);
+    for (const std::string& what : rank->not_captured) found.warnings.push_back("not captured: " + what);
     return found;
 }
 
@@ -64,6 +64,7 @@ inline void add_parts(const captured_rank& rank, bool has_steps, std::vector<dum
         if (has_steps) part.step = step.number;
         part.list = [outline = rank.outline, step] { return list_with_remarks(outline, step); };
         part.has_origins = part.counts_from_zero = true;
+        part.has_fingerprints = rank.outline->header && rank.outline->header->fingerprints;
         if (&step == &steps.front()) part.claims = {rank.outline->index_path, rank.outline->data_path};
     }
 }

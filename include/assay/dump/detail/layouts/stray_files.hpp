@@ -72,6 +72,7 @@ inline std::string why_not_compared(const std::string& path, std::string_view wa
     if (kind == entry_kind::special) return "it is not a regular file";
     if (name == api_file_name || name == statistic_file_name || capture_files::of_index(name))
         return "it belongs to a dump further down; give that dump's own folder";
+    if (ends_with_ignoring_case(name, ".fingerprint")) return "it is a fingerprint, which is read only as a whole run";
     if (!foreign_format_of(name, "").empty()) return "it is " + unread_format_text(name, "");
     std::string head(4096, '\0');
     try {

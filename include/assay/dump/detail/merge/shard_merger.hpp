@@ -93,6 +93,7 @@ private:
         op_growth::for_each_list([&](const char* name, auto member) { saved.read_list(name, ops, member); });
         for (op_growth& each : ops) found_.growth.offer(std::move(each));
         found_.compared += saved.count("compared");
+        if (saved.has("estimated")) found_.estimated += saved.count("estimated");
         for (std::size_t i = 0; i < doubt_kinds.size(); ++i) {
             const doubt_kind& kind = doubt_kinds[i];
             if (!saved.has(kind.first_field)) continue;
@@ -115,7 +116,7 @@ private:
         pairing.paired += saved.count("paired");
         pairing.across_sites += saved.count("paired_across_sites");
         pairing.left_out += saved.count("left_out");
-        if (saved.has("dispensable")) pairing.dispensable += saved.count("dispensable");
+        if (saved.has("optional_unpaired")) pairing.optional_unpaired += saved.count("optional_unpaired");
         if (saved.has("not_compared")) pairing.not_compared += saved.count("not_compared");
         if (saved.has("other_files")) pairing.other_files += saved.count("other_files");
         for (unpaired_tally& side : pairing.sides) {

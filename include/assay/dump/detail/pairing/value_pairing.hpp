@@ -285,7 +285,8 @@ private:
                 fail(expected_, missed[0], *start);
                 return true;
             }
-            for (const std::size_t i : missed) (expected_.notes[i] = unpaired_[1]).doubts = {doubt::lone_on_both_sides};
+            for (const std::size_t i : missed)
+                (expected_.notes[i] = unpaired_[1]).doubts = {doubt::unpaired_of_equal_size};
         }
         return false;
     }

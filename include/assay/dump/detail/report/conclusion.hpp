@@ -85,6 +85,11 @@ inline summary conclude(const dump_findings& found, const run_facts& run, bool i
                                            found.doubts.count(doubt::not_compared) != 0 ? " in what was compared" : "",
                                            " would have shown; that is the loosest limit, of ", found.loosest_row}));
     }
+    if (found.estimated != 0) {
+        totals.fields.push_back({"estimated", found.estimated});
+        totals.notes.push_back(concat({"The figures of ", counted(found.estimated, "tensor"),
+                                       " are estimates from fingerprints: ", estimates_caveat}));
+    }
     found.failures.describe(totals, run.rank_count > 1 && !poorly_paired);
     found.growth.describe(totals);
     found.warnings.describe(totals);

@@ -27,14 +27,21 @@ public:
             doubts.add(doubt::no_weights_before, name);
         if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
             doubts.add(doubt::far_control, name);
+        const std::string_view of_stored = control_problem(values->stored_control.value_or(control_use::used));
+        if (!add_uses(name, values->controls, doubts) && !of_stored.empty())
+            doubts.add(doubt::unused_control, concat({name, ": the fingerprint's control ", of_stored}));
+    }
+
+    /// Returns whether a control was of no use for this tensor.
+    bool add_uses(const std::string& name, const std::vector<control_use>& uses, doubt_tally& doubts) {
         bool has_unused = false;
-        for (std::size_t i = 0; i < values->controls.size(); ++i) {
-            const control_use use = values->controls[i];
-            (use == control_use::identical ? uses_[i].has_equalled : uses_[i].has_differed) = true;
-            if (control_problem(use).empty() || std::exchange(has_unused, true)) continue;
+        for (std::size_t i = 0; i < uses.size(); ++i) {
+            (uses[i] == control_use::identical ? uses_[i].has_equalled : uses_[i].has_differed) = true;
+            if (control_problem(uses[i]).empty() || std::exchange(has_unused, true)) continue;
             doubts.add(doubt::unused_control,
-                       concat({name, ": ", path_text(options_.controls[i].path), " ", control_problem(use)}));
+                       concat({name, ": ", path_text(options_.controls[i].path), " ", control_problem(uses[i])}));
         }
+        return has_unused;
     }
 
     void end_part(doubt_tally& doubts) const {

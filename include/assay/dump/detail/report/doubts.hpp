@@ -26,7 +26,7 @@ enum class doubt {
     compared_in_part,
     on_some_ranks,
     unseen_all_reduce,
-    lone_on_both_sides,
+    unpaired_of_equal_size,
     near_miss,
     empty_piece
 };
@@ -116,7 +116,7 @@ inline constexpr std::array doubt_kinds{
                    return concat({counted(count, "tensor"),
                                   " passed as partial sums whose all-reduce was not captured, first ", first});
                }},
-    doubt_kind{"lone_on_both_sides", "first_lone_on_both_sides",
+    doubt_kind{"unpaired_of_equal_size", "first_unpaired_of_equal_size",
                [](std::size_t count, const std::string& first) {
                    return concat({"in place of ", counted(count, "tensor"),
                                   " without a partner, ACTUAL has other values of that size, first of ", first});

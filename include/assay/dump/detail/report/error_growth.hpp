@@ -126,9 +126,9 @@ public:
         std::vector<annotated_line> lines;
         lines.reserve(leaders_.size());
         for (const op_growth& each : leaders_) {
-            lines.push_back({rounded_text(each.factor) + "x", each.op + place_text(each.rank, each.step) + ": error " +
-                                                                  rounded_text(each.input) + " in, " +
-                                                                  rounded_text(each.output) + " out"});
+            lines.push_back({ratio_text(each.factor), each.op + place_text(each.rank, each.step) + ": error " +
+                                                          rounded_text(each.input) + " in, " +
+                                                          rounded_text(each.output) + " out"});
         }
         attach_lines(totals, "Where error grows most", lines);
     }

@@ -27,6 +27,7 @@ struct dump_findings {
     summary totals{};           ///< The counts, and the first divergence.
     std::size_t first_row = 0;  ///< The place of the first divergence among the rows.
     std::size_t compared = 0;
+    std::size_t estimated = 0;  ///< Those of them that were measured by their sketches.
     pairing_tally pairing{};
     first_failures failures{};
     error_growth growth{};
@@ -48,6 +49,7 @@ struct dump_findings {
         result.is_not_compared() ? pairing.add_not_compared(result.pair) : pairing.add(result.pair);
         growth.add(result);
         compared += result.was_compared() ? 1U : 0U;
+        estimated += result.was_compared() && result.values() != nullptr && result.values()->sketches ? 1U : 0U;
         add_doubts(written.name, result);
         if (written.verdict == verdict::pass)
             add_limit(result.judged.ruling.judgement.rel_l2_limit.value_or(0), written.name);

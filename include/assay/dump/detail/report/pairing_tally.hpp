@@ -28,15 +28,15 @@ struct pairing_tally {
     std::size_t paired = 0;
     std::size_t across_sites = 0;
     std::size_t left_out = 0;
-    std::size_t not_compared = 0;  ///< They count as having no partner, whether they had one or not.
-    std::size_t dispensable = 0;   ///< Those of them that a capture says another implementation may lack.
-    std::size_t other_files = 0;   ///< Those that plainly hold no tensor.
+    std::size_t not_compared = 0;       ///< They count as having no partner, whether they had one or not.
+    std::size_t optional_unpaired = 0;  ///< Those of them that a capture says another implementation may lack.
+    std::size_t other_files = 0;        ///< Those that plainly hold no tensor.
     std::array<unpaired_tally, 2> sides{{{"ACTUAL"}, {"EXPECTED"}}};
     bool by_value = false;
 
     void add_not_compared(const entry_pair& pair) noexcept {
         ++not_compared;
-        dispensable += !pair.is_whole() && pair.either().optional && pair.either().origin ? 1U : 0U;
+        optional_unpaired += !pair.is_whole() && pair.either().optional && pair.either().origin ? 1U : 0U;
     }
 
     void add(const entry_pair& pair) {
@@ -59,9 +59,9 @@ struct pairing_tally {
         return pairable() == 0 ? 1 : static_cast<double>(paired) / static_cast<double>(pairable());
     }
 
-    /// Fusing ops can remove most of a healthy run's tensors, so the dispensable ones count only if all must pair.
+    /// Fusing ops can remove most of a healthy run's tensors, so the optional ones count only if all must pair.
     [[nodiscard]] bool reaches(double least_share) const noexcept {
-        const std::size_t due = pairable() - (least_share < 1 ? (std::min)(dispensable, not_compared) : 0);
+        const std::size_t due = pairable() - (least_share < 1 ? (std::min)(optional_unpaired, not_compared) : 0);
         return due == 0 || static_cast<double>(paired) / static_cast<double>(due) >= least_share;
     }
 
@@ -71,7 +71,7 @@ struct pairing_tally {
         totals.fields.push_back({"paired_across_sites", across_sites});
         totals.fields.push_back({"left_out", left_out});
         totals.fields.push_back({"other_files", other_files});
-        if (dispensable != 0) totals.fields.push_back({"dispensable", dispensable});
+        if (optional_unpaired != 0) totals.fields.push_back({"optional_unpaired", optional_unpaired});
         annotated_text names;
         for (const unpaired_tally& side : sides) {
             totals.fields.push_back({side.field_name(), side.count});

@@ -59,7 +59,7 @@ inline std::string reason_of(const pair_result& result) {
 /// The element to blame; empty if there is none.
 inline std::string offender_of(const pair_result& result) {
     const measured_values* values = result.values();
-    return values == nullptr || result.judged.is_by_lineup
+    return values == nullptr || values->is_estimated || result.judged.is_by_lineup
                ? ""
                : offender_text(result.judged.ruling.judgement, values->statistics, values->expected_shape);
 }

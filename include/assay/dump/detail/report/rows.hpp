@@ -3,6 +3,7 @@
 
 #include <assay/dump/detail/pairing/op_port.hpp>
 #include <assay/dump/detail/report/row_message.hpp>
+#include <assay/dump/detail/report/run_facts.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
 #include <assay/dump/detail/run/policy_access.hpp>
 #include <assay/dump/dump_options.hpp>
@@ -52,6 +53,10 @@ void for_each_compare_column(const part_key& part, const pair_result& result, Ad
     const auto figure = [&](std::string_view name, double number, column_role role = column_role::detail) {
         add(name, real, role, known_if(measured.count != 0, number));
     };
+    const bool has_elements = values != nullptr && !values->is_estimated && values->shapes_agree();
+    const auto of_elements = [&](std::string_view name, double number) {
+        add(name, real, plain, known_if(has_elements && measured.count != 0, number));
+    };
     const auto count = [&](std::string_view name, std::uint64_t number) {
         add(name, integer, plain, known_if(values != nullptr && values->shapes_agree(), number));
     };
@@ -85,12 +90,13 @@ void for_each_compare_column(const part_key& part, const pair_result& result, Ad
     figure("max_abs_err", measured.max_abs_err, column_role::headline);
     add("max_abs_limit", real, plain, made.max_abs_limit);
     add("limit_source", text, plain, made.limit_source.empty() ? nullptr : &made.limit_source);
-    figure("max_rel_err", measured.max_rel_err);
-    figure("within_1e_3", measured.within_1e_3);
-    figure("within_5e_3", measured.within_5e_3);
+    of_elements("max_rel_err", measured.max_rel_err);
+    of_elements("within_1e_3", measured.within_1e_3);
+    of_elements("within_5e_3", measured.within_5e_3);
     add("worst_index", integers, plain,
-        measured.count != 0 ? std::optional(index_at(measured.worst.position, values->expected_shape)) : std::nullopt);
-    count("expected_zeros", measured.expected_zeros);
+        has_elements && measured.count != 0 ? std::optional(index_at(measured.worst.position, values->expected_shape))
+                                            : std::nullopt);
+    add("expected_zeros", integer, plain, known_if(has_elements, measured.expected_zeros));
     count("actual_nonfinite", measured.nonfinite.actual);
     count("expected_nonfinite", measured.nonfinite.expected);
     add("cause", text, column_role::headline,
@@ -98,15 +104,18 @@ void for_each_compare_column(const part_key& part, const pair_result& result, Ad
     add("evidence", text, plain, result.explained.diagnosis ? &result.explained.diagnosis->evidence : nullptr);
 }
 
+/// What a row's figures were taken from; nothing if it has none.
+inline std::optional<std::string_view> basis_of(const pair_result& result) {
+    if (!result.was_compared() && (result.pair.actual == nullptr) == (result.pair.expected == nullptr))
+        return std::nullopt;
+    if (result.values() != nullptr && result.values()->is_estimated) return "fingerprint";
+    return result.records() == nullptr && has_values(result.pair.either()) ? "values" : "statistics";
+}
+
 /// The columns of a report in which some tensors are known by their statistics alone.
 template <class Add>
 void for_each_statistic_column(const pair_result& result, Add add) {
     const measured_records* recorded = result.records();
-    const bool has_basis =
-        result.was_compared() || (result.pair.actual == nullptr) != (result.pair.expected == nullptr);
-    const bool by_values = has_basis && recorded == nullptr && has_values(result.pair.either());
-    add("basis", column_type::text, column_role::detail,
-        known_if(has_basis, by_values ? std::string_view("values") : std::string_view("statistics")));
     const auto differences = [&](const std::array<std::string_view, 4>& names, column_role role, auto difference) {
         for (std::size_t i = 0; i < names.size(); ++i) {
             const auto actual =
@@ -138,7 +147,7 @@ void for_each_lineup_column(const pair_result& result, const dump_options& optio
         note != nullptr && !note->how.empty() ? &note->how : nullptr);
     if (options.join) add("faulty_ranks", column_type::integers, column_role::detail, ranks.empty() ? nullptr : &ranks);
     if (options.align)
-        add("left_out", column_type::real, column_role::detail,
+        add("cut_share", column_type::real, column_role::detail,
             known_if(result.was_compared(), note != nullptr ? note->left_out : 0));
 }
 
@@ -186,8 +195,7 @@ void for_each_source_column(const entry_pair& pair, Add add) {
 /// The columns of one report, and its rows.
 class compare_table {
 public:
-    compare_table(const dump_options& options, bool has_statistics, bool has_origins)
-        : options_(options), has_statistics_(has_statistics), has_origins_(has_origins) {
+    compare_table(const dump_options& options, const run_contents& contents) : options_(options), contents_(contents) {
         for_each_column({}, {}, [&](std::string_view name, column_type type, column_role role, const auto&) {
             columns_.push_back({std::string(name), type, "", role, hint_of_column(name)});
         });
@@ -230,16 +238,17 @@ private:
     template <class Add>
     void for_each_column(const part_key& part, const pair_result& result, Add add) const {
         for_each_compare_column(part, result, add);
-        if (!options_.controls.empty()) for_each_noise_column(result, add);
+        if (!options_.controls.empty() || contents_.has_fingerprints) for_each_noise_column(result, add);
         if (lines_up(options_)) for_each_lineup_column(result, options_, add);
-        if (has_statistics_) for_each_statistic_column(result, add);
-        if (has_origins_) for_each_origin_column(result.pair, add);
+        if (contents_.has_statistics || contents_.has_fingerprints)
+            add("basis", column_type::text, column_role::detail, basis_of(result));
+        if (contents_.has_statistics) for_each_statistic_column(result, add);
+        if (contents_.has_origins) for_each_origin_column(result.pair, add);
         if (options_.show_sources) for_each_source_column(result.pair, add);
     }
 
     const dump_options& options_;
-    bool has_statistics_;
-    bool has_origins_;
+    run_contents contents_;
     std::vector<column> columns_;
 };
 

@@ -9,6 +9,13 @@
 namespace assay::inline ASSAY_ABI::detail {
 
 /// The same in every shard of one run.
+/// What some part of some run has. It decides a report's columns.
+struct run_contents {
+    bool has_statistics = false;
+    bool has_origins = false;
+    bool has_fingerprints = false;
+};
+
 struct run_facts {
     bool allow_missing = false;
     double min_paired = 0;

@@ -52,7 +52,7 @@ private:
             return {verdict::skip, made.ruling,
                     "not compared: both sides are what rounding leaves of zero, beside the tensors before"};
         }
-        if (made.verdict == verdict::fail) made = excused(pair, values, made).value_or(made);
+        if (made.verdict == verdict::fail && !values.is_estimated) made = excused(pair, values, made).value_or(made);
         if (made.verdict == verdict::pass) remember(pair, values);
         return made;
     }
@@ -87,7 +87,7 @@ private:
     }
 
     void remember(const entry_pair& pair, const measured_values& values) {
-        flips_.add_passed(pair, values);
+        if (!values.is_estimated) flips_.add_passed(pair, values);
         const error_statistics& part = beside_mask(values.statistics);
         if (is_exact(values.context.precision()) || part.count < many_elements || part.expected.l2norm == 0) return;
         last_sizes_ = {rms_of(part.expected, part.count), last_sizes_[0]};

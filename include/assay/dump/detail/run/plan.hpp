@@ -23,9 +23,8 @@ inline constexpr std::size_t actual_run = 0;
 inline constexpr std::size_t expected_run = 1;
 inline constexpr std::size_t first_other_run = 2;
 
-inline std::vector<dump_side> all_runs(const dump_side& actual, const dump_side& expected,
-                                       const dump_options& options) {
-    std::vector<dump_side> runs{actual, expected};
+inline std::vector<dump_run> all_runs(const dump_run& actual, const dump_run& expected, const dump_options& options) {
+    std::vector<dump_run> runs{actual, expected};
     runs.insert(runs.end(), options.controls.begin(), options.controls.end());
     if (options.before) runs.push_back(*options.before);
     return runs;
@@ -35,7 +34,7 @@ class dump_plan {
 public:
     using parts_by_run = std::vector<std::vector<dump_part>>;
 
-    dump_plan(const std::vector<dump_side>& sides, const dump_options& options)
+    dump_plan(const std::vector<dump_run>& sides, const dump_options& options)
         : settings_(options.settings), facts_{options.allow_missing, options.min_paired} {
         if (!is_finite(options.min_paired) || options.min_paired < 0 || options.min_paired > 1)
             throw error("the least share to pair must be from 0% to 100%");
@@ -49,8 +48,9 @@ public:
         const bool folds_steps = plan_lineup(runs, options);
         for (std::size_t run = 0; run < sides.size(); ++run) {
             for (dump_part& part : runs[run].parts) {
-                has_statistics_ = has_statistics_ || part.has_statistics;
-                has_origins_ = has_origins_ || part.has_origins;
+                contents_.has_statistics |= part.has_statistics;
+                contents_.has_origins |= part.has_origins;
+                contents_.has_fingerprints |= part.has_fingerprints;
                 const part_key key{folds_steps ? std::nullopt : part.step, options.join ? std::nullopt : part.rank};
                 if (run >= first_other_run && !parts_.contains(key)) continue;
                 parts_.try_emplace(key, sides.size()).first->second[run].push_back(std::move(part));
@@ -71,8 +71,10 @@ public:
     [[nodiscard]] const run_facts& facts() const noexcept { return facts_; }
 
     /// Of all parts, chosen or not, so that every shard has the same columns.
-    [[nodiscard]] bool has_statistics() const noexcept { return has_statistics_; }
-    [[nodiscard]] bool has_origins() const noexcept { return has_origins_; }
+    [[nodiscard]] const run_contents& contents_of_any() const noexcept { return contents_; }
+
+    /// Whether EXPECTED's ranks and steps were read from the names of its tensors.
+    [[nodiscard]] bool is_numbered_by_names() const noexcept { return is_numbered_by_names_; }
 
     [[nodiscard]] bool are_mindspore_dumps() const noexcept { return are_mindspore_dumps_; }
 
@@ -96,13 +98,17 @@ private:
 
     /// In a plain tree, ranks and steps are only words in the names. Tensors that pair by name must stay together, so
     /// in every run without real ones they are read from the name that a tensor pairs by.
-    static void number_by_names(std::vector<run_parts>& runs, const std::vector<dump_side>& sides,
-                                const dump_options& options) {
+    void number_by_names(std::vector<run_parts>& runs, const std::vector<dump_run>& sides,
+                         const dump_options& options) {
         if (std::none_of(runs.begin(), runs.end(), [](const run_parts& run) { return run.is_plain_tree; })) return;
         const auto is_numbered = [](const dump_part& part) { return part.rank || part.step; };
+        const auto has_real_numbers = [&](const run_parts& run) {
+            return !run.is_plain_tree && std::any_of(run.parts.begin(), run.parts.end(), is_numbered);
+        };
+        is_numbered_by_names_ = !has_real_numbers(runs[expected_run]);
         const auto split = [&](std::size_t run) {
             const std::vector<dump_part>& parts = runs[run].parts;
-            if (!runs[run].is_plain_tree && std::any_of(parts.begin(), parts.end(), is_numbered)) return parts;
+            if (has_real_numbers(runs[run])) return parts;
             const auto key_of = [&](std::string_view name) {
                 if (options.pairing) return part_key{};
                 return run == actual_run && options.names.rename ? key_in_folders(options.names.rename(name))
@@ -169,8 +175,8 @@ private:
                numbers_text("step", numbers_of(&part_key::step, run));
     }
 
-    void record_choices(const std::vector<dump_side>& sides, const dump_options& options) {
-        const auto tidy = [](const dump_side& side) {
+    void record_choices(const std::vector<dump_run>& sides, const dump_options& options) {
+        const auto tidy = [](const dump_run& side) {
             const std::filesystem::path normal = side.path.lexically_normal();
             return path_text(normal.has_filename() ? normal : normal.parent_path());
         };
@@ -187,11 +193,11 @@ private:
         if (!controls.empty()) settings_.push_back({"controls", controls});
         if (options.before) settings_.push_back({"before", tidy(*options.before)});
         std::error_code unresolved;
-        const auto is_actual = [&](const dump_side& side) {
-            const dump_side& actual = sides[actual_run];
+        const auto is_actual = [&](const dump_run& side) {
+            const dump_run& actual = sides[actual_run];
             return !side.parts && !actual.parts && std::filesystem::equivalent(side.path, actual.path, unresolved);
         };
-        for (const dump_side& control : options.controls) {
+        for (const dump_run& control : options.controls) {
             if (is_actual(control)) throw error({path_text(control.path)}, "a run cannot be its own control");
         }
         if (!is_actual(sides[expected_run])) return;
@@ -259,8 +265,8 @@ private:
     std::map<part_key, parts_by_run> parts_;
     std::vector<field> settings_;
     run_facts facts_;
-    bool has_statistics_ = false;
-    bool has_origins_ = false;
+    run_contents contents_;
+    bool is_numbered_by_names_ = false;
     bool are_mindspore_dumps_ = false;
 };
 

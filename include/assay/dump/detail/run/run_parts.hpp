@@ -3,6 +3,7 @@
 
 #include <assay/core/detail/parallel.hpp>
 #include <assay/dump/capture_layout.hpp>
+#include <assay/dump/detail/fingerprint/fingerprint_reader.hpp>
 #include <assay/dump/detail/layouts/plain_lister.hpp>
 #include <assay/dump/detail/report/summary_parts.hpp>
 #include <assay/dump/mindspore_layout.hpp>
@@ -152,12 +153,17 @@ struct run_parts {
     bool is_mindspore_dump = false;
 };
 
-/// By the first layout that recognizes `root`: the caller's, then the built-in ones. A plain tree is not walked yet.
+/// As a fingerprint, or by the first layout that recognizes `root`: the caller's, then the built-in ones. A plain tree
+/// is not walked yet.
 inline run_parts recognized_parts(const std::filesystem::path& root, const std::vector<any_layout>& layouts) {
     const std::string top = path_text(root);
     std::error_code problem;
     if (!std::filesystem::exists(std::filesystem::status(root, problem)))
         throw error({top}, "cannot read: " + problem.message());
+    if (is_fingerprint(root)) {
+        fingerprint_contents stored = fingerprint_reader::read(root);
+        return {std::move(stored.parts), stored.is_plain_tree};
+    }
     for (const any_layout& layout : layouts) {
         if (layout.recognizes(root)) return {covering_root(layout.parts(root), top, layouts)};
     }
@@ -179,14 +185,15 @@ inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, con
 }
 
 /// `layouts` must outlive the parts.
-inline std::vector<run_parts> parts_of(const std::vector<dump_side>& runs, const std::vector<any_layout>& layouts,
+inline std::vector<run_parts> parts_of(const std::vector<dump_run>& runs, const std::vector<any_layout>& layouts,
                                        std::size_t threads) {
     std::vector<run_parts> found;
     found.reserve(runs.size());
-    for (const dump_side& run : runs)
+    for (const dump_run& run : runs)
         found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
     const auto walk = [&](std::size_t run) {
-        return found[run].is_plain_tree ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
+        const bool is_unwalked = found[run].is_plain_tree && found[run].parts.empty();
+        return is_unwalked ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
     };
     parallel_in_order(runs.size(), threads, walk,
                       [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });

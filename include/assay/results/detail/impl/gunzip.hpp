@@ -14,7 +14,7 @@
 
 namespace assay::inline ASSAY_ABI {
 
-ASSAY_API byte_source gunzip(byte_source compressed, const std::string& name) {
+ASSAY_API byte_reader gunzip(byte_reader compressed, const std::string& name) {
     struct inflater : z_stream {
         std::vector<char> input = std::vector<char>(std::size_t{1} << 16);
         bool between_members = false;

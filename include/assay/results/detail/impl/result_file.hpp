@@ -112,7 +112,7 @@ inline void read_csv_results(const result_file& input, const measure_hint& hint,
 /// Reads a source a piece at a time, having looked at how it starts.
 class piece_reader {
 public:
-    explicit piece_reader(byte_source source) : source_(std::move(source)) { fill(); }
+    explicit piece_reader(byte_reader source) : source_(std::move(source)) { fill(); }
 
     [[nodiscard]] std::string_view peek() const noexcept { return piece_; }
 
@@ -134,7 +134,7 @@ private:
         piece_.resize(source_(piece_.data(), piece_.size()));
     }
 
-    byte_source source_;
+    byte_reader source_;
     std::string piece_;
     bool taken_ = false;
 };

@@ -4,6 +4,7 @@
 #include <assay/core/error.hpp>
 #include <assay/tensor/detail/formats/foreign_formats.hpp>
 #include <assay/tensor/detail/shape_math.hpp>
+#include <assay/tensor/detail/unsupported_array.hpp>
 #include <assay/tensor/dtype.hpp>
 
 #include <algorithm>
@@ -16,12 +17,6 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 inline constexpr std::size_t longest_npy_header = std::size_t{1} << 20;
-
-/// A sound array that holds no numbers that assay compares. In a dump it is "not compared"; elsewhere it is an error.
-class unsupported_array : public error {
-public:
-    unsupported_array(const location& place, const std::string& why) : error(place, why) {}
-};
 
 inline std::uint64_t little_endian(std::string_view bytes) noexcept {
     std::uint64_t number = 0;

@@ -27,6 +27,9 @@ inline std::string warnings_text(const measured_values& measured, const ruling& 
         if (use == control_use::identical) warn("a control equals the reference, so it shows no noise");
         if (!control_problem(use).empty()) warn(concat({"a control was not used: it ", control_problem(use)}));
     }
+    if (const std::string_view why = control_problem(measured.stored_control.value_or(control_use::used)); !why.empty())
+        warn(concat({"the fingerprint's control was not used: it ", why}));
+    if (measured.sketches) text += concat({"\n  estimated from a fingerprint: ", estimates_caveat});
     return text;
 }
 
@@ -45,7 +48,7 @@ inline std::string comparison_text(const comparison& result, const measured_valu
     }
     text.append("): ").append(reason_text(result.judgement, figures));
     const std::string offender = offender_text(result.judgement, figures, measured.expected_shape);
-    if (!offender.empty()) text.append("\n  worst at ").append(offender);
+    if (!offender.empty() && !measured.is_estimated) text.append("\n  worst at ").append(offender);
     if (!result.cause.empty()) text.append("\n  cause: ").append(result.cause).append(": ").append(result.evidence);
     if (result.cause == "unknown" && is_doubtful_failure(measured, ruled)) {
         text.append("\n  this may be noise; to tell, give a healthy result in the same precision as a control");
@@ -87,7 +90,7 @@ ASSAY_API comparison compare_tensors(const tensor& given_actual, const tensor& g
         result.cause = found.cause;
         result.evidence = found.evidence;
     }
-    if (measured.statistics.count != 0)
+    if (measured.statistics.count != 0 && !measured.is_estimated)
         result.worst_index = index_at(measured.statistics.worst.position, expected.shape());
     result.message = comparison_text(result, measured, ruled);
     std::copy(measured.of_user.begin(), measured.of_user.end(), metrics.begin());

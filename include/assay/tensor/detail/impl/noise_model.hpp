@@ -36,7 +36,8 @@ inline std::string row_excess_text(const tensor_statistics& measured, const erro
     const row_statistics& rows = *measured.rows;
     const double slack = underflow / rows.scale;
     if (rows.typical > allowed.typical_row + slack)
-        return over_limit_text("the typical row's rel_l2", rows.typical, allowed.typical_row + slack);
+        return over_limit_text(rows.width != 0 ? "the typical row's rel_l2" : "beside the largest values, rel_l2",
+                               rows.typical, allowed.typical_row + slack);
     if (rows.worst <= allowed.worst_row + slack) return {};
     return over_limit_text(concat({"in row ", std::to_string(rows.worst_row), ", rel_l2"}), rows.worst,
                            allowed.worst_row + slack);
@@ -124,7 +125,7 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
     if (noise && unmasked.rel_l2 > limits.rel_l2 && is_finite(unmasked.rel_l2) &&
         allowed.rel_l2 == noise_margin * *noise) {
         made.limit_source = concat(
-            {rounded_text(unmasked.rel_l2 / *noise, unmasked.rel_l2 < 100 * *noise ? 2 : 3), "x ", made.limit_source});
+            {ratio_text(unmasked.rel_l2 / *noise, unmasked.rel_l2 < 99 * *noise ? 2 : 3), " ", made.limit_source});
     }
     if (!made.passed || measured.nonfinite.mismatched != 0 || limits.rel_l2 >= hopeless_limit) return made;
     ++passed_;

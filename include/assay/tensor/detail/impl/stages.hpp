@@ -2,7 +2,8 @@
 #pragma once
 
 #include <assay/tensor/detail/causes/error_pictures.hpp>
-#include <assay/tensor/detail/judge/controls.hpp>
+#include <assay/tensor/detail/causes/sketch_causes.hpp>
+#include <assay/tensor/detail/judge/control_noise.hpp>
 #include <assay/tensor/detail/judge/quantisation.hpp>
 #include <assay/tensor/detail/judge/wording.hpp>
 #include <assay/tensor/detail/measure/magnitude_sample.hpp>
@@ -12,10 +13,16 @@
 #include <assay/tensor/detail/stages.hpp>
 #include <assay/tensor/diagnose.hpp>
 
+#include <memory>
 #include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
+
+inline pass_settings pass_settings_of(const measure_settings& settings, std::span<const tensor> beside = {}) noexcept {
+    return {settings.threads, settings.kernels != nullptr ? settings.kernels : &best_kernels(), settings.progress,
+            beside};
+}
 
 struct pass_results {
     tensor_statistics statistics;
@@ -34,8 +41,7 @@ inline pass_results measure_statistics(const tensor& actual, const tensor& expec
     const std::size_t first_control = others.size();
     for (std::size_t i = 0; i < controls.size(); ++i)
         others.push_back(erased_metric::of(row_metric(width != 0 ? width : expected.size())));
-    run_pass(actual, expected, others,
-             {.threads = settings.threads, .progress = settings.progress, .beside = controls});
+    run_pass(actual, expected, others, pass_settings_of(settings, controls));
     pass_results found{others[first].as<statistics_metric>().value()};
     found.statistics.median_magnitude = others[first + 1].as<magnitude_sample>().value();
     if (width != 0) found.statistics.rows = others[first + 2].as<row_metric>().value();
@@ -44,23 +50,9 @@ inline pass_results measure_statistics(const tensor& actual, const tensor& expec
     return found;
 }
 
-struct measured_control {
-    control_use use;
-    measured_noise noise{};
-};
-
-/// What can be told of a control before it is read.
-inline control_use use_of(const std::optional<tensor>& control, const tensor& actual, const tensor& expected,
-                          const pair_context& context) {
-    if (!control || control->shape() != expected.shape()) return control_use::missing;
-    const double roundoff = unit_roundoff(actual.type());
-    const bool is_too_fine = unit_roundoff(control->type()) < roundoff && unit_roundoff(expected.type()) < roundoff;
-    return is_too_fine && !context.compute ? control_use::too_fine : control_use::used;
-}
-
 /// The sums of its `rows` will do for ordinary values. Masks, NaNs and extreme sizes take a full pass of their own.
 inline measured_control measure_control(const tensor& control, const row_metric& rows, const tensor& expected,
-                                        const tensor_statistics& of_pair, thread_pool* threads) {
+                                        const tensor_statistics& of_pair, const measure_settings& settings) {
     const square_sums& sums = rows.whole();
     if (!of_pair.unmasked && of_pair.count == of_pair.size && is_finite(sums.worst + sums.error) &&
         sums.expected > 1e-200 && sums.expected < 1e200) {
@@ -71,25 +63,44 @@ inline measured_control measure_control(const tensor& control, const row_metric&
                  by_row.typical, by_row.worst}};
     }
     std::vector<erased_metric> none;
-    const tensor_statistics shown = measure_statistics(control, expected, {}, none, {threads}).statistics;
-    if (shown.nonfinite.mismatched != 0) return {control_use::nonfinite};
-    if (shown.max_abs_err == 0) return {control_use::identical};
-    return {control_use::used, noise_shown_by(shown)};
+    return control_shown_by(
+        measure_statistics(control, expected, {}, none, {settings.threads, {}, settings.kernels}).statistics);
 }
 
-/// The noise is the loudest control's, but for one that leaves nothing to judge where another is far quieter.
-inline void take_noise(std::span<const measured_control> controls, measured_values& into) {
-    double quietest = hopeless_limit;
-    for (const measured_control& each : controls) {
-        if (each.use == control_use::used) quietest = smaller(quietest, each.noise.rel_l2);
+/// Sets the pair's statistics, and what each control that is to be used shows.
+inline void measure_elements(const tensor& actual, const tensor& expected,
+                             std::span<const std::optional<tensor>> controls, const erased_rule& rule,
+                             const measure_settings& settings, measured_values& made,
+                             std::vector<measured_control>& shown) {
+    std::vector<tensor> usable;
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        if (shown[i].use == control_use::used) usable.push_back(*controls[i]);
     }
-    for (const measured_control& each : controls) {
-        const double noise = each.noise.rel_l2;
-        const bool is_outvoted = noise_margin * noise >= hopeless_limit && noise > noise_margin * quietest &&
-                                 noise_margin * quietest < hopeless_limit;
-        into.controls.push_back(is_outvoted ? control_use::outvoted : each.use);
-        if (into.controls.back() == control_use::used)
-            into.context.noise = louder(into.context.noise.value_or(measured_noise{}), each.noise);
+    made.of_user.push_back(rule.metric(made.context));
+    const pass_results found = measure_statistics(actual, expected, usable, made.of_user, settings);
+    made.statistics = found.statistics;
+    made.of_rule = std::move(made.of_user.back());
+    made.of_user.pop_back();
+    for (std::size_t i = 0, next = 0; i < shown.size(); ++i) {
+        if (shown[i].use == control_use::used)
+            shown[i] = measure_control(*controls[i], found.of_controls[next++], expected, made.statistics, settings);
+    }
+}
+
+/// As measure_elements(), by sketching each tensor that is not a sketch already.
+inline void measure_sketches(const tensor& actual, const tensor& expected,
+                             std::span<const std::optional<tensor>> controls, const measure_settings& settings,
+                             measured_values& made, std::vector<measured_control>& shown) {
+    const shared_sketch reference = sketch_of(expected, pass_settings_of(settings));
+    const auto paired = [&](const tensor& other) {
+        return sketched_pair{sketch_of(other, pass_settings_of(settings)), reference,
+                             is_complex(other.type()) || is_complex(expected.type())};
+    };
+    made.sketches = std::make_shared<const sketched_pair>(paired(actual));
+    made.statistics = estimate_statistics(*made.sketches, expected);
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        if (shown[i].use == control_use::used)
+            shown[i] = control_shown_by(estimate_statistics(paired(*controls[i]), expected));
     }
 }
 
@@ -98,28 +109,30 @@ ASSAY_API measured_values measure_values(const tensor& actual, const tensor& exp
                                          const erased_rule& rule, std::span<const erased_metric> user_metrics,
                                          const measure_settings& settings) {
     measured_values made{context, actual.shape(), expected.shape(), {}, {}, {user_metrics.begin(), user_metrics.end()}};
+    made.is_estimated = is_sketched(actual) || is_sketched(expected);
+    if (made.is_estimated && (!rule.is_auto() || !user_metrics.empty()))
+        throw error(std::string(fingerprints_lack_elements));
     if (!made.shapes_agree()) return made;
     std::vector<measured_control> shown;
-    std::vector<tensor> usable;
-    for (const std::optional<tensor>& control : controls) {
-        shown.push_back({use_of(control, actual, expected, context)});
-        if (shown.back().use == control_use::used) usable.push_back(*control);
-    }
-    made.of_user.push_back(rule.metric(made.context));
-    const pass_results found = measure_statistics(actual, expected, usable, made.of_user, settings);
-    made.statistics = found.statistics;
-    made.of_rule = std::move(made.of_user.back());
-    made.of_user.pop_back();
-    for (std::size_t i = 0, next = 0; i < shown.size(); ++i) {
-        if (shown[i].use != control_use::used) continue;
-        shown[i] =
-            measure_control(*controls[i], found.of_controls[next++], expected, made.statistics, settings.threads);
-    }
-    take_noise(shown, made);
+    for (const std::optional<tensor>& control : controls) shown.push_back({use_of(control, actual, expected, context)});
+    made.is_estimated ? measure_sketches(actual, expected, controls, settings, made, shown)
+                      : measure_elements(actual, expected, controls, rule, settings, made, shown);
+    made.controls = take_noise(shown, made.context);
+    made.stored_control = take_stored_noise(actual, expected, made.context);
     const auto is_used = [&](std::size_t control) { return made.controls[control] == control_use::used; };
-    if (rule.is_auto())
+    if (rule.is_auto() && !made.is_estimated)
         made.quantisation = fit_quantisation(actual, expected, made.statistics, made.context, controls, is_used);
     return made;
+}
+
+/// The hashes overrule the estimates, and no element can be named.
+inline void judge_sketches(const measured_values& measured, judgement& made) {
+    if (std::string found = measured.sketches->exact_difference(measured.context.precision()); !found.empty()) {
+        made = {false, std::move(found), made.rel_l2_limit, made.max_abs_limit};
+    } else if (!made.passed) {
+        made.reason.insert(0, "by the fingerprint, ");
+    }
+    made.offender.reset();
 }
 
 ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
@@ -144,7 +157,9 @@ ASSAY_API ruling pair_judge::judge(const measured_values& measured) {
         noise_.observe(statistics, measured.context);
         made = rule_.judge(statistics, measured.context, measured.of_rule);
     }
-    if (statistics.nonfinite.mismatched != 0) {
+    if (measured.sketches) {
+        judge_sketches(measured, made);
+    } else if (statistics.nonfinite.mismatched != 0) {
         made.passed = false;
         made.reason = "NaN or inf differs at " + counted(statistics.nonfinite.mismatched, "position");
         made.offender = statistics.nonfinite.first_mismatch;
@@ -157,6 +172,8 @@ ASSAY_API explanation diagnose_values(const tensor& actual, const tensor& expect
                                       bool with_pictures) {
     const failed_pair failed{actual, expected, measured.statistics, measured.context, ruled.noise};
     explanation found;
+    if (measured.sketches) found.diagnosis = causes::of_sketches(*measured.sketches, failed);
+    if (measured.is_estimated) return found;
     for (auto policy = policies.begin(); policy != policies.end() && !found.diagnosis; ++policy)
         found.diagnosis = (*policy)(failed);
     if (!found.diagnosis) found.diagnosis = diagnose(failed);

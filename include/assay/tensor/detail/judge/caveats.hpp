@@ -35,12 +35,18 @@ inline bool is_doubtful_failure(const measured_values& measured, const ruling& r
            beside_mask(measured.statistics).rel_l2 < noise_margin * made.rel_l2_limit.value_or(0);
 }
 
+inline constexpr std::string_view estimates_caveat =
+    "rel_l2 is good to 25%, max_abs_err is a lower bound, and a few wrong elements can hide in the noise of the rest";
+
 constexpr std::string_view control_problem(control_use use) noexcept {
     switch (use) {
         case control_use::missing: return "lacks it, or has another shape";
         case control_use::too_fine: return "has it in a finer type than the run that is judged";
         case control_use::nonfinite: return "has other NaNs or infinities than the reference";
         case control_use::outvoted: return "is far further off than another control";
+        case control_use::sketched: return "is a fingerprint, while both runs have values";
+        case control_use::too_coarse: return "has it in a coarser type than the run that is judged";
+        case control_use::of_actual: return "is ACTUAL's, and only the reference's counts";
         default: return {};
     }
 }

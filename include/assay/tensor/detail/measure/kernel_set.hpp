@@ -59,6 +59,9 @@ bool has_same_sides(const tensor_block<Work>& next) noexcept {
     return next.actual.data() == next.expected.data();
 }
 
+struct sketch_lanes;
+struct value_range;
+
 template <class Real>
 struct typed_kernels {
     using block = tensor_block<Real>;
@@ -80,6 +83,7 @@ struct kernel_set {
     typed_kernels<float> for_floats{};
     typed_kernels<double> for_doubles{};
     misfit (*misfit_to_line)(const tensor_block<double>&, straight_line) noexcept = nullptr;
+    bool (*add_to_sketch)(const tensor_block<float>&, sketch_lanes&, value_range&) noexcept = nullptr;
     widener widen_f16 = nullptr;
     widener widen_bf16 = nullptr;
 

@@ -1,6 +1,7 @@
 /// The kernels of each instruction set. The choice is made at run time, so users need no compiler flags.
 #pragma once
 
+#include <assay/tensor/detail/fingerprint/sketch_kernel.hpp>
 #include <assay/tensor/detail/measure/offence_kernels.hpp>
 #include <assay/tensor/detail/measure/vector_kernels.hpp>
 
@@ -20,8 +21,12 @@ constexpr typed_kernels<Real> typed_kernels_of() noexcept {
 /// A `Set` has a width, and a function into which any kernel is inlined to be compiled with its instructions.
 template <class Set>
 constexpr kernel_set kernels_of(std::string_view name) noexcept {
-    kernel_set made{name, Set::bytes / sizeof(float), typed_kernels_of<Set, float>(), typed_kernels_of<Set, double>(),
-                    Set::template run<misfit_kernel>};
+    kernel_set made{name,
+                    Set::bytes / sizeof(float),
+                    typed_kernels_of<Set, float>(),
+                    typed_kernels_of<Set, double>(),
+                    Set::template run<misfit_kernel>,
+                    Set::template run<sketch_kernel>};
     if constexpr (requires { Set::template widen<true>; }) {
         made.widen_f16 = Set::template widen<true>;
         made.widen_bf16 = Set::template widen<false>;

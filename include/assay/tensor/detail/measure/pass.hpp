@@ -17,6 +17,7 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -80,7 +81,8 @@ public:
 
     [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
         return data_.stored == other.data_.stored &&
-               std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0;
+               (bytes_ == other.bytes_ ||
+                std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0);
     }
 
     /// The values last until the next call.
@@ -101,7 +103,8 @@ void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t firs
     const kernel_set& kernels = *settings.kernels;
     const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(chunk_size, expected.size() - first));
     chunk_reader<Work> a(actual, first, count, turns, 0);
-    chunk_reader<Work> e(expected, first, count, turns, 1);
+    std::optional<chunk_reader<Work>> second;  // A pass over one tensor reads it once.
+    chunk_reader<Work>& e = &actual == &expected ? a : second.emplace(expected, first, count, turns, 1);
     std::vector<std::unique_ptr<chunk_reader<Work>>> others;
     for (const tensor& each : settings.beside)
         others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));

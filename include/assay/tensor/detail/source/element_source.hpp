@@ -31,6 +31,7 @@ private:
     std::size_t size_ = 0;
 };
 
+class fingerprint_source;
 class quantised_source;
 
 class element_source {
@@ -52,6 +53,9 @@ public:
 
     /// Itself, if it decodes blocks of codes and scales.
     [[nodiscard]] virtual const quantised_source* quantised() const noexcept { return nullptr; }
+
+    /// Itself, if it comes from a fingerprint.
+    [[nodiscard]] virtual const fingerprint_source* fingerprint() const noexcept { return nullptr; }
 };
 
 using shared_source = std::shared_ptr<const element_source>;

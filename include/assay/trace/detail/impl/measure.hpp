@@ -79,7 +79,7 @@ ASSAY_API summary measure_trace(const ir_dump& dump, const std::vector<source_sc
     return result.write(writer, selected.excluded(), std::move(warnings));
 }
 
-ASSAY_API void require_no_source(const std::filesystem::path& output) {
+ASSAY_API void refuse_source_as_output(const std::filesystem::path& output) {
     using namespace detail::trace;
     if (language_of(identity_of(output)) == language::other) return;
     throw error({detail::path_text(output)}, "this is a source file, so it cannot also be an output");

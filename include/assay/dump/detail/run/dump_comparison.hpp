@@ -1,7 +1,6 @@
 /// Takes a comparison from its paths to its report, one rank and step at a time.
 #pragma once
 
-#include <assay/dump/detail/layouts/dump_files.hpp>
 #include <assay/dump/detail/layouts/original_forms.hpp>
 #include <assay/dump/detail/lineup/lineup_stage.hpp>
 #include <assay/dump/detail/pairing/pair_table.hpp>
@@ -12,7 +11,7 @@
 #include <assay/dump/detail/run/packed_part.hpp>
 #include <assay/dump/detail/run/part_run.hpp>
 #include <assay/dump/detail/run/plan.hpp>
-#include <assay/io/detail/files/descriptors.hpp>
+#include <assay/dump/detail/run/run_reading.hpp>
 #include <assay/tensor/detail/measure/kernel_table.hpp>
 
 #include <filesystem>
@@ -23,15 +22,16 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-class dump_run {
+class dump_comparison {
 public:
-    dump_run(std::vector<dump_side> sides, writer_ref writer, const dump_options& options)
+    dump_comparison(std::vector<dump_run> sides, writer_ref writer, const dump_options& options)
         : sides_(std::move(sides)),
           writer_(writer),
           options_(options),
           plan_(sides_, options),
-          threads_(affordable_threads()),
-          table_(options, plan_.has_statistics(), plan_.has_origins()) {
+          threads_(affordable_threads(options.threads, files_per_thread())),
+          table_(options, plan_.contents_of_any()) {
+        if (plan_.contents_of_any().has_fingerprints) require_fit_for_fingerprints(options);
         for (const watched_pattern& each : options.names.watched) unmatched_.push_back(&each);
         found_.pairing.by_value = options.pair_by_value;
     }
@@ -50,18 +50,15 @@ public:
     }
 
 private:
-    /// A thread opens a file of each run at once, or of each rank if they are joined. Judging may open three pairs
-    /// more, and a quarter is left for archives that stay open.
-    [[nodiscard]] std::size_t affordable_threads() const {
+    /// A thread opens a file of each run at once, or of each rank if they are joined.
+    [[nodiscard]] std::size_t files_per_thread() const {
         std::size_t files = sides_.size();
         for (const auto& [key, runs] : plan_.parts()) {
             std::size_t parts = 0;
             for (const std::vector<dump_part>& run : runs) parts += larger<std::size_t>(run.size(), 1);
             if (lines_up(options_)) files = larger(files, parts);
         }
-        const std::size_t asked = smaller<std::size_t>(thread_count(options_.threads), 1024);
-        const std::size_t pairs = free_descriptors(2 * (asked + 3) * files) * 3 / 4 / files;
-        return smaller(asked, larger<std::size_t>(pairs, 4) - 3);
+        return files;
     }
 
     /// False unless both runs have only whole statistics of this rank and step, and they pair by name.
@@ -104,22 +101,6 @@ private:
                       [&] { compare_part(key, listings, std::move(pieces)); });
     }
 
-    [[nodiscard]] dump_listing list_run(std::size_t run, const std::vector<dump_part>& parts) const {
-        dump_listing all;
-        std::size_t ordered_apart = 0;
-        for (const dump_part& part : parts) {
-            try {
-                dump_listing more = while_reading(path_text(sides_[run].path), part.list);
-                ordered_apart += !more.entries.empty() && !more.entries.front().optional ? 1U : 0U;
-                append(all, std::move(more));
-            } catch (const error& problem) {
-                all.problems.push_back({problem});
-            }
-        }
-        all.order_is_guess = all.order_is_guess || ordered_apart > 1;
-        return all;
-    }
-
     /// Each tensor once, however many ranks have a piece of it.
     [[nodiscard]] dump_listing list_ranks(std::size_t run, const std::vector<dump_part>& parts,
                                           run_pieces& pieces) const {
@@ -127,8 +108,8 @@ private:
         std::vector<dump_part> of_no_rank;
         for (const dump_part& part : parts) (part.rank ? by_rank[*part.rank] : of_no_rank).push_back(part);
         dump_listing all;
-        for (const auto& [rank, own] : by_rank) pieces.add(rank, list_run(run, own), all);
-        append(all, list_run(run, of_no_rank));
+        for (const auto& [rank, own] : by_rank) pieces.add(rank, list_run(sides_[run], own), all);
+        append(all, list_run(sides_[run], of_no_rank));
         return all;
     }
 
@@ -139,7 +120,7 @@ private:
         parallel_in_order(
             parts.size(), threads_,
             [&](std::size_t run) {
-                return options_.join ? list_ranks(run, parts[run], pieces[run]) : list_run(run, parts[run]);
+                return options_.join ? list_ranks(run, parts[run], pieces[run]) : list_run(sides_[run], parts[run]);
             },
             [&](std::size_t, dump_listing listed) { listings.push_back(std::move(listed)); });
         name_lone_tensors(listings);
@@ -149,11 +130,7 @@ private:
 
     /// Files of one bare tensor pair whatever they are called. Against anything else they go by their names.
     void name_lone_tensors(std::vector<dump_listing>& listings) const {
-        const auto is_lone = [&](std::size_t run) {
-            const std::vector<dump_entry>& entries = listings[run].entries;
-            return entries.size() == 1 &&
-                   (entries[0].name.empty() || (!entries[0].read && entries[0].file == path_text(sides_[run].path)));
-        };
+        const auto is_lone = [&](std::size_t run) { return is_lone_tensor(sides_[run], listings[run]); };
         const bool expected_is_lone = is_lone(expected_run);
         for (std::size_t run = 0; run < listings.size(); ++run) {
             if (is_lone(run))
@@ -283,16 +260,10 @@ private:
                            std::vector<entry_pair>& pairs) {
         for (const dump_problem& problem : listing.problems) {
             writer_.write(
-                {row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
+                {problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
             found_.totals.count(verdict::error);
         }
         if (side != nullptr) drop_explained(pairs, side, listing.problems, options_.names);
-    }
-
-    /// "statistic.csv:12"
-    static std::string row_name(const location& where) {
-        const std::string_view name = dump_file_name(where.file);
-        return concat({name.empty() ? "(dump)" : name, where.line == 0 ? "" : ":" + std::to_string(where.line)});
     }
 
     static bool passed_by_inheritance(const pair_result& result) noexcept {
@@ -331,7 +302,7 @@ private:
         found_.growth.end_part(key);
     }
 
-    std::vector<dump_side> sides_;
+    std::vector<dump_run> sides_;
     writer_ref writer_;
     const dump_options& options_;
     dump_plan plan_;
