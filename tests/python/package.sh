@@ -14,4 +14,4 @@ python=$work/venv/bin/python
 "$python" -m build --outdir "$work/dist" -Ccmake.build-type=None "${@:2}" >"$work/build.log" 2>&1 ||
     { cat "$work/build.log"; exit 1; }
 "$python" -m pip install --quiet --no-compile "$work"/dist/*.whl
-"$python" -m pytest -q tests/python/package
+"$python" -m pytest -q tests/python/package tests/compatibility/python_package
