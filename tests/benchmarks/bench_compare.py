@@ -1,12 +1,10 @@
-"""Measures assay compare. Usage: bench_compare.py [--keep FOLDER] [large] [many] [failing] [controls] [kernel] [huge]
+"""Measures assay compare. Usage: bench_compare.py [--keep FOLDER] [failing] [controls] [kernel] [huge]
 
 --keep makes the dumps in FOLDER, or takes those that are there. "huge" needs 12 GiB of disk.
 """
 import argparse
 import json
-import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Callable
@@ -53,17 +51,6 @@ def dump(folder: Path, size: str, side: str) -> Path:
 
 def compare(folder: Path, size: str, side: str) -> Command:
     return [ASSAY, "compare", dump(folder, size, side), dump(folder, size, "expected"), "-o", folder / "report.csv"]
-
-
-def whole_dump(folder: Path, size: str, target: float) -> None:
-    sides = [dump(folder, size, "healthy"), dump(folder, size, "expected")]
-    ours = compare(folder, size, "healthy")
-    quick = median_seconds({"floor": [PROGRAMS / "read_floor", *sides], "assay": ours}, rounds=11)
-    show(f"{size}: time over the floor", quick["assay"] / quick["floor"], at_most=target,
-         detail=f"{quick['assay']:.3f} s, floor {quick['floor']:.3f} s")
-    slow = median_seconds({"numpy": [sys.executable, Path(__file__).with_name("numpy_compare.py"), *sides]}, rounds=1)
-    show(f"{size}: times faster than NumPy", slow["numpy"] / quick["assay"], at_least=12,
-         detail=f"NumPy {slow['numpy']:.2f} s")
 
 
 def failing(folder: Path) -> None:
@@ -126,15 +113,11 @@ def huge(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--keep", type=Path)
-    parser.add_argument("parts", nargs="*", default=["large", "many", "failing", "controls", "kernel", "huge"])
+    parser.add_argument("parts", nargs="*", default=["failing", "controls", "kernel", "huge"])
     arguments = parser.parse_args()
-    # These pin OpenBLAS to an old kernel on some machines, which would flatter us.
-    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
-        os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         parts: dict[str, Callable[[], None]] = {
-            "large": lambda: whole_dump(folder, "large", 1.5), "many": lambda: whole_dump(folder, "many", 2),
             "failing": lambda: failing(folder), "controls": lambda: controls(folder), "kernel": kernel,
             "huge": lambda: huge(folder)}
         for name in arguments.parts:

@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy_compare import measure
 from timing import ASSAY, PROGRAMS, Command, median_seconds, peak_mebibytes, run, show
 
 USUAL = (2730, 768)  # 8 MiB of float32, with a model's width.
@@ -126,9 +125,15 @@ def loaded(root: Path) -> Iterator[Any]:
             yield from [held] if torch.is_tensor(held) else held.values()
 
 
-def by_numpy(actual: Any, expected: Any) -> None:
-    measure(*((each.float().numpy() if torch.is_tensor(each) else each.astype(np.float32, copy=False)).ravel()
-              for each in (actual, expected)))
+def by_numpy(actual: Any, expected: Any) -> list[Any]:
+    """The default metrics as a NumPy user would compute them, in float32."""
+    a, e = ((each.float().numpy() if torch.is_tensor(each) else each.astype(np.float32, copy=False)).ravel()
+            for each in (actual, expected))
+    gap = np.abs(a - e)
+    with np.errstate(all="ignore"):
+        share = gap / np.abs(e)
+    return [a.max(), a.min(), a.mean(), e.max(), e.min(), e.mean(), a @ e / (np.linalg.norm(a) * np.linalg.norm(e)),
+            np.linalg.norm(gap), gap.max(), share.max(), np.count_nonzero(share < 1e-3), np.count_nonzero(share < 5e-3)]
 
 
 def by_torch(actual: Any, expected: Any) -> None:
@@ -136,7 +141,7 @@ def by_torch(actual: Any, expected: Any) -> None:
                                check_dtype=False)
 
 
-def peer_seconds(sides: list[Path], peer: Callable[[Any, Any], None]) -> float:
+def peer_seconds(sides: list[Path], peer: Callable[[Any, Any], object]) -> float:
     """In this process, so without the time to start Python and import the peer."""
     start = time.perf_counter()
     for actual, expected in zip(*map(loaded, sides)):

@@ -58,13 +58,14 @@ def main() -> None:
             costs.append((seconds["assay"], peak_mebibytes(compare)))
             if has_pandas:
                 show(f"pandas / compare: {rows:,} statistic rows a side", seconds["pandas"] / seconds["assay"],
-                     at_least=3, detail=f"{seconds['pandas']:.2f} s / {seconds['assay']:.2f} s")
+                     at_least=4, detail=f"{seconds['pandas']:.2f} s / {seconds['assay']:.2f} s")
             if "csv" in seconds:
                 show("  the same, with every row written as CSV", seconds["pandas"] / seconds["csv"],
                      detail=f"{seconds['pandas']:.2f} s / {seconds['csv']:.2f} s")
     for what, unit, (few, many) in zip(("time", "memory"), ("s", "MiB"), zip(*costs)):
         show(f"{what} for ten times the statistic rows", many / few, at_most=13,
              detail=f"{many:.2f} / {few:.2f} {unit}")
+    show("MiB for a million rows a side", costs[-1][1], at_most=400)
     if not has_pandas:
         print("pandas was not found, so its ratio was not measured: set PANDAS_PYTHON")
 

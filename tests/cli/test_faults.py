@@ -84,7 +84,8 @@ class FullDisk(FaultTest):
             command = with_flags(prepare(self, NAMES), *self.earlier_reports(endings))
             with self.nothing_changes(job):
                 named = "(?s)" + "".join(rf"(?=.*r\.{ending}: )" for ending in endings)
-                self.fails(named if job not in ("record", "fingerprint") else "cannot write", *command, preexec_fn=room_for(16))
+                has_own_file = job in ("record", "fingerprint")
+                self.fails("cannot write" if has_own_file else named, *command, preexec_fn=room_for(16))
 
     def test_histories_baselines_and_the_files_of_replaced_programs_stay(self):
         for command in self.commands_with_files_of_their_own():
