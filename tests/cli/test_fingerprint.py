@@ -54,7 +54,7 @@ class Fingerprint(CliTest):
         count, _, most, least, _, total, squares = struct.unpack_from("<2Q5d", data_of(b"2.large"), 32)
         self.assertEqual((count, most, least), (3000, LARGE.max(), LARGE.min()))
         np.testing.assert_allclose([total, squares], [LARGE.sum(dtype="f8"), np.square(LARGE, dtype="f8").sum()], 1e-12)
-        np.testing.assert_array_equal(np.frombuffer(data_of(b"2.large"), "<f8", 256, 200), documented_sums(LARGE))
+        np.testing.assert_array_equal(np.frombuffer(data_of(b"2.large"), "<f8", 256, 216), documented_sums(LARGE))
 
     def test_it_serves_as_either_side_or_both(self):
         self.assay("fingerprint", self.run_of("good"), "good.fingerprint")

@@ -109,10 +109,10 @@ TEST_CASE("rel_l2 is estimated within 25% in 99 cases of 100, whatever the error
 }
 
 TEST_CASE("a sketch has the same bytes on every vector path and for any threads") {
-    floats values = drawn(2, 2 * assay::detail::chunk_size + 777);
+    floats values = drawn(2, 2100 * 1001);
     values[3000] = -1e9F;
     values[1'500'000] = -inf;
-    const assay::tensor whole(values, {values.size()});
+    const assay::tensor whole(values, {2100, 1001});
     const auto bytes_by = [&](const assay::detail::kernel_set& kernels, std::size_t count) {
         assay::detail::thread_pool threads(count);
         return assay::detail::kept_of(whole, {&threads, &kernels}).bytes;
@@ -188,16 +188,24 @@ TEST_CASE("a mask hides nothing") {
         floats unmasked = expected;
         unmasked[1] = 0;
         CHECK_CONTAINS(by_sketch(unmasked, expected, {.precision = assay::dtype::bf16}).message,
-                       "the mask covers other positions");
+                       "the mask, or another huge value");
     }
 }
 
-TEST_CASE("two huge values do not hide the others") {
-    floats expected = drawn(7);
-    expected[0] = expected[9] = 7000;
-    floats actual = drawn(8);
-    actual[0] = actual[9] = 7000;
-    CHECK_CONTAINS(by_sketch(actual, expected, {.precision = assay::dtype::bf16}).message, "beside the largest values");
+TEST_CASE("huge values in some rows do not hide the other rows") {
+    for (const std::size_t period : {rows, std::size_t{32}, std::size_t{6}}) {
+        const auto with_huge_values = [&](floats values) {
+            for (std::size_t at = 0; at < values.size(); at += period * columns) values[at + 3] = values[at + 9] = 7000;
+            return values;
+        };
+        const floats plain = drawn(7, 10 * rows * columns);
+        const floats expected = with_huge_values(plain);
+        const assay::compare_options narrow{.precision = assay::dtype::bf16};
+        INFO("in one row of ", period);
+        CHECK(by_sketch(changed(expected, [](float x) { return x + x * std::sin(1e4F * x) / 200; }), expected, narrow));
+        for (const floats& wrong : {drawn(8, plain.size()), changed(plain, [](float x) { return 0.7F * x; })})
+            CHECK_CONTAINS(by_sketch(with_huge_values(wrong), expected, narrow).message, "the typical row's rel_l2");
+    }
 }
 
 TEST_CASE("extreme doubles and imaginary parts count") {
@@ -213,8 +221,12 @@ TEST_CASE("extreme doubles and imaginary parts count") {
     const std::vector<std::complex<float>> expected(rows * columns, {3, 4});
     std::vector<std::complex<float>> actual = expected;
     CHECK(by_sketch(actual, expected));
-    actual[9] = {3, -4};
-    CHECK_FALSE(by_sketch(actual, expected));
+    actual.assign(actual.size(), {3, -4});
+    CHECK(by_sketch(actual, expected).cause == "unknown");
+    std::vector<std::complex<float>> other = actual;
+    actual[9] = {1, inf};
+    other[9] = {1, -inf};
+    CHECK(by_sketch(actual, other).cause == "nonfinite");
 }
 
 TEST_CASE("a sketch names only the causes that it proves") {

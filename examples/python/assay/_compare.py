@@ -54,7 +54,7 @@ def assert_close(actual: object, expected: object, **options: Any) -> None:
     if report.passed:
         # A control, given now or stored in a fingerprint, may have loosened a limit.
         has_controls = options.get("controls") or any(row.cells.get("noise") for row in report.rows)
-        for doubt in report.warnings if has_controls else ():
+        for doubt in report.warnings if has_controls or "baseline_written" in report.summary else ():
             warnings.warn(doubt, stacklevel=2)
         return
     if is_array(actual) and is_array(expected):

@@ -44,7 +44,7 @@ struct nonfinite_statistics {
 /// huge values do not hide the other rows, and rows near zero raise no alarm. A row is the last axes, 16 elements at
 /// least.
 struct row_statistics {
-    std::uint64_t width = 0;  ///< 0 against a fingerprint, which knows only `typical`: of all but the largest values.
+    std::uint64_t width = 0;  ///< 0 against a fingerprint, which knows only `scale` and `typical`.
     double scale = 0;         ///< The root mean square of a typical row's elements, to within a factor of two.
     double typical = 0;       ///< The root mean square of the rows' errors.
     double worst = 0;

@@ -147,8 +147,7 @@ private:
         if (type && values.size() % facts(*type).size == 0)
             return bytes_as(values, *type, {static_cast<std::int64_t>(values.size() / facts(*type).size)});
         const std::string why = type ? concat({"its size does not fit the type ", to_string(*type)})
-                                     : "it is raw bytes; name their type with --byte-type";
-        if (entry.optional) throw unsupported_array({entry.file}, why);
+                                     : "it is raw bytes; name their type with --byte-type, or --exclude it";
         throw error({entry.file}, why);
     }
 
@@ -185,6 +184,8 @@ private:
                 entry.computed_as = coarser(entry.computed_as.value_or(dtype::f64), *options_.precision);
             entry.shapeless |= entry.typeless;
             file_.add_tensor(entry, *kept);
+            if (kept->noise && noise_margin * kept->noise->noise.rel_l2 >= hopeless_limit)
+                doubts_.add(doubt::far_control, told.name);
             told.cells.insert(told.cells.end(), {to_string(kept->values.type()), kept->values.shape(),
                                                  is_sketched(kept->values) ? "fingerprint" : "values",
                                                  kept->noise ? value(kept->noise->noise.rel_l2) : value()});

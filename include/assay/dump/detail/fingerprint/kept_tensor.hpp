@@ -3,7 +3,7 @@
 
 #include <assay/dump/detail/capture/capture_data.hpp>
 #include <assay/tensor/detail/fingerprint/sketch_bytes.hpp>
-#include <assay/tensor/detail/fingerprint/sketch_metric.hpp>
+#include <assay/tensor/detail/fingerprint/sketch_of.hpp>
 #include <assay/tensor/detail/source/memory_source.hpp>
 #include <assay/tensor/detail/stages.hpp>
 

@@ -3,7 +3,7 @@
 
 #include <assay/tensor/detail/causes/values.hpp>
 #include <assay/tensor/detail/fingerprint/estimate.hpp>
-#include <assay/tensor/detail/fingerprint/sketch_metric.hpp>
+#include <assay/tensor/detail/fingerprint/sketch_of.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -28,12 +28,12 @@ inline std::optional<diagnosis> sketched_scale(const failed_sketches& given) {
     if (norm_of(e.weighted) == 0) return std::nullopt;
     if (a.norm == 0) return diagnosis{"scale", "actual is all zeros: 0 x expected"};
     const double factor = std::copysign(a.norm / e.norm, cosine_of(a.weighted, e.weighted));
-    const weighted_sums rest = without(a.weighted, e.weighted, factor);
-    const double left = norm_of(rest);
-    // Huge values alone may fit one factor, so the other sums must fit it too.
-    std::vector<std::size_t> largest = by_magnitude(e.weighted);
-    largest.resize(largest.size() / 16);
-    if (!given.is_explained(left, a.norm) || 2 * norm_without(rest, largest) > norm_without(given.parts.error, largest))
+    const double left = norm_of(without(a.weighted, e.weighted, factor));
+    if (!given.is_explained(left, a.norm)) return std::nullopt;
+    // Huge rows alone may fit one factor, so the others must fit it too.
+    if (const clipped_sketch& rows = given.pair.expected->clipped;
+        rows.radius != 0 &&
+        std::abs(given.pair.actual->clipped.norm / rows.norm - std::abs(factor)) > std::abs(factor - 1) / 4)
         return std::nullopt;
     const double uncertainty =
         0.2 * left / e.norm + unit_roundoff(given.failed.context.precision()) / 4 * std::abs(factor);
@@ -82,13 +82,14 @@ inline std::optional<diagnosis> sketched_outliers(const failed_sketches& given) 
     return std::nullopt;
 }
 
-/// Other values would hardly have these four figures to twelve digits.
+/// Other values would hardly have these four figures to twelve digits. Of complex ones they tell only the moduli.
 inline std::optional<diagnosis> sketched_order(const failed_sketches& given) {
     const sketch_part& a = given.parts.actual;
     const sketch_part& e = given.parts.expected;
     const double slack = 1e-12 * e.norm;
-    if (a.count != e.count || a.max != e.max || a.min != e.min || std::abs(a.norm - e.norm) > slack ||
-        std::abs(a.sum - e.sum) > slack || norm_of(given.parts.error) <= 1000 * slack)
+    if (given.pair.is_complex || a.count != e.count || a.max != e.max || a.min != e.min ||
+        std::abs(a.norm - e.norm) > slack || std::abs(a.sum - e.sum) > slack ||
+        norm_of(given.parts.error) <= 1000 * slack)
         return std::nullopt;
     return diagnosis{"order", "same values, in other places: the sum, the norm and the extremes are unchanged"};
 }
@@ -101,6 +102,8 @@ inline std::optional<diagnosis> of_sketches(const sketched_pair& pair, const fai
     }
     if (pair.mask_differs()) return std::nullopt;
     const failed_sketches given{pair, failed};
+    // If the whole is within its noise, the fault lies in small rows, of which the sums say too little.
+    if (beside_mask(failed.statistics).rel_l2 <= failed.noise && failed.statistics.rows) return std::nullopt;
     for (const auto cause : {sketched_scale, sketched_offset, sketched_order, sketched_outliers}) {
         if (auto found = cause(given)) return found;
     }

@@ -5,7 +5,6 @@
 #include <assay/core/detail/strings.hpp>
 #include <assay/tensor/detail/fingerprint/sketch_part.hpp>
 #include <assay/tensor/detail/measure/masks.hpp>
-#include <assay/tensor/detail/measure/row_metric.hpp>
 
 #include <cmath>
 #include <optional>
@@ -35,7 +34,7 @@ inline std::size_t bands_beside_mask(const tensor_sketch& expected) noexcept {
             }
         }
         // With room on both sides of the cut, rounding carries no element across it.
-        const bool has_gap = largest_other <= band_ends[cut - 1] / 2 && least >= least_mask_gap * largest_other &&
+        const bool has_gap = largest_other <= 0.875 * band_ends[cut - 1] && least >= least_mask_gap * largest_other &&
                              least >= (is_positive ? huge_mask : shallowest[cut - 1]);
         if (others != 0 && most != 0 && has_gap && (most <= 4 * least || (!is_positive && largest_other != 0)))
             return cut;
@@ -68,7 +67,7 @@ struct sketched_pair {
     [[nodiscard]] std::string exact_difference(dtype precision) const {
         if (nonfinite_differs()) return "NaN or inf differs";
         if (is_exact(precision) && actual->exact_values != expected->exact_values) return "exact values differ";
-        return mask_differs() ? "the mask covers other positions" : "";
+        return mask_differs() ? "the mask, or another huge value, lies elsewhere" : "";
     }
 };
 
@@ -104,7 +103,8 @@ inline error_statistics estimate_errors(const sketch_parts& parts, bool is_compl
 
     found.euclidean = error / parts.unit;
     found.rel_l2 = e.norm == 0 ? infinity : error / e.norm;
-    found.max_abs_err = larger(of_extremes, larger(least_worst_error(parts.error), error / root_count) / parts.unit);
+    found.max_abs_err =
+        larger(of_extremes, larger(least_worst_error(parts.error), 0.75 * error / root_count) / parts.unit);
     const double ratio = e.norm == 0 ? 0 : a.norm / e.norm;
     // For close sides the law of cosines is far more precise than the sums, since the norms are exact.
     const double cosine = ratio > 0.5 && ratio < 2 ? (1 + ratio * ratio - found.rel_l2 * found.rel_l2) / (2 * ratio)
@@ -113,29 +113,24 @@ inline error_statistics estimate_errors(const sketch_parts& parts, bool is_compl
     return found;
 }
 
-/// A few huge values fill a few sums. The error in the other sums then stands in for that of a typical row. No more
-/// are left out than half the rows, since each row may have a peak of its own, as probabilities do.
-inline std::optional<row_statistics> error_beside_largest(const sketch_parts& parts, const tensor& expected) {
-    const std::uint64_t width = row_width(expected.shape(), expected.size());
-    if (width == 0) return std::nullopt;
-    std::vector<std::size_t> largest = by_magnitude(parts.expected.weighted);
-    largest.resize(static_cast<std::size_t>(smaller<std::uint64_t>(largest.size() / 16, expected.size() / width / 2)));
-    const double rest = norm_without(parts.expected.weighted, largest);
-    if (rest == 0 || rest > parts.expected.norm / 2) return std::nullopt;
-    return row_statistics{.scale = rest / parts.unit / std::sqrt(static_cast<double>(parts.expected.count)),
-                          .typical = norm_without(parts.error, largest) / rest};
+/// Where a few rows carry the norm, the error with those rows shrunk stands in for that of a typical row.
+inline std::optional<row_statistics> error_beside_huge_rows(const clipped_sketch& actual,
+                                                            const clipped_sketch& expected, std::uint64_t size) {
+    if (actual.radius == 0 || expected.radius == 0 || expected.norm <= 0) return std::nullopt;
+    const double error =
+        larger(norm_of(without(actual.weighted, expected.weighted)), std::abs(actual.norm - expected.norm));
+    return row_statistics{.scale = expected.norm / std::sqrt(static_cast<double>(size)),
+                          .typical = error / expected.norm};
 }
 
-/// `expected` gives only its shape.
-inline tensor_statistics estimate_statistics(const sketched_pair& pair, const tensor& expected) {
+inline tensor_statistics estimate_statistics(const sketched_pair& pair, std::uint64_t size) {
     const tensor_sketch& a = *pair.actual;
     const tensor_sketch& e = *pair.expected;
-    tensor_statistics found{estimate_errors(pair.whole(), pair.is_complex), expected.size()};
+    tensor_statistics found{estimate_errors(pair.whole(), pair.is_complex), size};
     const bool differs = pair.nonfinite_differs();
     found.nonfinite = {a.nans + a.infinities, e.nans + e.infinities, differs ? 0 : e.nans, differs ? 1U : 0U};
-    const sketch_parts unmasked = pair.beside_mask();
-    if (pair.unmasked_bands != band_count) found.unmasked = estimate_errors(unmasked, pair.is_complex);
-    found.rows = error_beside_largest(unmasked, expected);
+    if (pair.unmasked_bands != band_count) found.unmasked = estimate_errors(pair.beside_mask(), pair.is_complex);
+    found.rows = error_beside_huge_rows(a.clipped, e.clipped, size);
     return found;
 }
 

@@ -38,6 +38,15 @@ struct band_sketch {
     [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
 };
 
+/// The sketch of a tensor whose huge rows were shrunk to the length `radius`, so that they hide no others.
+struct clipped_sketch {
+    static constexpr std::size_t width = 64;
+
+    double radius = 0;  ///< 0 unless a few rows carry most of the norm. There are then no sums.
+    double norm = 0;
+    std::vector<double> weighted{};
+};
+
 /// The sums are linear in the elements, so the difference of two sketches is the sketch of the error.
 struct tensor_sketch {
     std::uint64_t nans = 0;
@@ -45,6 +54,7 @@ struct tensor_sketch {
     std::uint64_t nonfinite_places = 0;  ///< A hash of their positions and kinds.
     std::uint64_t exact_values = 0;      ///< A hash of all elements, if they are of an exact type.
     std::array<band_sketch, band_count> bands{};
+    clipped_sketch clipped{};
 
     /// How many weighted sums each band with elements has.
     [[nodiscard]] std::size_t width() const noexcept {

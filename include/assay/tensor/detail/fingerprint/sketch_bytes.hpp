@@ -19,6 +19,8 @@ void for_each_figure(Sketch& sketch, Visit visit) {
         visit(band.places);
         for (auto* number : {&band.max, &band.min, &band.least, &band.sum, &band.squares}) visit(*number);
     }
+    visit(sketch.clipped.radius);
+    visit(sketch.clipped.norm);
 }
 
 inline std::string bytes_of(const tensor_sketch& sketch) {
@@ -31,6 +33,7 @@ inline std::string bytes_of(const tensor_sketch& sketch) {
     for (const band_sketch& band : sketch.bands) {
         for (const double sum : band.weighted) put(sum);
     }
+    for (const double sum : sketch.clipped.weighted) put(sum);
     return bytes;
 }
 
@@ -60,6 +63,8 @@ inline std::optional<tensor_sketch> sketch_from(std::string_view bytes, std::uin
         for (double& sum : band.weighted) get(sum);
         is_sound = is_sound && band.min <= band.max && band.squares >= 0;
     }
+    read.clipped.weighted.resize(read.clipped.radius != 0 ? clipped_sketch::width : 0);
+    for (double& sum : read.clipped.weighted) get(sum);
     return is_sound && bytes.empty() && size == 0 ? std::optional(std::move(read)) : std::nullopt;
 }
 

@@ -1,16 +1,25 @@
-/// Makes the sketch of a tensor in one pass.
+/// Sums up the bands of a sketch in one pass.
 #pragma once
 
 #include <assay/tensor/detail/fingerprint/sketch.hpp>
-#include <assay/tensor/detail/measure/pass.hpp>
 #include <assay/tensor/detail/measure/totals.hpp>
 
 #include <array>
 #include <cmath>
-#include <memory>
-#include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
+
+/// Volatile keeps a compiler from fusing it with an addition, or reordering sums, which only some platforms do.
+inline double unfused_product(double a, double b) noexcept {
+    const volatile double rounded = a * b;
+    return rounded;
+}
+
+inline double total_in_order(const std::array<double, sketch_lanes::count>& lanes) noexcept {
+    volatile double total = 0;
+    for (const double each : lanes) total = total + each;
+    return total;
+}
 
 /// It looks only at the expected side.
 class sketch_metric {
@@ -23,11 +32,8 @@ public:
         if constexpr (std::same_as<Work, float>) done = add_quickly(next);
         for (; done < next.size(); ++done)
             add_one(next.offset + done, element{next.expected[done]}, next.hints.complex);
-        for (std::size_t i = 0; hashes_values_ && i < next.size(); ++i) {
-            const element number{next.expected[i]};
-            const auto rest = static_cast<std::uint64_t>(static_cast<std::int64_t>(number.rest));
-            found_.exact_values += scrambled((scrambled(next.offset + i) ^ bits_of(number.real)) + rest);
-        }
+        for (std::size_t i = 0; hashes_values_ && i < next.size(); ++i)
+            found_.exact_values += hash_of(next.offset + i, element{next.expected[i]});
     }
 
     void merge(const sketch_metric& later) noexcept {
@@ -55,8 +61,8 @@ public:
             band.weighted.resize(made.width());
             for (std::size_t i = 0; i < lanes.weighted.size(); ++i)
                 band.weighted[i % band.weighted.size()] += lanes.weighted[i];
-            band.sum = total_of(lanes.sums);
-            band.squares = total_of(lanes.squares);
+            band.sum = total_in_order(lanes.sums);
+            band.squares = total_in_order(lanes.squares);
             // Which of two zeros is the larger depends on the path.
             for (double* extreme : {&band.max, &band.min}) *extreme = magnitude_bits(*extreme) == 0 ? 0 : *extreme;
         }
@@ -67,23 +73,17 @@ private:
     /// Imaginary parts count as elements from this position on.
     static constexpr std::uint64_t first_imaginary = std::uint64_t{1} << 60U;
 
-    /// Volatile keeps a compiler from fusing it with an addition, or reordering sums, which only some platforms do.
-    static double product(double a, double b) noexcept {
-        const volatile double rounded = a * b;
-        return rounded;
-    }
-
-    static double total_of(const std::array<double, sketch_lanes::count>& lanes) noexcept {
-        volatile double total = 0;
-        for (const double each : lanes) total = total + each;
-        return total;
+    /// No element has both an imaginary part and a rest.
+    static std::uint64_t hash_of(std::uint64_t position, const element& number) noexcept {
+        const auto bits = [](double part) { return magnitude_bits(part) == 0 ? 0 : bits_of(part); };
+        return scrambled(scrambled(scrambled(position) ^ bits(number.real)) ^ bits(number.imag + number.rest));
     }
 
     /// std::hypot() differs between platforms.
     static double modulus(const element& number) noexcept {
         const double most = larger(std::abs(number.real), std::abs(number.imag));
         const double ratio = most == 0 ? 0 : smaller(std::abs(number.real), std::abs(number.imag)) / most;
-        return smaller(product(most, std::sqrt(1 + product(ratio, ratio))), facts(dtype::f64).largest);
+        return smaller(unfused_product(most, std::sqrt(1 + unfused_product(ratio, ratio))), facts(dtype::f64).largest);
     }
 
     template <std::size_t Size>
@@ -102,7 +102,7 @@ private:
     static void add_weighted(sketch_lanes& lanes, std::uint64_t position, double value) noexcept {
         const run_placement place(position / sketch_width);
         const std::size_t at = position % sketch_width;
-        lanes.weighted[place.first_sum + at] += product(value, place.weights[at] * place.sign);
+        lanes.weighted[place.first_sum + at] += unfused_product(value, place.weights[at] * place.sign);
     }
 
     /// Returns how many elements the kernel took.
@@ -117,9 +117,8 @@ private:
 
     void add_one(std::uint64_t position, const element& number, bool is_complex) noexcept {
         if (!is_finite(number)) {
-            const std::uint64_t kind = is_nan(number) ? 0 : has_sign_bit(number.real) ? 1 : 2;
-            ++(kind == 0 ? found_.nans : found_.infinities);
-            found_.nonfinite_places += scrambled(4 * position + kind);
+            ++(is_nan(number) ? found_.nans : found_.infinities);
+            found_.nonfinite_places += is_nan(number) ? scrambled(position) : hash_of(position, number);
             return;
         }
         const double value = is_complex ? modulus(number) : number.real;
@@ -129,25 +128,16 @@ private:
         if (band != 0) found_.bands[band].places += scrambled(position);
 
         sketch_lanes& lanes = lanes_[band];
-        const auto in_unit = [&](double part) { return band == 2 ? product(part, last_band_unit) : part; };
+        const auto in_unit = [&](double part) { return band == 2 ? unfused_product(part, last_band_unit) : part; };
         add_weighted(lanes, position, in_unit(number.real));
         if (is_complex) add_weighted(lanes, first_imaginary + position, in_unit(number.imag));
         lanes.sums[position % sketch_lanes::count] += in_unit(value);
-        lanes.squares[position % sketch_lanes::count] += product(in_unit(value), in_unit(value));
+        lanes.squares[position % sketch_lanes::count] += unfused_product(in_unit(value), in_unit(value));
     }
 
     bool hashes_values_;
     tensor_sketch found_;
     std::array<sketch_lanes, band_count> lanes_{};
 };
-
-/// The one that is stored, or else a new one.
-inline shared_sketch sketch_of(const tensor& values, const pass_settings& settings = {}) {
-    if (is_sketched(values)) return data_of(values).source->fingerprint()->sketch();
-    std::vector<erased_metric> metrics;
-    metrics.push_back(erased_metric::of(sketch_metric(is_exact(values.type()))));
-    run_pass(values, values, metrics, settings);
-    return std::make_shared<const tensor_sketch>(metrics[0].as<sketch_metric>().value());
-}
 
 }  // namespace assay::inline ASSAY_ABI::detail

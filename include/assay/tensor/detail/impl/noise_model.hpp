@@ -36,8 +36,7 @@ inline std::string row_excess_text(const tensor_statistics& measured, const erro
     const row_statistics& rows = *measured.rows;
     const double slack = underflow / rows.scale;
     if (rows.typical > allowed.typical_row + slack)
-        return over_limit_text(rows.width != 0 ? "the typical row's rel_l2" : "beside the largest values, rel_l2",
-                               rows.typical, allowed.typical_row + slack);
+        return over_limit_text("the typical row's rel_l2", rows.typical, allowed.typical_row + slack);
     if (rows.worst <= allowed.worst_row + slack) return {};
     return over_limit_text(concat({"in row ", std::to_string(rows.worst_row), ", rel_l2"}), rows.worst,
                            allowed.worst_row + slack);

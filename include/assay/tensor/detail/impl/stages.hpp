@@ -97,10 +97,10 @@ inline void measure_sketches(const tensor& actual, const tensor& expected,
                              is_complex(other.type()) || is_complex(expected.type())};
     };
     made.sketches = std::make_shared<const sketched_pair>(paired(actual));
-    made.statistics = estimate_statistics(*made.sketches, expected);
+    made.statistics = estimate_statistics(*made.sketches, expected.size());
     for (std::size_t i = 0; i < shown.size(); ++i) {
         if (shown[i].use == control_use::used)
-            shown[i] = control_shown_by(estimate_statistics(paired(*controls[i]), expected));
+            shown[i] = control_shown_by(estimate_statistics(paired(*controls[i]), expected.size()));
     }
 }
 

@@ -36,7 +36,7 @@ inline bool is_doubtful_failure(const measured_values& measured, const ruling& r
 }
 
 inline constexpr std::string_view estimates_caveat =
-    "rel_l2 is good to 25%, max_abs_err is a lower bound, and a few wrong elements can hide in the noise of the rest";
+    "rel_l2 is good to 25%, max_abs_err may be far too low, and a fault in a few elements or rows can pass";
 
 constexpr std::string_view control_problem(control_use use) noexcept {
     switch (use) {

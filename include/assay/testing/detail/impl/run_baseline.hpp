@@ -28,9 +28,18 @@ inline report compare_run_with_file(const dump_run& actual, const std::filesyste
     return made;
 }
 
+inline bool has_noise(const report& made) {
+    for (std::size_t i = 0; i < made.rows.size(); ++i) {
+        if (made.cell(i, "noise").known()) return true;
+    }
+    return false;
+}
+
 /// The report is of the run against its new baseline, or says why there is none.
 inline report update_run_baseline(const dump_run& actual, const std::filesystem::path& file,
                                   const dump_options& options) {
+    if (options.names.rename)
+        throw error("a baseline is written under the run's own names, so not while they are renamed");
     report made;
     if (compare_dumps(actual, actual, made, options).outcome() != verdict::pass) {
         made.summary.notes.emplace_back("No baseline was written, since this run would fail against itself");
@@ -40,6 +49,7 @@ inline report update_run_baseline(const dump_run& actual, const std::filesystem:
     if (fingerprint(actual, file, made, options).outcome() != verdict::pass) return made;
     made = compare_run_with_file(actual, file, options);
     made.summary.notes.push_back("Wrote the baseline " + full_path_text(file));
+    made.summary.fields.push_back({"baseline_written", path_text(file)});
     return made;
 }
 
@@ -52,7 +62,10 @@ ASSAY_API summary compare_run_with_baseline(const dump_run& actual, const std::o
     report made =
         found ? compare_run_with_file(actual, *found, options) : unusable_baseline(own_path, "there is no baseline");
     if (made.summary.outcome() != verdict::pass && baseline_updates_wanted()) {
+        const bool loses_noise = options.controls.empty() && has_noise(made);
         made = update_run_baseline(actual, own_path, options);
+        if (loses_noise)
+            made.summary.warnings.emplace_back("the old baseline had the noise of controls, and this run gave none");
     } else if (made.summary.outcome() != verdict::pass) {
         made.summary.notes.push_back("To accept this result, " + how_to_accept(own_path));
     }
