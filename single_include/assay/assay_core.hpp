@@ -868,7 +868,7 @@ inline std::string counted(std::uint64_t count, std::string_view noun) {
 
 /// "2.5x", "91,300x"
 inline std::string ratio_text(double ratio, int digits = 3) {
-    if (!(ratio >= 100 && ratio < 1e9)) return rounded_text(ratio, digits) + "x";
+    if (!is_finite(ratio) || ratio < 100 || ratio >= 1e9) return rounded_text(ratio, digits) + "x";
     const double step = ratio < 1000 ? 1 : std::pow(10.0, std::floor(std::log10(ratio)) - 2);
     return count_text(static_cast<std::uint64_t>(std::round(ratio / step) * step)) + "x";
 }
@@ -3059,11 +3059,11 @@ struct nonfinite_statistics {
 /// huge values do not hide the other rows, and rows near zero raise no alarm. A row is the last axes, 16 elements at
 /// least.
 struct row_statistics {
-    std::uint64_t width = 0;  ///< 0 against a fingerprint, which knows only `typical`: of all but the largest values.
+    std::uint64_t width = 0;  ///< 0 against a fingerprint, which knows only `scale` and `typical`.
     double scale = 0;         ///< The root mean square of a typical row's elements, to within a factor of two.
     double typical = 0;       ///< The root mean square of the rows' errors.
     double worst = 0;
-    std::uint64_t worst_row = 0;
+    std::uint64_t worst_index = 0;  ///< Of that row.
 };
 
 struct tensor_statistics : error_statistics {
@@ -3112,7 +3112,7 @@ struct pair_context {
     std::optional<dtype> compute{};         ///< The precision that the user named, if any.
     std::optional<measured_noise> noise{};  ///< Set for judge() when controls say something of this tensor.
     /// Set when the sides are updates to weights: the error that rounding the weights themselves leaves in an element.
-    std::optional<double> update_step{};
+    std::optional<double> update_rounding{};
 
     /// The coarsest of the three. Integers on both sides stay exact.
     [[nodiscard]] constexpr dtype precision() const noexcept {
@@ -7260,6 +7260,15 @@ struct band_sketch {
     [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
 };
 
+/// The sketch of a tensor whose huge rows were shrunk to the length `radius`, so that they hide no others.
+struct clipped_sketch {
+    static constexpr std::size_t width = 64;
+
+    double radius = 0;  ///< 0 unless a few rows carry most of the norm. There are then no sums.
+    double norm = 0;
+    std::vector<double> weighted{};
+};
+
 /// The sums are linear in the elements, so the difference of two sketches is the sketch of the error.
 struct tensor_sketch {
     std::uint64_t nans = 0;
@@ -7267,6 +7276,7 @@ struct tensor_sketch {
     std::uint64_t nonfinite_places = 0;  ///< A hash of their positions and kinds.
     std::uint64_t exact_values = 0;      ///< A hash of all elements, if they are of an exact type.
     std::array<band_sketch, band_count> bands{};
+    clipped_sketch clipped{};
 
     /// How many weighted sums each band with elements has.
     [[nodiscard]] std::size_t width() const noexcept {
@@ -7344,6 +7354,8 @@ void for_each_figure(Sketch& sketch, Visit visit) {
         visit(band.places);
         for (auto* number : {&band.max, &band.min, &band.least, &band.sum, &band.squares}) visit(*number);
     }
+    visit(sketch.clipped.radius);
+    visit(sketch.clipped.norm);
 }
 
 inline std::string bytes_of(const tensor_sketch& sketch) {
@@ -7356,6 +7368,7 @@ inline std::string bytes_of(const tensor_sketch& sketch) {
     for (const band_sketch& band : sketch.bands) {
         for (const double sum : band.weighted) put(sum);
     }
+    for (const double sum : sketch.clipped.weighted) put(sum);
     return bytes;
 }
 
@@ -7385,6 +7398,8 @@ inline std::optional<tensor_sketch> sketch_from(std::string_view bytes, std::uin
         for (double& sum : band.weighted) get(sum);
         is_sound = is_sound && band.min <= band.max && band.squares >= 0;
     }
+    read.clipped.weighted.resize(read.clipped.radius != 0 ? clipped_sketch::width : 0);
+    for (double& sum : read.clipped.weighted) get(sum);
     return is_sound && bytes.empty() && size == 0 ? std::optional(std::move(read)) : std::nullopt;
 }
 
@@ -7715,6 +7730,414 @@ private:
     std::filesystem::path path_;
     std::string name_;
     file turn_;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/measure/totals.hpp
+/// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// fraction · 2^exponent, so that the squares of 1e200 and of 1e-200 can be summed.
+struct scaled_real {
+    double fraction = 0;
+    int exponent = 0;
+
+    void add(const scaled_real& other) noexcept {
+        if (other.exponent == exponent) {
+            fraction += other.fraction;
+        } else if (other.fraction != 0) {
+            const int common = fraction == 0 ? other.exponent : larger(exponent, other.exponent);
+            fraction = std::ldexp(fraction, exponent - common) + std::ldexp(other.fraction, other.exponent - common);
+            exponent = common;
+        }
+    }
+
+    /// The exponent of a sum of squares is even.
+    [[nodiscard]] scaled_real root() const noexcept { return {std::sqrt(fraction), exponent / 2}; }
+    [[nodiscard]] double value() const noexcept { return exponent == 0 ? fraction : std::ldexp(fraction, exponent); }
+    [[nodiscard]] double over(const scaled_real& divisor) const noexcept {
+        return scaled_real{fraction / divisor.fraction, exponent - divisor.exponent}.value();
+    }
+};
+
+struct side_totals {
+    double max = 0;
+    double min = 0;
+    scaled_real sum{};
+    scaled_real squares{};
+
+    [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
+
+    void merge(const side_totals& later) noexcept {
+        max = larger(max, later.max);
+        min = smaller(min, later.min);
+        sum.add(later.sum);
+        squares.add(later.squares);
+    }
+};
+
+struct totals {
+    std::uint64_t count = 0;
+    side_totals actual{};
+    side_totals expected{};
+    scaled_real products{};
+    scaled_real error_squares{};
+    double max_relative = 0;
+    std::uint64_t beyond_1e_3 = 0;
+    std::uint64_t beyond_5e_3 = 0;
+    std::uint64_t expected_zeros = 0;
+    double max_error = 0;
+    element_pair worst{};
+
+    void merge(const totals& later) noexcept {
+        if (later.count == 0) return;
+        if (count == 0) {
+            *this = later;
+            return;
+        }
+        count += later.count;
+        actual.merge(later.actual);
+        expected.merge(later.expected);
+        products.add(later.products);
+        error_squares.add(later.error_squares);
+        max_relative = larger(max_relative, later.max_relative);
+        beyond_1e_3 += later.beyond_1e_3;
+        beyond_5e_3 += later.beyond_5e_3;
+        expected_zeros += later.expected_zeros;
+        if (later.max_error > max_error) {
+            max_error = later.max_error;
+            worst = later.worst;
+        }
+    }
+};
+
+/// Exact for any finite values: each side, and the error, is scaled to about 1 before it is squared.
+/// The extremes and the sum of complex elements are those of their moduli.
+template <class Work>
+totals careful_totals(const tensor_block<Work>& next) noexcept {
+    totals found{next.size()};
+    const auto ordered = [&](const Work& number) { return next.hints.complex ? magnitude(number) : real_part(number); };
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        const double a = ordered(next.actual[i]);
+        const double e = ordered(next.expected[i]);
+        const double error = distance(next.actual[i], next.expected[i]);
+        found.actual = {i == 0 ? a : larger(found.actual.max, a), i == 0 ? a : smaller(found.actual.min, a)};
+        found.expected = {i == 0 ? e : larger(found.expected.max, e), i == 0 ? e : smaller(found.expected.min, e)};
+        if (i == 0 || error > found.max_error) {
+            found.max_error = error;
+            found.worst = next.pair_at(i);
+        }
+        if (e != 0) found.max_relative = larger(found.max_relative, error / std::abs(e));
+        found.expected_zeros += e == 0 ? 1U : 0U;
+        found.beyond_1e_3 += error != 0 && error >= 1e-3 * std::abs(e) ? 1U : 0U;
+        found.beyond_5e_3 += error != 0 && error >= 5e-3 * std::abs(e) ? 1U : 0U;
+    }
+    const auto exponent_of = [](double size) { return size == 0 ? 0 : larger(-1000, smaller(1000, std::ilogb(size))); };
+    const int a_exponent = exponent_of(found.actual.largest_magnitude());
+    const int e_exponent = exponent_of(found.expected.largest_magnitude());
+    const int error_exponent = exponent_of(found.max_error);
+    const double a_scale = std::ldexp(1.0, -a_exponent);
+    const double e_scale = std::ldexp(1.0, -e_exponent);
+    const double error_scale = std::ldexp(1.0, -error_exponent);
+    kernel_sums sums;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        const element_pair both = next.pair_at(i);
+        const double a = ordered(next.actual[i]) * a_scale;
+        const double e = ordered(next.expected[i]) * e_scale;
+        const double error = distance(next.actual[i], next.expected[i]) * error_scale;
+        sums.actual += a;
+        sums.expected += e;
+        sums.actual_squares += a * a;
+        sums.expected_squares += e * e;
+        sums.products += (both.actual.real * a_scale) * (both.expected.real * e_scale) +
+                         (both.actual.imag * a_scale) * (both.expected.imag * e_scale);
+        sums.error_squares += error * error;
+    }
+    found.actual.sum = {sums.actual, a_exponent};
+    found.expected.sum = {sums.expected, e_exponent};
+    found.actual.squares = {sums.actual_squares, 2 * a_exponent};
+    found.expected.squares = {sums.expected_squares, 2 * e_exponent};
+    found.products = {sums.products, a_exponent + e_exponent};
+    found.error_squares = {sums.error_squares, 2 * error_exponent};
+    return found;
+}
+
+template <class Work>
+tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, std::size_t count) noexcept {
+    return {whole.actual.subspan(first, count), whole.expected.subspan(first, count), whole.offset + first,
+            whole.hints};
+}
+
+/// Finds the first largest error exactly. Only a vector that reaches the kernel's rounded maximum can hold it.
+template <class Real>
+void locate_worst(const tensor_block<Real>& next, bool errors_are_exact, totals& found) noexcept {
+    const auto search = next.hints.kernels->of(next).search_error;
+    const std::size_t lanes = next.hints.kernels->group * sizeof(float) / sizeof(Real);
+    const auto rounded = static_cast<Real>(std::exchange(found.max_error, 0));
+    for (std::size_t at = search(next, 0, rounded); at < next.size(); at = search(next, at + lanes, rounded)) {
+        for (std::size_t i = at; i < at + lanes; ++i) {
+            const double error = distance(next.actual[i], next.expected[i]);
+            if (error <= found.max_error) continue;
+            found.max_error = error;
+            found.worst = next.pair_at(i);
+        }
+        if (errors_are_exact) return;
+    }
+}
+
+/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
+/// The worst element is located only if its error can beat `to_beat`.
+template <class Real>
+std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
+                                   double to_beat) noexcept {
+    const kernel_sums& sums = quick.sums;
+    totals found{next.size(),
+                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
+                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
+                 {sums.products},
+                 {sums.error_squares},
+                 quick.max_relative,
+                 quick.beyond_1e_3,
+                 quick.beyond_5e_3,
+                 quick.expected_zeros,
+                 quick.max_error};
+    const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
+    if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
+        !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
+        return std::nullopt;
+    }
+    // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
+    const bool errors_are_exact = std::same_as<Real, double> || found.max_relative < 0.5;
+    const double most = errors_are_exact ? found.max_error : found.max_error * (1 + 0x1p-23);
+    found.worst = next.pair_at(0);
+    if (most > to_beat) locate_worst(next, errors_are_exact, found);
+    return found;
+}
+
+template <class Work>
+bool all_finite(const tensor_block<Work>& next) noexcept {
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) return false;
+    }
+    return true;
+}
+
+/// Nothing if the block holds a value that is not finite.
+template <class Work>
+std::optional<totals> block_totals(const tensor_block<Work>& next, double to_beat) noexcept {
+    std::optional<totals> found;
+    if constexpr (!std::same_as<Work, element>) {
+        const kernel_set& kernels = *next.hints.kernels;
+        const tensor_block<Work> groups = part_of(next, 0, kernels.in_whole_groups(next.size()));
+        if (groups.size() != 0 && kernels.of(next).totals != nullptr)
+            found = quick_totals(groups, kernels.of(next).totals(groups), to_beat);
+    }
+    const auto done = static_cast<std::size_t>(found ? found->count : 0);
+    if (found && done == next.size()) return found;
+    const tensor_block<Work> left = part_of(next, done, next.size() - done);
+    if (!all_finite(left)) return std::nullopt;
+    if (!found) found.emplace();
+    found->merge(careful_totals(left));
+    return found;
+}
+
+/// The totals of the finite pairs whose expected value `wanted` accepts.
+template <class Work, class Predicate>
+totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
+    std::array<Work, block_size> actual;
+    std::array<Work, block_size> expected;
+    std::array<std::uint16_t, block_size> places;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        actual[kept] = next.actual[i];
+        expected[kept] = next.expected[i];
+        places[kept] = static_cast<std::uint16_t>(i);
+        kept += is_finite(actual[kept]) && is_finite(expected[kept]) && wanted(real_part(expected[kept])) ? 1U : 0U;
+    }
+    if (kept == 0) return {};
+    totals found =
+        *block_totals(tensor_block<Work>{{actual.data(), kept}, {expected.data(), kept}, 0, next.hints}, to_beat);
+    found.worst.position = next.offset + places[static_cast<std::size_t>(found.worst.position)];
+    return found;
+}
+
+inline error_statistics statistics_of(const totals& sums) noexcept {
+    if (sums.count == 0) return {};
+    const auto count = static_cast<double>(sums.count);
+    const auto side = [&](const side_totals& of) {
+        return side_statistics{of.max, of.min, of.sum.over({count}), of.squares.root().value()};
+    };
+    const scaled_real actual_norm = sums.actual.squares.root();
+    const scaled_real expected_norm = sums.expected.squares.root();
+    const scaled_real norms{actual_norm.fraction * expected_norm.fraction,
+                            actual_norm.exponent + expected_norm.exponent};
+    const scaled_real euclidean = sums.error_squares.root();
+    const bool equal = sums.max_error == 0;
+    return {sums.count,
+            side(sums.actual),
+            side(sums.expected),
+            equal                 ? 1
+            : norms.fraction == 0 ? quiet_nan
+                                  : larger(-1.0, smaller(1.0, sums.products.over(norms))),
+            euclidean.value(),
+            equal                         ? 0
+            : expected_norm.fraction == 0 ? infinity
+                                          : euclidean.over(expected_norm),
+            sums.max_error,
+            sums.max_relative,
+            static_cast<double>(sums.count - sums.beyond_1e_3) / count,
+            static_cast<double>(sums.count - sums.beyond_5e_3) / count,
+            sums.expected_zeros,
+            sums.worst};
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/fingerprint/sketch_metric.hpp
+/// Sums up the bands of a sketch in one pass.
+
+#include <array>
+#include <cmath>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Volatile keeps a compiler from fusing it with an addition, or reordering sums, which only some platforms do.
+inline double unfused_product(double a, double b) noexcept {
+    const volatile double rounded = a * b;
+    return rounded;
+}
+
+inline double total_in_order(const std::array<double, sketch_lanes::count>& lanes) noexcept {
+    volatile double total = 0;
+    for (const double each : lanes) total = total + each;
+    return total;
+}
+
+/// It looks only at the expected side.
+class sketch_metric {
+public:
+    explicit sketch_metric(bool hashes_values) noexcept : hashes_values_(hashes_values) {}
+
+    template <class Work>
+    void add(const tensor_block<Work>& next) noexcept {
+        std::size_t done = 0;
+        if constexpr (std::same_as<Work, float>) done = add_quickly(next);
+        for (; done < next.size(); ++done)
+            add_one(next.offset + done, element{next.expected[done]}, next.hints.complex);
+        for (std::size_t i = 0; hashes_values_ && i < next.size(); ++i)
+            found_.exact_values += hash_of(next.offset + i, element{next.expected[i]});
+    }
+
+    void merge(const sketch_metric& later) noexcept {
+        found_.nans += later.found_.nans;
+        found_.infinities += later.found_.infinities;
+        found_.nonfinite_places += later.found_.nonfinite_places;
+        found_.exact_values += later.found_.exact_values;
+        for (std::size_t band = 0; band < band_count; ++band) {
+            const band_sketch& more = later.found_.bands[band];
+            if (more.count == 0) continue;
+            count_in(found_.bands[band], more.count, {more.max, more.min}, more.least);
+            found_.bands[band].places += more.places;
+            add_each(lanes_[band].weighted, later.lanes_[band].weighted);
+            add_each(lanes_[band].sums, later.lanes_[band].sums);
+            add_each(lanes_[band].squares, later.lanes_[band].squares);
+        }
+    }
+
+    [[nodiscard]] tensor_sketch value() const {
+        tensor_sketch made = found_;
+        for (std::size_t index = 0; index < band_count; ++index) {
+            band_sketch& band = made.bands[index];
+            if (band.count == 0) continue;
+            const sketch_lanes& lanes = lanes_[index];
+            band.weighted.resize(made.width());
+            for (std::size_t i = 0; i < lanes.weighted.size(); ++i)
+                band.weighted[i % band.weighted.size()] += lanes.weighted[i];
+            band.sum = total_in_order(lanes.sums);
+            band.squares = total_in_order(lanes.squares);
+            // Which of two zeros is the larger depends on the path.
+            for (double* extreme : {&band.max, &band.min}) *extreme = magnitude_bits(*extreme) == 0 ? 0 : *extreme;
+        }
+        return made;
+    }
+
+private:
+    /// Imaginary parts count as elements from this position on.
+    static constexpr std::uint64_t first_imaginary = std::uint64_t{1} << 60U;
+
+    /// No element has both an imaginary part and a rest.
+    static std::uint64_t hash_of(std::uint64_t position, const element& number) noexcept {
+        const auto bits = [](double part) { return magnitude_bits(part) == 0 ? 0 : bits_of(part); };
+        return scrambled(scrambled(scrambled(position) ^ bits(number.real)) ^ bits(number.imag + number.rest));
+    }
+
+    /// std::hypot() differs between platforms.
+    static double modulus(const element& number) noexcept {
+        const double most = larger(std::abs(number.real), std::abs(number.imag));
+        const double ratio = most == 0 ? 0 : smaller(std::abs(number.real), std::abs(number.imag)) / most;
+        return smaller(unfused_product(most, std::sqrt(1 + unfused_product(ratio, ratio))), facts(dtype::f64).largest);
+    }
+
+    template <std::size_t Size>
+    static void add_each(std::array<double, Size>& sums, const std::array<double, Size>& more) noexcept {
+        for (std::size_t i = 0; i < Size; ++i) sums[i] += more[i];
+    }
+
+    static void count_in(band_sketch& band, std::uint64_t count, value_range range, double least) noexcept {
+        const bool is_first = band.count == 0;
+        band.max = is_first ? range.max : larger(band.max, range.max);
+        band.min = is_first ? range.min : smaller(band.min, range.min);
+        band.least = is_first ? least : smaller(band.least, least);
+        band.count += count;
+    }
+
+    static void add_weighted(sketch_lanes& lanes, std::uint64_t position, double value) noexcept {
+        const run_placement place(position / sketch_width);
+        const std::size_t at = position % sketch_width;
+        lanes.weighted[place.first_sum + at] += unfused_product(value, place.weights[at] * place.sign);
+    }
+
+    /// Returns how many elements the kernel took.
+    std::size_t add_quickly(const tensor_block<float>& next) noexcept {
+        const auto kernel = next.hints.kernels->add_to_sketch;
+        const std::size_t count = next.size() / sketch_width * sketch_width;
+        value_range range;
+        if (kernel == nullptr || count == 0 || !kernel(part_of(next, 0, count), lanes_[0], range)) return 0;
+        count_in(found_.bands[0], count, range, 0);
+        return count;
+    }
+
+    void add_one(std::uint64_t position, const element& number, bool is_complex) noexcept {
+        if (!is_finite(number)) {
+            ++(is_nan(number) ? found_.nans : found_.infinities);
+            found_.nonfinite_places += is_nan(number) ? scrambled(position) : hash_of(position, number);
+            return;
+        }
+        const double value = is_complex ? modulus(number) : number.real;
+        const double size = std::abs(value);
+        const std::size_t band = size < band_ends[0] ? 0 : size < band_ends[1] ? 1 : 2;
+        count_in(found_.bands[band], 1, {value, value}, band == 0 ? 0 : size);
+        if (band != 0) found_.bands[band].places += scrambled(position);
+
+        sketch_lanes& lanes = lanes_[band];
+        const auto in_unit = [&](double part) { return band == 2 ? unfused_product(part, last_band_unit) : part; };
+        add_weighted(lanes, position, in_unit(number.real));
+        if (is_complex) add_weighted(lanes, first_imaginary + position, in_unit(number.imag));
+        lanes.sums[position % sketch_lanes::count] += in_unit(value);
+        lanes.squares[position % sketch_lanes::count] += unfused_product(in_unit(value), in_unit(value));
+    }
+
+    bool hashes_values_;
+    tensor_sketch found_;
+    std::array<sketch_lanes, band_count> lanes_{};
 };
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -8577,411 +9000,303 @@ inline void run_pass(const tensor& actual, const tensor& expected, std::vector<e
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/measure/totals.hpp
-/// Running totals over pairs of finite elements, and the two ways to get those of a block: quick and careful.
+// ---- assay/tensor/detail/measure/row_metric.hpp
+/// Works out row_statistics in one pass, in memory that does not grow with the rows.
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <optional>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-/// fraction · 2^exponent, so that the squares of 1e200 and of 1e-200 can be summed.
-struct scaled_real {
-    double fraction = 0;
-    int exponent = 0;
-
-    void add(const scaled_real& other) noexcept {
-        if (other.exponent == exponent) {
-            fraction += other.fraction;
-        } else if (other.fraction != 0) {
-            const int common = fraction == 0 ? other.exponent : larger(exponent, other.exponent);
-            fraction = std::ldexp(fraction, exponent - common) + std::ldexp(other.fraction, other.exponent - common);
-            exponent = common;
-        }
-    }
-
-    /// The exponent of a sum of squares is even.
-    [[nodiscard]] scaled_real root() const noexcept { return {std::sqrt(fraction), exponent / 2}; }
-    [[nodiscard]] double value() const noexcept { return exponent == 0 ? fraction : std::ldexp(fraction, exponent); }
-    [[nodiscard]] double over(const scaled_real& divisor) const noexcept {
-        return scaled_real{fraction / divisor.fraction, exponent - divisor.exponent}.value();
-    }
-};
-
-struct side_totals {
-    double max = 0;
-    double min = 0;
-    scaled_real sum{};
-    scaled_real squares{};
-
-    [[nodiscard]] double largest_magnitude() const noexcept { return larger(max, -min); }
-
-    void merge(const side_totals& later) noexcept {
-        max = larger(max, later.max);
-        min = smaller(min, later.min);
-        sum.add(later.sum);
-        squares.add(later.squares);
-    }
-};
-
-struct totals {
-    std::uint64_t count = 0;
-    side_totals actual{};
-    side_totals expected{};
-    scaled_real products{};
-    scaled_real error_squares{};
-    double max_relative = 0;
-    std::uint64_t beyond_1e_3 = 0;
-    std::uint64_t beyond_5e_3 = 0;
-    std::uint64_t expected_zeros = 0;
-    double max_error = 0;
-    element_pair worst{};
-
-    void merge(const totals& later) noexcept {
-        if (later.count == 0) return;
-        if (count == 0) {
-            *this = later;
-            return;
-        }
-        count += later.count;
-        actual.merge(later.actual);
-        expected.merge(later.expected);
-        products.add(later.products);
-        error_squares.add(later.error_squares);
-        max_relative = larger(max_relative, later.max_relative);
-        beyond_1e_3 += later.beyond_1e_3;
-        beyond_5e_3 += later.beyond_5e_3;
-        expected_zeros += later.expected_zeros;
-        if (later.max_error > max_error) {
-            max_error = later.max_error;
-            worst = later.worst;
-        }
-    }
-};
-
-/// Exact for any finite values: each side, and the error, is scaled to about 1 before it is squared.
-/// The extremes and the sum of complex elements are those of their moduli.
-template <class Work>
-totals careful_totals(const tensor_block<Work>& next) noexcept {
-    totals found{next.size()};
-    const auto ordered = [&](const Work& number) { return next.hints.complex ? magnitude(number) : real_part(number); };
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        const double a = ordered(next.actual[i]);
-        const double e = ordered(next.expected[i]);
-        const double error = distance(next.actual[i], next.expected[i]);
-        found.actual = {i == 0 ? a : larger(found.actual.max, a), i == 0 ? a : smaller(found.actual.min, a)};
-        found.expected = {i == 0 ? e : larger(found.expected.max, e), i == 0 ? e : smaller(found.expected.min, e)};
-        if (i == 0 || error > found.max_error) {
-            found.max_error = error;
-            found.worst = next.pair_at(i);
-        }
-        if (e != 0) found.max_relative = larger(found.max_relative, error / std::abs(e));
-        found.expected_zeros += e == 0 ? 1U : 0U;
-        found.beyond_1e_3 += error != 0 && error >= 1e-3 * std::abs(e) ? 1U : 0U;
-        found.beyond_5e_3 += error != 0 && error >= 5e-3 * std::abs(e) ? 1U : 0U;
-    }
-    const auto exponent_of = [](double size) { return size == 0 ? 0 : larger(-1000, smaller(1000, std::ilogb(size))); };
-    const int a_exponent = exponent_of(found.actual.largest_magnitude());
-    const int e_exponent = exponent_of(found.expected.largest_magnitude());
-    const int error_exponent = exponent_of(found.max_error);
-    const double a_scale = std::ldexp(1.0, -a_exponent);
-    const double e_scale = std::ldexp(1.0, -e_exponent);
-    const double error_scale = std::ldexp(1.0, -error_exponent);
-    kernel_sums sums;
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        const element_pair both = next.pair_at(i);
-        const double a = ordered(next.actual[i]) * a_scale;
-        const double e = ordered(next.expected[i]) * e_scale;
-        const double error = distance(next.actual[i], next.expected[i]) * error_scale;
-        sums.actual += a;
-        sums.expected += e;
-        sums.actual_squares += a * a;
-        sums.expected_squares += e * e;
-        sums.products += (both.actual.real * a_scale) * (both.expected.real * e_scale) +
-                         (both.actual.imag * a_scale) * (both.expected.imag * e_scale);
-        sums.error_squares += error * error;
-    }
-    found.actual.sum = {sums.actual, a_exponent};
-    found.expected.sum = {sums.expected, e_exponent};
-    found.actual.squares = {sums.actual_squares, 2 * a_exponent};
-    found.expected.squares = {sums.expected_squares, 2 * e_exponent};
-    found.products = {sums.products, a_exponent + e_exponent};
-    found.error_squares = {sums.error_squares, 2 * error_exponent};
-    return found;
-}
-
-template <class Work>
-tensor_block<Work> part_of(const tensor_block<Work>& whole, std::size_t first, std::size_t count) noexcept {
-    return {whole.actual.subspan(first, count), whole.expected.subspan(first, count), whole.offset + first,
-            whole.hints};
-}
-
-/// Finds the first largest error exactly. Only a vector that reaches the kernel's rounded maximum can hold it.
-template <class Real>
-void locate_worst(const tensor_block<Real>& next, bool errors_are_exact, totals& found) noexcept {
-    const auto search = next.hints.kernels->of(next).search_error;
-    const std::size_t lanes = next.hints.kernels->group * sizeof(float) / sizeof(Real);
-    const auto rounded = static_cast<Real>(std::exchange(found.max_error, 0));
-    for (std::size_t at = search(next, 0, rounded); at < next.size(); at = search(next, at + lanes, rounded)) {
-        for (std::size_t i = at; i < at + lanes; ++i) {
-            const double error = distance(next.actual[i], next.expected[i]);
-            if (error <= found.max_error) continue;
-            found.max_error = error;
-            found.worst = next.pair_at(i);
-        }
-        if (errors_are_exact) return;
-    }
-}
-
-/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
-/// The worst element is located only if its error can beat `to_beat`.
-template <class Real>
-std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
-                                   double to_beat) noexcept {
-    const kernel_sums& sums = quick.sums;
-    totals found{next.size(),
-                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
-                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
-                 {sums.products},
-                 {sums.error_squares},
-                 quick.max_relative,
-                 quick.beyond_1e_3,
-                 quick.beyond_5e_3,
-                 quick.expected_zeros,
-                 quick.max_error};
-    const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
-    if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
-        !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
-        return std::nullopt;
-    }
-    // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
-    const bool errors_are_exact = std::same_as<Real, double> || found.max_relative < 0.5;
-    const double most = errors_are_exact ? found.max_error : found.max_error * (1 + 0x1p-23);
-    found.worst = next.pair_at(0);
-    if (most > to_beat) locate_worst(next, errors_are_exact, found);
-    return found;
-}
-
-template <class Work>
-bool all_finite(const tensor_block<Work>& next) noexcept {
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        if (!is_finite(next.actual[i]) || !is_finite(next.expected[i])) return false;
-    }
-    return true;
-}
-
-/// Nothing if the block holds a value that is not finite.
-template <class Work>
-std::optional<totals> block_totals(const tensor_block<Work>& next, double to_beat) noexcept {
-    std::optional<totals> found;
-    if constexpr (!std::same_as<Work, element>) {
-        const kernel_set& kernels = *next.hints.kernels;
-        const tensor_block<Work> groups = part_of(next, 0, kernels.in_whole_groups(next.size()));
-        if (groups.size() != 0 && kernels.of(next).totals != nullptr)
-            found = quick_totals(groups, kernels.of(next).totals(groups), to_beat);
-    }
-    const auto done = static_cast<std::size_t>(found ? found->count : 0);
-    if (found && done == next.size()) return found;
-    const tensor_block<Work> left = part_of(next, done, next.size() - done);
-    if (!all_finite(left)) return std::nullopt;
-    if (!found) found.emplace();
-    found->merge(careful_totals(left));
-    return found;
-}
-
-/// The totals of the finite pairs whose expected value `wanted` accepts.
-template <class Work, class Predicate>
-totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
-    std::array<Work, block_size> actual;
-    std::array<Work, block_size> expected;
-    std::array<std::uint16_t, block_size> places;
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < next.size(); ++i) {
-        actual[kept] = next.actual[i];
-        expected[kept] = next.expected[i];
-        places[kept] = static_cast<std::uint16_t>(i);
-        kept += is_finite(actual[kept]) && is_finite(expected[kept]) && wanted(real_part(expected[kept])) ? 1U : 0U;
-    }
-    if (kept == 0) return {};
-    totals found =
-        *block_totals(tensor_block<Work>{{actual.data(), kept}, {expected.data(), kept}, 0, next.hints}, to_beat);
-    found.worst.position = next.offset + places[static_cast<std::size_t>(found.worst.position)];
-    return found;
-}
-
-inline error_statistics statistics_of(const totals& sums) noexcept {
-    if (sums.count == 0) return {};
-    const auto count = static_cast<double>(sums.count);
-    const auto side = [&](const side_totals& of) {
-        return side_statistics{of.max, of.min, of.sum.over({count}), of.squares.root().value()};
-    };
-    const scaled_real actual_norm = sums.actual.squares.root();
-    const scaled_real expected_norm = sums.expected.squares.root();
-    const scaled_real norms{actual_norm.fraction * expected_norm.fraction,
-                            actual_norm.exponent + expected_norm.exponent};
-    const scaled_real euclidean = sums.error_squares.root();
-    const bool equal = sums.max_error == 0;
-    return {sums.count,
-            side(sums.actual),
-            side(sums.expected),
-            equal                 ? 1
-            : norms.fraction == 0 ? quiet_nan
-                                  : larger(-1.0, smaller(1.0, sums.products.over(norms))),
-            euclidean.value(),
-            equal                         ? 0
-            : expected_norm.fraction == 0 ? infinity
-                                          : euclidean.over(expected_norm),
-            sums.max_error,
-            sums.max_relative,
-            static_cast<double>(sums.count - sums.beyond_1e_3) / count,
-            static_cast<double>(sums.count - sums.beyond_5e_3) / count,
-            sums.expected_zeros,
-            sums.worst};
-}
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
-// ---- assay/tensor/detail/fingerprint/sketch_metric.hpp
-/// Makes the sketch of a tensor in one pass.
-
-#include <array>
-#include <cmath>
-#include <memory>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// It looks only at the expected side.
-class sketch_metric {
+inline constexpr std::uint64_t many_in_a_row = 16;
+
+/// The elements in a row of a tensor: its last axes, as few as make 16 elements. 0 unless it has two such rows.
+inline std::uint64_t row_width(const extents& shape, std::uint64_t size) noexcept {
+    std::uint64_t width = 1;
+    for (auto axis = shape.rbegin(); axis != shape.rend() && width < many_in_a_row; ++axis)
+        width *= static_cast<std::uint64_t>(*axis);
+    return width < many_in_a_row || size < 2 * width ? 0 : width;
+}
+
+/// Over the positions that are finite on both sides.
+template <class Work>
+square_sums squares_of(const tensor_block<Work>& next) noexcept {
+    square_sums sums;
+    std::size_t done = 0;
+    if constexpr (!std::same_as<Work, element>) {
+        const kernel_set& kernels = *next.hints.kernels;
+        if (kernels.of(next).squares != nullptr) {
+            done = kernels.in_whole_groups(next.size());
+            sums = kernels.of(next).squares(next, done);
+        }
+        // Squares of floats overflow and underflow long before their values do.
+        if (!is_finite(sums.error + sums.expected) || sums.expected < 1e-20) {
+            sums = {};
+            done = 0;
+        }
+    }
+    for (; done < next.size(); ++done) {
+        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) {
+            sums.worst = infinity;
+            continue;
+        }
+        const double error = distance(next.actual[done], next.expected[done]);
+        const double size = magnitude(next.expected[done]);
+        sums = {sums.error + error * error, sums.expected + size * size, larger(sums.worst, error * error)};
+    }
+    return sums;
+}
+
+/// A typical row's norm is known only at the end, so rows are kept in classes by the power of two of their norm.
+class row_metric {
 public:
-    explicit sketch_metric(bool hashes_values) noexcept : hashes_values_(hashes_values) {}
+    explicit row_metric(std::uint64_t width) noexcept : width_(width) {}
 
     template <class Work>
-    void add(const tensor_block<Work>& next) noexcept {
-        std::size_t done = 0;
-        if constexpr (std::same_as<Work, float>) done = add_quickly(next);
-        for (; done < next.size(); ++done)
-            add_one(next.offset + done, element{next.expected[done]}, next.hints.complex);
-        for (std::size_t i = 0; hashes_values_ && i < next.size(); ++i) {
-            const element number{next.expected[i]};
-            const auto rest = static_cast<std::uint64_t>(static_cast<std::int64_t>(number.rest));
-            found_.exact_values += scrambled((scrambled(next.offset + i) ^ bits_of(number.real)) + rest);
+    void add(const tensor_block<Work>& next) {
+        if (!std::exchange(started_, true)) {
+            row_ = next.offset / width_;
+            place_ = next.offset % width_;
+            starts_within_row_ = place_ != 0;
+        }
+        tensor_block<Work> part = next;
+        for (std::size_t done = 0; done < next.size();) {
+            const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
+            part.actual = next.actual.subspan(done, count);
+            part.expected = next.expected.subspan(done, count);
+            const square_sums sums = squares_of(part);
+            part.hints.actual.start += count * part.hints.actual.per_element;
+            add_to(open_, sums);
+            add_to(whole_, sums);
+            done += count;
+            place_ += count;
+            if (place_ == width_) close_row(row_++);
         }
     }
 
-    void merge(const sketch_metric& later) noexcept {
-        found_.nans += later.found_.nans;
-        found_.infinities += later.found_.infinities;
-        found_.nonfinite_places += later.found_.nonfinite_places;
-        found_.exact_values += later.found_.exact_values;
-        for (std::size_t band = 0; band < band_count; ++band) {
-            const band_sketch& more = later.found_.bands[band];
-            if (more.count == 0) continue;
-            count_in(found_.bands[band], more.count, {more.max, more.min}, more.least);
-            found_.bands[band].places += more.places;
-            add_each(lanes_[band].weighted, later.lanes_[band].weighted);
-            add_each(lanes_[band].sums, later.lanes_[band].sums);
-            add_each(lanes_[band].squares, later.lanes_[band].squares);
+    void merge(const row_metric& later) {
+        if (later.head_) {
+            add_to(open_, later.head_->sums);
+            close_row(later.head_->row);
         }
+        add_to(open_, later.open_);
+        add_to(whole_, later.whole_);
+        for (const size_class& each : later.classes_) class_of(each.exponent).merge(each);
     }
 
-    [[nodiscard]] tensor_sketch value() const {
-        tensor_sketch made = found_;
-        for (std::size_t index = 0; index < band_count; ++index) {
-            band_sketch& band = made.bands[index];
-            if (band.count == 0) continue;
-            const sketch_lanes& lanes = lanes_[index];
-            band.weighted.resize(made.width());
-            for (std::size_t i = 0; i < lanes.weighted.size(); ++i)
-                band.weighted[i % band.weighted.size()] += lanes.weighted[i];
-            band.sum = total_of(lanes.sums);
-            band.squares = total_of(lanes.squares);
-            // Which of two zeros is the larger depends on the path.
-            for (double* extreme : {&band.max, &band.min}) *extreme = magnitude_bits(*extreme) == 0 ? 0 : *extreme;
+    [[nodiscard]] const square_sums& whole() const noexcept { return whole_; }
+
+    /// Nothing if the expected values are all zero, or beyond the range in which they can be squared.
+    [[nodiscard]] std::optional<row_statistics> value() const noexcept {
+        double rows = 0;
+        double nonzero_rows = 0;
+        for (const size_class& each : classes_) {
+            rows += each.rows;
+            nonzero_rows += each.exponent != of_zero ? each.rows : 0;
         }
-        return made;
+        if (nonzero_rows == 0) return std::nullopt;
+        auto median = classes_.rbegin();
+        for (double above = median->rows; 2 * above <= nonzero_rows; above += median->rows) ++median;
+        const double floor = std::ldexp(1.0, 2 * median->exponent);  // The square of the least norm in that class.
+
+        row_statistics found{width_, std::sqrt(floor / static_cast<double>(width_))};
+        for (const size_class& each : classes_) {
+            const bool is_large = each.exponent >= median->exponent;
+            const spread& errors = is_large ? each.relative : each.absolute;
+            const double unit = is_large ? 1 : floor;
+            found.typical += errors.sum / unit;
+            if (errors.most / unit <= found.worst) continue;
+            found.worst = errors.most / unit;
+            found.worst_index = errors.row;
+        }
+        found.typical = std::sqrt(found.typical / rows);
+        found.worst = std::sqrt(found.worst);
+        return is_finite(found.typical) && is_finite(floor) ? std::optional(found) : std::nullopt;
     }
 
 private:
-    /// Imaginary parts count as elements from this position on.
-    static constexpr std::uint64_t first_imaginary = std::uint64_t{1} << 60U;
+    static constexpr int of_zero = -2000;
 
-    /// Volatile keeps a compiler from fusing it with an addition, or reordering sums, which only some platforms do.
-    static double product(double a, double b) noexcept {
-        const volatile double rounded = a * b;
-        return rounded;
+    /// Of squared errors.
+    struct spread {
+        double sum = 0;
+        double most = 0;
+        std::uint64_t row = 0;  ///< The first with the most.
+
+        void merge(const spread& later) noexcept {
+            *this = {sum + later.sum, larger(most, later.most), later.most > most ? later.row : row};
+        }
+    };
+
+    struct size_class {
+        int exponent = 0;
+        double rows = 0;
+        spread absolute{};
+        spread relative{};
+
+        void merge(const size_class& later) noexcept {
+            rows += later.rows;
+            absolute.merge(later.absolute);
+            relative.merge(later.relative);
+        }
+    };
+
+    struct row_end {
+        square_sums sums;
+        std::uint64_t row;
+    };
+
+    static void add_to(square_sums& sums, const square_sums& more) noexcept {
+        sums = {sums.error + more.error, sums.expected + more.expected, larger(sums.worst, more.worst)};
     }
 
-    static double total_of(const std::array<double, sketch_lanes::count>& lanes) noexcept {
-        volatile double total = 0;
-        for (const double each : lanes) total = total + each;
-        return total;
+    size_class& class_of(int exponent) {
+        // Classes mostly follow each other without a gap.
+        const auto guess =
+            classes_.size() - 1 - static_cast<std::size_t>(classes_.empty() ? 0 : classes_.back().exponent - exponent);
+        if (guess < classes_.size() && classes_[guess].exponent == exponent) return classes_[guess];
+        const auto at = std::find_if(classes_.begin(), classes_.end(),
+                                     [&](const size_class& each) { return each.exponent >= exponent; });
+        return at != classes_.end() && at->exponent == exponent ? *at : *classes_.insert(at, {exponent});
     }
 
-    /// std::hypot() differs between platforms.
-    static double modulus(const element& number) noexcept {
-        const double most = larger(std::abs(number.real), std::abs(number.imag));
-        const double ratio = most == 0 ? 0 : smaller(std::abs(number.real), std::abs(number.imag)) / most;
-        return smaller(product(most, std::sqrt(1 + product(ratio, ratio))), facts(dtype::f64).largest);
-    }
-
-    template <std::size_t Size>
-    static void add_each(std::array<double, Size>& sums, const std::array<double, Size>& more) noexcept {
-        for (std::size_t i = 0; i < Size; ++i) sums[i] += more[i];
-    }
-
-    static void count_in(band_sketch& band, std::uint64_t count, value_range range, double least) noexcept {
-        const bool is_first = band.count == 0;
-        band.max = is_first ? range.max : larger(band.max, range.max);
-        band.min = is_first ? range.min : smaller(band.min, range.min);
-        band.least = is_first ? least : smaller(band.least, least);
-        band.count += count;
-    }
-
-    static void add_weighted(sketch_lanes& lanes, std::uint64_t position, double value) noexcept {
-        const run_placement place(position / sketch_width);
-        const std::size_t at = position % sketch_width;
-        lanes.weighted[place.first_sum + at] += product(value, place.weights[at] * place.sign);
-    }
-
-    /// Returns how many elements the kernel took.
-    std::size_t add_quickly(const tensor_block<float>& next) noexcept {
-        const auto kernel = next.hints.kernels->add_to_sketch;
-        const std::size_t count = next.size() / sketch_width * sketch_width;
-        value_range range;
-        if (kernel == nullptr || count == 0 || !kernel(part_of(next, 0, count), lanes_[0], range)) return 0;
-        count_in(found_.bands[0], count, range, 0);
-        return count;
-    }
-
-    void add_one(std::uint64_t position, const element& number, bool is_complex) noexcept {
-        if (!is_finite(number)) {
-            const std::uint64_t kind = is_nan(number) ? 0 : has_sign_bit(number.real) ? 1 : 2;
-            ++(kind == 0 ? found_.nans : found_.infinities);
-            found_.nonfinite_places += scrambled(4 * position + kind);
+    void close_row(std::uint64_t row) {
+        const square_sums sums = std::exchange(open_, {});
+        place_ = 0;
+        if (std::exchange(starts_within_row_, false)) {
+            head_ = {sums, row};
             return;
         }
-        const double value = is_complex ? modulus(number) : number.real;
-        const double size = std::abs(value);
-        const std::size_t band = size < band_ends[0] ? 0 : size < band_ends[1] ? 1 : 2;
-        count_in(found_.bands[band], 1, {value, value}, band == 0 ? 0 : size);
-        if (band != 0) found_.bands[band].places += scrambled(position);
-
-        sketch_lanes& lanes = lanes_[band];
-        const auto in_unit = [&](double part) { return band == 2 ? product(part, last_band_unit) : part; };
-        add_weighted(lanes, position, in_unit(number.real));
-        if (is_complex) add_weighted(lanes, first_imaginary + position, in_unit(number.imag));
-        lanes.sums[position % sketch_lanes::count] += in_unit(value);
-        lanes.squares[position % sketch_lanes::count] += product(in_unit(value), in_unit(value));
+        const int exponent =
+            sums.expected == 0 ? of_zero : (static_cast<int>(magnitude_bits(sums.expected) >> 52U) - 1023) >> 1;
+        const double relative = sums.expected == 0 ? 0 : sums.error / sums.expected;
+        class_of(exponent).merge({exponent, 1, {sums.error, sums.error, row}, {relative, relative, row}});
     }
 
-    bool hashes_values_;
-    tensor_sketch found_;
-    std::array<sketch_lanes, band_count> lanes_{};
+    std::uint64_t width_;
+    std::uint64_t row_ = 0;
+    std::uint64_t place_ = 0;
+    bool started_ = false;
+    bool starts_within_row_ = false;
+    square_sums open_;
+    square_sums whole_;
+    std::optional<row_end> head_;      // The end of a row that began in an earlier chunk.
+    std::vector<size_class> classes_;  // In order of size.
 };
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
+// ---- assay/tensor/detail/fingerprint/sketch_of.hpp
+/// Makes the sketch of a tensor. A few huge rows, such as a language model's first tokens, would hide all others in it,
+/// so a tensor that has them is sketched once more with those rows shrunk.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+/// Reads whole rows as `Real`.
+template <class Real>
+class row_reader {
+public:
+    row_reader(const tensor& values, std::size_t width, const kernel_set& kernels) noexcept
+        : data_(data_of(values)), width_(width), kernels_(kernels) {}
+
+    /// Appends `count` rows to `values`.
+    void read(std::uint64_t first, std::size_t count, std::vector<Real>& values) {
+        const std::size_t size = count * width_;
+        values.resize(values.size() + size);
+        Real* const room = values.data() + values.size() - size;
+        const Real* widened =
+            widen(data_.stored, data_.source->read(first * width_, size, buffer_), size, room, kernels_);
+        if (widened != room) std::copy_n(widened, size, room);
+    }
+
+    /// The same bits on every platform. It first puts zeros for what is not finite.
+    static double norm_of(std::span<Real> row) noexcept {
+        const double squares = squares_of(row);
+        if (is_finite(squares)) return std::sqrt(squares);
+        for (Real& each : row) each = is_finite(each) ? each : 0;
+        return std::sqrt(squares_of(row));
+    }
+
+private:
+    static double squares_of(std::span<const Real> row) noexcept {
+        const auto square = [](double x) { return std::same_as<Real, float> ? x * x : unfused_product(x, x); };
+        std::array<double, sketch_lanes::count> lanes{};
+        std::size_t done = 0;
+        for (; done + lanes.size() <= row.size(); done += lanes.size()) {
+            for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i] += square(row[done + i]);
+        }
+        for (std::size_t i = 0; done + i < row.size(); ++i) lanes[i] += square(row[done + i]);
+        return total_in_order(lanes);
+    }
+
+    const tensor_data& data_;
+    std::size_t width_;
+    const kernel_set& kernels_;
+    read_buffer buffer_;
+};
+
+/// The norm that two thirds of a sample of the rows stay within. It moves no further than the rows do, so both sides
+/// of a healthy pair shrink their rows alike.
+template <class Real>
+double usual_row_norm(row_reader<Real>& reader, std::uint64_t rows) {
+    const std::uint64_t samples = smaller<std::uint64_t>(rows, 24);
+    std::vector<double> norms;
+    std::vector<Real> row;
+    for (std::uint64_t i = 0; i < samples; ++i) {
+        const std::uint64_t first = rows * i / samples;
+        row.clear();
+        reader.read(first + scrambled(i) % (rows * (i + 1) / samples - first), 1, row);
+        norms.push_back(reader.norm_of(row));
+    }
+    std::sort(norms.begin(), norms.end());
+    return norms[2 * (norms.size() - 1) / 3];
+}
+
+template <class Real>
+clipped_sketch sketch_with_rows_clipped(const tensor& values, std::size_t width, double whole_norm,
+                                        const kernel_set& kernels) {
+    const std::uint64_t rows = values.size() / width;
+    row_reader<Real> reader(values, width, kernels);
+    const double radius = 2 * usual_row_norm(reader, rows);
+    if (radius < 1e-30 || radius > 1e30 || whole_norm <= radius * std::sqrt(static_cast<double>(rows))) return {};
+
+    const double unit = std::ldexp(1.0, -std::ilogb(radius));  // It keeps all in the first band, and rounds nothing.
+    const std::size_t batch = larger<std::size_t>(64 * block_size / width, 1);
+    sketch_metric metric(false);
+    std::vector<Real> waiting;
+    std::uint64_t offset = 0;
+    for (std::uint64_t row = 0; row < rows; row += batch) {
+        std::size_t start = waiting.size();
+        reader.read(row, static_cast<std::size_t>(smaller<std::uint64_t>(batch, rows - row)), waiting);
+        for (; start < waiting.size(); start += width) {
+            Real* const next = waiting.data() + start;
+            const double factor = unit * (radius / larger(reader.norm_of({next, width}), radius));
+            vectorised_loop(width, [&](std::size_t i) { next[i] = static_cast<Real>(next[i] * factor); });
+        }
+        std::span<const Real> ready(waiting);
+        while (ready.size() >= block_size || (row + batch >= rows && !ready.empty())) {
+            const std::span<const Real> block = ready.first(smaller(block_size, ready.size()));
+            metric.add(tensor_block<Real>{block, block, offset, {.kernels = &kernels}});
+            offset += block.size();
+            ready = ready.subspan(block.size());
+        }
+        waiting.erase(waiting.begin(), waiting.end() - std::ssize(ready));
+    }
+    const band_sketch band = metric.value().bands[0];
+    clipped_sketch made{radius, std::sqrt(band.squares) / unit, std::vector<double>(clipped_sketch::width)};
+    for (std::size_t i = 0; i < band.weighted.size(); ++i)
+        made.weighted[i % made.weighted.size()] += band.weighted[i] / unit;
+    return made;
+}
 
 /// The one that is stored, or else a new one.
 inline shared_sketch sketch_of(const tensor& values, const pass_settings& settings = {}) {
@@ -8989,7 +9304,18 @@ inline shared_sketch sketch_of(const tensor& values, const pass_settings& settin
     std::vector<erased_metric> metrics;
     metrics.push_back(erased_metric::of(sketch_metric(is_exact(values.type()))));
     run_pass(values, values, metrics, settings);
-    return std::make_shared<const tensor_sketch>(metrics[0].as<sketch_metric>().value());
+    tensor_sketch made = metrics[0].as<sketch_metric>().value();
+
+    const std::uint64_t width = row_width(values.shape(), values.size());
+    if (width != 0 && width <= chunk_size && !is_exact(values.type()) && !is_complex(values.type())) {
+        const double norm = larger(std::sqrt(made.bands[0].squares + made.bands[1].squares),
+                                   std::sqrt(made.bands[2].squares) / last_band_unit);
+        const auto clip =
+            values.stored_type() == dtype::f64 ? sketch_with_rows_clipped<double> : sketch_with_rows_clipped<float>;
+        made.clipped = clip(values, static_cast<std::size_t>(width), norm, *settings.kernels);
+        data_of(values).source->confirm();
+    }
+    return std::make_shared<const tensor_sketch>(std::move(made));
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -10345,7 +10671,7 @@ inline constexpr std::array doubt_kinds{
         [](std::size_t count, const std::string& first) {
             return concat({counted(count, "tensor"), " passed with almost nothing finite to compare, first ", first});
         }},
-    doubt_kind{"failed_in_unknown_order", "first_in_unknown_order",
+    doubt_kind{"failed_in_unknown_order", "first_failed_in_unknown_order",
                [](std::size_t count, const std::string&) {
                    return std::string(count < 2 ? ""
                                                 : "the run order is unknown, so the first divergence is a guess; start "
@@ -11211,7 +11537,7 @@ constexpr double ceiling_of(dtype precision) noexcept {
 /// The error of rounding values too small for the type to hold in full.
 constexpr double underflow_step(const pair_context& pair) noexcept {
     const auto step = [](dtype type) { return is_exact(type) ? 0 : facts(type).tiny; };
-    if (pair.update_step) return *pair.update_step;
+    if (pair.update_rounding) return *pair.update_rounding;
     // Widened fp8 data has usually been rescaled, so its range says nothing.
     return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
 }
@@ -11321,14 +11647,15 @@ inline bool hides_most_elements(const measured_values& measured, const ruling& r
 
 /// The pair failed by so little that a healthy run might too.
 inline bool is_doubtful_failure(const measured_values& measured, const ruling& ruled) noexcept {
-    const judgement& made = ruled.judgement;
-    return ruled.is_by_noise && !made.passed && !ruled.measured_noise &&
-           measured.statistics.nonfinite.mismatched == 0 && measured.statistics.max_abs_err != 0 &&
-           beside_mask(measured.statistics).rel_l2 < noise_margin * made.rel_l2_limit.value_or(0);
+    const tensor_statistics& figures = measured.statistics;
+    const double reach = noise_margin * ruled.judgement.rel_l2_limit.value_or(0);
+    return ruled.is_by_noise && !ruled.judgement.passed && !ruled.measured_noise && figures.nonfinite.mismatched == 0 &&
+           figures.max_abs_err != 0 && beside_mask(figures).rel_l2 < reach &&
+           (!figures.rows || figures.rows->typical < 2 * reach);
 }
 
 inline constexpr std::string_view estimates_caveat =
-    "rel_l2 is good to 25%, max_abs_err is a lower bound, and a few wrong elements can hide in the noise of the rest";
+    "rel_l2 is good to 25%, max_abs_err may be far too low, and a fault in a few elements or rows can pass";
 
 constexpr std::string_view control_problem(control_use use) noexcept {
     switch (use) {
@@ -11709,7 +12036,7 @@ public:
         if (result.records() != nullptr && !uses_.empty())
             doubts.add(doubt::unused_control, name + ": it is known by its statistics alone");
         if (values == nullptr || !values->shapes_agree()) return;
-        if (options_.before && !values->context.update_step && !is_exact(values->context.precision()))
+        if (options_.before && !values->context.update_rounding && !is_exact(values->context.precision()))
             doubts.add(doubt::no_weights_before, name);
         if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
             doubts.add(doubt::far_control, name);
@@ -12724,7 +13051,7 @@ struct opened_pair {
     tensor actual;
     tensor expected;
     std::vector<std::optional<tensor>> controls{};
-    std::optional<double> update_step{};  ///< Set if all of them are updates: see pair_context.
+    std::optional<double> update_rounding{};  ///< Set if all of them are updates: see pair_context.
 };
 
 /// Nothing if the run lacks the tensor, or holds something else under its name. A damaged file is an error.
@@ -12752,7 +13079,7 @@ inline void take_updates(opened_pair& pair, const tensor& before) {
     if (weights.count >= many_elements && weights.rel_l2 > 1.2) return;
     const double rms = weights.actual.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(weights.count, 1)));
     // Each step rounds the weights anew, so a few roundings are allowed for.
-    pair.update_step = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
+    pair.update_rounding = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
     const auto update_of = [&](const tensor& after) {
         return derived_from(std::array{after, before}, [](std::uint64_t, const std::array<double, 2>& both) {
             return is_finite(both[1]) ? both[0] - both[1] : both[0];
@@ -14079,8 +14406,7 @@ private:
         if (type && values.size() % facts(*type).size == 0)
             return bytes_as(values, *type, {static_cast<std::int64_t>(values.size() / facts(*type).size)});
         const std::string why = type ? concat({"its size does not fit the type ", to_string(*type)})
-                                     : "it is raw bytes; name their type with --byte-type";
-        if (entry.optional) throw unsupported_array({entry.file}, why);
+                                     : "it is raw bytes; name their type with --byte-type, or --exclude it";
         throw error({entry.file}, why);
     }
 
@@ -14117,6 +14443,8 @@ private:
                 entry.computed_as = coarser(entry.computed_as.value_or(dtype::f64), *options_.precision);
             entry.shapeless |= entry.typeless;
             file_.add_tensor(entry, *kept);
+            if (kept->noise && noise_margin * kept->noise->noise.rel_l2 >= hopeless_limit)
+                doubts_.add(doubt::far_control, told.name);
             told.cells.insert(told.cells.end(), {to_string(kept->values.type()), kept->values.shape(),
                                                  is_sketched(kept->values) ? "fingerprint" : "values",
                                                  kept->noise ? value(kept->noise->noise.rel_l2) : value()});
@@ -18821,7 +19149,7 @@ public:
                                        pair.expected->computed_as.value_or(opened.expected.type()),
                                        options_.precision,
                                        {},
-                                       opened.update_step};
+                                       opened.update_rounding};
             return measure_values(opened.actual, opened.expected, opened.controls, context,
                                   policy_access::rule(options_.rule), user_metrics_, settings);
         } catch (const unsupported_array& cause) {
@@ -19324,7 +19652,7 @@ private:
         const measured_values* values = result.values();
         const ruling& ruled = result.judged.ruling;
         if (values == nullptr || result.judged.verdict != verdict::pass || !ruled.is_by_noise || ruled.measured_noise ||
-            values->context.update_step)
+            values->context.update_rounding)
             return false;
         const double own = budget_of(values->context.precision(), values->statistics.count).rel_l2;
         return ruled.noise > own && beside_mask(values->statistics).rel_l2 > own;
@@ -23340,194 +23668,6 @@ struct sketch_parts {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/measure/row_metric.hpp
-/// Works out row_statistics in one pass, in memory that does not grow with the rows.
-
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <vector>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-inline constexpr std::uint64_t many_in_a_row = 16;
-
-/// The elements in a row of a tensor: its last axes, as few as make 16 elements. 0 unless it has two such rows.
-inline std::uint64_t row_width(const extents& shape, std::uint64_t size) noexcept {
-    std::uint64_t width = 1;
-    for (auto axis = shape.rbegin(); axis != shape.rend() && width < many_in_a_row; ++axis)
-        width *= static_cast<std::uint64_t>(*axis);
-    return width < many_in_a_row || size < 2 * width ? 0 : width;
-}
-
-/// Over the positions that are finite on both sides.
-template <class Work>
-square_sums squares_of(const tensor_block<Work>& next) noexcept {
-    square_sums sums;
-    std::size_t done = 0;
-    if constexpr (!std::same_as<Work, element>) {
-        const kernel_set& kernels = *next.hints.kernels;
-        if (kernels.of(next).squares != nullptr) {
-            done = kernels.in_whole_groups(next.size());
-            sums = kernels.of(next).squares(next, done);
-        }
-        // Squares of floats overflow and underflow long before their values do.
-        if (!is_finite(sums.error + sums.expected) || sums.expected < 1e-20) {
-            sums = {};
-            done = 0;
-        }
-    }
-    for (; done < next.size(); ++done) {
-        if (!is_finite(next.actual[done]) || !is_finite(next.expected[done])) {
-            sums.worst = infinity;
-            continue;
-        }
-        const double error = distance(next.actual[done], next.expected[done]);
-        const double size = magnitude(next.expected[done]);
-        sums = {sums.error + error * error, sums.expected + size * size, larger(sums.worst, error * error)};
-    }
-    return sums;
-}
-
-/// A typical row's norm is known only at the end, so rows are kept in classes by the power of two of their norm.
-class row_metric {
-public:
-    explicit row_metric(std::uint64_t width) noexcept : width_(width) {}
-
-    template <class Work>
-    void add(const tensor_block<Work>& next) {
-        if (!std::exchange(started_, true)) {
-            row_ = next.offset / width_;
-            place_ = next.offset % width_;
-            starts_within_row_ = place_ != 0;
-        }
-        tensor_block<Work> part = next;
-        for (std::size_t done = 0; done < next.size();) {
-            const auto count = static_cast<std::size_t>(smaller<std::uint64_t>(width_ - place_, next.size() - done));
-            part.actual = next.actual.subspan(done, count);
-            part.expected = next.expected.subspan(done, count);
-            const square_sums sums = squares_of(part);
-            part.hints.actual.start += count * part.hints.actual.per_element;
-            add_to(open_, sums);
-            add_to(whole_, sums);
-            done += count;
-            place_ += count;
-            if (place_ == width_) close_row(row_++);
-        }
-    }
-
-    void merge(const row_metric& later) {
-        if (later.head_) {
-            add_to(open_, later.head_->sums);
-            close_row(later.head_->row);
-        }
-        add_to(open_, later.open_);
-        add_to(whole_, later.whole_);
-        for (const size_class& each : later.classes_) class_of(each.exponent).merge(each);
-    }
-
-    [[nodiscard]] const square_sums& whole() const noexcept { return whole_; }
-
-    /// Nothing if the expected values are all zero, or beyond the range in which they can be squared.
-    [[nodiscard]] std::optional<row_statistics> value() const noexcept {
-        double rows = 0;
-        double nonzero_rows = 0;
-        for (const size_class& each : classes_) {
-            rows += each.rows;
-            nonzero_rows += each.exponent != of_zero ? each.rows : 0;
-        }
-        if (nonzero_rows == 0) return std::nullopt;
-        auto median = classes_.rbegin();
-        for (double above = median->rows; 2 * above <= nonzero_rows; above += median->rows) ++median;
-        const double floor = std::ldexp(1.0, 2 * median->exponent);  // The square of the least norm in that class.
-
-        row_statistics found{width_, std::sqrt(floor / static_cast<double>(width_))};
-        for (const size_class& each : classes_) {
-            const bool is_large = each.exponent >= median->exponent;
-            const spread& errors = is_large ? each.relative : each.absolute;
-            const double unit = is_large ? 1 : floor;
-            found.typical += errors.sum / unit;
-            if (errors.most / unit <= found.worst) continue;
-            found.worst = errors.most / unit;
-            found.worst_row = errors.row;
-        }
-        found.typical = std::sqrt(found.typical / rows);
-        found.worst = std::sqrt(found.worst);
-        return is_finite(found.typical) && is_finite(floor) ? std::optional(found) : std::nullopt;
-    }
-
-private:
-    static constexpr int of_zero = -2000;
-
-    /// Of squared errors.
-    struct spread {
-        double sum = 0;
-        double most = 0;
-        std::uint64_t row = 0;  ///< The first with the most.
-
-        void merge(const spread& later) noexcept {
-            *this = {sum + later.sum, larger(most, later.most), later.most > most ? later.row : row};
-        }
-    };
-
-    struct size_class {
-        int exponent = 0;
-        double rows = 0;
-        spread absolute{};
-        spread relative{};
-
-        void merge(const size_class& later) noexcept {
-            rows += later.rows;
-            absolute.merge(later.absolute);
-            relative.merge(later.relative);
-        }
-    };
-
-    struct row_end {
-        square_sums sums;
-        std::uint64_t row;
-    };
-
-    static void add_to(square_sums& sums, const square_sums& more) noexcept {
-        sums = {sums.error + more.error, sums.expected + more.expected, larger(sums.worst, more.worst)};
-    }
-
-    size_class& class_of(int exponent) {
-        // Classes mostly follow each other without a gap.
-        const auto guess =
-            classes_.size() - 1 - static_cast<std::size_t>(classes_.empty() ? 0 : classes_.back().exponent - exponent);
-        if (guess < classes_.size() && classes_[guess].exponent == exponent) return classes_[guess];
-        const auto at = std::find_if(classes_.begin(), classes_.end(),
-                                     [&](const size_class& each) { return each.exponent >= exponent; });
-        return at != classes_.end() && at->exponent == exponent ? *at : *classes_.insert(at, {exponent});
-    }
-
-    void close_row(std::uint64_t row) {
-        const square_sums sums = std::exchange(open_, {});
-        place_ = 0;
-        if (std::exchange(starts_within_row_, false)) {
-            head_ = {sums, row};
-            return;
-        }
-        const int exponent =
-            sums.expected == 0 ? of_zero : (static_cast<int>(magnitude_bits(sums.expected) >> 52U) - 1023) >> 1;
-        const double relative = sums.expected == 0 ? 0 : sums.error / sums.expected;
-        class_of(exponent).merge({exponent, 1, {sums.error, sums.error, row}, {relative, relative, row}});
-    }
-
-    std::uint64_t width_;
-    std::uint64_t row_ = 0;
-    std::uint64_t place_ = 0;
-    bool started_ = false;
-    bool starts_within_row_ = false;
-    square_sums open_;
-    square_sums whole_;
-    std::optional<row_end> head_;      // The end of a row that began in an earlier chunk.
-    std::vector<size_class> classes_;  // In order of size.
-};
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/tensor/detail/fingerprint/estimate.hpp
 /// Estimates a pair's statistics from its two sketches.
 
@@ -23559,7 +23699,7 @@ inline std::size_t bands_beside_mask(const tensor_sketch& expected) noexcept {
             }
         }
         // With room on both sides of the cut, rounding carries no element across it.
-        const bool has_gap = largest_other <= band_ends[cut - 1] / 2 && least >= least_mask_gap * largest_other &&
+        const bool has_gap = largest_other <= 0.875 * band_ends[cut - 1] && least >= least_mask_gap * largest_other &&
                              least >= (is_positive ? huge_mask : shallowest[cut - 1]);
         if (others != 0 && most != 0 && has_gap && (most <= 4 * least || (!is_positive && largest_other != 0)))
             return cut;
@@ -23592,7 +23732,7 @@ struct sketched_pair {
     [[nodiscard]] std::string exact_difference(dtype precision) const {
         if (nonfinite_differs()) return "NaN or inf differs";
         if (is_exact(precision) && actual->exact_values != expected->exact_values) return "exact values differ";
-        return mask_differs() ? "the mask covers other positions" : "";
+        return mask_differs() ? "the mask, or another huge value, lies elsewhere" : "";
     }
 };
 
@@ -23628,7 +23768,8 @@ inline error_statistics estimate_errors(const sketch_parts& parts, bool is_compl
 
     found.euclidean = error / parts.unit;
     found.rel_l2 = e.norm == 0 ? infinity : error / e.norm;
-    found.max_abs_err = larger(of_extremes, larger(least_worst_error(parts.error), error / root_count) / parts.unit);
+    found.max_abs_err =
+        larger(of_extremes, larger(least_worst_error(parts.error), 0.75 * error / root_count) / parts.unit);
     const double ratio = e.norm == 0 ? 0 : a.norm / e.norm;
     // For close sides the law of cosines is far more precise than the sums, since the norms are exact.
     const double cosine = ratio > 0.5 && ratio < 2 ? (1 + ratio * ratio - found.rel_l2 * found.rel_l2) / (2 * ratio)
@@ -23637,29 +23778,24 @@ inline error_statistics estimate_errors(const sketch_parts& parts, bool is_compl
     return found;
 }
 
-/// A few huge values fill a few sums. The error in the other sums then stands in for that of a typical row. No more
-/// are left out than half the rows, since each row may have a peak of its own, as probabilities do.
-inline std::optional<row_statistics> error_beside_largest(const sketch_parts& parts, const tensor& expected) {
-    const std::uint64_t width = row_width(expected.shape(), expected.size());
-    if (width == 0) return std::nullopt;
-    std::vector<std::size_t> largest = by_magnitude(parts.expected.weighted);
-    largest.resize(static_cast<std::size_t>(smaller<std::uint64_t>(largest.size() / 16, expected.size() / width / 2)));
-    const double rest = norm_without(parts.expected.weighted, largest);
-    if (rest == 0 || rest > parts.expected.norm / 2) return std::nullopt;
-    return row_statistics{.scale = rest / parts.unit / std::sqrt(static_cast<double>(parts.expected.count)),
-                          .typical = norm_without(parts.error, largest) / rest};
+/// Where a few rows carry the norm, the error with those rows shrunk stands in for that of a typical row.
+inline std::optional<row_statistics> error_beside_huge_rows(const clipped_sketch& actual,
+                                                            const clipped_sketch& expected, std::uint64_t size) {
+    if (actual.radius == 0 || expected.radius == 0 || expected.norm <= 0) return std::nullopt;
+    const double error =
+        larger(norm_of(without(actual.weighted, expected.weighted)), std::abs(actual.norm - expected.norm));
+    return row_statistics{.scale = expected.norm / std::sqrt(static_cast<double>(size)),
+                          .typical = error / expected.norm};
 }
 
-/// `expected` gives only its shape.
-inline tensor_statistics estimate_statistics(const sketched_pair& pair, const tensor& expected) {
+inline tensor_statistics estimate_statistics(const sketched_pair& pair, std::uint64_t size) {
     const tensor_sketch& a = *pair.actual;
     const tensor_sketch& e = *pair.expected;
-    tensor_statistics found{estimate_errors(pair.whole(), pair.is_complex), expected.size()};
+    tensor_statistics found{estimate_errors(pair.whole(), pair.is_complex), size};
     const bool differs = pair.nonfinite_differs();
     found.nonfinite = {a.nans + a.infinities, e.nans + e.infinities, differs ? 0 : e.nans, differs ? 1U : 0U};
-    const sketch_parts unmasked = pair.beside_mask();
-    if (pair.unmasked_bands != band_count) found.unmasked = estimate_errors(unmasked, pair.is_complex);
-    found.rows = error_beside_largest(unmasked, expected);
+    if (pair.unmasked_bands != band_count) found.unmasked = estimate_errors(pair.beside_mask(), pair.is_complex);
+    found.rows = error_beside_huge_rows(a.clipped, e.clipped, size);
     return found;
 }
 
@@ -23691,12 +23827,12 @@ inline std::optional<diagnosis> sketched_scale(const failed_sketches& given) {
     if (norm_of(e.weighted) == 0) return std::nullopt;
     if (a.norm == 0) return diagnosis{"scale", "actual is all zeros: 0 x expected"};
     const double factor = std::copysign(a.norm / e.norm, cosine_of(a.weighted, e.weighted));
-    const weighted_sums rest = without(a.weighted, e.weighted, factor);
-    const double left = norm_of(rest);
-    // Huge values alone may fit one factor, so the other sums must fit it too.
-    std::vector<std::size_t> largest = by_magnitude(e.weighted);
-    largest.resize(largest.size() / 16);
-    if (!given.is_explained(left, a.norm) || 2 * norm_without(rest, largest) > norm_without(given.parts.error, largest))
+    const double left = norm_of(without(a.weighted, e.weighted, factor));
+    if (!given.is_explained(left, a.norm)) return std::nullopt;
+    // Huge rows alone may fit one factor, so the others must fit it too.
+    if (const clipped_sketch& rows = given.pair.expected->clipped;
+        rows.radius != 0 &&
+        std::abs(given.pair.actual->clipped.norm / rows.norm - std::abs(factor)) > std::abs(factor - 1) / 4)
         return std::nullopt;
     const double uncertainty =
         0.2 * left / e.norm + unit_roundoff(given.failed.context.precision()) / 4 * std::abs(factor);
@@ -23745,13 +23881,14 @@ inline std::optional<diagnosis> sketched_outliers(const failed_sketches& given) 
     return std::nullopt;
 }
 
-/// Other values would hardly have these four figures to twelve digits.
+/// Other values would hardly have these four figures to twelve digits. Of complex ones they tell only the moduli.
 inline std::optional<diagnosis> sketched_order(const failed_sketches& given) {
     const sketch_part& a = given.parts.actual;
     const sketch_part& e = given.parts.expected;
     const double slack = 1e-12 * e.norm;
-    if (a.count != e.count || a.max != e.max || a.min != e.min || std::abs(a.norm - e.norm) > slack ||
-        std::abs(a.sum - e.sum) > slack || norm_of(given.parts.error) <= 1000 * slack)
+    if (given.pair.is_complex || a.count != e.count || a.max != e.max || a.min != e.min ||
+        std::abs(a.norm - e.norm) > slack || std::abs(a.sum - e.sum) > slack ||
+        norm_of(given.parts.error) <= 1000 * slack)
         return std::nullopt;
     return diagnosis{"order", "same values, in other places: the sum, the norm and the extremes are unchanged"};
 }
@@ -23764,6 +23901,8 @@ inline std::optional<diagnosis> of_sketches(const sketched_pair& pair, const fai
     }
     if (pair.mask_differs()) return std::nullopt;
     const failed_sketches given{pair, failed};
+    // If the whole is within its noise, the fault lies in small rows, of which the sums say too little.
+    if (beside_mask(failed.statistics).rel_l2 <= failed.noise && failed.statistics.rows) return std::nullopt;
     for (const auto cause : {sketched_scale, sketched_offset, sketched_order, sketched_outliers}) {
         if (auto found = cause(given)) return found;
     }
@@ -24152,10 +24291,9 @@ inline std::string row_excess_text(const tensor_statistics& measured, const erro
     const row_statistics& rows = *measured.rows;
     const double slack = underflow / rows.scale;
     if (rows.typical > allowed.typical_row + slack)
-        return over_limit_text(rows.width != 0 ? "the typical row's rel_l2" : "beside the largest values, rel_l2",
-                               rows.typical, allowed.typical_row + slack);
+        return over_limit_text("the typical row's rel_l2", rows.typical, allowed.typical_row + slack);
     if (rows.worst <= allowed.worst_row + slack) return {};
-    return over_limit_text(concat({"in row ", std::to_string(rows.worst_row), ", rel_l2"}), rows.worst,
+    return over_limit_text(concat({"in row ", std::to_string(rows.worst_index), ", rel_l2"}), rows.worst,
                            allowed.worst_row + slack);
 }
 
@@ -24191,7 +24329,7 @@ ASSAY_API error_budget noise_model::budget(const pair_context& pair, std::uint64
     }
     // Adam divides by the gradient's size. So the share ε of elements whose gradient is within its noise of zero move
     // by a whole step, which is a rel_l2 of √ε.
-    if (pair.update_step) return {std::sqrt(own.rel_l2), 2, 4 * own.rel_l2, 2, 2};
+    if (pair.update_rounding) return {std::sqrt(own.rel_l2), 2, 4 * own.rel_l2, 2, 2};
 
     // A wide type's budget is for sums of a million terms. Deep in a run that has shown no such error, one is a jump.
     constexpr std::size_t telling_pairs = 2;
@@ -24209,7 +24347,7 @@ ASSAY_API std::string noise_model::source(const pair_context& pair, std::uint64_
     if (allowed == noise_margin * of_flips_.rel_l2) return "a gate that flipped in " + flipped_in_;
     if (const std::optional<double> noise = noise_of(pair, count))
         return "this tensor's noise, " + rounded_text(*noise);
-    if (pair.update_step) return concat({"an update in ", to_string(precision)});
+    if (pair.update_rounding) return concat({"an update in ", to_string(precision)});
     const double own = budget_of(precision, count).rel_l2;
     if (allowed < own) return concat({to_string(precision), " rounding, after the little error so far"});
     return allowed == own ? concat({to_string(precision), " rounding"})
@@ -24229,7 +24367,8 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
         made.reason = (measured.unmasked ? "beside the mask, " : "") + excess_text(unmasked, limits, pair.precision());
         made.offender = unmasked.worst;
     } else if (masks_differ_only_by_type(measured, pair)) {
-        made.reason.clear();  // The whole and the rows are all mask.
+        // The whole is all mask, and so are the rows unless they were measured beside it.
+        made.reason = unmasked.max_abs_err != 0 ? row_excess_text(measured, allowed, underflow) : "";
     } else if (const auto whole = limits_for(measured, allowed, underflow); !whole.admit(measured)) {
         made.reason = excess_text(measured, whole, pair.precision());
         made.max_abs_limit = whole.max_abs;
@@ -24248,7 +24387,7 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
     if (noise)
         loudest_noise_ =
             larger(loudest_noise_, smaller(pair.noise->rel_l2, ceiling_of(pair.precision()) / noise_margin));
-    if (!pair.update_step) pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
+    if (!pair.update_rounding) pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
     return made;
 }
 
@@ -24809,6 +24948,35 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/tensor/detail/measure/unmasked_rows.hpp
+/// The rows of a tensor with zeros in place of its mask, which would otherwise be all of each row's norm.
+
+#include <array>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct unmasked_row_metric {
+    const tensor_statistics* measured;  ///< Of an earlier pass, which found the mask.
+    row_metric rows;
+
+    template <class Work>
+    void add(const tensor_block<Work>& next) {
+        std::array<Work, block_size> actual;
+        std::array<Work, block_size> expected;
+        for (std::size_t i = 0; i < next.size(); ++i) {
+            const bool is_masked = is_mask(*measured, real_part(next.expected[i]));
+            actual[i] = is_masked ? Work{} : next.actual[i];
+            expected[i] = is_masked ? Work{} : next.expected[i];
+        }
+        rows.add(
+            tensor_block<Work>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset, next.hints});
+    }
+
+    void merge(const unmasked_row_metric& later) { rows.merge(later.rows); }
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/detail/impl/stages.hpp
 /// The bodies of tensor/detail/stages.hpp.
 
@@ -24828,7 +24996,7 @@ struct pass_results {
     std::vector<row_metric> of_controls{};
 };
 
-/// One pass for the default metrics, the `others`, and the rows of the `controls`.
+/// One pass for the default metrics, the `others`, and the rows of the `controls`. A mask takes a second.
 inline pass_results measure_statistics(const tensor& actual, const tensor& expected, std::span<const tensor> controls,
                                        std::vector<erased_metric>& others, const measure_settings& settings) {
     const std::size_t first = others.size();
@@ -24846,6 +25014,12 @@ inline pass_results measure_statistics(const tensor& actual, const tensor& expec
     if (width != 0) found.statistics.rows = others[first + 2].as<row_metric>().value();
     for (std::size_t i = first_control; i < others.size(); ++i) found.of_controls.push_back(others[i].as<row_metric>());
     others.resize(first);
+    if (const auto& unmasked = found.statistics.unmasked; unmasked && unmasked->max_abs_err != 0 && width != 0) {
+        std::vector<erased_metric> again;
+        again.push_back(erased_metric::of(unmasked_row_metric{&found.statistics, row_metric(width)}));
+        run_pass(actual, expected, again, pass_settings_of(settings));
+        found.statistics.rows = again[0].as<unmasked_row_metric>().rows.value();
+    }
     return found;
 }
 
@@ -24896,10 +25070,10 @@ inline void measure_sketches(const tensor& actual, const tensor& expected,
                              is_complex(other.type()) || is_complex(expected.type())};
     };
     made.sketches = std::make_shared<const sketched_pair>(paired(actual));
-    made.statistics = estimate_statistics(*made.sketches, expected);
+    made.statistics = estimate_statistics(*made.sketches, expected.size());
     for (std::size_t i = 0; i < shown.size(); ++i) {
         if (shown[i].use == control_use::used)
-            shown[i] = control_shown_by(estimate_statistics(paired(*controls[i]), expected));
+            shown[i] = control_shown_by(estimate_statistics(paired(*controls[i]), expected.size()));
     }
 }
 
@@ -25117,9 +25291,18 @@ inline report compare_run_with_file(const dump_run& actual, const std::filesyste
     return made;
 }
 
+inline bool has_noise(const report& made) {
+    for (std::size_t i = 0; i < made.rows.size(); ++i) {
+        if (made.cell(i, "noise").known()) return true;
+    }
+    return false;
+}
+
 /// The report is of the run against its new baseline, or says why there is none.
 inline report update_run_baseline(const dump_run& actual, const std::filesystem::path& file,
                                   const dump_options& options) {
+    if (options.names.rename)
+        throw error("a baseline is written under the run's own names, so not while they are renamed");
     report made;
     if (compare_dumps(actual, actual, made, options).outcome() != verdict::pass) {
         made.summary.notes.emplace_back("No baseline was written, since this run would fail against itself");
@@ -25129,6 +25312,7 @@ inline report update_run_baseline(const dump_run& actual, const std::filesystem:
     if (fingerprint(actual, file, made, options).outcome() != verdict::pass) return made;
     made = compare_run_with_file(actual, file, options);
     made.summary.notes.push_back("Wrote the baseline " + full_path_text(file));
+    made.summary.fields.push_back({"baseline_written", path_text(file)});
     return made;
 }
 
@@ -25141,7 +25325,10 @@ ASSAY_API summary compare_run_with_baseline(const dump_run& actual, const std::o
     report made =
         found ? compare_run_with_file(actual, *found, options) : unusable_baseline(own_path, "there is no baseline");
     if (made.summary.outcome() != verdict::pass && baseline_updates_wanted()) {
+        const bool loses_noise = options.controls.empty() && has_noise(made);
         made = update_run_baseline(actual, own_path, options);
+        if (loses_noise)
+            made.summary.warnings.emplace_back("the old baseline had the noise of controls, and this run gave none");
     } else if (made.summary.outcome() != verdict::pass) {
         made.summary.notes.push_back("To accept this result, " + how_to_accept(own_path));
     }

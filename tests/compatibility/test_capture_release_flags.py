@@ -148,7 +148,7 @@ class Compare(RunsTest):
     def test_an_unknown_order(self):
         np.savez(self.folder / "e.npz", p=X, q=Y)
         np.savez(self.folder / "a.npz", p=2 * X, q=2 * Y)
-        self.assertSummary("compare a.npz e.npz", 1, failed_in_unknown_order=2, first_in_unknown_order="p")
+        self.assertSummary("compare a.npz e.npz", 1, failed_in_unknown_order=2, first_failed_in_unknown_order="p")
         np.savez(self.folder / "a.npz", p=moved(X, 4, -14), q=moved(Y, 4, -13))
         self.assertSummary("compare a.npz e.npz", passed_in_unknown_order=1, first_passed_in_unknown_order="q")
 

@@ -43,8 +43,8 @@ namespace {
 STARTS_WITH_MEMBERS(compare_options, x.precision, x.threads, x.diagnoses, x.controls);
 STARTS_WITH_MEMBERS(npy_options, x.byte_type, x.byte_type_is_ambiguous);
 STARTS_WITH_MEMBERS(measured_noise, x.rel_l2, x.peak, x.typical_row, x.worst_row);
-STARTS_WITH_MEMBERS(pair_context, x.name, x.actual, x.expected, x.compute, x.noise, x.update_step);
-STARTS_WITH_MEMBERS(row_statistics, x.width, x.scale, x.typical, x.worst, x.worst_row);
+STARTS_WITH_MEMBERS(pair_context, x.name, x.actual, x.expected, x.compute, x.noise, x.update_rounding);
+STARTS_WITH_MEMBERS(row_statistics, x.width, x.scale, x.typical, x.worst, x.worst_index);
 STARTS_WITH_MEMBERS(tensor_statistics, static_cast<const assay::error_statistics&>(x), x.size, x.nonfinite, x.unmasked,
                     x.rows, x.median_magnitude);
 STARTS_WITH_MEMBERS(capture_options, x.rank, x.rank_count, x.id, x.precision, x.fingerprints);
@@ -111,7 +111,7 @@ static_assert(assay::pairing_policy<first_with_last> && assay::pairing_policy<as
 
 struct twice_the_noise_rule {
     static assay::judgement judge(const assay::tensor_statistics& measured, const assay::pair_context& pair) {
-        return {pair.noise && !pair.update_step && measured.rel_l2 <= 2 * pair.noise->rel_l2};
+        return {pair.noise && !pair.update_rounding && measured.rel_l2 <= 2 * pair.noise->rel_l2};
     }
 };
 

@@ -105,7 +105,7 @@ class Fingerprints(StoredTest):
         weights = (53248 + (hashes >> np.uint64(1)) % np.uint64(24576)) / 65536
         weights[(hashes % np.uint64(2) == 1) ^ (runs >> 15 == 1)] *= -1
         offset = int(re.search(rb"\tname=one_band\t.*offset=(\d+)", stored)[1])
-        np.testing.assert_array_equal(np.frombuffer(stored, "<f8", 256, offset + 8 * (4 + 3 * 7)),
+        np.testing.assert_array_equal(np.frombuffer(stored, "<f8", 256, offset + 8 * (4 + 3 * 7 + 2)),
                                       np.bincount((runs + places) % 256, values * weights))
 
     def test_each_passes_its_own_run_from_either_side(self):

@@ -70,7 +70,7 @@ TEST_CASE("the error of rows is that of the definition, however they lie across 
             assay::compare(assay::tensor_view(actual, {rows, width}), assay::tensor_view(expected, {rows, width}),
                            assay::elementwise_rule{1, 1});
         const assay::row_statistics found = measured.statistics.rows.value_or(assay::row_statistics{});
-        CHECK(found.worst_row == wrong);
+        CHECK(found.worst_index == wrong);
         CHECK(found.worst == doctest::Approx(0.5));
         CHECK(found.typical == doctest::Approx(0.5 / std::sqrt(static_cast<double>(rows))));
     }

@@ -208,6 +208,17 @@ TEST_CASE("huge values in some rows do not hide the other rows") {
     }
 }
 
+TEST_CASE("of whole tensors, a huge row hides no other even beside a mask") {
+    floats expected = drawn(12);
+    for (std::size_t i = 0; i < expected.size(); ++i)
+        expected[i] = i % columns == 31 ? -1e9F : i / columns == 3 ? 1000 * expected[i] : expected[i];
+    const assay::compare_options narrow{.precision = assay::dtype::bf16};
+    CHECK(assay::compare(matrix(changed(expected, [](float x) { return x + x * std::sin(1e4F * x) / 200; })),
+                         matrix(expected), narrow));
+    const floats negated = changed(expected, [](float x) { return std::abs(x) < 1 ? -x : x; });
+    CHECK_CONTAINS(assay::compare(matrix(negated), matrix(expected), narrow).message, "the typical row's rel_l2");
+}
+
 TEST_CASE("extreme doubles and imaginary parts count") {
     for (const double size : {1e-200, 1e200, 1e308}) {
         const floats values = drawn(9);

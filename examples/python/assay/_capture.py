@@ -24,7 +24,7 @@ class capture:
                  id: str = "", precision: object = None, fingerprints: bool = False) -> None:
         self._native = _native.Capture(folder, rank, rank_count, id, type_name(precision), fingerprints)
 
-    def add(self, name: str, array: object, *, precision: object = None, optional: bool = False,
+    def add(self, name: str, tensor: object, *, precision: object = None, optional: bool = False,
             source: tuple[str, int] | None = None, caller: str = "",
             attributes: Mapping[str, str] | None = None) -> None:
         """Saves the values as they are now. The order of the calls is the run order, and a name may repeat.
@@ -35,7 +35,7 @@ class capture:
         if source is None:
             frame = sys._getframe(1)
             source = frame.f_code.co_filename, frame.f_lineno
-        self._native.add(name, borrow(array), type_name(precision), optional, _encodable(source[0]), source[1], caller,
+        self._native.add(name, borrow(tensor), type_name(precision), optional, _encodable(source[0]), source[1], caller,
                          list(attributes.items()) if attributes else [])
 
     def next_step(self) -> None:

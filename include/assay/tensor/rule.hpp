@@ -36,7 +36,7 @@ struct pair_context {
     std::optional<dtype> compute{};         ///< The precision that the user named, if any.
     std::optional<measured_noise> noise{};  ///< Set for judge() when controls say something of this tensor.
     /// Set when the sides are updates to weights: the error that rounding the weights themselves leaves in an element.
-    std::optional<double> update_step{};
+    std::optional<double> update_rounding{};
 
     /// The coarsest of the three. Integers on both sides stay exact.
     [[nodiscard]] constexpr dtype precision() const noexcept {

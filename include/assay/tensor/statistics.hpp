@@ -48,7 +48,7 @@ struct row_statistics {
     double scale = 0;         ///< The root mean square of a typical row's elements, to within a factor of two.
     double typical = 0;       ///< The root mean square of the rows' errors.
     double worst = 0;
-    std::uint64_t worst_row = 0;
+    std::uint64_t worst_index = 0;  ///< Of that row.
 };
 
 struct tensor_statistics : error_statistics {

@@ -25,7 +25,7 @@ SIGNATURES = {
         "load": "path, *, rank=None, step=None, framework='numpy', byte_type=None",
         "stored_baseline.__init__": "self, path, **platform",
         "capture.__init__": "self, folder, *, rank=None, rank_count=None, id='', precision=None, fingerprints=False",
-        "capture.add": "self, name, array, *, precision=None, optional=False, source=None, caller='', attributes=None",
+        "capture.add": "self, name, tensor, *, precision=None, optional=False, source=None, caller='', attributes=None",
         "capture.next_step": "self",
         "capture.note_not_captured": "self, what",
         "capture.close": "self",

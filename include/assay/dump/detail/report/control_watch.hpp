@@ -23,7 +23,7 @@ public:
         if (result.records() != nullptr && !uses_.empty())
             doubts.add(doubt::unused_control, name + ": it is known by its statistics alone");
         if (values == nullptr || !values->shapes_agree()) return;
-        if (options_.before && !values->context.update_step && !is_exact(values->context.precision()))
+        if (options_.before && !values->context.update_rounding && !is_exact(values->context.precision()))
             doubts.add(doubt::no_weights_before, name);
         if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
             doubts.add(doubt::far_control, name);

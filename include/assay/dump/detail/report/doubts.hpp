@@ -57,7 +57,7 @@ inline constexpr std::array doubt_kinds{
         [](std::size_t count, const std::string& first) {
             return concat({counted(count, "tensor"), " passed with almost nothing finite to compare, first ", first});
         }},
-    doubt_kind{"failed_in_unknown_order", "first_in_unknown_order",
+    doubt_kind{"failed_in_unknown_order", "first_failed_in_unknown_order",
                [](std::size_t count, const std::string&) {
                    return std::string(count < 2 ? ""
                                                 : "the run order is unknown, so the first divergence is a guess; start "

@@ -270,7 +270,7 @@ private:
         const measured_values* values = result.values();
         const ruling& ruled = result.judged.ruling;
         if (values == nullptr || result.judged.verdict != verdict::pass || !ruled.is_by_noise || ruled.measured_noise ||
-            values->context.update_step)
+            values->context.update_rounding)
             return false;
         const double own = budget_of(values->context.precision(), values->statistics.count).rel_l2;
         return ruled.noise > own && beside_mask(values->statistics).rel_l2 > own;

@@ -23,7 +23,7 @@ struct opened_pair {
     tensor actual;
     tensor expected;
     std::vector<std::optional<tensor>> controls{};
-    std::optional<double> update_step{};  ///< Set if all of them are updates: see pair_context.
+    std::optional<double> update_rounding{};  ///< Set if all of them are updates: see pair_context.
 };
 
 /// Nothing if the run lacks the tensor, or holds something else under its name. A damaged file is an error.
@@ -51,7 +51,7 @@ inline void take_updates(opened_pair& pair, const tensor& before) {
     if (weights.count >= many_elements && weights.rel_l2 > 1.2) return;
     const double rms = weights.actual.l2norm / std::sqrt(static_cast<double>(larger<std::uint64_t>(weights.count, 1)));
     // Each step rounds the weights anew, so a few roundings are allowed for.
-    pair.update_step = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
+    pair.update_rounding = larger(8 * unit_roundoff(stored) * rms, facts(stored).tiny);
     const auto update_of = [&](const tensor& after) {
         return derived_from(std::array{after, before}, [](std::uint64_t, const std::array<double, 2>& both) {
             return is_finite(both[1]) ? both[0] - both[1] : both[0];

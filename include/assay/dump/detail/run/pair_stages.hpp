@@ -35,7 +35,7 @@ public:
                                        pair.expected->computed_as.value_or(opened.expected.type()),
                                        options_.precision,
                                        {},
-                                       opened.update_step};
+                                       opened.update_rounding};
             return measure_values(opened.actual, opened.expected, opened.controls, context,
                                   policy_access::rule(options_.rule), user_metrics_, settings);
         } catch (const unsupported_array& cause) {

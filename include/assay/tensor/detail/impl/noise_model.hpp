@@ -38,7 +38,7 @@ inline std::string row_excess_text(const tensor_statistics& measured, const erro
     if (rows.typical > allowed.typical_row + slack)
         return over_limit_text("the typical row's rel_l2", rows.typical, allowed.typical_row + slack);
     if (rows.worst <= allowed.worst_row + slack) return {};
-    return over_limit_text(concat({"in row ", std::to_string(rows.worst_row), ", rel_l2"}), rows.worst,
+    return over_limit_text(concat({"in row ", std::to_string(rows.worst_index), ", rel_l2"}), rows.worst,
                            allowed.worst_row + slack);
 }
 
@@ -74,7 +74,7 @@ ASSAY_API error_budget noise_model::budget(const pair_context& pair, std::uint64
     }
     // Adam divides by the gradient's size. So the share ε of elements whose gradient is within its noise of zero move
     // by a whole step, which is a rel_l2 of √ε.
-    if (pair.update_step) return {std::sqrt(own.rel_l2), 2, 4 * own.rel_l2, 2, 2};
+    if (pair.update_rounding) return {std::sqrt(own.rel_l2), 2, 4 * own.rel_l2, 2, 2};
 
     // A wide type's budget is for sums of a million terms. Deep in a run that has shown no such error, one is a jump.
     constexpr std::size_t telling_pairs = 2;
@@ -92,7 +92,7 @@ ASSAY_API std::string noise_model::source(const pair_context& pair, std::uint64_
     if (allowed == noise_margin * of_flips_.rel_l2) return "a gate that flipped in " + flipped_in_;
     if (const std::optional<double> noise = noise_of(pair, count))
         return "this tensor's noise, " + rounded_text(*noise);
-    if (pair.update_step) return concat({"an update in ", to_string(precision)});
+    if (pair.update_rounding) return concat({"an update in ", to_string(precision)});
     const double own = budget_of(precision, count).rel_l2;
     if (allowed < own) return concat({to_string(precision), " rounding, after the little error so far"});
     return allowed == own ? concat({to_string(precision), " rounding"})
@@ -112,7 +112,8 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
         made.reason = (measured.unmasked ? "beside the mask, " : "") + excess_text(unmasked, limits, pair.precision());
         made.offender = unmasked.worst;
     } else if (masks_differ_only_by_type(measured, pair)) {
-        made.reason.clear();  // The whole and the rows are all mask.
+        // The whole is all mask, and so are the rows unless they were measured beside it.
+        made.reason = unmasked.max_abs_err != 0 ? row_excess_text(measured, allowed, underflow) : "";
     } else if (const auto whole = limits_for(measured, allowed, underflow); !whole.admit(measured)) {
         made.reason = excess_text(measured, whole, pair.precision());
         made.max_abs_limit = whole.max_abs;
@@ -131,7 +132,7 @@ ASSAY_API judgement noise_model::judge(const tensor_statistics& measured, const 
     if (noise)
         loudest_noise_ =
             larger(loudest_noise_, smaller(pair.noise->rel_l2, ceiling_of(pair.precision()) / noise_margin));
-    if (!pair.update_step) pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
+    if (!pair.update_rounding) pass_on(inheritable_error(unmasked, pair), unmasked.count, allowed, pair);
     return made;
 }
 

@@ -10,6 +10,7 @@
 #include <assay/tensor/detail/measure/pass.hpp>
 #include <assay/tensor/detail/measure/row_metric.hpp>
 #include <assay/tensor/detail/measure/statistics_metric.hpp>
+#include <assay/tensor/detail/measure/unmasked_rows.hpp>
 #include <assay/tensor/detail/stages.hpp>
 #include <assay/tensor/diagnose.hpp>
 
@@ -29,7 +30,7 @@ struct pass_results {
     std::vector<row_metric> of_controls{};
 };
 
-/// One pass for the default metrics, the `others`, and the rows of the `controls`.
+/// One pass for the default metrics, the `others`, and the rows of the `controls`. A mask takes a second.
 inline pass_results measure_statistics(const tensor& actual, const tensor& expected, std::span<const tensor> controls,
                                        std::vector<erased_metric>& others, const measure_settings& settings) {
     const std::size_t first = others.size();
@@ -47,6 +48,12 @@ inline pass_results measure_statistics(const tensor& actual, const tensor& expec
     if (width != 0) found.statistics.rows = others[first + 2].as<row_metric>().value();
     for (std::size_t i = first_control; i < others.size(); ++i) found.of_controls.push_back(others[i].as<row_metric>());
     others.resize(first);
+    if (const auto& unmasked = found.statistics.unmasked; unmasked && unmasked->max_abs_err != 0 && width != 0) {
+        std::vector<erased_metric> again;
+        again.push_back(erased_metric::of(unmasked_row_metric{&found.statistics, row_metric(width)}));
+        run_pass(actual, expected, again, pass_settings_of(settings));
+        found.statistics.rows = again[0].as<unmasked_row_metric>().rows.value();
+    }
     return found;
 }
 

@@ -29,10 +29,11 @@ inline bool hides_most_elements(const measured_values& measured, const ruling& r
 
 /// The pair failed by so little that a healthy run might too.
 inline bool is_doubtful_failure(const measured_values& measured, const ruling& ruled) noexcept {
-    const judgement& made = ruled.judgement;
-    return ruled.is_by_noise && !made.passed && !ruled.measured_noise &&
-           measured.statistics.nonfinite.mismatched == 0 && measured.statistics.max_abs_err != 0 &&
-           beside_mask(measured.statistics).rel_l2 < noise_margin * made.rel_l2_limit.value_or(0);
+    const tensor_statistics& figures = measured.statistics;
+    const double reach = noise_margin * ruled.judgement.rel_l2_limit.value_or(0);
+    return ruled.is_by_noise && !ruled.judgement.passed && !ruled.measured_noise && figures.nonfinite.mismatched == 0 &&
+           figures.max_abs_err != 0 && beside_mask(figures).rel_l2 < reach &&
+           (!figures.rows || figures.rows->typical < 2 * reach);
 }
 
 inline constexpr std::string_view estimates_caveat =

@@ -30,7 +30,7 @@ constexpr double ceiling_of(dtype precision) noexcept {
 /// The error of rounding values too small for the type to hold in full.
 constexpr double underflow_step(const pair_context& pair) noexcept {
     const auto step = [](dtype type) { return is_exact(type) ? 0 : facts(type).tiny; };
-    if (pair.update_step) return *pair.update_step;
+    if (pair.update_rounding) return *pair.update_rounding;
     // Widened fp8 data has usually been rescaled, so its range says nothing.
     return larger(larger(step(pair.actual), step(pair.expected)), pair.compute == dtype::f16 ? step(dtype::f16) : 0);
 }

@@ -111,7 +111,7 @@ public:
             found.typical += errors.sum / unit;
             if (errors.most / unit <= found.worst) continue;
             found.worst = errors.most / unit;
-            found.worst_row = errors.row;
+            found.worst_index = errors.row;
         }
         found.typical = std::sqrt(found.typical / rows);
         found.worst = std::sqrt(found.worst);
