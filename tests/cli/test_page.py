@@ -150,6 +150,7 @@ class Page(FormatTest, TextTest):
         page.press("Tab", "ArrowRight", "Enter")
         self.assertEqual(page.texts("#tree :focus + .detail code"), ["h.1.output.0"])
 
+        self.assertIn("not compared", page.texts("#errors .entry"))
         self.assertEqual(page.texts("#skipped td"), ["3", "h.*.attn.output.1", "not compared: only in EXPECTED"])
         page.click("#skipped td")
         self.assertEqual(page.texts("#tree :focus + .detail code"), ["h.0.attn.output.1"])
@@ -180,6 +181,39 @@ class Page(FormatTest, TextTest):
         page.click_at(*self.dots("fail", panel=1)[1])
         self.assertEqual(page.texts("#group :checked"), ["rank 2: 1 failed"])
         self.assertEqual(page.texts(":focus + .detail code"), ["op.1"])
+
+    def test_a_search_for_a_name_or_for_failed_is_not_misled_by_messages(self):
+        noise = np.random.default_rng(0).uniform(1, 2, (4, 8))
+        self.compare_values({"first": noise, "second": noise.T, "third": ONES})
+        page = self.open()
+        self.assertIn("first had already failed", page.texts(".row .rest")[1])
+        for words, names in (("first", ["first"]), ("failed", ["first", "second"]), ("already", ["second"])):
+            page.search(words)
+            self.assertEqual(page.texts(".row .name"), names)
+
+    def test_a_rank_whose_file_is_cut_short_does_not_look_healthy(self):
+        for rank in range(2):
+            for side in ("actual", "expected"):
+                self.capture(side, model(has_weights=False), f"capture-rank{rank}", "\trank_count=2")
+        cut = self.folder / "actual/capture-rank1.data"
+        cut.write_bytes(cut.read_bytes()[:-4])
+        self.assay("compare", "actual", "expected", "-o", "r.html", status=2)
+        page = self.open(width=640)
+        self.assertEqual(page.texts("#group :checked"), ["rank 1: 1 failed"])
+        self.assertEqual(page.texts("#tree .error .chip"), ["error "])
+        self.assertEqual(page.texts("#errors .place")[0], "0")
+        self.assertEqual([len(self.dots("fail", panel)) for panel in range(3)], [1, 0, 1])
+        page.click_at(*self.dots("fail", panel=2)[0])
+        self.assertEqual(page.texts(":focus + .detail code"), ["capture-rank1.data"])
+
+    def test_a_failure_within_the_limit_on_error_does_not_read_as_a_pass(self):
+        values = ONES.copy()
+        values[1, 5] = np.nan
+        self.compare_values({"mlp.input.0": ONES, "mlp.output.0": values})
+        page = self.open()
+        self.assertEqual(page.texts("#tree .chip:not(.legend *)"), ["fail nonfinite", "0 ", "fail nonfinite"])
+        page.evaluate("document.querySelector('#errors svg').focus()")
+        self.assertIn("mlp.output.0: NaN or inf differs", page.texts("#errors output")[0])
 
     def test_after_going_back_the_controls_and_the_table_agree(self):
         self.write_history(["op1", "op10", "other"], {1}, "r.html")
@@ -256,6 +290,16 @@ class Page(FormatTest, TextTest):
         lefts = "[...document.querySelectorAll('#ratios .line')[10].querySelectorAll('.threshold, .dot')]"
         _, line, dot = self.browser.evaluate(lefts + ".map(each => each.offsetLeft)")
         self.assertEqual(line, dot)
+
+    def test_a_failure_without_a_ratio_is_in_the_plot_of_ratios(self):
+        self.write("old.csv", "name,time\nkept,1\nlost,1\n")
+        self.write("new.csv", "name,time\nkept,1\n")
+        self.assay("bench", "old.csv", "new.csv", "-o", "r.html", status=1)
+        page = self.open()
+        self.assertEqual(page.texts("#ratios .label"), ["lost", "kept"])
+        self.assertEqual(page.texts("#ratios .line.fail td"), ["lost", "fail removed: only in the old run"])
+        page.click("#ratios .label")
+        self.assertEqual(page.texts(":focus + .detail code"), ["lost"])
 
     @needs_real_data
     def test_ratios_of_cutlass_kernels(self):

@@ -71,7 +71,7 @@ function drawPanel(marks, {width, scaleMarks, yTitle, bandsOf, hasNumbers}) {
   const {y, ticks, lanes} = logScale(scaleMarks, top, bottom), steps = limitSteps(marks, x), bands = bandsOf(x);
   const drawn = marks.filter(mark => mark.lane !== null);
   for (const mark of drawn) Object.assign(mark, {x: x(mark.place), y: lanes.get(mark.lane) ?? y(mark.error)});
-  const places = hasNumbers ? roundNumbers(from + 0.5, to - 0.5, width / 90, 1) : [];
+  const places = hasNumbers ? roundNumbers(from + 0.5, to - 0.5, width / 90, 1).filter(place => place >= 0) : [];
 
   const snap = marks.length > 1500 ? number => Math.round(number / 2) * 2 : tenth;
   const level = step => `M${step.from} ${snap(y(step.mark.limit))}h${step.width}`;
@@ -162,6 +162,7 @@ function makeErrorPlot(choice, reveal) {
   const legend = make("p", {className: "legend"},
       ...entry("pass", "passed", points.some(point => point.verdict === "pass")),
       ...entry("fail", "failed", points.some(isFailure)),
+      ...entry("skip", skippedWord, points.some(point => point.verdict === "skip")),
       ...entry("first", summary.highlightTitle?.toLowerCase(), highlight),
       ...entry("limit", columns[plotted.limit[0]].name, true), ...entry("allowed", "from noise to limit", hasNoise),
       span("options", ...(hasNoise ? [make("label", {}, overNoise, " divide by noise")] : []),
@@ -178,8 +179,11 @@ function makeErrorPlot(choice, reveal) {
 
   function overview(layout) {
     let start = 0;
-    const spans = groups.map(group => ({group, from: start, to: start += group.points.at(-1).position + 1}));
-    const marks = spans.flatMap(({group, from}) => group.points.map(point => markOf(point, from + point.position)));
+    const spans = groups.map(group => {
+      const zero = start - Math.min(group.points[0].position, 0);
+      return {group, zero, from: start, to: start = zero + group.points.at(-1).position + 1};
+    });
+    const marks = spans.flatMap(({group, zero}) => group.points.map(point => markOf(point, zero + point.position)));
     const bandsOf = x => spans.map(({group, from, to}) => {
       const band = {from: x(Math.max(from, marks[0].place) - 0.5), to: x(to - 0.5)};
       return {...band, text: band.to - band.from > 7 * group.name.length ? group.name : ""};

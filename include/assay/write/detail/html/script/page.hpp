@@ -16,7 +16,7 @@ const groupOption = group => {
 };
 const groupChoice = make("select", {id: "group", ariaLabel: "Group to show", onchange: showGroup});
 for (const group of groups) groupChoice.append(groupOption(group));
-groupChoice.selectedIndex = Math.max(0, groups.indexOf(highlight?.group));
+groupChoice.selectedIndex = Math.max(0, groups.indexOf((highlight ?? rows.find(isFailure))?.group));
 const errorPlot = makeErrorPlot(groupChoice, reveal);
 
 function showGroup() {

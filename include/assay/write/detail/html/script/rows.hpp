@@ -26,6 +26,7 @@ const countText = count => count.toLocaleString("en-US");
 const counted = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;
 const legendEntry = (className, text) => span("entry", span("swatch " + className), text);
 const skippedWord = summary.notCompared > 0 ? "not compared" : "skipped";
+const verdictWords = {pass: "passed", fail: "failed", error: "error", skip: skippedWord};
 const isFailure = row => row.verdict === "fail" || row.verdict === "error";
 
 function briefNumber(number, digits = 4) {
@@ -96,6 +97,13 @@ const highlight = summary.highlight && (() => {
   return listed ?? wanted;
 })();
 
+// A failure that has no place in the run, such as a file that is cut short, stands before the run's start.
+function placeStrays(points) {
+  const isPlaced = point => Number.isFinite(point.position), panel = points.find(isPlaced)?.panel ?? "";
+  const strays = points.filter(point => isFailure(point) && !isPlaced(point));
+  strays.forEach((stray, i) => Object.assign(stray, {position: i - strays.length, panel}));
+}
+
 // A group is the rows of one rank and step, say. Its points are its rows that have a place, and any unlisted ones.
 function groupRows() {
   if (plotted.error.length === 0) return [];
@@ -108,6 +116,7 @@ function groupRows() {
   return [...grouped(rows, row => cellsText(row, plotted.groups))].flatMap(([name, members]) => {
     const all = members.includes(highlight) ? members.concat(unlisted).sort((a, b) => a.at - b.at) : members;
     if (plotted.position.length === 0) all.forEach((point, i) => point.position = i);
+    placeStrays(all);
     const points = all.filter(point => Number.isFinite(point.position)).sort((a, b) => a.position - b.position);
     const group = {name, rows: members, points, panels: [...new Set(points.map(point => point.panel))]};
     for (const point of points) point.group = group;
@@ -116,9 +125,10 @@ function groupRows() {
 }
 const groups = groupRows();
 
-// ["0.278", "15x noise"], or as much of it as is known.
+// ["0.278", "15x noise"], or as much of it as is known. A row may fail on something else, such as one NaN. Its error
+// would then read as a pass, and is left out.
 function errorTexts(row) {
-  if (Number.isNaN(row.error)) return [];
+  if (Number.isNaN(row.error) || (isFailure(row) && row.error <= (row.limit || 0))) return [];
   const error = briefNumber(row.error, 3), times = row.error / row.noise;
   return Number.isFinite(times) ? [error, briefNumber(times, 2) + "x noise"] : [error];
 }

@@ -82,7 +82,8 @@ function makeTable() {
   }
 
   // "rank=3" is that column's whole cell. Digits occur in every figure, so a number must be in the name, or be a whole
-  // cell. Any other word may be part of any text that the table shows.
+  // cell. Any other word may be part of any text that the table shows, or be a verdict as the headline words it.
+  // Messages name other rows, such as the first to fail, so a row's name is not looked for in them.
   const lower = cell => String(cell ?? "").toLowerCase();
   const lowerLabel = row => row.lowerLabel ??= lower(labelOf(row));
   function wordTest(word) {
@@ -92,7 +93,9 @@ function makeTable() {
     const visible = shown(jobFields), texts = visible.filter(field => !field.numeric);
     if (/^[\d.]+$/.test(word))
       return row => row.name.includes(word) || visible.some(field => field.show(row) === word);
-    return row => lowerLabel(row).includes(word) || row.verdict.includes(word) || lower(row.message).includes(word) ||
+    const isName = rows.some(row => lower(row.name) === word);
+    return row => lowerLabel(row).includes(word) || row.verdict.includes(word) || verdictWords[row.verdict] === word ||
+                  (!isName && lower(row.message).includes(word)) ||
                   texts.some(field => lower(row.cells[field.index]).includes(word));
   }
 

@@ -73,8 +73,9 @@ function makeTree() {
     const errors = group.panels.map(panel => {
       const worst = item.worst.get(panel);
       if (!worst || worst.verdict === "skip") return make("td", {className: "note"}, worst ? skippedWord : "");
-      const [error = worst.verdict, overNoise = ""] = errorTexts(worst);
-      const chip = span(levelClass(severityOf(worst)), span("", error), " ", span("", overNoise));
+      const texts = errorTexts(worst);
+      const [main, aside] = texts.length ? texts : [worst.verdict, lastKnown(worst, wordColumns)];
+      const chip = span(levelClass(severityOf(worst)), span("", main), " ", span("", aside ?? ""));
       return make("td", {className: "worst", title: worst.name}, chip);
     });
     const counts = [item.failed && `${countText(item.failed)} failed`,
