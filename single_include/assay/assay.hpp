@@ -46881,7 +46881,7 @@ function drawPanel(marks, {width, scaleMarks, yTitle, bandsOf, hasNumbers}) {
   const {y, ticks, lanes} = logScale(scaleMarks, top, bottom), steps = limitSteps(marks, x), bands = bandsOf(x);
   const drawn = marks.filter(mark => mark.lane !== null);
   for (const mark of drawn) Object.assign(mark, {x: x(mark.place), y: lanes.get(mark.lane) ?? y(mark.error)});
-  const places = hasNumbers ? roundNumbers(from + 0.5, to - 0.5, width / 90, 1) : [];
+  const places = hasNumbers ? roundNumbers(from + 0.5, to - 0.5, width / 90, 1).filter(place => place >= 0) : [];
 
   const snap = marks.length > 1500 ? number => Math.round(number / 2) * 2 : tenth;
   const level = step => `M${step.from} ${snap(y(step.mark.limit))}h${step.width}`;
@@ -46972,6 +46972,7 @@ function makeErrorPlot(choice, reveal) {
   const legend = make("p", {className: "legend"},
       ...entry("pass", "passed", points.some(point => point.verdict === "pass")),
       ...entry("fail", "failed", points.some(isFailure)),
+      ...entry("skip", skippedWord, points.some(point => point.verdict === "skip")),
       ...entry("first", summary.highlightTitle?.toLowerCase(), highlight),
       ...entry("limit", columns[plotted.limit[0]].name, true), ...entry("allowed", "from noise to limit", hasNoise),
       span("options", ...(hasNoise ? [make("label", {}, overNoise, " divide by noise")] : []),
@@ -46988,8 +46989,11 @@ function makeErrorPlot(choice, reveal) {
 
   function overview(layout) {
     let start = 0;
-    const spans = groups.map(group => ({group, from: start, to: start += group.points.at(-1).position + 1}));
-    const marks = spans.flatMap(({group, from}) => group.points.map(point => markOf(point, from + point.position)));
+    const spans = groups.map(group => {
+      const zero = start - Math.min(group.points[0].position, 0);
+      return {group, zero, from: start, to: start = zero + group.points.at(-1).position + 1};
+    });
+    const marks = spans.flatMap(({group, zero}) => group.points.map(point => markOf(point, zero + point.position)));
     const bandsOf = x => spans.map(({group, from, to}) => {
       const band = {from: x(Math.max(from, marks[0].place) - 0.5), to: x(to - 0.5)};
       return {...band, text: band.to - band.from > 7 * group.name.length ? group.name : ""};
@@ -47135,7 +47139,7 @@ const groupOption = group => {
 };
 const groupChoice = make("select", {id: "group", ariaLabel: "Group to show", onchange: showGroup});
 for (const group of groups) groupChoice.append(groupOption(group));
-groupChoice.selectedIndex = Math.max(0, groups.indexOf(highlight?.group));
+groupChoice.selectedIndex = Math.max(0, groups.indexOf((highlight ?? rows.find(isFailure))?.group));
 const errorPlot = makeErrorPlot(groupChoice, reveal);
 
 function showGroup() {
@@ -47204,7 +47208,7 @@ function sharedStart(names) {
 // A long name breaks between its words.
 const breakable = name => name.split(/(?<=[_./])/).flatMap(word => [word, make("wbr", {})]);
 
-// Null if no row has a ratio.
+// Null if no row has a ratio. A failure without one, such as a benchmark that broke, comes first, with its message.
 function makeRatioPlot(reveal) {
   const isUsable = ratio => ratio > 1e-100 && ratio < 1e100, mostEntries = 40;
   const all = ratioColumns.length < 3 ? [] : rows.flatMap(row => {
@@ -47212,9 +47216,11 @@ function makeRatioPlot(reveal) {
     return isUsable(ratio) ? {row, ratio, low: isUsable(low) ? low : ratio, high: isUsable(high) ? high : ratio} : [];
   });
   if (all.length === 0) return null;
+  const plottedRows = new Set(all.map(entry => entry.row));
+  const allLost = rows.filter(row => isFailure(row) && !plottedRows.has(row)), lost = allLost.slice(0, mostEntries / 2);
   const distance = entry => Math.abs(Math.log(entry.ratio));
   const entries = all.sort((a, b) => isFailure(b.row) - isFailure(a.row) || distance(b) - distance(a))
-                      .slice(0, mostEntries).sort((a, b) => b.ratio - a.ratio);
+                      .slice(0, mostEntries - lost.length).sort((a, b) => b.ratio - a.ratio);
   const bounds = threshold > 0 ? [1 - threshold, 1 + threshold].filter(isUsable) : [];
   const extremes = [0.97, 1.03, ...bounds, ...entries.flatMap(entry => [entry.low, entry.ratio, entry.high])];
   const padding = (Math.max(...extremes) / Math.min(...extremes)) ** 0.05;
@@ -47225,23 +47231,25 @@ function makeRatioPlot(reveal) {
   const rules = () => [...ticks.map(tick => mark("rule", tick)), ...bounds.map(bound => mark("rule threshold", bound)),
                        mark("rule one", 1)];
 
-  const name = columns[ratioColumns[0]].name, start = sharedStart(entries.map(entry => labelOf(entry.row)));
-  const lines = entries.map(({row, ...at}) => makeLine(row.verdict, () => reveal(row),
-      make("td", {className: "label"}, ...breakable(labelOf(row).slice(start.length))),
+  const shown = [...lost, ...entries.map(entry => entry.row)], total = allLost.length + all.length;
+  const name = columns[ratioColumns[0]].name, start = sharedStart(shown.map(labelOf));
+  const lineOf = (row, ...cells) => makeLine(row.verdict, () => reveal(row),
+      make("td", {className: "label"}, ...breakable(labelOf(row).slice(start.length))), ...cells);
+  const lostLines = lost.map(row => lineOf(row, make("td", {colSpan: 2}, badge(row.verdict), " ", row.message)));
+  const lines = entries.map(({row, ...at}) => lineOf(row,
       make("td", {className: "track"}, ...rules(), mark("interval", at.low, at.high), mark("dot", at.ratio)),
       make("td", {className: "numeric"}, briefNumber(at.ratio))));
   const axis = make("tr", {}, make("th", {}, ...(start ? ["Each name starts with ", make("code", {}, start)] : [])),
       make("th", {className: "track"}, make("div", {}, name + ", on a log scale"),
            ...ticks.map(tick => mark("tick", tick, tick, briefNumber(tick)))), make("th", {}));
-  const body = make("tbody", {}, ...lines);
+  const body = make("tbody", {}, ...lostLines, ...lines);
   lineList(body, {ownKeys: () => null}).markEntry();
 
-  const words = {pass: "passed", fail: "failed", error: "error", skip: "skipped"};
   const legend = make("p", {className: "legend"},
-      ...[...new Set(entries.map(each => each.row.verdict))].map(verdict => legendEntry(verdict, words[verdict])),
+      ...[...new Set(entries.map(each => each.row.verdict))].map(each => legendEntry(each, verdictWords[each])),
       ...(bounds.length ? [legendEntry("threshold", `threshold, ${briefNumber(100 * threshold)}%`)] : []),
-      span("note", entries.length === all.length ? ""
-          : `${entries.length} of ${counted(all.length, "row")}: failures, then the farthest from 1`));
+      span("note", shown.length === total ? ""
+          : `${shown.length} of ${counted(total, "row")}: failures, then the farthest from 1`));
   return card("ratios", name + " with its interval", legend,
               make("table", {className: "list"}, make("thead", {}, axis), body));
 }
@@ -47275,6 +47283,7 @@ const countText = count => count.toLocaleString("en-US");
 const counted = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;
 const legendEntry = (className, text) => span("entry", span("swatch " + className), text);
 const skippedWord = summary.notCompared > 0 ? "not compared" : "skipped";
+const verdictWords = {pass: "passed", fail: "failed", error: "error", skip: skippedWord};
 const isFailure = row => row.verdict === "fail" || row.verdict === "error";
 
 function briefNumber(number, digits = 4) {
@@ -47345,6 +47354,13 @@ const highlight = summary.highlight && (() => {
   return listed ?? wanted;
 })();
 
+// A failure that has no place in the run, such as a file that is cut short, stands before the run's start.
+function placeStrays(points) {
+  const isPlaced = point => Number.isFinite(point.position), panel = points.find(isPlaced)?.panel ?? "";
+  const strays = points.filter(point => isFailure(point) && !isPlaced(point));
+  strays.forEach((stray, i) => Object.assign(stray, {position: i - strays.length, panel}));
+}
+
 // A group is the rows of one rank and step, say. Its points are its rows that have a place, and any unlisted ones.
 function groupRows() {
   if (plotted.error.length === 0) return [];
@@ -47357,6 +47373,7 @@ function groupRows() {
   return [...grouped(rows, row => cellsText(row, plotted.groups))].flatMap(([name, members]) => {
     const all = members.includes(highlight) ? members.concat(unlisted).sort((a, b) => a.at - b.at) : members;
     if (plotted.position.length === 0) all.forEach((point, i) => point.position = i);
+    placeStrays(all);
     const points = all.filter(point => Number.isFinite(point.position)).sort((a, b) => a.position - b.position);
     const group = {name, rows: members, points, panels: [...new Set(points.map(point => point.panel))]};
     for (const point of points) point.group = group;
@@ -47365,9 +47382,10 @@ function groupRows() {
 }
 const groups = groupRows();
 
-// ["0.278", "15x noise"], or as much of it as is known.
+// ["0.278", "15x noise"], or as much of it as is known. A row may fail on something else, such as one NaN. Its error
+// would then read as a pass, and is left out.
 function errorTexts(row) {
-  if (Number.isNaN(row.error)) return [];
+  if (Number.isNaN(row.error) || (isFailure(row) && row.error <= (row.limit || 0))) return [];
   const error = briefNumber(row.error, 3), times = row.error / row.noise;
   return Number.isFinite(times) ? [error, briefNumber(times, 2) + "x noise"] : [error];
 }
@@ -47506,7 +47524,8 @@ function makeTable() {
   }
 
   // "rank=3" is that column's whole cell. Digits occur in every figure, so a number must be in the name, or be a whole
-  // cell. Any other word may be part of any text that the table shows.
+  // cell. Any other word may be part of any text that the table shows, or be a verdict as the headline words it.
+  // Messages name other rows, such as the first to fail, so a row's name is not looked for in them.
   const lower = cell => String(cell ?? "").toLowerCase();
   const lowerLabel = row => row.lowerLabel ??= lower(labelOf(row));
   function wordTest(word) {
@@ -47516,7 +47535,9 @@ function makeTable() {
     const visible = shown(jobFields), texts = visible.filter(field => !field.numeric);
     if (/^[\d.]+$/.test(word))
       return row => row.name.includes(word) || visible.some(field => field.show(row) === word);
-    return row => lowerLabel(row).includes(word) || row.verdict.includes(word) || lower(row.message).includes(word) ||
+    const isName = rows.some(row => lower(row.name) === word);
+    return row => lowerLabel(row).includes(word) || row.verdict.includes(word) || verdictWords[row.verdict] === word ||
+                  (!isName && lower(row.message).includes(word)) ||
                   texts.some(field => lower(row.cells[field.index]).includes(word));
   }
 
@@ -47643,8 +47664,9 @@ function makeTree() {
     const errors = group.panels.map(panel => {
       const worst = item.worst.get(panel);
       if (!worst || worst.verdict === "skip") return make("td", {className: "note"}, worst ? skippedWord : "");
-      const [error = worst.verdict, overNoise = ""] = errorTexts(worst);
-      const chip = span(levelClass(severityOf(worst)), span("", error), " ", span("", overNoise));
+      const texts = errorTexts(worst);
+      const [main, aside] = texts.length ? texts : [worst.verdict, lastKnown(worst, wordColumns)];
+      const chip = span(levelClass(severityOf(worst)), span("", main), " ", span("", aside ?? ""));
       return make("td", {className: "worst", title: worst.name}, chip);
     });
     const counts = [item.failed && `${countText(item.failed)} failed`,
