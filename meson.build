@@ -24,8 +24,13 @@ if 'zip' in wanted
                                              compile_args: deflate.found() ? '-DASSAY_WITH_LIBDEFLATE' : [])]}
 endif
 if 'xlsx' in wanted
+  # On Debian 13, its pkg-config file requires packages that it does not bring.
+  xlsxwriter = dependency('xlsxwriter', method: 'pkg-config', required: false)
+  if not xlsxwriter.found()
+    xlsxwriter = cpp.find_library('xlsxwriter', has_headers: 'xlsxwriter.h', required: required)
+  endif
   needs += {'assay-xlsx': [dependency('libzip', required: required), dependency('pugixml', required: required),
-                           dependency('xlsxwriter', required: required)]}
+                           xlsxwriter]}
 endif
 if 'yaml' in wanted
   needs += {'assay-yaml': [dependency('yaml-cpp', required: required)]}
@@ -85,7 +90,7 @@ if not meson.is_subproject()
     'assay': {},
     'assay-json': {'libs': '-lboost_json'},
     'assay-zip': {'requires': 'libzip zlib'},
-    'assay-xlsx': {'requires': 'libzip pugixml xlsxwriter'},
+    'assay-xlsx': {'requires': 'libzip pugixml', 'libs': '-lxlsxwriter'},
     'assay-yaml': {'requires': 'yaml-cpp'},
     'assay-png': {},
     'assay-onnx': {},

@@ -22,7 +22,7 @@ assay_install_pc(assay-core "" "")
 assay_install_pc(assay "" "")
 assay_install_pc(assay-json "" -lboost_json)
 assay_install_pc(assay-zip "libzip zlib" "")
-assay_install_pc(assay-xlsx "libzip pugixml xlsxwriter" "")
+assay_install_pc(assay-xlsx "libzip pugixml" -lxlsxwriter)  # Debian 13's xlsxwriter.pc lacks what it requires.
 assay_install_pc(assay-yaml yaml-cpp "")
 assay_install_pc(assay-png "" "")
 assay_install_pc(assay-onnx "" "")

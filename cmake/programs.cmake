@@ -47,7 +47,7 @@ target_precompile_headers(assay_standard_headers PRIVATE <algorithm> <chrono> <f
   <iostream> <map> <memory> <mutex> <optional> <random> <ranges> <set> <span> <sstream> <thread> <variant> <vector>)
 
 function(assay_use_standard_headers target)
-  if(ASSAY_UNITY)
+  if(ASSAY_UNITY AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM assay_standard_headers)
     # Else a library would get -fPIC and a program -fPIE, and clang refuses the mix.
     set_target_properties(${target} assay_standard_headers PROPERTIES POSITION_INDEPENDENT_CODE OFF)

@@ -166,8 +166,9 @@ class ClusterTest(ValuesTest):
 
     @unittest.skipUnless(shutil.which("mpirun.openmpi"), "Open MPI is not installed")
     def test_under_mpirun(self):
+        # It would stop every rank when one fails, and the flag against that differs between its versions.
         launcher = ["mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "-n", "4",
-                    "--mca", "orte_abort_on_non_zero_status", "0"]
+                    "sh", "-c", '"$@"; true', "sh"]
         command = [ASSAY, "compare", "a", "e", "--shard", "auto", "-q", "-o", "shard-{shard}.json"]
         done = subprocess.run(launcher + command, cwd=self.folder, capture_output=True, text=True, timeout=120,
                               env=UNLAUNCHED, stdin=subprocess.DEVNULL)

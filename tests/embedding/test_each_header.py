@@ -1,16 +1,19 @@
 """Each public header compiles alone. ASSAY_ALONE_COMPILER names a compiler other than clang.
 
-With clang, a header is compiled on top of the heaviest header that it includes anyway, precompiled in the same way. It
-then sees just what it would see alone, at a fraction of the cost.
+With clang 16, a header is compiled on top of the heaviest header that it includes anyway, precompiled in the same way.
+It then sees just what it would see alone, at a fraction of the cost. Clang 19 crashes on such chains.
 """
 import os
 import subprocess
+import unittest
 from collections import Counter, defaultdict
 
 from headers import Library, component_of
-from workshop import CLANG, INCLUDE, STRICT, WorkshopTest
+from workshop import CLANG, INCLUDE, STRICT, THOROUGH, WorkshopTest
 
 COMPILER = os.environ.get("ASSAY_ALONE_COMPILER", CLANG)
+CAN_CHAIN = COMPILER.endswith("clang++-16")
+IS_ASKED_FOR = THOROUGH or "ASSAY_ALONE_COMPILER" in os.environ
 
 
 def by_base(library):
@@ -36,7 +39,7 @@ def by_base(library):
 
 class EachHeader(WorkshopTest):
     def faults(self, library, include=INCLUDE):
-        on_top = by_base(library) if "clang" in COMPILER else {
+        on_top = by_base(library) if CAN_CHAIN else {
             None: [name for name, header in library.headers.items() if header.is_public]}
 
         def check(name, base_flags):
@@ -54,6 +57,7 @@ class EachHeader(WorkshopTest):
 
         return [fault for name in on_top[None] for fault in check(name, [])]
 
+    @unittest.skipUnless(CAN_CHAIN or IS_ASKED_FOR, "it is slow without clang 16; ASSAY_THOROUGH=1 runs it")
     def test_compiles_alone(self):
         if faults := self.faults(Library.load()):
             self.fail("\n".join(faults))

@@ -1,4 +1,4 @@
-"""The assertions, in the real frameworks: what a user sees when they fail. One is built header-only."""
+"""The assertions, in the real frameworks: what a user sees when they fail."""
 import re
 
 import numpy as np
@@ -21,7 +21,8 @@ class Frameworks(WorkshopTest):
             return " ".join(self.tool("./a.out", fails=True, ASSAY_UPDATE_BASELINES=update).split())
 
         (self.folder / "tensors.hpp").write_bytes((HERE / "frameworks/tensors.hpp").read_bytes())
-        self.tool("g++", *STRICT, INCLUDE, self.write(source.name, source.read_text()).name, *link)
+        self.tool("g++", *STRICT, INCLUDE, self.write(source.name, source.read_text()).name, *link, SEPARATE,
+                  COMPILED, *LIBRARIES)
 
         said = run(update="")
         self.assertEqual(failed_lines(said), marked("fails"), said)
@@ -37,9 +38,9 @@ class Frameworks(WorkshopTest):
         self.check("doctest", "(?:FATAL )?ERROR", ROOT / "tests/support/main.cpp")
 
     def test_gtest(self):
-        self.check("gtest", "Failure", "-lgtest_main", "-lgtest", SEPARATE, COMPILED, *LIBRARIES)
+        self.check("gtest", "Failure", "-lgtest_main", "-lgtest")
 
     def test_catch2(self):
         is_old = self.tool("pkg-config", "--modversion", "catch2").startswith("2.")
         link = ["-lCatch2WithMain"] if is_old else ["-lCatch2Main", "-lCatch2"]
-        self.check("catch2", "FAILED", *link, SEPARATE, COMPILED, *LIBRARIES)
+        self.check("catch2", "FAILED", *link)

@@ -59,6 +59,14 @@ class GoodGuest(WorkshopTest):
         self.assertIn("compare_tensors", self.tool("nm", "--demangle", "--undefined-only", "floats.o"))
         self.assertNotRegex(self.tool("nm", "--demangle", "floats.o"), "kernel|causes|statistics_metric")
 
+    def test_one_file_can_hold_the_bodies_for_the_others(self):
+        self.write("assay.cpp", "#define ASSAY_IMPLEMENTATION\n#include <assay/io/text_reader.hpp>\n")
+        self.write("main.cpp", '#include <assay/io/text_reader.hpp>\nint main() { assay::text_reader("main.cpp"); }\n')
+        self.tool(CLANG, *STRICT, INCLUDE, SEPARATE, "-c", "main.cpp", "assay.cpp")
+        self.assertIn("text_reader", self.tool(CLANG, "main.o", fails=True))
+        self.tool(CLANG, "main.o", "assay.o")
+        self.tool("./a.out")
+
     def test_a_wrong_policy_gives_a_short_error_that_names_the_concept(self):
         for concept, header, call in WRONG_POLICIES:
             self.write("wrong.cpp", f"#include <assay/{header}>\nstruct wrong {{}};\n"

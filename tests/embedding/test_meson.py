@@ -54,7 +54,7 @@ class Consumer(WorkshopTest):
             np.savez(self.folder / run / "other.npz", x=np.full(3, len(run)))
 
         for command in ("compare expected.npy expected.npy -o report.html", "check new.csv --baseline new.csv",
-                        "report results.gemm.csv", "record new-history.csv bert=1"):
+                        "report new.csv", "record new-history.csv bert=1"):
             self.tool(assay, *command.split())
         for command, package in [("compare ours theirs", "libzip-dev"),
                                  ("compare actual.npz expected.npz", "libzip-dev"),

@@ -4,7 +4,7 @@ import shutil
 import unittest
 
 from headers import ROOT, Library
-from workshop import CLANG, HERE, LIBRARIES, SEPARATE, STRICT, WorkshopTest, like_windows
+from workshop import CLANG, HERE, LIBRARIES, SEPARATE, STRICT, WorkshopTest, like_windows, thorough
 
 NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 
@@ -22,25 +22,23 @@ class SingleHeaders(WorkshopTest):
     def defined_symbols(self, name):
         return {line.split()[0] for line in self.tool("nm", "--defined-only", "--extern-only", "-P", name).splitlines()}
 
-    def test_both_meet_in_one_file_in_many_and_beside_another_version(self):
-        core_user = HERE / "programs/core_user.cpp"
-        self.tool(CLANG, *STRICT, "-Iours", "-c", core_user, "-o", "ours.o", "-MD")
-        self.tool(CLANG, *STRICT, "-Itheirs", "-DCORE_USER=other_version_user", "-c", core_user, "-o", "theirs.o")
-        self.assertNotRegex((self.folder / "ours.d").read_text(), "/(boost|range|stb|yaml-cpp)/|zip|pugi|xlsx")
-
-        ours, theirs = self.defined_symbols("ours.o"), self.defined_symbols("theirs.o")
-        self.assertTrue(any("5assay" in name for name in ours))
-        self.assertEqual([name for name in ours & theirs if "assay" in name], [])
+    def test_both_meet_in_one_file_and_beside_another_version(self):
+        self.tool(CLANG, *STRICT, "-Itheirs", "-c", HERE / "programs/core_user.cpp", "-MD")
+        self.assertNotRegex((self.folder / "core_user.d").read_text(), "/(boost|range|stb|yaml-cpp)/|zip|pugi|xlsx")
 
         # The whole library is slow to compile, so this also stands for a host with <windows.h> and without RTTI.
         self.write("host.hpp", like_windows(Library.load()) + "#define ASSAY_WITH_LIBDEFLATE\n")
         self.tool(CLANG, *STRICT, "-Iours", "-fno-rtti", "-include", "host.hpp", "-c", HERE / "programs/full_user.cpp")
         not_inline = re.findall(r"^\w+ [TDBR] (.*)", self.tool("nm", "--demangle", "full_user.o"), re.M)
         self.assertEqual(not_inline, ["main"], "two source files would both define these")
-        self.tool(CLANG, "full_user.o", "ours.o", "theirs.o", *LIBRARIES)
-        self.assertEqual(self.tool("./a.out").split(), ["name,verdict,message", f"{self.version},fail,",
-                                                        "name,verdict,message", "9.9.9,fail,"])
 
+        ours, theirs = self.defined_symbols("full_user.o"), self.defined_symbols("core_user.o")
+        self.assertTrue(all(any("compare_tensors" in name for name in each) for each in (ours, theirs)))
+        self.assertEqual([name for name in ours & theirs if "assay" in name], [])
+        self.tool(CLANG, "full_user.o", "core_user.o", *LIBRARIES)
+        self.assertEqual(self.tool("./a.out").split(), [self.version, "name,verdict,message", "9.9.9,fail,"])
+
+    @thorough
     def test_one_file_compiles_the_bodies_for_all_the_others(self):
         self.write("assay.cpp", "#define ASSAY_IMPLEMENTATION\n#include <assay/assay_core.hpp>\n")
         self.write("main.cpp", '#include <string>\nstd::string core_user();\n'

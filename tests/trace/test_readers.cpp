@@ -2,6 +2,7 @@
 
 #include "support/support.hpp"
 
+#include <algorithm>
 #include <random>
 #include <string>
 #include <vector>

@@ -11,12 +11,11 @@
 #include <iostream>
 #include <string>
 
-std::string core_user();
-std::string other_version_user();
+std::string core_user();  // Built against another version.
 
 int main() {
     std::ofstream("run.json") << R"({"loss": 0.25})";
     const bool read = assay::detail::read_json(assay::text_reader("run.json")).find("loss") != nullptr;
-    std::cout << core_user() << other_version_user();
+    std::cout << ASSAY_VERSION "\n" << core_user();
     return read && !assay::compare(std::vector<float>{1}, std::vector<float>{2}) ? 0 : 1;
 }
