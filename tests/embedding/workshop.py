@@ -39,7 +39,7 @@ def like_windows(library):
     """
     externals = sorted({name for header in library.headers.values() for name in header.externals
                         if not name.startswith("stb") and ("." not in name or not SYSTEM_HEADER.fullmatch(name))})
-    return "".join(f"#include <{name}>\n" for name in externals) + WINDOWS_MACROS
+    return "".join(f"#include <{name}>\n" for name in [*externals, "fstream", "iostream"]) + WINDOWS_MACROS
 
 
 class WorkshopTest(unittest.TestCase):
