@@ -83,7 +83,7 @@ private:
         slab& found = find_or_plan(position);
         ++found.readers;
         lock.unlock();
-        const std::shared_ptr<const slab> held(&found, [owner = shelf_](slab* done) {
+        std::shared_ptr<const slab> held(&found, [owner = shelf_](slab* done) {
             const std::lock_guard guard(owner->mutex);
             --done->readers;
         });
