@@ -67,12 +67,17 @@ foreach(script IN LISTS scripts)
   set_property(TEST ${name} PROPERTY ENVIRONMENT "ASSAY=$<TARGET_FILE:assay_cli>" "ASSAY_REAL_DATA=${ASSAY_REAL_DATA}"
                "ASSAY_LIBRARY=$<TARGET_FILE:assay_compiled>" "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/tools"
                "ASSAY_LACKS=${lacking}")
+  if(folder STREQUAL "cli")  # These measure memory, which CI's huge pages would change.
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT GLIBC_TUNABLES=)
+  endif()
 endforeach()
 if(compatibility_arguments)
-  set_tests_properties(compatibility.flags compatibility.stored PROPERTIES DISABLED ON)
+  get_directory_property(pinning TESTS)
+  list(FILTER pinning INCLUDE REGEX "^compatibility\\.")
+  set_tests_properties(${pinning} PROPERTIES DISABLED ON)
 endif()
 # The longest start first.
-set_tests_properties(embedding.each_header embedding.cmake embedding.meson embedding.single_headers PROPERTIES COST 500)
+set_tests_properties(embedding.single_headers embedding.each_header embedding.cmake embedding.docs PROPERTIES COST 500)
 
 add_test(NAME python.package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/package.sh" "${PROJECT_BINARY_DIR}/python")
 find_program(ASSAY_CLANG NAMES clang++-16 clang++ REQUIRED DOC "The quicker compiler, for the Python package's test")

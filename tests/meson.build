@@ -19,22 +19,27 @@ foreach source : run_command(glob, '*/test_*.cpp', check: true).stdout().split()
   suites += {suite: suites.get(suite, []) + source}
 endforeach
 
-# CI has time for only the quick sets. The executable's tests in them are those of code that the suites barely reach.
-threaded = ['core', 'tensor', 'dump', 'baseline', 'trend']
-threaded_quick = ['core', 'tensor', 'dump']
-slow_suites = ['arrays', 'compatibility']
-quick_cli_tests = ['layouts', 'lineup', 'model_files', 'profilers', 'statistics', 'tensor_files']
+# CI has time for only the quick sets: the suites that read raw memory and binary files, and that of the threads.
+members = {
+  'sanitized': suites.keys(),
+  'sanitized_quick': ['io', 'tensor', 'dump'],
+  'threaded': ['core', 'tensor', 'dump', 'baseline', 'trend'],
+  'threaded_quick': ['core'],
+}
 
 programs = {'sanitized': [], 'sanitized_quick': [], 'threaded': [], 'threaded_quick': []}
 foreach suite, sources : suites
   fuzz_targets = fs.exists(f'fuzz/@suite@.cpp') ? [f'fuzz/@suite@.cpp', 'fuzz/replay.cpp'] : []
-  program = executable('test_' + suite, sources, fuzz_targets, dependencies: [all_components, doctest, zlib],
+  library = suite == 'core' ? assay_core_dep : all_components  # So that it does not wait for the compiled library.
+  program = executable('test_' + suite, sources, fuzz_targets, dependencies: [library, doctest, zlib],
                        link_whole: test_support, cpp_args: warnings,
                        override_options: ['unity=on', 'unity_size=100', 'optimization=0'])
-  sets = ['sanitized'] + (suite in slow_suites ? [] : ['sanitized_quick'])
-  sets += (suite in threaded ? ['threaded'] : []) + (suite in threaded_quick ? ['threaded_quick'] : [])
-  foreach set : sets
-    programs += {set: programs[set] + [program]}
+  sets = []
+  foreach set, names : members
+    if suite in names
+      sets += set
+      programs += {set: programs[set] + [program]}
+    endif
   endforeach
   test('unit.' + suite, program, suite: sets, timeout: 600)
 endforeach
@@ -45,11 +50,11 @@ if build_cli
     name = fs.stem(script).substring(5)
     test('cli.' + name, python, args: ['-B', '-m', 'unittest', 'test_' + name], depends: assay_cli,
          workdir: meson.current_source_dir() / 'cli', timeout: 600, env: {'ASSAY': assay_cli.full_path()},
-         suite: ['sanitized'] + (name in quick_cli_tests ? ['sanitized_quick'] : []))
+         suite: 'sanitized')
   endforeach
 endif
-foreach set, members : programs
-  alias_target(set, members, build_cli and set.startswith('sanitized') ? assay_cli : [])
+foreach set, targets : programs
+  alias_target(set, targets, build_cli and set == 'sanitized' ? assay_cli : [])
 endforeach
 
 foreach source : run_command(glob, '../examples/*.cpp', check: true).stdout().split()

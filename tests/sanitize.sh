@@ -2,7 +2,7 @@
 # The tests under sanitizers, built by Meson and clang with warnings as errors: `tests/sanitize.sh [address] [thread]`.
 #   address   ASan and UBSan: the doctest suites, which replay the fuzz corpus, and the tests of the executable
 #   thread    TSan: the suites that start threads
-# Unless ASSAY_THOROUGH=1, it runs only the part of each that tests/meson.build names as quick.
+# Unless ASSAY_THOROUGH=1, it runs only the suites that tests/meson.build names as quick.
 # BUILD_DIR replaces the folder build/, and JOBS the number of cores.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -12816,7 +12816,7 @@ private:
         slab& found = find_or_plan(position);
         ++found.readers;
         lock.unlock();
-        const std::shared_ptr<const slab> held(&found, [owner = shelf_](slab* done) {
+        std::shared_ptr<const slab> held(&found, [owner = shelf_](slab* done) {
             const std::lock_guard guard(owner->mutex);
             --done->readers;
         });
@@ -17107,14 +17107,16 @@ void set_cell(value& cell, const Maybe& content) {
     cell = *content;
 }
 
+// GCC 16.2 crashes if this is declared in the template below.
+inline constexpr tensor_statistics no_statistics{};
+
 /// Calls `add(name, type, role, content)` for each column, so that the header and the rows cannot fall out of step.
 template <class Add>
 void for_each_compare_column(const part_key& part, const pair_result& result, Add add) {
     using enum column_type;
     constexpr column_role plain = column_role::detail;
-    static constexpr tensor_statistics none{};
     const measured_values* values = result.values();
-    const tensor_statistics& measured = values != nullptr ? values->statistics : none;
+    const tensor_statistics& measured = values != nullptr ? values->statistics : no_statistics;
     const judgement& made = result.judged.ruling.judgement;
     const auto figure = [&](std::string_view name, double number, column_role role = column_role::detail) {
         add(name, real, role, known_if(measured.count != 0, number));

@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 from headers import ROOT
-from workshop import CLANG, HERE, THOROUGH, WorkshopTest
+from workshop import CLANG, HERE, INCLUDE, SEPARATE, STRICT, THOROUGH, WorkshopTest, thorough
 
 
 class Consumer(WorkshopTest):
@@ -30,6 +30,10 @@ class Consumer(WorkshopTest):
         for each in (each for each in commands if "/use_" in each["file"]):
             self.assertNotRegex(each["command"], "-Wconversion|-Wpedantic|-O2")
 
+    def test_the_stand_ins_for_missing_components_compile(self):
+        self.tool(CLANG, *STRICT, INCLUDE, SEPARATE, "-fsyntax-only", ROOT / "include/assay/compiled/components.cpp")
+
+    @thorough
     def test_the_library_compiled_once_and_the_executable_without_any_component(self):
         self.copy_sources("consumer/subprojects/assay")
         self.configure("--force-fallback-for=assay", "-Dassay:components=core", "-Dassay:cli=enabled", "-Dwanted=core")
