@@ -86,7 +86,9 @@ struct sketch_kernel {
             double* const weighted = lanes.weighted.data() + place.first_sum;
             for (std::size_t i = 0; i < sketch_width; i += sketch_lanes::count) {
                 __builtin_prefetch(upcoming.start + (start + i) * upcoming.per_element);
+#if !defined(__NVCC__)  // It warns of this pragma.
 #pragma GCC unroll 8
+#endif
                 for (std::size_t part = 0; part < parts; ++part) {
                     const std::size_t at = i + part * step;
                     doubles value;

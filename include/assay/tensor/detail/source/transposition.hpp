@@ -50,10 +50,14 @@ template <class Word, std::size_t... Lane>
     constexpr std::size_t side = sizeof...(Lane);
     square held;
     (std::memcpy(&held.lines[Lane], from + std::int64_t{Lane} * from_line, 16), ...);
+#if !defined(__NVCC__)  // It warns of this pragma.
 #pragma GCC unroll 4
+#endif
     for (std::size_t round = 1; round < side; round *= 2) {
         const square before = held;
+#if !defined(__NVCC__)  // It warns of this pragma.
 #pragma GCC unroll 8
+#endif
         for (std::size_t i = 0; i < side / 2; ++i) {
             const line first = before.lines[i];
             const line second = before.lines[i + side / 2];
