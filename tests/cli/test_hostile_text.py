@@ -71,6 +71,7 @@ class TextTest(CliTest):
 
 
 class Files(TextTest):
+    @unittest.skipIf("xlsx" in LACKS, "this build writes no workbooks")
     def test_in_csv_xlsx_junit_and_json(self):
         for job, _ in self.each_job("csv", "xlsx", "xml", "json"):
             with self.subTest(job):
