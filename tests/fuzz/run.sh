@@ -16,6 +16,6 @@ for target in "${@##*/}"; do
         -lboost_json -lzip -lz -DASSAY_WITH_LIBDEFLATE -ldeflate -lpugixml -lxlsxwriter -lyaml-cpp
     words=()
     [[ ! -f tests/fuzz/words/$target.dict ]] || words=("-dict=tests/fuzz/words/$target.dict")
-    FUZZ_TARGET=$target "$build/$target/fuzzer" -max_total_time="${FUZZ_SECONDS:-600}" -max_len=4096 -timeout=25 \
+    FUZZ_TARGET=$target "$build/$target/fuzzer" -max_total_time="${FUZZ_SECONDS:-600}" -timeout=25 \
         "${words[@]}" -artifact_prefix="$build/$target/" "$build/$target/corpus" "tests/fuzz/corpus/$target"
 done
