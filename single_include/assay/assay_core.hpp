@@ -868,7 +868,8 @@ inline std::string counted(std::uint64_t count, std::string_view noun) {
 
 /// "2.5x", "91,300x"
 inline std::string ratio_text(double ratio, int digits = 3) {
-    if (!is_finite(ratio) || ratio < 100 || ratio >= 1e9) return rounded_text(ratio, digits) + "x";
+    if (!is_finite(ratio)) return rounded_text(ratio);
+    if (ratio < 100 || ratio >= 1e9) return rounded_text(ratio, digits) + "x";
     const double step = ratio < 1000 ? 1 : std::pow(10.0, std::floor(std::log10(ratio)) - 2);
     return count_text(static_cast<std::uint64_t>(std::round(ratio / step) * step)) + "x";
 }
@@ -1768,6 +1769,9 @@ public:
 
     /// How many threads can usefully read consecutive ranges at once. If it is 1, they must take turns.
     [[nodiscard]] virtual std::size_t most_readers() const noexcept { return is_sequential() ? 1 : ~std::size_t{0}; }
+
+    /// About how much memory it keeps once it has been read, besides its readers' buffers.
+    [[nodiscard]] virtual std::uint64_t held_bytes() const noexcept { return 0; }
 
     /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
     virtual void confirm() const {}
@@ -6077,6 +6081,51 @@ ASSAY_API void list_logs(log_listing& found, function_ref<bool(std::string_view)
 
 }  // namespace assay::inline ASSAY_ABI::detail::baseline
 
+// ---- assay/core/detail/memory_gate.hpp
+/// Makes threads wait until there is room for the memory that their next piece of work holds.
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+class memory_gate {
+public:
+    /// Work that is larger than all the room goes alone.
+    class pass {
+    public:
+        pass(memory_gate& gate, std::uint64_t bytes) : gate_(gate), bytes_(bytes < least_counted ? 0 : bytes) {
+            if (bytes_ == 0) return;
+            std::unique_lock lock(gate_.mutex_);
+            gate_.freed_.wait(lock, [&] { return gate_.held_ == 0 || gate_.held_ + bytes_ <= room; });
+            gate_.held_ += bytes_;
+        }
+        pass(const pass&) = delete;
+        pass& operator=(const pass&) = delete;
+        ~pass() {
+            if (bytes_ == 0) return;
+            const std::lock_guard lock(gate_.mutex_);
+            gate_.held_ -= bytes_;
+            gate_.freed_.notify_all();
+        }
+
+    private:
+        memory_gate& gate_;
+        std::uint64_t bytes_;
+    };
+
+private:
+    static constexpr std::uint64_t room = std::uint64_t{144} << 20U;
+    static constexpr std::uint64_t least_counted = 1 << 18;
+
+    std::mutex mutex_;
+    std::condition_variable freed_;
+    std::uint64_t held_ = 0;
+};
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/core/detail/thread_pool.hpp
 /// Threads that outlast one loop, so that thousands of short loops start them once.
 
@@ -6407,6 +6456,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    [[nodiscard]] std::uint64_t held_bytes() const noexcept override { return source_->held_bytes(); }
     void confirm() const override { source_->confirm(); }
 
 private:
@@ -8210,9 +8260,8 @@ private:
         // Beyond a quarter of a value, the way from one side to the other may cross finer spacings near zero.
         const std::uint64_t in_a_binade = std::uint64_t{1} << (grid.digits - 1);
         const auto ulps = static_cast<Real>(grid.ulps < in_a_binade / 4 ? grid.ulps : in_a_binade / 4);
-        // Two ties that are an odd number of steps apart round away from each other.
-        const Real share = (static_cast<std::uint64_t>(ulps) % 2 == 0 ? ulps : ulps - static_cast<Real>(0.01)) /
-                           static_cast<Real>(in_a_binade);
+        // The margin is for two ties that round away from each other, and for the rounding of their difference.
+        const Real share = (ulps == 0 ? 0 : ulps - static_cast<Real>(0.01)) / static_cast<Real>(in_a_binade);
         const mask exponent_only = reinterpret_cast<mask>(real{} + std::numeric_limits<Real>::infinity());
         const real least_normal = real{} + static_cast<Real>(grid.least_normal);
         real most{};
@@ -8843,6 +8892,12 @@ const Work* widen_through(dtype type, const std::byte* bytes, std::size_t count,
 namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
+
+/// What one thread's pass over it holds in memory.
+inline std::uint64_t bytes_for_pass(const tensor& side) noexcept {
+    const tensor_data& data = data_of(side);
+    return data.source->held_bytes() + smaller<std::uint64_t>(side.size(), chunk_size) * data.element_size();
+}
 
 struct pass_settings {
     thread_pool* threads = nullptr;  ///< Null for the calling thread alone.
@@ -12755,6 +12810,13 @@ public:
 
     [[nodiscard]] bool is_sequential() const noexcept override { return true; }
     [[nodiscard]] std::size_t most_readers() const noexcept override { return source_->is_sequential() ? 1 : 4; }
+    [[nodiscard]] std::uint64_t held_bytes() const noexcept override {
+        const std::int64_t slabs = most_readers() == 1 ? 1 : 2;
+        std::int64_t elements = 1;
+        for (const std::int64_t extent : shape_) elements *= extent;
+        return static_cast<std::uint64_t>((std::min)(elements, slabs * slab_elements_)) * element_size_ +
+               source_->held_bytes();
+    }
     void confirm() const override { source_->confirm(); }
 
 private:
@@ -13059,6 +13121,12 @@ struct opened_pair {
     std::vector<std::optional<tensor>> controls{};
     std::optional<double> update_rounding{};  ///< Set if all of them are updates: see pair_context.
 };
+
+inline std::uint64_t bytes_for_pass(const std::vector<std::optional<tensor>>& controls) noexcept {
+    std::uint64_t bytes = 0;
+    for (const std::optional<tensor>& each : controls) bytes += each ? bytes_for_pass(*each) : 0;
+    return bytes;
+}
 
 /// Nothing if the run lacks the tensor, or holds something else under its name. A damaged file is an error.
 inline std::optional<tensor> open_other(const dump_entry* entry, const tensor& expected, const dump_options& options) {
@@ -14421,17 +14489,18 @@ private:
                                                       const std::vector<const dump_entry*>& partners,
                                                       thread_pool* threads, std::uint64_t most_elements) const try {
         if (!has_values(entry)) return reduced_entry{};
+        std::optional<memory_gate::pass> room;  // It outlives what the tensors hold.
         const tensor values = open(entry);
         if (values.size() > most_elements) return std::nullopt;
-        reduced_entry made{kept_of(values, {threads})};
-        if (partners.empty()) return made;
         std::vector<std::optional<tensor>> controls;
         std::vector<dtype> types;
         for (const dump_entry* partner : partners) {
             const std::optional<tensor>& control = controls.emplace_back(open_other(partner, values, options_));
             types.push_back(control ? partner->computed_as.value_or(control->type()) : values.type());
         }
-        made.controls = measure_noise(*made.kept, controls, types, threads);
+        room.emplace(gate_, bytes_for_pass(values) + bytes_for_pass(controls));
+        reduced_entry made{kept_of(values, {threads})};
+        if (!controls.empty()) made.controls = measure_noise(*made.kept, controls, types, threads);
         return made;
     } catch (const unsupported_array& cause) {
         return reduced_entry{.reason = cause.what()};
@@ -14495,6 +14564,7 @@ private:
     const dump_options& options_;
     dump_plan plan_;
     thread_pool threads_;
+    mutable memory_gate gate_;
     fingerprint_writer file_;
     std::vector<watched_pattern> unmatched_;
     dump_warnings warnings_;
@@ -19138,7 +19208,7 @@ namespace assay::inline ASSAY_ABI::detail {
 /// Any thread may use it.
 class dump_measurer {
 public:
-    explicit dump_measurer(const dump_options& options) : options_(options) {
+    dump_measurer(const dump_options& options, memory_gate& gate) : options_(options), gate_(gate) {
         for (const metric_column& each : options.metrics) user_metrics_.push_back(policy_access::fresh(each));
     }
 
@@ -19148,10 +19218,13 @@ public:
         try {
             if (!pair.is_whole()) return of_lone_tensor(pair);
             if (has_only_statistics(*pair.actual) || has_only_statistics(*pair.expected)) return of_records(pair);
+            std::optional<memory_gate::pass> room;  // It outlives what the tensors hold.
             const opened_pair opened = open_pair(pair, options_);
             if (is_mask_in_two_forms(pair, opened))
                 return unmeasured{false, "a mask of bools on one side, and of floats on the other"};
             if (opened.expected.size() > most_elements) return std::nullopt;
+            room.emplace(gate_, bytes_for_pass(opened.actual) + bytes_for_pass(opened.expected) +
+                                    bytes_for_pass(opened.controls));
             const pair_context context{pair.expected->name,
                                        pair.actual->computed_as.value_or(opened.actual.type()),
                                        pair.expected->computed_as.value_or(opened.expected.type()),
@@ -19226,18 +19299,22 @@ private:
     }
 
     const dump_options& options_;
+    memory_gate& gate_;
     std::vector<erased_metric> user_metrics_;
 };
 
 /// Why a pair diverged. Any thread may call it.
-inline explanation diagnose_pair(const pair_result& failed, const dump_options& options, bool with_pictures) {
+inline explanation diagnose_pair(const pair_result& failed, const dump_options& options, bool with_pictures,
+                                 memory_gate& gate) {
     if (const measured_records* recorded = failed.records()) {
         if (!nonfinite_differs(recorded->records)) return {};
         return {diagnosis{"nonfinite", "NaN or inf differs in the statistics"}};
     }
     try {
         const measured_values& measured = *failed.values();
+        std::optional<memory_gate::pass> room;
         const opened_pair opened = open_pair(failed.pair, options);
+        room.emplace(gate, bytes_for_pass(opened.actual) + bytes_for_pass(opened.expected));
         if (opened.actual.shape() != measured.actual_shape || opened.expected.shape() != measured.expected_shape)
             return {};
         return diagnose_values(opened.actual, opened.expected, measured, failed.judged.ruling, options.diagnoses,
@@ -19278,7 +19355,7 @@ public:
         : count_(count),
           options_(options),
           threads_(threads),
-          measurer_(options),
+          measurer_(options, gate_),
           judge_(options, in_run_order),
           callbacks_(callbacks) {}
 
@@ -19369,7 +19446,7 @@ private:
         const auto explain = [&](std::size_t i) {
             const waiting_pair& next = waiting_[i];
             if (!next.result.diverged()) return std::pair<explanation, lineup_finding>();
-            return std::pair(diagnose_pair(next.result, options_, next.with_pictures),
+            return std::pair(diagnose_pair(next.result, options_, next.with_pictures, gate_),
                              diagnose_lineup(next.result, options_, callbacks_.advice_on_shapes));
         };
         in_batches(waiting_.size(), threads_.size(), explain,
@@ -19392,6 +19469,7 @@ private:
     std::size_t judged_ = 0;
     const dump_options& options_;
     thread_pool& threads_;
+    memory_gate gate_;
     dump_measurer measurer_;
     dump_judge judge_;
     part_callbacks callbacks_;
@@ -26595,7 +26673,7 @@ private:
     /// Tries fewer and fewer rows until the report fits the screen.
     void add_table(const summary& totals) {
         const std::size_t before = lines_.size();
-        const std::size_t fewest = totals.highlight ? 1 : 3;
+        const std::size_t fewest = totals.highlight && totals.failed + totals.errors < 2 ? 1 : 3;
         for (std::size_t count = options_.all ? rows_.seen() : options_.height;; --count) {
             const std::vector<const row*> chosen = rows_.choose(count);
             if (chosen.empty()) return;

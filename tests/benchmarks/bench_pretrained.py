@@ -17,6 +17,7 @@ from unittest.mock import patch
 import torch
 from pretrained import peers
 from pretrained.faults import FAULTS, HELD_OUT, Fault
+from pretrained.narrow_products import use_quick_products
 from pretrained.subjects import SUBJECTS, Subject
 
 import assay.torch
@@ -147,6 +148,7 @@ def main() -> None:
     parser.add_argument("--design", action="store_true", help="leave out what is held out, and the other rules")
     parser.add_argument("--keep", type=Path, help="a file that keeps the scores, so that a stopped run can go on")
     options = parser.parse_args()
+    use_quick_products()
     done = json.loads(options.keep.read_text()) if options.keep and options.keep.exists() else {}
     for subject in SUBJECTS:
         cases: list[tuple[str, Callable[..., None], tuple[Any, ...]]] = [

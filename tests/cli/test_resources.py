@@ -1,9 +1,12 @@
 """compare within the limits of a process, and the quick paths for large inputs against the plain ones."""
+import itertools
+import os
 import random
 import resource
+import subprocess
 
 import numpy as np
-from harness import CliTest
+from harness import ASSAY, CliTest, unsanitized
 
 
 def few_files():
@@ -32,6 +35,23 @@ class Resources(CliTest):
             row = self.report("compare", name, "e.npz", "--threads", threads, status=1)["rows"][0]
             self.assertEqual((row["worst_index"], row["euclidean"]), ([1077, 1234], 0.25))
             self.assertAlmostEqual(row["actual_l2norm"] / np.linalg.norm(actual.astype(np.float64)), 1, 12)
+
+    def test_two_values_across_zero_are_as_many_ulps_apart_in_a_vector_as_alone(self):
+        # NumPy rounds these to -1 and 2 of float16's least step.
+        for side, value in (("a", -(0.5 + 2.0 ** -24)), ("e", 1.5)):
+            np.save(self.folder / side, np.full(64, value * 2.0 ** -24, np.float32))
+        self.assay("compare", "a.npy", "e.npy", "--ulps", 2, "--precision", "f16", status=1)
+        self.assay("compare", "a.npy", "e.npy", "--ulps", 3, "--precision", "f16")
+
+    @unsanitized
+    def test_many_threads_on_transposed_pairs_keep_within_256_mebibytes(self):
+        np.save(self.folder / "x", np.ones((2048, 4096), np.float32, order="F"))
+        for side, place in itertools.product("ae", range(8)):
+            (self.folder / side).mkdir(exist_ok=True)
+            os.link(self.folder / "x.npy", self.folder / side / f"{place}.npy")
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", ASSAY, "compare", "a", "e", "--threads", "8", "-q"],
+                              cwd=self.folder, capture_output=True, check=True)
+        self.assertLess(int(done.stderr), 256 * 1024)
 
     def test_statistics_give_one_report_whether_or_not_they_can_stay_packed(self):
         draw = random.Random(1)

@@ -119,6 +119,10 @@ TEST_CASE("a sketch has the same bytes on every vector path and for any threads"
     };
     const std::string plain = bytes_by({"scalar"}, 1);
     CHECK(plain.size() <= 4096);
+#if defined(ASSAY_DETAIL_VECTORS)
+    // The widest vectors, also where the processor has none.
+    CHECK((bytes_by({.name = "wide", .add_to_sketch = assay::detail::sketch_kernel::run<64>}, 1) == plain));
+#endif
     for (const assay::detail::kernel_set& kernels : assay::detail::usable_kernels())
         CHECK_MESSAGE((bytes_by(kernels, 3) == plain), std::string(kernels.name));
 }

@@ -147,6 +147,7 @@ void bind_report(nb::module_& module) {
         .def("row", row_of)
         .def("summary", summary_of)
         .def("add_note", [](comparison_report& self, const std::string& text) { self.summary.notes.push_back(text); })
+        .def("set_subject", [](comparison_report& self, const std::string& text) { self.header.subject = text; })
         .def("text", text_of)
         .def("html", html_of)
         .def("save", save, without_gil());

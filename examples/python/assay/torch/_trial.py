@@ -70,6 +70,7 @@ class Trial:
 
         report = compare(tape.folder, self._path("reference"), controls=[self._path(each) for each in controls],
                          **self.options)
+        report._native.set_subject(f"{type(self.candidate).__name__}{self.suffix} against its reference")
         if not self.suffix and (report.summary.get("with_far_control") or not report.passed
                                 or any(row.verdict == "skip" and row.noise for row in report.rows)):
             self._require_repeatable(tape, plainly)

@@ -67,7 +67,8 @@ inline std::string counted(std::uint64_t count, std::string_view noun) {
 
 /// "2.5x", "91,300x"
 inline std::string ratio_text(double ratio, int digits = 3) {
-    if (!is_finite(ratio) || ratio < 100 || ratio >= 1e9) return rounded_text(ratio, digits) + "x";
+    if (!is_finite(ratio)) return rounded_text(ratio);
+    if (ratio < 100 || ratio >= 1e9) return rounded_text(ratio, digits) + "x";
     const double step = ratio < 1000 ? 1 : std::pow(10.0, std::floor(std::log10(ratio)) - 2);
     return count_text(static_cast<std::uint64_t>(std::round(ratio / step) * step)) + "x";
 }

@@ -156,17 +156,18 @@ private:
                                                       const std::vector<const dump_entry*>& partners,
                                                       thread_pool* threads, std::uint64_t most_elements) const try {
         if (!has_values(entry)) return reduced_entry{};
+        std::optional<memory_gate::pass> room;  // It outlives what the tensors hold.
         const tensor values = open(entry);
         if (values.size() > most_elements) return std::nullopt;
-        reduced_entry made{kept_of(values, {threads})};
-        if (partners.empty()) return made;
         std::vector<std::optional<tensor>> controls;
         std::vector<dtype> types;
         for (const dump_entry* partner : partners) {
             const std::optional<tensor>& control = controls.emplace_back(open_other(partner, values, options_));
             types.push_back(control ? partner->computed_as.value_or(control->type()) : values.type());
         }
-        made.controls = measure_noise(*made.kept, controls, types, threads);
+        room.emplace(gate_, bytes_for_pass(values) + bytes_for_pass(controls));
+        reduced_entry made{kept_of(values, {threads})};
+        if (!controls.empty()) made.controls = measure_noise(*made.kept, controls, types, threads);
         return made;
     } catch (const unsupported_array& cause) {
         return reduced_entry{.reason = cause.what()};
@@ -230,6 +231,7 @@ private:
     const dump_options& options_;
     dump_plan plan_;
     thread_pool threads_;
+    mutable memory_gate gate_;
     fingerprint_writer file_;
     std::vector<watched_pattern> unmatched_;
     dump_warnings warnings_;

@@ -1,11 +1,13 @@
 /// Opens the tensors of a pair.
 #pragma once
 
+#include <assay/core/detail/memory_gate.hpp>
 #include <assay/dump/detail/layouts/raw_bytes.hpp>
 #include <assay/dump/detail/run/pair_result.hpp>
 #include <assay/dump/dump_options.hpp>
 #include <assay/tensor/detail/formats/npy_data.hpp>
 #include <assay/tensor/detail/measure/element_math.hpp>
+#include <assay/tensor/detail/measure/pass.hpp>
 #include <assay/tensor/detail/source/derived_source.hpp>
 #include <assay/tensor/detail/stages.hpp>
 
@@ -25,6 +27,12 @@ struct opened_pair {
     std::vector<std::optional<tensor>> controls{};
     std::optional<double> update_rounding{};  ///< Set if all of them are updates: see pair_context.
 };
+
+inline std::uint64_t bytes_for_pass(const std::vector<std::optional<tensor>>& controls) noexcept {
+    std::uint64_t bytes = 0;
+    for (const std::optional<tensor>& each : controls) bytes += each ? bytes_for_pass(*each) : 0;
+    return bytes;
+}
 
 /// Nothing if the run lacks the tensor, or holds something else under its name. A damaged file is an error.
 inline std::optional<tensor> open_other(const dump_entry* entry, const tensor& expected, const dump_options& options) {

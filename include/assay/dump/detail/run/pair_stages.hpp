@@ -16,7 +16,7 @@ namespace assay::inline ASSAY_ABI::detail {
 /// Any thread may use it.
 class dump_measurer {
 public:
-    explicit dump_measurer(const dump_options& options) : options_(options) {
+    dump_measurer(const dump_options& options, memory_gate& gate) : options_(options), gate_(gate) {
         for (const metric_column& each : options.metrics) user_metrics_.push_back(policy_access::fresh(each));
     }
 
@@ -26,10 +26,13 @@ public:
         try {
             if (!pair.is_whole()) return of_lone_tensor(pair);
             if (has_only_statistics(*pair.actual) || has_only_statistics(*pair.expected)) return of_records(pair);
+            std::optional<memory_gate::pass> room;  // It outlives what the tensors hold.
             const opened_pair opened = open_pair(pair, options_);
             if (is_mask_in_two_forms(pair, opened))
                 return unmeasured{false, "a mask of bools on one side, and of floats on the other"};
             if (opened.expected.size() > most_elements) return std::nullopt;
+            room.emplace(gate_, bytes_for_pass(opened.actual) + bytes_for_pass(opened.expected) +
+                                    bytes_for_pass(opened.controls));
             const pair_context context{pair.expected->name,
                                        pair.actual->computed_as.value_or(opened.actual.type()),
                                        pair.expected->computed_as.value_or(opened.expected.type()),
@@ -104,18 +107,22 @@ private:
     }
 
     const dump_options& options_;
+    memory_gate& gate_;
     std::vector<erased_metric> user_metrics_;
 };
 
 /// Why a pair diverged. Any thread may call it.
-inline explanation diagnose_pair(const pair_result& failed, const dump_options& options, bool with_pictures) {
+inline explanation diagnose_pair(const pair_result& failed, const dump_options& options, bool with_pictures,
+                                 memory_gate& gate) {
     if (const measured_records* recorded = failed.records()) {
         if (!nonfinite_differs(recorded->records)) return {};
         return {diagnosis{"nonfinite", "NaN or inf differs in the statistics"}};
     }
     try {
         const measured_values& measured = *failed.values();
+        std::optional<memory_gate::pass> room;
         const opened_pair opened = open_pair(failed.pair, options);
+        room.emplace(gate, bytes_for_pass(opened.actual) + bytes_for_pass(opened.expected));
         if (opened.actual.shape() != measured.actual_shape || opened.expected.shape() != measured.expected_shape)
             return {};
         return diagnose_values(opened.actual, opened.expected, measured, failed.judged.ruling, options.diagnoses,

@@ -32,7 +32,7 @@ public:
         : count_(count),
           options_(options),
           threads_(threads),
-          measurer_(options),
+          measurer_(options, gate_),
           judge_(options, in_run_order),
           callbacks_(callbacks) {}
 
@@ -123,7 +123,7 @@ private:
         const auto explain = [&](std::size_t i) {
             const waiting_pair& next = waiting_[i];
             if (!next.result.diverged()) return std::pair<explanation, lineup_finding>();
-            return std::pair(diagnose_pair(next.result, options_, next.with_pictures),
+            return std::pair(diagnose_pair(next.result, options_, next.with_pictures, gate_),
                              diagnose_lineup(next.result, options_, callbacks_.advice_on_shapes));
         };
         in_batches(waiting_.size(), threads_.size(), explain,
@@ -146,6 +146,7 @@ private:
     std::size_t judged_ = 0;
     const dump_options& options_;
     thread_pool& threads_;
+    memory_gate gate_;
     dump_measurer measurer_;
     dump_judge judge_;
     part_callbacks callbacks_;

@@ -67,9 +67,8 @@ private:
         // Beyond a quarter of a value, the way from one side to the other may cross finer spacings near zero.
         const std::uint64_t in_a_binade = std::uint64_t{1} << (grid.digits - 1);
         const auto ulps = static_cast<Real>(grid.ulps < in_a_binade / 4 ? grid.ulps : in_a_binade / 4);
-        // Two ties that are an odd number of steps apart round away from each other.
-        const Real share = (static_cast<std::uint64_t>(ulps) % 2 == 0 ? ulps : ulps - static_cast<Real>(0.01)) /
-                           static_cast<Real>(in_a_binade);
+        // The margin is for two ties that round away from each other, and for the rounding of their difference.
+        const Real share = (ulps == 0 ? 0 : ulps - static_cast<Real>(0.01)) / static_cast<Real>(in_a_binade);
         const mask exponent_only = reinterpret_cast<mask>(real{} + std::numeric_limits<Real>::infinity());
         const real least_normal = real{} + static_cast<Real>(grid.least_normal);
         real most{};

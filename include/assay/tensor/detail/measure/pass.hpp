@@ -24,6 +24,12 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::size_t chunk_size = std::size_t{1} << 20;
 
+/// What one thread's pass over it holds in memory.
+inline std::uint64_t bytes_for_pass(const tensor& side) noexcept {
+    const tensor_data& data = data_of(side);
+    return data.source->held_bytes() + smaller<std::uint64_t>(side.size(), chunk_size) * data.element_size();
+}
+
 struct pass_settings {
     thread_pool* threads = nullptr;  ///< Null for the calling thread alone.
     const kernel_set* kernels = &best_kernels();

@@ -38,6 +38,7 @@ public:
             add(gap, next);
             at = gap.end;
         }
+        if (seen_.size() > most_stretches) seen_.assign(1, read_whole());
         if (seen_.size() == 1 && seen_[0].end - seen_[0].begin == size_ && seen_[0].crc != crc_) {
             bytes_->confirm();  // A file that has changed is the likelier cause.
             throw error({file_}, "cannot read " + what_ + ": CRC error");
@@ -56,6 +57,21 @@ private:
     };
     using place = std::vector<stretch>::iterator;
 
+    /// Reads that are more scattered than this, as of a wide transposed matrix, are checked by a pass of their own.
+    static constexpr std::size_t most_stretches = 1 << 16;
+
+    [[nodiscard]] stretch read_whole() const {
+        constexpr std::uint64_t step = 1 << 20;
+        read_buffer buffer;
+        stretch whole{0, 0};
+        while (whole.end < size_) {
+            const auto count = static_cast<std::size_t>((std::min)(step, size_ - whole.end));
+            whole =
+                joined(whole, {whole.end, whole.end + count, crc32_of(bytes_->read(whole.end, count, buffer), count)});
+        }
+        return whole;
+    }
+
     [[nodiscard]] place first_ending_after(std::uint64_t at) const {
         return std::partition_point(seen_.begin(), seen_.end(), [&](const stretch& each) { return each.end <= at; });
     }
@@ -69,10 +85,9 @@ private:
             added = joined(added, *next);
             next = seen_.erase(next);
         }
-        constexpr std::size_t most_stretches = 1 << 16;
         if (next != seen_.begin() && next[-1].end == added.begin) {
             next[-1] = joined(next[-1], added);
-        } else if (seen_.size() < most_stretches) {
+        } else {
             seen_.insert(next, added);
         }
     }

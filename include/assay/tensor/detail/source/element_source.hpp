@@ -48,6 +48,9 @@ public:
     /// How many threads can usefully read consecutive ranges at once. If it is 1, they must take turns.
     [[nodiscard]] virtual std::size_t most_readers() const noexcept { return is_sequential() ? 1 : ~std::size_t{0}; }
 
+    /// About how much memory it keeps once it has been read, besides its readers' buffers.
+    [[nodiscard]] virtual std::uint64_t held_bytes() const noexcept { return 0; }
+
     /// Throws if what was read so far cannot be trusted, because its file has changed. Call it before any verdict.
     virtual void confirm() const {}
 

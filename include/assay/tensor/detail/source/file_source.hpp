@@ -74,6 +74,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    [[nodiscard]] std::uint64_t held_bytes() const noexcept override { return source_->held_bytes(); }
     void confirm() const override { source_->confirm(); }
 
 private:

@@ -46,6 +46,9 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return true; }
+    [[nodiscard]] std::uint64_t held_bytes() const noexcept override {
+        return member_.size + member_.deflated.size() / 2;
+    }
 
 private:
     const std::byte* inflate() const {

@@ -48,6 +48,13 @@ public:
 
     [[nodiscard]] bool is_sequential() const noexcept override { return true; }
     [[nodiscard]] std::size_t most_readers() const noexcept override { return source_->is_sequential() ? 1 : 4; }
+    [[nodiscard]] std::uint64_t held_bytes() const noexcept override {
+        const std::int64_t slabs = most_readers() == 1 ? 1 : 2;
+        std::int64_t elements = 1;
+        for (const std::int64_t extent : shape_) elements *= extent;
+        return static_cast<std::uint64_t>((std::min)(elements, slabs * slab_elements_)) * element_size_ +
+               source_->held_bytes();
+    }
     void confirm() const override { source_->confirm(); }
 
 private:

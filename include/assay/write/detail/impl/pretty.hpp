@@ -118,7 +118,7 @@ private:
     /// Tries fewer and fewer rows until the report fits the screen.
     void add_table(const summary& totals) {
         const std::size_t before = lines_.size();
-        const std::size_t fewest = totals.highlight ? 1 : 3;
+        const std::size_t fewest = totals.highlight && totals.failed + totals.errors < 2 ? 1 : 3;
         for (std::size_t count = options_.all ? rows_.seen() : options_.height;; --count) {
             const std::vector<const row*> chosen = rows_.choose(count);
             if (chosen.empty()) return;
