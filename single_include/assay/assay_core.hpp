@@ -7005,7 +7005,8 @@ struct kernel_set {
 namespace assay::inline ASSAY_ABI::detail {
 
 // The kernels use the vector extensions of GCC and Clang, and rely on how NaN compares, which -ffast-math gives up.
-#if defined(__GNUC__) && !__FINITE_MATH_ONLY__
+// The pass of nvcc for the device crashes on them, and needs none.
+#if defined(__GNUC__) && !__FINITE_MATH_ONLY__ && !defined(__CUDA_ARCH__)
 #define ASSAY_DETAIL_VECTORS 1
 
 template <class Real, std::size_t Bytes>
