@@ -9416,7 +9416,10 @@ inline void copy_strided(const std::byte* from, std::int64_t from_step, std::byt
     });
 }
 
-#if defined(__clang__) || __GNUC__ >= 12
+// nvcc does not expand a pack in the arguments of a shuffle.
+#if (defined(__clang__) || __GNUC__ >= 12) && !defined(__NVCC__)
+#define ASSAY_DETAIL_SHUFFLES 1
+
 /// Transposes a square whose side is 16 bytes. Each round interleaves the first half of its lines with the second.
 template <class Word, std::size_t... Lane>
 [[gnu::always_inline]] inline void transpose_square(const std::byte* from, std::int64_t from_line, std::byte* to,
@@ -9428,14 +9431,10 @@ template <class Word, std::size_t... Lane>
     constexpr std::size_t side = sizeof...(Lane);
     square held;
     (std::memcpy(&held.lines[Lane], from + std::int64_t{Lane} * from_line, 16), ...);
-#if !defined(__NVCC__)  // It warns of this pragma.
 #pragma GCC unroll 4
-#endif
     for (std::size_t round = 1; round < side; round *= 2) {
         const square before = held;
-#if !defined(__NVCC__)  // It warns of this pragma.
 #pragma GCC unroll 8
-#endif
         for (std::size_t i = 0; i < side / 2; ++i) {
             const line first = before.lines[i];
             const line second = before.lines[i + side / 2];
@@ -9476,7 +9475,7 @@ inline void copy_transposed(const std::byte* from, std::int64_t from_step, std::
     const auto bytes = static_cast<std::int64_t>(size);
     std::int64_t rows_done = 0;
     std::int64_t columns_done = 0;
-#if defined(__clang__) || __GNUC__ >= 12
+#if defined(ASSAY_DETAIL_SHUFFLES)
     if (size == 2 || size == 4 || size == 8) {
         rows_done = rows - rows % (16 / bytes);
         columns_done = columns - columns % (16 / bytes);
@@ -10621,6 +10620,7 @@ using part_number = std::optional<std::int64_t>;
 struct part_key {
     part_number step;
     part_number rank;
+    friend bool operator==(const part_key&, const part_key&) = default;  // nvcc does not derive it.
     friend auto operator<=>(const part_key&, const part_key&) = default;
 };
 

@@ -20,6 +20,7 @@ using part_number = std::optional<std::int64_t>;
 struct part_key {
     part_number step;
     part_number rank;
+    friend bool operator==(const part_key&, const part_key&) = default;  // nvcc does not derive it.
     friend auto operator<=>(const part_key&, const part_key&) = default;
 };
 
