@@ -9913,7 +9913,7 @@ inline index_line first_fingerprint_line(bool is_plain_tree) {
     return index_line(fingerprint_signature)
         .add("version", fingerprint_version)
         .add_flag("tree", is_plain_tree)
-        .add("binary", std::string_view("", 1));
+        .add("binary", std::string(1, '\0'));
 }
 
 /// Always of one length, so that a reader finds it. The CRC is of all bytes before it.
@@ -14475,7 +14475,7 @@ private:
     }
 
     [[nodiscard]] tensor open(const dump_entry& entry) const {
-        const tensor values = read_entry(entry, options_);
+        tensor values = read_entry(entry, options_);
         if (!entry.typeless) return values;
         const std::optional<dtype> type = options_.npy.byte_type;
         if (type && values.size() % facts(*type).size == 0)

@@ -20,7 +20,7 @@ inline index_line first_fingerprint_line(bool is_plain_tree) {
     return index_line(fingerprint_signature)
         .add("version", fingerprint_version)
         .add_flag("tree", is_plain_tree)
-        .add("binary", std::string_view("", 1));
+        .add("binary", std::string(1, '\0'));
 }
 
 /// Always of one length, so that a reader finds it. The CRC is of all bytes before it.

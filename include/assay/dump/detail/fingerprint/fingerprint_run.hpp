@@ -141,7 +141,7 @@ private:
     }
 
     [[nodiscard]] tensor open(const dump_entry& entry) const {
-        const tensor values = read_entry(entry, options_);
+        tensor values = read_entry(entry, options_);
         if (!entry.typeless) return values;
         const std::optional<dtype> type = options_.npy.byte_type;
         if (type && values.size() % facts(*type).size == 0)
