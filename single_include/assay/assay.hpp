@@ -60,6 +60,7 @@
 /// Small string helpers that ignore the locale.
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -216,6 +217,12 @@ constexpr bool natural_less(std::string_view a, std::string_view b) noexcept {
         }
     }
     return i == a.size() && j == b.size() ? a < b : i == a.size();
+}
+
+inline std::uint64_t little_endian(std::string_view bytes) noexcept {
+    std::uint64_t number = 0;
+    for (std::size_t i = bytes.size(); i-- > 0;) number = number << 8U | static_cast<unsigned char>(bytes[i]);
+    return number;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail
@@ -404,6 +411,13 @@ public:
             return ::pread(descriptor_, static_cast<char*>(into) + done, step, static_cast<off_t>(offset + done));
         });
 #endif
+    }
+
+    /// As read_at(), so there may be fewer than `size`.
+    [[nodiscard]] std::string bytes_at(std::uint64_t offset, std::uint64_t size) const {
+        std::string bytes(static_cast<std::size_t>(size), '\0');
+        bytes.resize(read_at(offset, bytes.data(), bytes.size()));
+        return bytes;
     }
 
     void write(std::string_view bytes) const {
@@ -3997,9 +4011,7 @@ public:
 
     /// Up to `size` of those bytes. Call it before the first write().
     [[nodiscard]] std::string read_earlier(std::uint64_t offset, std::size_t size) const {
-        std::string bytes(size, '\0');
-        bytes.resize(offset < earlier_size_ ? file_.read_at(offset, bytes.data(), size) : 0);
-        return bytes;
+        return offset < earlier_size_ ? file_.bytes_at(offset, size) : std::string();
     }
 
     /// Makes the first write() go over `trailer`. False, with no effect, unless the earlier bytes end with it.
@@ -4483,8 +4495,8 @@ private:
 // ---- assay/dump/fingerprint.hpp
 /// Keeps a run in a file of at most 4 KiB a tensor, which compare_dumps() takes as either side. Standard library only.
 ///
-///     assay::fingerprint("reference/", "model.fingerprint", assay::pretty_writer(std::cout), {.controls =
-///     {{"healthy/"}}}); assay::compare_dumps("tonight/", "model.fingerprint", assay::pretty_writer(std::cout));
+///     assay::fingerprint("reference/", "model.fingerprint", assay::pretty_writer(std::cout));
+///     assay::compare_dumps("tonight/", "model.fingerprint", assay::pretty_writer(std::cout));
 
 #include <filesystem>
 
@@ -6643,6 +6655,13 @@ private:
     [[nodiscard]] std::string stem() const { return rank ? "capture-rank" + std::to_string(*rank) : "capture"; }
 };
 
+/// Consecutive lines of an index.
+struct index_span {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    std::size_t lines_before = 0;
+};
+
 // Each of these bytes is written as a backslash and the letter at the same place.
 inline constexpr std::string_view index_special_bytes = "\\\t\n\r";
 inline constexpr std::string_view index_escape_letters = "\\tnr";
@@ -6809,13 +6828,6 @@ struct capture_header {
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
-
-/// Consecutive lines of an index.
-struct index_span {
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-    std::size_t lines_before = 0;
-};
 
 /// Calls `visit(line, span)` for each line, with a span of that line alone. A last line without its end is one that a
 /// dying writer left, and is passed over.
@@ -7461,12 +7473,10 @@ inline std::string bytes_of(const tensor_sketch& sketch) {
 inline std::optional<tensor_sketch> sketch_from(std::string_view bytes, std::uint64_t size) {
     bool is_sound = true;
     const auto get = [&]<class Figure>(Figure& figure) {
-        std::uint64_t word = 0;
-        is_sound = is_sound && bytes.size() >= sizeof word;
+        is_sound = is_sound && bytes.size() >= sizeof figure;
         if (!is_sound) return;
-        for (std::size_t i = sizeof word; i-- > 0;) word = word << 8U | static_cast<unsigned char>(bytes[i]);
-        bytes.remove_prefix(sizeof word);
-        figure = std::bit_cast<Figure>(word);
+        figure = std::bit_cast<Figure>(little_endian(bytes.substr(0, sizeof figure)));
+        bytes.remove_prefix(sizeof figure);
         if constexpr (std::same_as<Figure, double>) is_sound = is_finite(figure);
     };
     const auto take_count = [&](std::uint64_t count) {
@@ -7590,8 +7600,7 @@ private:
     }
 
     [[nodiscard]] shared_sketch read_sketch(const file& opened) const {
-        std::string bytes(static_cast<std::size_t>(size_), '\0');
-        bytes.resize(opened.read_at(offset_, bytes.data(), bytes.size()));
+        const std::string bytes = opened.bytes_at(offset_, size_);
         opened.require_unchanged(data_->status);
         std::optional<tensor_sketch> sketch = sketch_from(bytes, count_);
         if (!sketch) throw error({data_->path}, "the sketch at byte " + count_text(offset_) + " is damaged");
@@ -9676,7 +9685,7 @@ struct measured_values {
     std::optional<quantisation_fit> quantisation{};   ///< Set if the pair is to be judged by it.
     bool is_estimated = false;                        ///< A side is known only by its sketch.
     std::shared_ptr<const sketched_pair> sketches{};  ///< Set if it is estimated and the shapes agree.
-    std::optional<control_use> stored_control{};      ///< Set if a side's fingerprint has noise.
+    control_use stored_control = control_use::used;   ///< Another value says why a fingerprint's noise was not used.
 
     [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
 };
@@ -10122,17 +10131,10 @@ inline std::uint32_t continued_crc32(std::uint32_t crc, std::string_view more) n
     return joined_crc32(crc, crc32_of(reinterpret_cast<const std::byte*>(more.data()), more.size()), more.size());
 }
 
-/// Up to `size` bytes.
-inline std::string bytes_at(const file& source, std::uint64_t offset, std::uint64_t size) {
-    std::string bytes(static_cast<std::size_t>(size), '\0');
-    bytes.resize(source.read_at(offset, bytes.data(), bytes.size()));
-    return bytes;
-}
-
 inline bool has_fingerprint_signature(const std::filesystem::path& path) {
     if (std::error_code absent; !is_regular_file(path, absent)) return false;
     const file opened = file::try_open(path.c_str(), O_RDONLY, path_text(path));
-    return opened.is_open() && bytes_at(opened, 0, fingerprint_signature.size()) == fingerprint_signature;
+    return opened.is_open() && opened.bytes_at(0, fingerprint_signature.size()) == fingerprint_signature;
 }
 
 /// By its ending too, so that one whose start is lost is called a damaged fingerprint.
@@ -10142,23 +10144,17 @@ inline bool is_fingerprint(const std::filesystem::path& path) {
            (ends_with_ignoring_case(path_text(path), fingerprint_ending) && !is_directory(path, absent));
 }
 
-/// Consecutive records of the file. Those that hold data count as two lines.
-struct record_span {
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-    std::size_t lines_before = 0;
-};
-
-/// Calls `visit(record, rest)` for each line, where `rest` starts at that line. It steps over the data.
-inline void for_each_record(const file& source, record_span rest,
-                            function_ref<void(const index_record&, const record_span&)> visit) {
+/// Calls `visit(record, rest)` for each line, where `rest` starts at that line. It steps over the data, whose
+/// records count as two lines.
+inline void for_each_record(const file& source, index_span rest,
+                            function_ref<void(const index_record&, const index_span&)> visit) {
     std::string window;
     std::string_view unread;
     while (rest.begin < rest.end) {
         const location where{source.name(), rest.lines_before + 1};
         if (!contains(unread, "\n"))
             unread = window =
-                bytes_at(source, rest.begin, smaller<std::uint64_t>(longest_index_line, rest.end - rest.begin));
+                source.bytes_at(rest.begin, smaller<std::uint64_t>(longest_index_line, rest.end - rest.begin));
         const std::size_t length = unread.find('\n');
         if (length == unread.npos) throw error(where, "the line has no end within " + counted(window.size(), "byte"));
         const index_record record(unread.substr(0, length), where);
@@ -10186,17 +10182,17 @@ public:
     static fingerprint_contents read(const std::filesystem::path& path) {
         const file source = file::open_named(path_text(path));
         const auto data = std::make_shared<const data_file>(data_file{source.name(), source.status()});
-        const std::string start = data->status.regular ? bytes_at(source, 0, 256) : "";
+        const std::string start = data->status.regular ? source.bytes_at(0, 256) : "";
         const index_record first(std::string_view(start).substr(0, start.find('\n')), {source.name(), 1});
         if (first.kind() != fingerprint_signature)
             throw error({source.name()},
                         "not a fingerprint: it does not start with " + in_quotes(fingerprint_signature));
         if (contains(start, "\n")) first.require_version("fingerprint", fingerprint_version);
-        const record_span records{start.find('\n') + 1, checked_size(source, data->status.size), 1};
+        const index_span records{start.find('\n') + 1, checked_size(source, data->status.size), 1};
 
         fingerprint_contents found{.is_plain_tree = first.flag("tree")};
-        std::vector<record_span> spans;
-        for_each_record(source, records, [&](const index_record& record, const record_span& rest) {
+        std::vector<index_span> spans;
+        for_each_record(source, records, [&](const index_record& record, const index_span& rest) {
             if (record.kind() != "part" && spans.empty()) record.reject("expected a line of the kind \"part\"");
             if (record.kind() != "part") return;
             if (!spans.empty()) spans.back().end = rest.begin;
@@ -10214,22 +10210,22 @@ private:
     /// How many bytes precede the last line.
     static std::uint64_t checked_size(const file& source, std::uint64_t whole) {
         const std::uint64_t size = whole - smaller<std::uint64_t>(whole, last_fingerprint_line(0).size());
-        const std::string last = bytes_at(source, size, whole - size);
+        const std::string last = source.bytes_at(size, whole - size);
         if (!last.starts_with("end\tcrc="))
             throw error({source.name()}, "the fingerprint is cut short or damaged: its last line is missing");
         constexpr std::uint64_t step = 1 << 18;
         std::uint32_t crc = 0;
         for (std::uint64_t done = 0; done < size; done += step)
-            crc = continued_crc32(crc, bytes_at(source, done, smaller(step, size - done)));
+            crc = continued_crc32(crc, source.bytes_at(done, smaller(step, size - done)));
         if (last != last_fingerprint_line(crc)) throw error({source.name()}, "the fingerprint is damaged: CRC error");
         return size;
     }
 
-    static dump_listing list(const std::shared_ptr<const data_file>& data, const record_span& span) {
+    static dump_listing list(const std::shared_ptr<const data_file>& data, const index_span& span) {
         const file source = file::open_named(data->path);
         source.require_unchanged(data->status);
         dump_listing found;
-        for_each_record(source, span, [&](const index_record& record, const record_span&) {
+        for_each_record(source, span, [&](const index_record& record, const index_span&) {
             if (record.kind() == "part") {
                 found.order_is_guess = record.flag("unordered");
             } else if (record.kind() == "warning") {
@@ -11985,7 +11981,6 @@ private:
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// The same in every shard of one run.
 /// What some part of some run has. It decides a report's columns.
 struct run_contents {
     bool has_statistics = false;
@@ -11993,6 +11988,7 @@ struct run_contents {
     bool has_fingerprints = false;
 };
 
+/// The same in every shard of one run.
 struct run_facts {
     bool allow_missing = false;
     double min_paired = 0;
@@ -12134,7 +12130,7 @@ public:
             doubts.add(doubt::no_weights_before, name);
         if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
             doubts.add(doubt::far_control, name);
-        const std::string_view of_stored = control_problem(values->stored_control.value_or(control_use::used));
+        const std::string_view of_stored = control_problem(values->stored_control);
         if (!add_uses(name, values->controls, doubts) && !of_stored.empty())
             doubts.add(doubt::unused_control, concat({name, ": the fingerprint's control ", of_stored}));
     }
@@ -12343,6 +12339,13 @@ inline tensor bytes_as(const tensor& bytes, dtype type, extents shape) {
     return make_tensor({type, in_native_order(elements, type)}, std::move(shape));
 }
 
+/// With one axis, for lack of a partner's shape.
+inline tensor flat_bytes_as(const tensor& bytes, const std::string& file, dtype type) {
+    const std::size_t size = facts(type).size;
+    if (bytes.size() % size != 0) throw error({file}, concat({"its size does not fit the type ", to_string(type)}));
+    return bytes_as(bytes, type, {static_cast<std::int64_t>(bytes.size() / size)});
+}
+
 /// They have the type `named` if there is one and it fits; else the partner's. Throws if neither fits.
 inline tensor bytes_like(const tensor& bytes, const std::string& file, const tensor& partner,
                          std::optional<dtype> named) {
@@ -12376,10 +12379,7 @@ inline void give_types(tensor& actual, tensor& expected, const dump_entry& of_ac
         if (!named && !are_same_bytes(actual, expected))
             throw error({of_actual.file},
                         "both sides are raw bytes, and they differ; name their type with --byte-type");
-        const std::size_t size = facts(named.value_or(dtype::u8)).size;
-        if (expected.size() % size != 0)
-            throw error({of_expected.file}, concat({"its size does not fit the type ", to_string(*named)}));
-        expected = bytes_as(expected, named.value_or(dtype::u8), {static_cast<std::int64_t>(expected.size() / size)});
+        expected = flat_bytes_as(expected, of_expected.file, named.value_or(dtype::u8));
     } else if (of_expected.typeless) {
         expected = bytes_like(expected, of_expected.file, actual, named);
     }
@@ -12476,12 +12476,6 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 inline constexpr std::size_t longest_npy_header = std::size_t{1} << 20;
-
-inline std::uint64_t little_endian(std::string_view bytes) noexcept {
-    std::uint64_t number = 0;
-    for (std::size_t i = bytes.size(); i-- > 0;) number = number << 8U | static_cast<unsigned char>(bytes[i]);
-    return number;
-}
 
 /// Where the dict lies, from the file's first 12 bytes or all that it has.
 struct npy_preamble {
@@ -14509,12 +14503,8 @@ private:
     [[nodiscard]] tensor open(const dump_entry& entry) const {
         tensor values = read_entry(entry, options_);
         if (!entry.typeless) return values;
-        const std::optional<dtype> type = options_.npy.byte_type;
-        if (type && values.size() % facts(*type).size == 0)
-            return bytes_as(values, *type, {static_cast<std::int64_t>(values.size() / facts(*type).size)});
-        const std::string why = type ? concat({"its size does not fit the type ", to_string(*type)})
-                                     : "it is raw bytes; name their type with --byte-type, or --exclude it";
-        throw error({entry.file}, why);
+        if (options_.npy.byte_type) return flat_bytes_as(values, entry.file, *options_.npy.byte_type);
+        throw error({entry.file}, "it is raw bytes; name their type with --byte-type, or --exclude it");
     }
 
     /// Nothing for a tensor of more than `most_elements`. Any thread may call it.
@@ -24117,7 +24107,7 @@ inline std::string warnings_text(const measured_values& measured, const ruling& 
         if (use == control_use::identical) warn("a control equals the reference, so it shows no noise");
         if (!control_problem(use).empty()) warn(concat({"a control was not used: it ", control_problem(use)}));
     }
-    if (const std::string_view why = control_problem(measured.stored_control.value_or(control_use::used)); !why.empty())
+    if (const std::string_view why = control_problem(measured.stored_control); !why.empty())
         warn(concat({"the fingerprint's control was not used: it ", why}));
     if (measured.sketches) text += concat({"\n  estimated from a fingerprint: ", estimates_caveat});
     return text;
@@ -24697,11 +24687,10 @@ inline std::vector<control_use> take_noise(std::span<const measured_control> con
 }
 
 /// Stored noise outlives the run that it was meant for, so it must be of the judged run's precision.
-/// Nothing if neither side has any.
-inline std::optional<control_use> take_stored_noise(const tensor& actual, const tensor& expected,
-                                                    pair_context& context) {
+/// Returns `used` too if neither side has any.
+inline control_use take_stored_noise(const tensor& actual, const tensor& expected, pair_context& context) {
     const std::optional<stored_noise> stored = noise_stored_with(expected);
-    if (!stored) return noise_stored_with(actual) ? std::optional(control_use::of_actual) : std::nullopt;
+    if (!stored) return noise_stored_with(actual) ? control_use::of_actual : control_use::used;
     if (unit_roundoff(stored->control_type) > unit_roundoff(context.precision())) return control_use::too_coarse;
     if (is_too_fine(stored->control_type, context.actual, context.expected, context)) return control_use::too_fine;
     context.noise = louder(context.noise.value_or(measured_noise{}), stored->noise);
@@ -44977,11 +44966,7 @@ public:
             std::filesystem::remove(created_, ignored);
     }
 
-    [[nodiscard]] std::string read() const {
-        std::string bytes(static_cast<std::size_t>(when_locked_.size), '\0');
-        bytes.resize(held_.read_at(0, bytes.data(), bytes.size()));
-        return bytes;
-    }
+    [[nodiscard]] std::string read() const { return held_.bytes_at(0, when_locked_.size); }
 
     /// An editor, git or `>>` takes no lock, and what it wrote meanwhile must not be replaced.
     void require_unchanged() const {

@@ -67,3 +67,5 @@ class Resources(CliTest):
         for flags, report in zip(choices, packed):
             listed = self.report("compare", "a", "e", *flags, status=1)
             self.assertEqual(report["rows"], listed["rows"])
+            pairing, *other_notes = report["summary"]["notes"]
+            self.assertEqual([pairing + "; 1 other file with no tensor", *other_notes], listed["summary"]["notes"])

@@ -52,6 +52,8 @@ def assert_close(actual: object, expected: object, **options: Any) -> None:
     __tracebackhide__ = True  # pytest then shows the caller's line.
     report = compare(actual, expected, **options)
     if report.passed:
+        if not report.warnings:
+            return
         # A control, given now or stored in a fingerprint, may have loosened a limit.
         has_controls = options.get("controls") or any(row.cells.get("noise") for row in report.rows)
         for doubt in report.warnings if has_controls or "baseline_written" in report.summary else ():

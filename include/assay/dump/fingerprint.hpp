@@ -1,7 +1,7 @@
 /// Keeps a run in a file of at most 4 KiB a tensor, which compare_dumps() takes as either side. Standard library only.
 ///
-///     assay::fingerprint("reference/", "model.fingerprint", assay::pretty_writer(std::cout), {.controls =
-///     {{"healthy/"}}}); assay::compare_dumps("tonight/", "model.fingerprint", assay::pretty_writer(std::cout));
+///     assay::fingerprint("reference/", "model.fingerprint", assay::pretty_writer(std::cout));
+///     assay::compare_dumps("tonight/", "model.fingerprint", assay::pretty_writer(std::cout));
 #pragma once
 
 #include <assay/dump/compare.hpp>

@@ -4,6 +4,7 @@
 #include <assay/core/version.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -160,6 +161,12 @@ constexpr bool natural_less(std::string_view a, std::string_view b) noexcept {
         }
     }
     return i == a.size() && j == b.size() ? a < b : i == a.size();
+}
+
+inline std::uint64_t little_endian(std::string_view bytes) noexcept {
+    std::uint64_t number = 0;
+    for (std::size_t i = bytes.size(); i-- > 0;) number = number << 8U | static_cast<unsigned char>(bytes[i]);
+    return number;
 }
 
 }  // namespace assay::inline ASSAY_ABI::detail

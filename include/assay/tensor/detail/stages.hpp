@@ -40,7 +40,7 @@ struct measured_values {
     std::optional<quantisation_fit> quantisation{};   ///< Set if the pair is to be judged by it.
     bool is_estimated = false;                        ///< A side is known only by its sketch.
     std::shared_ptr<const sketched_pair> sketches{};  ///< Set if it is estimated and the shapes agree.
-    std::optional<control_use> stored_control{};      ///< Set if a side's fingerprint has noise.
+    control_use stored_control = control_use::used;   ///< Another value says why a fingerprint's noise was not used.
 
     [[nodiscard]] bool shapes_agree() const noexcept { return actual_shape == expected_shape; }
 };

@@ -42,6 +42,13 @@ private:
     [[nodiscard]] std::string stem() const { return rank ? "capture-rank" + std::to_string(*rank) : "capture"; }
 };
 
+/// Consecutive lines of an index.
+struct index_span {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    std::size_t lines_before = 0;
+};
+
 // Each of these bytes is written as a backslash and the letter at the same place.
 inline constexpr std::string_view index_special_bytes = "\\\t\n\r";
 inline constexpr std::string_view index_escape_letters = "\\tnr";

@@ -12,13 +12,6 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Consecutive lines of an index.
-struct index_span {
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-    std::size_t lines_before = 0;
-};
-
 /// Calls `visit(line, span)` for each line, with a span of that line alone. A last line without its end is one that a
 /// dying writer left, and is passed over.
 inline void for_each_index_line(const file& index, index_span rest,

@@ -103,8 +103,7 @@ private:
     }
 
     [[nodiscard]] shared_sketch read_sketch(const file& opened) const {
-        std::string bytes(static_cast<std::size_t>(size_), '\0');
-        bytes.resize(opened.read_at(offset_, bytes.data(), bytes.size()));
+        const std::string bytes = opened.bytes_at(offset_, size_);
         opened.require_unchanged(data_->status);
         std::optional<tensor_sketch> sketch = sketch_from(bytes, count_);
         if (!sketch) throw error({data_->path}, "the sketch at byte " + count_text(offset_) + " is damaged");

@@ -16,17 +16,10 @@ inline std::uint32_t continued_crc32(std::uint32_t crc, std::string_view more) n
     return joined_crc32(crc, crc32_of(reinterpret_cast<const std::byte*>(more.data()), more.size()), more.size());
 }
 
-/// Up to `size` bytes.
-inline std::string bytes_at(const file& source, std::uint64_t offset, std::uint64_t size) {
-    std::string bytes(static_cast<std::size_t>(size), '\0');
-    bytes.resize(source.read_at(offset, bytes.data(), bytes.size()));
-    return bytes;
-}
-
 inline bool has_fingerprint_signature(const std::filesystem::path& path) {
     if (std::error_code absent; !is_regular_file(path, absent)) return false;
     const file opened = file::try_open(path.c_str(), O_RDONLY, path_text(path));
-    return opened.is_open() && bytes_at(opened, 0, fingerprint_signature.size()) == fingerprint_signature;
+    return opened.is_open() && opened.bytes_at(0, fingerprint_signature.size()) == fingerprint_signature;
 }
 
 /// By its ending too, so that one whose start is lost is called a damaged fingerprint.
@@ -36,23 +29,17 @@ inline bool is_fingerprint(const std::filesystem::path& path) {
            (ends_with_ignoring_case(path_text(path), fingerprint_ending) && !is_directory(path, absent));
 }
 
-/// Consecutive records of the file. Those that hold data count as two lines.
-struct record_span {
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-    std::size_t lines_before = 0;
-};
-
-/// Calls `visit(record, rest)` for each line, where `rest` starts at that line. It steps over the data.
-inline void for_each_record(const file& source, record_span rest,
-                            function_ref<void(const index_record&, const record_span&)> visit) {
+/// Calls `visit(record, rest)` for each line, where `rest` starts at that line. It steps over the data, whose
+/// records count as two lines.
+inline void for_each_record(const file& source, index_span rest,
+                            function_ref<void(const index_record&, const index_span&)> visit) {
     std::string window;
     std::string_view unread;
     while (rest.begin < rest.end) {
         const location where{source.name(), rest.lines_before + 1};
         if (!contains(unread, "\n"))
             unread = window =
-                bytes_at(source, rest.begin, smaller<std::uint64_t>(longest_index_line, rest.end - rest.begin));
+                source.bytes_at(rest.begin, smaller<std::uint64_t>(longest_index_line, rest.end - rest.begin));
         const std::size_t length = unread.find('\n');
         if (length == unread.npos) throw error(where, "the line has no end within " + counted(window.size(), "byte"));
         const index_record record(unread.substr(0, length), where);
@@ -80,17 +67,17 @@ public:
     static fingerprint_contents read(const std::filesystem::path& path) {
         const file source = file::open_named(path_text(path));
         const auto data = std::make_shared<const data_file>(data_file{source.name(), source.status()});
-        const std::string start = data->status.regular ? bytes_at(source, 0, 256) : "";
+        const std::string start = data->status.regular ? source.bytes_at(0, 256) : "";
         const index_record first(std::string_view(start).substr(0, start.find('\n')), {source.name(), 1});
         if (first.kind() != fingerprint_signature)
             throw error({source.name()},
                         "not a fingerprint: it does not start with " + in_quotes(fingerprint_signature));
         if (contains(start, "\n")) first.require_version("fingerprint", fingerprint_version);
-        const record_span records{start.find('\n') + 1, checked_size(source, data->status.size), 1};
+        const index_span records{start.find('\n') + 1, checked_size(source, data->status.size), 1};
 
         fingerprint_contents found{.is_plain_tree = first.flag("tree")};
-        std::vector<record_span> spans;
-        for_each_record(source, records, [&](const index_record& record, const record_span& rest) {
+        std::vector<index_span> spans;
+        for_each_record(source, records, [&](const index_record& record, const index_span& rest) {
             if (record.kind() != "part" && spans.empty()) record.reject("expected a line of the kind \"part\"");
             if (record.kind() != "part") return;
             if (!spans.empty()) spans.back().end = rest.begin;
@@ -108,22 +95,22 @@ private:
     /// How many bytes precede the last line.
     static std::uint64_t checked_size(const file& source, std::uint64_t whole) {
         const std::uint64_t size = whole - smaller<std::uint64_t>(whole, last_fingerprint_line(0).size());
-        const std::string last = bytes_at(source, size, whole - size);
+        const std::string last = source.bytes_at(size, whole - size);
         if (!last.starts_with("end\tcrc="))
             throw error({source.name()}, "the fingerprint is cut short or damaged: its last line is missing");
         constexpr std::uint64_t step = 1 << 18;
         std::uint32_t crc = 0;
         for (std::uint64_t done = 0; done < size; done += step)
-            crc = continued_crc32(crc, bytes_at(source, done, smaller(step, size - done)));
+            crc = continued_crc32(crc, source.bytes_at(done, smaller(step, size - done)));
         if (last != last_fingerprint_line(crc)) throw error({source.name()}, "the fingerprint is damaged: CRC error");
         return size;
     }
 
-    static dump_listing list(const std::shared_ptr<const data_file>& data, const record_span& span) {
+    static dump_listing list(const std::shared_ptr<const data_file>& data, const index_span& span) {
         const file source = file::open_named(data->path);
         source.require_unchanged(data->status);
         dump_listing found;
-        for_each_record(source, span, [&](const index_record& record, const record_span&) {
+        for_each_record(source, span, [&](const index_record& record, const index_span&) {
             if (record.kind() == "part") {
                 found.order_is_guess = record.flag("unordered");
             } else if (record.kind() == "warning") {

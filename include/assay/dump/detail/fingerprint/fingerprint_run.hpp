@@ -143,12 +143,8 @@ private:
     [[nodiscard]] tensor open(const dump_entry& entry) const {
         tensor values = read_entry(entry, options_);
         if (!entry.typeless) return values;
-        const std::optional<dtype> type = options_.npy.byte_type;
-        if (type && values.size() % facts(*type).size == 0)
-            return bytes_as(values, *type, {static_cast<std::int64_t>(values.size() / facts(*type).size)});
-        const std::string why = type ? concat({"its size does not fit the type ", to_string(*type)})
-                                     : "it is raw bytes; name their type with --byte-type, or --exclude it";
-        throw error({entry.file}, why);
+        if (options_.npy.byte_type) return flat_bytes_as(values, entry.file, *options_.npy.byte_type);
+        throw error({entry.file}, "it is raw bytes; name their type with --byte-type, or --exclude it");
     }
 
     /// Nothing for a tensor of more than `most_elements`. Any thread may call it.

@@ -17,6 +17,13 @@ inline tensor bytes_as(const tensor& bytes, dtype type, extents shape) {
     return make_tensor({type, in_native_order(elements, type)}, std::move(shape));
 }
 
+/// With one axis, for lack of a partner's shape.
+inline tensor flat_bytes_as(const tensor& bytes, const std::string& file, dtype type) {
+    const std::size_t size = facts(type).size;
+    if (bytes.size() % size != 0) throw error({file}, concat({"its size does not fit the type ", to_string(type)}));
+    return bytes_as(bytes, type, {static_cast<std::int64_t>(bytes.size() / size)});
+}
+
 /// They have the type `named` if there is one and it fits; else the partner's. Throws if neither fits.
 inline tensor bytes_like(const tensor& bytes, const std::string& file, const tensor& partner,
                          std::optional<dtype> named) {
@@ -50,10 +57,7 @@ inline void give_types(tensor& actual, tensor& expected, const dump_entry& of_ac
         if (!named && !are_same_bytes(actual, expected))
             throw error({of_actual.file},
                         "both sides are raw bytes, and they differ; name their type with --byte-type");
-        const std::size_t size = facts(named.value_or(dtype::u8)).size;
-        if (expected.size() % size != 0)
-            throw error({of_expected.file}, concat({"its size does not fit the type ", to_string(*named)}));
-        expected = bytes_as(expected, named.value_or(dtype::u8), {static_cast<std::int64_t>(expected.size() / size)});
+        expected = flat_bytes_as(expected, of_expected.file, named.value_or(dtype::u8));
     } else if (of_expected.typeless) {
         expected = bytes_like(expected, of_expected.file, actual, named);
     }

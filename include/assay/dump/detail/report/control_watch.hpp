@@ -27,7 +27,7 @@ public:
             doubts.add(doubt::no_weights_before, name);
         if (result.judged.verdict == verdict::pass && result.judged.ruling.has_far_control)
             doubts.add(doubt::far_control, name);
-        const std::string_view of_stored = control_problem(values->stored_control.value_or(control_use::used));
+        const std::string_view of_stored = control_problem(values->stored_control);
         if (!add_uses(name, values->controls, doubts) && !of_stored.empty())
             doubts.add(doubt::unused_control, concat({name, ": the fingerprint's control ", of_stored}));
     }

@@ -8,7 +8,6 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// The same in every shard of one run.
 /// What some part of some run has. It decides a report's columns.
 struct run_contents {
     bool has_statistics = false;
@@ -16,6 +15,7 @@ struct run_contents {
     bool has_fingerprints = false;
 };
 
+/// The same in every shard of one run.
 struct run_facts {
     bool allow_missing = false;
     double min_paired = 0;

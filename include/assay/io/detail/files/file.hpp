@@ -148,6 +148,13 @@ public:
 #endif
     }
 
+    /// As read_at(), so there may be fewer than `size`.
+    [[nodiscard]] std::string bytes_at(std::uint64_t offset, std::uint64_t size) const {
+        std::string bytes(static_cast<std::size_t>(size), '\0');
+        bytes.resize(read_at(offset, bytes.data(), bytes.size()));
+        return bytes;
+    }
+
     void write(std::string_view bytes) const {
         const std::size_t written = transfer(bytes.size(), "write", [&](std::size_t done, unsigned step) {
             return ::write(descriptor_, bytes.data() + done, step);

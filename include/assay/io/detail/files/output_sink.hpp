@@ -36,9 +36,7 @@ public:
 
     /// Up to `size` of those bytes. Call it before the first write().
     [[nodiscard]] std::string read_earlier(std::uint64_t offset, std::size_t size) const {
-        std::string bytes(size, '\0');
-        bytes.resize(offset < earlier_size_ ? file_.read_at(offset, bytes.data(), size) : 0);
-        return bytes;
+        return offset < earlier_size_ ? file_.bytes_at(offset, size) : std::string();
     }
 
     /// Makes the first write() go over `trailer`. False, with no effect, unless the earlier bytes end with it.

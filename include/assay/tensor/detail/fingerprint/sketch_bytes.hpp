@@ -1,6 +1,7 @@
 /// A sketch as bytes: words of 64 bits, the least significant byte first.
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
 #include <assay/tensor/detail/fingerprint/sketch.hpp>
 
 #include <bit>
@@ -41,12 +42,10 @@ inline std::string bytes_of(const tensor_sketch& sketch) {
 inline std::optional<tensor_sketch> sketch_from(std::string_view bytes, std::uint64_t size) {
     bool is_sound = true;
     const auto get = [&]<class Figure>(Figure& figure) {
-        std::uint64_t word = 0;
-        is_sound = is_sound && bytes.size() >= sizeof word;
+        is_sound = is_sound && bytes.size() >= sizeof figure;
         if (!is_sound) return;
-        for (std::size_t i = sizeof word; i-- > 0;) word = word << 8U | static_cast<unsigned char>(bytes[i]);
-        bytes.remove_prefix(sizeof word);
-        figure = std::bit_cast<Figure>(word);
+        figure = std::bit_cast<Figure>(little_endian(bytes.substr(0, sizeof figure)));
+        bytes.remove_prefix(sizeof figure);
         if constexpr (std::same_as<Figure, double>) is_sound = is_finite(figure);
     };
     const auto take_count = [&](std::uint64_t count) {

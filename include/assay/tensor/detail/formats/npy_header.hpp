@@ -1,6 +1,7 @@
 /// The header of an npy file: a magic string, a version, and a Python dict of descr, fortran_order and shape.
 #pragma once
 
+#include <assay/core/detail/strings.hpp>
 #include <assay/core/error.hpp>
 #include <assay/tensor/detail/formats/foreign_formats.hpp>
 #include <assay/tensor/detail/shape_math.hpp>
@@ -17,12 +18,6 @@ namespace assay::inline ASSAY_ABI::detail {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 inline constexpr std::size_t longest_npy_header = std::size_t{1} << 20;
-
-inline std::uint64_t little_endian(std::string_view bytes) noexcept {
-    std::uint64_t number = 0;
-    for (std::size_t i = bytes.size(); i-- > 0;) number = number << 8U | static_cast<unsigned char>(bytes[i]);
-    return number;
-}
 
 /// Where the dict lies, from the file's first 12 bytes or all that it has.
 struct npy_preamble {

@@ -27,7 +27,7 @@ inline std::string warnings_text(const measured_values& measured, const ruling& 
         if (use == control_use::identical) warn("a control equals the reference, so it shows no noise");
         if (!control_problem(use).empty()) warn(concat({"a control was not used: it ", control_problem(use)}));
     }
-    if (const std::string_view why = control_problem(measured.stored_control.value_or(control_use::used)); !why.empty())
+    if (const std::string_view why = control_problem(measured.stored_control); !why.empty())
         warn(concat({"the fingerprint's control was not used: it ", why}));
     if (measured.sketches) text += concat({"\n  estimated from a fingerprint: ", estimates_caveat});
     return text;

@@ -55,11 +55,10 @@ inline std::vector<control_use> take_noise(std::span<const measured_control> con
 }
 
 /// Stored noise outlives the run that it was meant for, so it must be of the judged run's precision.
-/// Nothing if neither side has any.
-inline std::optional<control_use> take_stored_noise(const tensor& actual, const tensor& expected,
-                                                    pair_context& context) {
+/// Returns `used` too if neither side has any.
+inline control_use take_stored_noise(const tensor& actual, const tensor& expected, pair_context& context) {
     const std::optional<stored_noise> stored = noise_stored_with(expected);
-    if (!stored) return noise_stored_with(actual) ? std::optional(control_use::of_actual) : std::nullopt;
+    if (!stored) return noise_stored_with(actual) ? control_use::of_actual : control_use::used;
     if (unit_roundoff(stored->control_type) > unit_roundoff(context.precision())) return control_use::too_coarse;
     if (is_too_fine(stored->control_type, context.actual, context.expected, context)) return control_use::too_fine;
     context.noise = louder(context.noise.value_or(measured_noise{}), stored->noise);

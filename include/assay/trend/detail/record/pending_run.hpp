@@ -30,11 +30,7 @@ public:
             std::filesystem::remove(created_, ignored);
     }
 
-    [[nodiscard]] std::string read() const {
-        std::string bytes(static_cast<std::size_t>(when_locked_.size), '\0');
-        bytes.resize(held_.read_at(0, bytes.data(), bytes.size()));
-        return bytes;
-    }
+    [[nodiscard]] std::string read() const { return held_.bytes_at(0, when_locked_.size); }
 
     /// An editor, git or `>>` takes no lock, and what it wrote meanwhile must not be replaced.
     void require_unchanged() const {
