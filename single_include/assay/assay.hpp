@@ -9365,8 +9365,11 @@ clipped_sketch sketch_with_rows_clipped(const tensor& values, std::size_t width,
                                         const kernel_set& kernels) {
     const std::uint64_t rows = values.size() / width;
     row_reader<Real> reader(values, width, kernels);
-    const double radius = 2 * usual_row_norm(reader, rows);
-    if (radius < 1e-30 || radius > 1e30 || whole_norm <= radius * std::sqrt(static_cast<double>(rows))) return {};
+    constexpr double least_radius = 1e-30;
+    const double radius = larger(2 * usual_row_norm(reader, rows), least_radius);
+    if (radius > 1e30 || whole_norm <= radius * std::sqrt(static_cast<double>(rows))) return {};
+    // Most rows are zero. Without sums, this would pass for a partner whose rows are not.
+    if (radius == least_radius) return {radius, 0, std::vector<double>(clipped_sketch::width)};
 
     const double unit = std::ldexp(1.0, -std::ilogb(radius));  // It keeps all in the first band, and rounds nothing.
     const std::size_t batch = larger<std::size_t>(64 * block_size / width, 1);
@@ -23940,7 +23943,7 @@ inline std::optional<diagnosis> sketched_scale(const failed_sketches& given) {
     if (!given.is_explained(left, a.norm)) return std::nullopt;
     // Huge rows alone may fit one factor, so the others must fit it too.
     if (const clipped_sketch& rows = given.pair.expected->clipped;
-        rows.radius != 0 &&
+        rows.norm != 0 &&
         std::abs(given.pair.actual->clipped.norm / rows.norm - std::abs(factor)) > std::abs(factor - 1) / 4)
         return std::nullopt;
     const double uncertainty =

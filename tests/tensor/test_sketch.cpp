@@ -212,6 +212,19 @@ TEST_CASE("huge values in some rows do not hide the other rows") {
     }
 }
 
+TEST_CASE("a huge row does not hide that all others are zero") {
+    floats expected = drawn(13);
+    expected[3] = 7000;
+    floats sparse = expected;
+    std::fill(sparse.begin() + columns, sparse.end(), 0.0F);
+    const assay::compare_options narrow{.precision = assay::dtype::bf16};
+    CHECK_CONTAINS(by_sketch(sparse, expected, narrow).message, "the typical row's rel_l2");
+    CHECK_FALSE(assay::compare(sketched(sparse), sketched(expected), narrow));
+
+    CHECK(by_sketch(changed(sparse, [](float x) { return std::nextafter(x, 0.0F); }), sparse));
+    CHECK(by_sketch(changed(sparse, [](float x) { return 2 * x; }), sparse).cause == "scale");
+}
+
 TEST_CASE("of whole tensors, a huge row hides no other even beside a mask") {
     floats expected = drawn(12);
     for (std::size_t i = 0; i < expected.size(); ++i)

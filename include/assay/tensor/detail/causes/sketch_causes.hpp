@@ -32,7 +32,7 @@ inline std::optional<diagnosis> sketched_scale(const failed_sketches& given) {
     if (!given.is_explained(left, a.norm)) return std::nullopt;
     // Huge rows alone may fit one factor, so the others must fit it too.
     if (const clipped_sketch& rows = given.pair.expected->clipped;
-        rows.radius != 0 &&
+        rows.norm != 0 &&
         std::abs(given.pair.actual->clipped.norm / rows.norm - std::abs(factor)) > std::abs(factor - 1) / 4)
         return std::nullopt;
     const double uncertainty =

@@ -80,8 +80,11 @@ clipped_sketch sketch_with_rows_clipped(const tensor& values, std::size_t width,
                                         const kernel_set& kernels) {
     const std::uint64_t rows = values.size() / width;
     row_reader<Real> reader(values, width, kernels);
-    const double radius = 2 * usual_row_norm(reader, rows);
-    if (radius < 1e-30 || radius > 1e30 || whole_norm <= radius * std::sqrt(static_cast<double>(rows))) return {};
+    constexpr double least_radius = 1e-30;
+    const double radius = larger(2 * usual_row_norm(reader, rows), least_radius);
+    if (radius > 1e30 || whole_norm <= radius * std::sqrt(static_cast<double>(rows))) return {};
+    // Most rows are zero. Without sums, this would pass for a partner whose rows are not.
+    if (radius == least_radius) return {radius, 0, std::vector<double>(clipped_sketch::width)};
 
     const double unit = std::ldexp(1.0, -std::ilogb(radius));  // It keeps all in the first band, and rounds nothing.
     const std::size_t batch = larger<std::size_t>(64 * block_size / width, 1);
