@@ -14,7 +14,7 @@ set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay UNITY_BUILD ${ASSAY
 # On small inputs, loading shared C++ libraries takes longer than the job.
 option(ASSAY_STATIC_CLI "Link the C++ libraries into the executable, where their archives are installed" ON)
 if(ASSAY_STATIC_CLI AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  # An archive that comes first in the command leaves its shared twin unneeded.
+  # An archive that comes after its users, and before its shared twin, leaves that twin unneeded.
   set(archives "")
   foreach(package IN ITEMS boost_json pugixml yaml-cpp)
     # Only an archive from the same installation as the headers will do: that is lib/, above lib/cmake/PACKAGE/.
@@ -24,7 +24,7 @@ if(ASSAY_STATIC_CLI AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     endif()
   endforeach()
   get_target_property(libraries assay_cli LINK_LIBRARIES)
-  set_target_properties(assay_cli PROPERTIES LINK_LIBRARIES "${archives};${libraries}")
+  set_target_properties(assay_cli PROPERTIES LINK_LIBRARIES "assay::compiled;${archives};${libraries}")
 
   execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.a
                   OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
