@@ -21,12 +21,28 @@ TEST_CASE("a folder's entries are told apart by what they lead to") {
                                    {"step10", entry_kind::folder},
                                    {"latest", entry_kind::linked_folder},
                                    {"pipe", entry_kind::special}});
-    CHECK(assay::detail::read_folder(folder.path()).folders == std::vector<std::string>{"latest", "step9", "step10"});
+    CHECK(assay::detail::folders_in(folder.path()) == std::vector<std::string>{"latest", "step9", "step10"});
 
     int visits = 0;
     assay::detail::for_each_entry(folder.path(), [&](auto, auto) { return ++visits < 2; });
     CHECK(visits == 2);
-    CHECK_CONTAINS(support::error_of([&] { assay::detail::read_folder(folder / "absent"); }), "absent: cannot read");
+    CHECK_CONTAINS(support::error_of([&] { assay::detail::files_in(folder / "absent"); }), "absent: cannot read");
+}
+
+TEST_CASE("a snapshot stands in for its own folder, and only while it is in use") {
+    using namespace assay::detail;
+    const support::scratch_folder folder;
+    const std::string root = path_text(folder.path());
+    std::filesystem::create_directories(folder.path() / "early" / "inner");
+    const std::optional<folder_snapshot> snapshot = snapshot_of(root);
+    std::filesystem::create_directory(folder.path() / "late");
+    {
+        const snapshot_in_use listed(snapshot);
+        CHECK(folders_in(root) == std::vector<std::string>{"early"});
+        CHECK(folders_in(path_in(root, "early")) == std::vector<std::string>{"inner"});
+    }
+    CHECK(folders_in(root) == std::vector<std::string>{"early", "late"});
+    CHECK(!snapshot_of(path_in(root, "absent")));
 }
 
 TEST_CASE("a walk follows links to folders never, once or in every way, and none in a circle") {

@@ -21,15 +21,15 @@ inline void add_api_part(std::vector<dump_part>& found, const std::string& path,
 /// A run on one device has a plain "rank" or one "proc{pid}", which is rank 0.
 /// With jit cells, pynative/ and graph/ stand above the steps.
 inline void add_api_folder(std::vector<dump_part>& found, const std::string& folder, part_number step) {
-    folder_listing content = read_folder(folder);
+    std::vector<std::string> folders = folders_in(folder);
+    const std::vector<std::string> files = step ? std::vector<std::string>() : files_in(folder, api_file_name);
     // Equal names pair by their order, and a run without jit cells is all like pynative/.
-    std::stable_partition(content.folders.begin(), content.folders.end(),
-                          [](const std::string& name) { return name != "graph"; });
-    if (!step && std::count(content.files.begin(), content.files.end(), api_file_name) != 0)
+    std::stable_partition(folders.begin(), folders.end(), [](const std::string& name) { return name != "graph"; });
+    if (std::count(files.begin(), files.end(), api_file_name) != 0)
         return add_api_part(found, path_in(folder, api_file_name), folder, {}, {});
     const auto is_process = [](const std::string& name) { return number_after("proc", name).has_value(); };
-    const bool has_one_process = std::count_if(content.folders.begin(), content.folders.end(), is_process) == 1;
-    for (const std::string& name : content.folders) {
+    const bool has_one_process = std::count_if(folders.begin(), folders.end(), is_process) == 1;
+    for (const std::string& name : folders) {
         const std::string inner = path_in(folder, name);
         const std::string path = path_in(inner, api_file_name);
         const part_number rank =

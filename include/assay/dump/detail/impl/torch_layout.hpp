@@ -35,11 +35,6 @@ inline dump_listing list_checkpoint(const byte_range& metadata) {
     return found;
 }
 
-/// The files of a folder; none if it is no folder.
-inline folder_listing content_if_folder(const std::filesystem::path& root) {
-    return is_folder(entry_kind_of(root)) ? read_folder(path_text(root)) : folder_listing();
-}
-
 inline dump_entry entry_without_tensor(const std::string& name, const std::string& path) {
     const auto refuse = [path]() -> tensor { throw unsupported_array({path}, "it holds no tensor"); };
     return {.name = name, .file = path, .read = refuse, .optional = true};
@@ -61,6 +56,8 @@ inline void add_listed(dump_listing& all, const std::string& path, const std::st
     }
 }
 
+inline constexpr std::string_view sglang_mark = "___dump_index=";
+
 struct sglang_file {
     std::string path;
     std::optional<std::int64_t> step{};
@@ -71,7 +68,7 @@ struct sglang_file {
 
 /// Nothing unless the name has the tags that the dumper always writes.
 inline std::optional<sglang_file> parse_sglang_name(const std::string& folder, const std::string& file_name) {
-    if (!file_name.ends_with(".pt") || !contains(file_name, "___dump_index=")) return std::nullopt;
+    if (!file_name.ends_with(".pt") || !contains(file_name, sglang_mark)) return std::nullopt;
     sglang_file made{path_in(folder, file_name)};
     std::vector<std::string_view> tags;
     for (std::string_view rest = std::string_view(file_name).substr(0, file_name.size() - 3); !rest.empty();) {
@@ -108,7 +105,7 @@ inline void keep_sglang_value(std::vector<named_tensor>& tensors) {
 inline void add_megatron_step(std::vector<dump_part>& parts, const std::string& folder,
                               std::optional<std::int64_t> step) {
     std::map<std::int64_t, std::map<std::string, std::string>> prefixes_by_rank;
-    for (const std::string& file_name : read_folder(folder).files) {
+    for (const std::string& file_name : files_in(folder, "mp_rank_")) {
         std::string_view rest = file_name;
         if (!take(rest, "mp_rank_") || !rest.ends_with(".pth")) continue;
         rest.remove_suffix(4);
@@ -158,7 +155,8 @@ ASSAY_API dump_listing torch_layout::list(const std::filesystem::path& file) {
 ASSAY_API std::vector<dump_part> sglang_layout::parts(const std::filesystem::path& root) {
     using detail::sglang_file;
     std::map<std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>>, std::vector<sglang_file>> by_part;
-    for (const std::string& name : detail::content_if_folder(root).files) {
+    if (!is_folder(detail::entry_kind_of(root))) return {};
+    for (const std::string& name : detail::files_in(detail::path_text(root), detail::sglang_mark)) {
         if (auto parsed = detail::parse_sglang_name(detail::path_text(root), name))
             by_part[{parsed->rank, parsed->step}].push_back(*parsed);
     }
@@ -186,7 +184,7 @@ ASSAY_API std::vector<dump_part> megatron_layout::parts(const std::filesystem::p
     if (!is_folder(detail::entry_kind_of(root))) return found;
     const std::string top = detail::path_text(root);
     detail::add_megatron_step(found, top, {});
-    for (const std::string& name : detail::read_folder(top).folders) {
+    for (const std::string& name : detail::folders_in(top)) {
         if (const auto step = detail::number_after("iter_", name))
             detail::add_megatron_step(found, detail::path_in(top, name), step);
     }

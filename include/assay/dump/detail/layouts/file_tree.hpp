@@ -78,6 +78,7 @@ inline void add_folder(file_tree& tree, const std::string& folder, const std::st
                        const std::vector<any_layout>& layouts, function_ref<bool(const std::string&)> is_left_out) {
     for (tree_walk walk(folder, folder_links::every_way, is_left_out); const auto visited = walk.next();) {
         if (visited->problem) tree.problems.push_back({*visited->problem, {prefix + visited->prefix}});
+        if (tree.files.empty()) tree.files.reserve(visited->entries.size());
         for (const auto& [name, kind] : visited->entries) {
             std::string path = path_in(visited->path, name);
             if (is_folder(kind) || (is_left_out && is_left_out(path))) continue;

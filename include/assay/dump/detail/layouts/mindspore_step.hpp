@@ -36,7 +36,7 @@ public:
     mindspore_folder(std::string folder, timed_listing& found) : folder_(std::move(folder)), found_(found) {}
 
     void add() && {
-        const std::vector<std::string> files = read_folder(folder_).files;
+        const std::vector<std::string> files = files_in(folder_);
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
         if (has(mapping_file_name)) found_.add_guarded([&] { read_mapping(); });
         if (found_.entries.empty()) found_.reserve(files.size());

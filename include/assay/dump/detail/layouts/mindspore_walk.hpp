@@ -19,7 +19,7 @@ class mindspore_walk {
 public:
     explicit mindspore_walk(const std::filesystem::path& root) {
         const std::string top = path_text(root);
-        const std::vector<std::string> folders = read_folder(top).folders;
+        const std::vector<std::string> folders = folders_in(top);
         for (const std::string& name : folders) {
             constexpr std::size_t shortest_time = 8;
             if (const auto rank = number_after("rank_", name)) {
@@ -98,7 +98,7 @@ private:
 
     template <class Visit>
     static void for_each_numbered(const std::string& folder, Visit visit) {
-        for (const std::string& name : read_folder(folder).folders) {
+        for (const std::string& name : folders_in(folder)) {
             if (const number found = number_after("", name)) visit(path_in(folder, name), found);
         }
     }
@@ -116,9 +116,9 @@ private:
     /// Settings, graphs and execution orders have no numbered folders at these depths.
     void add_rank(const std::string& rank_folder, number rank) {
         const auto add_step = [&](const std::string& folder, number step) { folders_[{rank, step}].push_back(folder); };
-        for (const std::string& net : read_folder(rank_folder).folders) {
+        for (const std::string& net : folders_in(rank_folder)) {
             const std::string net_folder = path_in(rank_folder, net);
-            for (const std::string& name : read_folder(net_folder).folders) {
+            for (const std::string& name : folders_in(net_folder)) {
                 if (const number step = number_after("step_", name)) add_step(path_in(net_folder, name), step);
                 if (!all_digits(name)) continue;
                 for_each_numbered(path_in(net_folder, name), add_step);
@@ -135,7 +135,7 @@ private:
                 if (is_step) folders_[{device, step}].push_back(folder);
                 return is_step;
             };
-            for (const std::string& model : read_folder(device_folder).folders) {
+            for (const std::string& model : folders_in(device_folder)) {
                 for_each_numbered(path_in(device_folder, model), [&](const std::string& folder, number step) {
                     if (!add_step(folder, step)) for_each_numbered(folder, add_step);
                 });

@@ -187,15 +187,23 @@ inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, con
 /// `layouts` must outlive the parts.
 inline std::vector<run_parts> parts_of(const std::vector<dump_run>& runs, const std::vector<any_layout>& layouts,
                                        std::size_t threads) {
+    std::vector<std::optional<folder_snapshot>> roots(runs.size());
     std::vector<run_parts> found;
     found.reserve(runs.size());
-    for (const dump_run& run : runs)
-        found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
+    thread_pool pool(threads);
+    const auto list_root = [&](std::size_t run) {
+        return runs[run].parts ? std::nullopt : snapshot_of(path_text(runs[run].path));
+    };
+    parallel_in_order(runs.size(), pool, list_root, [&](std::size_t run, std::optional<folder_snapshot> root) {
+        const snapshot_in_use listed(roots[run] = std::move(root));
+        found.push_back(runs[run].parts ? run_parts{*runs[run].parts} : recognized_parts(runs[run].path, layouts));
+    });
     const auto walk = [&](std::size_t run) {
+        const snapshot_in_use listed(roots[run]);
         const bool is_unwalked = found[run].is_plain_tree && found[run].parts.empty();
         return is_unwalked ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
     };
-    parallel_in_order(runs.size(), threads, walk,
+    parallel_in_order(runs.size(), pool, walk,
                       [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });
     return found;
 }

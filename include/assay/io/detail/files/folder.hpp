@@ -12,8 +12,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -49,8 +51,43 @@ inline entry_kind entry_kind_of(const std::filesystem::path& path) {
     return linked ? entry_kind::dead_link : entry_kind::file;
 }
 
+struct folder_entry {
+    std::string name;
+    entry_kind kind;
+};
+
+struct folder_snapshot {
+    std::string folder;
+    std::vector<folder_entry> entries{};
+};
+
+/// While it lives, this thread lists the snapshot's folder from memory. Each layout looks into a run's root in turn.
+class snapshot_in_use {
+public:
+    explicit snapshot_in_use(const std::optional<folder_snapshot>& snapshot) noexcept
+        : earlier_(std::exchange(current, snapshot ? &*snapshot : nullptr)) {}
+    snapshot_in_use(const snapshot_in_use&) = delete;
+    snapshot_in_use& operator=(const snapshot_in_use&) = delete;
+    ~snapshot_in_use() { current = earlier_; }
+
+    static const folder_snapshot* of(const std::string& folder) noexcept {
+        return current != nullptr && current->folder == folder ? current : nullptr;
+    }
+
+private:
+    static inline thread_local const folder_snapshot* current = nullptr;
+
+    const folder_snapshot* earlier_;
+};
+
 /// Calls `visit(name, kind)` for the things in `folder`, in no order, while it returns true.
 inline void for_each_entry(const std::string& folder, function_ref<bool(std::string_view, entry_kind)> visit) {
+    if (const folder_snapshot* snapshot = snapshot_in_use::of(folder)) {
+        for (const folder_entry& each : snapshot->entries) {
+            if (!visit(each.name, each.kind)) break;
+        }
+        return;
+    }
     // macOS leaves "._" files of metadata beside those that it copies.
     const auto is_content = [](std::string_view name) {
         return name != "." && name != ".." && !name.starts_with("._");
@@ -79,19 +116,36 @@ inline void for_each_entry(const std::string& folder, function_ref<bool(std::str
 #endif
 }
 
-/// Base names.
-struct folder_listing {
-    std::vector<std::string> files;    ///< All that is no folder, in no order: sorting a million takes time.
-    std::vector<std::string> folders;  ///< In natural order.
-};
-
-inline folder_listing read_folder(const std::string& folder) {
-    folder_listing found;
+/// Nothing if it is no folder or cannot be listed, which whoever lists it next will find and report.
+inline std::optional<folder_snapshot> snapshot_of(const std::string& folder) try {
+    folder_snapshot made{folder};
     for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
-        (is_folder(kind) ? found.folders : found.files).emplace_back(name);
+        made.entries.push_back({std::string(name), kind});
         return true;
     });
-    std::sort(found.folders.begin(), found.folders.end(), natural_less);
+    return made;
+} catch (const error&) {
+    return std::nullopt;
+}
+
+/// The base names of the folders in `folder`, in natural order.
+inline std::vector<std::string> folders_in(const std::string& folder) {
+    std::vector<std::string> found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        if (is_folder(kind)) found.emplace_back(name);
+        return true;
+    });
+    std::sort(found.begin(), found.end(), natural_less);
+    return found;
+}
+
+/// The base names that contain `part`, of all in `folder` that is no folder. In no order: sorting a million takes time.
+inline std::vector<std::string> files_in(const std::string& folder, std::string_view part = {}) {
+    std::vector<std::string> found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        if (!is_folder(kind) && contains(name, part)) found.emplace_back(name);
+        return true;
+    });
     return found;
 }
 

@@ -24,11 +24,6 @@ enum class folder_links {
     every_way,  ///< A folder is visited under each name that leads to it.
 };
 
-struct folder_entry {
-    std::string name;
-    entry_kind kind;
-};
-
 struct visited_folder {
     std::string path;                     ///< It starts with the root.
     std::string prefix{};                 ///< The way from the root, with a slash at its end; empty for the root.
@@ -51,6 +46,8 @@ public:
             waiting_.pop_front();
             try {
                 if (!enter(now)) continue;
+                if (const folder_snapshot* known = snapshot_in_use::of(now.folder.path))
+                    now.folder.entries.reserve(known->entries.size());
                 for_each_entry(now.folder.path, [&](std::string_view name, entry_kind kind) {
                     now.folder.entries.push_back({std::string(name), kind});
                     return true;
