@@ -50,7 +50,7 @@ public:
 
     /// Throws at the first row that is damaged.
     void add_to(packed_records& packed) && {
-        if (packed.records.empty()) packed.records.reserve(likely_rows());
+        if (packed.records.empty()) packed.reserve(likely_rows());
         dump_entry entry;
         const auto record = std::make_shared<recorded_statistics>();
         entry.statistics = record;

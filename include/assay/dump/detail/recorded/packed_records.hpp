@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assay/dump/layout.hpp>
+#include <assay/io/detail/files/huge_pages.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -20,6 +21,11 @@ struct packed_record {
 
 class packed_records {
 public:
+    void reserve(std::size_t count) {
+        records.reserve(count);
+        prefer_huge_pages(records.data(), count * sizeof(packed_record));
+    }
+
     /// `entry` must have statistics and nothing else.
     void add(const dump_entry& entry, std::uint64_t time) {
         const recorded_statistics& given = *entry.statistics;
@@ -85,10 +91,11 @@ private:
 
     char* room_for(std::size_t size) {
         if (static_cast<std::size_t>(end_ - next_) < size) {
-            constexpr std::size_t largest_block = 1 << 20;
+            constexpr std::size_t largest_block = 8 * huge_page_size;
             size = (std::max)(size, (std::min)(largest_block, 4096 + 64 * records.size()));
             next_ = reinterpret_cast<char*>(blocks_.emplace_back().room_for(size));
             end_ = next_ + size;
+            prefer_huge_pages(next_, size);
         }
         return next_;
     }

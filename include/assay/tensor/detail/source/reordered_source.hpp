@@ -1,6 +1,7 @@
 /// Data whose axes are stored in another order, such as Fortran's, read in row-major order in bounded memory.
 #pragma once
 
+#include <assay/io/detail/files/huge_pages.hpp>
 #include <assay/tensor/detail/shape_math.hpp>
 #include <assay/tensor/detail/source/box_copier.hpp>
 
@@ -111,6 +112,7 @@ private:
             slabs.erase(idle);
         }
         made->bytes = made->storage.room_for(made->size * element_size_);
+        prefer_huge_pages(made->bytes, made->size * element_size_);
         return *slabs.emplace_back(std::move(made));
     }
 
