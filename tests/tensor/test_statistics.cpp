@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <random>
 #include <tuple>
 
@@ -87,7 +88,7 @@ template <class Real>
 void check_random_pairs(std::initializer_list<double> scales) {
     unsigned seed = 0;
     for (const double scale : scales) {
-        for (const std::size_t size : {3U, 8U, 29U, 1024U, 1031U, 5000U}) {
+        for (const std::size_t size : {3U, 8U, 29U, 1024U, 1031U, 4096U, 9001U}) {
             CAPTURE(scale);
             CAPTURE(size);
             auto expected = fixtures::normal<Real>(size, ++seed, scale);
@@ -125,6 +126,34 @@ TEST_CASE("zero against zero is no offender") {
 TEST_CASE("every vector path gives the defined figures, at any size and scale") {
     check_random_pairs<float>({1e-35, 1, 1e30});
     if (std::numeric_limits<long double>::max_exponent10 > 1000) check_random_pairs<double>({1e-200, 1, 1e200});
+}
+
+TEST_CASE("sides that are read in pieces of unlike sizes meet element by element, also in a user's metric") {
+    using namespace assay::detail;
+    struct ramp final : element_source {
+        explicit ramp(std::size_t bytes) : piece_bytes(bytes) {}
+        const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
+            std::vector<float> values(count);
+            std::iota(values.begin(), values.end(), static_cast<float>(position));
+            return static_cast<std::byte*>(std::memcpy(buffer.room_for(4 * count), values.data(), 4 * count));
+        }
+        [[nodiscard]] std::size_t best_read_size() const noexcept override { return piece_bytes; }
+        std::size_t piece_bytes;
+    };
+    struct in_place {
+        std::int64_t count = 0;
+        void add(const assay::tensor_block<double>& next) {
+            for (std::size_t i = 0; i < next.size(); ++i)
+                count += next.actual[i] == static_cast<double>(next.offset + i) && next.expected[i] == next.actual[i];
+        }
+        void merge(const in_place& later) { count += later.count; }
+    } found;
+    constexpr std::int64_t size = (1 << 20) + 30'001;
+    const auto in_pieces_of = [&](std::size_t bytes) {
+        return make_tensor({assay::dtype::f32, std::make_shared<ramp>(bytes)}, {size});
+    };
+    CHECK(assay::compare(in_pieces_of(1), in_pieces_of(50'000), assay::auto_rule(), {}, found));
+    CHECK(found.count == size);
 }
 
 TEST_CASE("a difference that overflows float, and a tiny one among large values, are kept") {

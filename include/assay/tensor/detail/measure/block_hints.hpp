@@ -7,8 +7,12 @@
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Both sides of a block, and a widened copy of each, stay in the first-level cache.
+/// So many values of each side stay in the first-level cache, whatever their type.
 inline constexpr std::size_t block_size = 1024;
+
+/// The most that a pass gives a metric at once. Floats are so quick that short blocks would cost them a quarter more.
+template <class Work>
+inline constexpr std::size_t longest_block = sizeof(Work) == sizeof(float) ? 4 * block_size : block_size;
 
 struct kernel_set;
 

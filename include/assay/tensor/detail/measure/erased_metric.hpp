@@ -17,15 +17,18 @@ void feed(Metric& metric, const tensor_block<Work>& next) {
     } else {
         std::array<double, block_size> actual;
         std::array<double, block_size> expected;
-        const auto add_part = [&](double element::*part) {
-            for (std::size_t i = 0; i < next.size(); ++i) {
-                actual[i] = element{next.actual[i]}.*part;
-                expected[i] = element{next.expected[i]}.*part;
-            }
-            metric.add(tensor_block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
-        };
-        add_part(&element::real);
-        if (next.hints.complex) add_part(&element::imag);
+        for (std::size_t first = 0; first < next.size(); first += block_size) {
+            const std::size_t size = next.size() - first < block_size ? next.size() - first : block_size;
+            const auto add_part = [&](double element::*part) {
+                for (std::size_t i = 0; i < size; ++i) {
+                    actual[i] = element{next.actual[first + i]}.*part;
+                    expected[i] = element{next.expected[first + i]}.*part;
+                }
+                metric.add(tensor_block<double>{{actual.data(), size}, {expected.data(), size}, next.offset + first});
+            };
+            add_part(&element::real);
+            if (next.hints.complex) add_part(&element::imag);
+        }
     }
 }
 

@@ -72,35 +72,60 @@ private:
     std::exception_ptr failure_;
 };
 
-/// One chunk of one tensor, widened a block at a time.
+/// One chunk of one tensor, read a piece at a time and widened a block at a time.
 template <class Work>
 class chunk_reader {
 public:
     chunk_reader(const tensor& source, std::uint64_t first, std::size_t count, reading_turns* turns, std::size_t side)
-        : data_(data_of(source)),
-          bytes_(turns != nullptr ? turns->read(side, *data_.source, first, count, storage_)
-                                  : data_.source->read(first, count, storage_)) {}
-
-    [[nodiscard]] upcoming_bytes bytes_at(std::size_t place) const noexcept {
-        return {bytes_ + place * data_.element_size(), data_.element_size()};
+        : data_(data_of(source)), element_size_(data_.element_size()), first_(first), count_(count) {
+        const std::size_t blocks = data_.source->best_read_size() / element_size_ / longest_block<Work>;
+        piece_size_ = data_.source->is_sequential()
+                          ? count
+                          : smaller(count, larger<std::size_t>(blocks, 1) * longest_block<Work>);
+        bytes_ = turns != nullptr ? turns->read(side, *data_.source, first, piece_size_, storage_)
+                                  : data_.source->read(first, piece_size_, storage_);
     }
 
-    [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
+    /// Goes on to the block at `place` in the chunk. The last block's values are lost.
+    void move_to(std::size_t place) {
+        if (place == piece_start_ + piece_size_) {
+            piece_start_ = place;
+            piece_size_ = smaller(piece_size_, count_ - place);
+            bytes_ = data_.source->read(first_ + place, piece_size_, storage_);
+        }
+        in_piece_ = place - piece_start_;
+        size_ = smaller(longest_block<Work>, count_ - place);
+    }
+
+    [[nodiscard]] upcoming_bytes upcoming() const noexcept {
+        // Values that are used in place are fetched shortly before that. The others, before their block is widened.
+        const std::size_t ahead = element_size_ == sizeof(Work) ? 4096 / sizeof(Work) : longest_block<Work>;
+        return {bytes_ + smaller(in_piece_ + ahead, piece_size_ - size_) * element_size_, element_size_};
+    }
+
+    [[nodiscard]] bool equals(const chunk_reader& other) const noexcept {
         return data_.stored == other.data_.stored &&
-               (bytes_ == other.bytes_ ||
-                std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0);
+               (start() == other.start() || std::memcmp(start(), other.start(), size_ * element_size_) == 0);
     }
 
-    /// The values last until the next call.
-    std::span<const Work> block_at(std::size_t place, std::size_t size, const kernel_set& kernels) noexcept {
-        return {widen(data_.stored, bytes_at(place).start, size, widened_.data(), kernels), size};
+    std::span<const Work> values(const kernel_set& kernels) noexcept {
+        return {widen(data_.stored, start(), size_, widened_.data(), kernels), size_};
     }
 
 private:
+    [[nodiscard]] const std::byte* start() const noexcept { return bytes_ + in_piece_ * element_size_; }
+
     const tensor_data& data_;
+    std::size_t element_size_;
+    std::uint64_t first_;
+    std::size_t count_;
+    std::size_t piece_start_ = 0;
+    std::size_t piece_size_ = 0;
+    std::size_t in_piece_ = 0;
+    std::size_t size_ = 0;
     read_buffer storage_;
-    const std::byte* bytes_;
-    alignas(64) std::array<Work, block_size> widened_;
+    const std::byte* bytes_ = nullptr;
+    alignas(64) std::array<Work, longest_block<Work>> widened_;
 };
 
 template <class Work>
@@ -116,21 +141,22 @@ void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t firs
         others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));
     const std::size_t of_actual = metrics.size() - others.size();
     const bool complex = is_complex(actual.type()) || is_complex(expected.type());
-    for (std::size_t done = 0; done < count; done += block_size) {
-        const std::size_t size = smaller(block_size, count - done);
-        const std::size_t ahead = smaller(done + block_size, count - size);
-        const std::span<const Work> reference = e.block_at(done, size, kernels);
-        const tensor_block<Work> next{a.equals(e, done, size) ? reference : a.block_at(done, size, kernels),
+    for (std::size_t done = 0; done < count; done += longest_block<Work>) {
+        a.move_to(done);
+        e.move_to(done);
+        const std::span<const Work> reference = e.values(kernels);
+        const tensor_block<Work> next{a.equals(e) ? reference : a.values(kernels),
                                       reference,
                                       first + done,
-                                      {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
+                                      {&kernels, complex, a.upcoming(), e.upcoming()}};
         for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
         for (std::size_t i = 0; i < others.size(); ++i) {
+            others[i]->move_to(done);
             metrics[of_actual + i].add(
-                tensor_block<Work>{others[i]->block_at(done, size, kernels),
-                                   next.expected,
+                tensor_block<Work>{others[i]->values(kernels),
+                                   reference,
                                    next.offset,
-                                   {&kernels, complex, others[i]->bytes_at(ahead), next.hints.expected}});
+                                   {&kernels, complex, others[i]->upcoming(), next.hints.expected}});
         }
     }
     data_of(actual).source->confirm();

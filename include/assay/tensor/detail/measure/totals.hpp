@@ -161,32 +161,38 @@ void locate_worst(const tensor_block<Real>& next, bool errors_are_exact, totals&
     }
 }
 
-/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
-/// The worst element is located only if its error can beat `to_beat`.
-template <class Real>
-std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
-                                   double to_beat) noexcept {
+/// Nothing if a value is not finite, or so extreme that a kernel may have lost it. The worst element is left unset.
+inline std::optional<totals> ordinary_totals(std::uint64_t count, const kernel_totals& quick) noexcept {
     const kernel_sums& sums = quick.sums;
-    totals found{next.size(),
-                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
-                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
-                 {sums.products},
-                 {sums.error_squares},
-                 quick.max_relative,
-                 quick.beyond_1e_3,
-                 quick.beyond_5e_3,
-                 quick.expected_zeros,
-                 quick.max_error};
+    const totals found{count,
+                       {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
+                       {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
+                       {sums.products},
+                       {sums.error_squares},
+                       quick.max_relative,
+                       quick.beyond_1e_3,
+                       quick.beyond_5e_3,
+                       quick.expected_zeros,
+                       quick.max_error};
     const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
     if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
         !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
         return std::nullopt;
     }
+    return found;
+}
+
+/// The totals of whole groups of ordinary values. The worst element is located only if its error can beat `to_beat`.
+template <class Real>
+std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
+                                   double to_beat) noexcept {
+    std::optional<totals> found = ordinary_totals(next.size(), quick);
+    if (!found) return found;
     // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
-    const bool errors_are_exact = std::same_as<Real, double> || found.max_relative < 0.5;
-    const double most = errors_are_exact ? found.max_error : found.max_error * (1 + 0x1p-23);
-    found.worst = next.pair_at(0);
-    if (most > to_beat) locate_worst(next, errors_are_exact, found);
+    const bool errors_are_exact = std::same_as<Real, double> || quick.max_relative < 0.5;
+    const double most = errors_are_exact ? quick.max_error : quick.max_error * (1 + 0x1p-23);
+    found->worst = next.pair_at(0);
+    if (most > to_beat) locate_worst(next, errors_are_exact, *found);
     return found;
 }
 
@@ -220,9 +226,9 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, double to_bea
 /// The totals of the finite pairs whose expected value `wanted` accepts.
 template <class Work, class Predicate>
 totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
-    std::array<Work, block_size> actual;
-    std::array<Work, block_size> expected;
-    std::array<std::uint16_t, block_size> places;
+    std::array<Work, longest_block<Work>> actual;
+    std::array<Work, longest_block<Work>> expected;
+    std::array<std::uint16_t, longest_block<Work>> places;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < next.size(); ++i) {
         actual[kept] = next.actual[i];

@@ -14,8 +14,8 @@ struct unmasked_row_metric {
 
     template <class Work>
     void add(const tensor_block<Work>& next) {
-        std::array<Work, block_size> actual;
-        std::array<Work, block_size> expected;
+        std::array<Work, longest_block<Work>> actual;
+        std::array<Work, longest_block<Work>> expected;
         for (std::size_t i = 0; i < next.size(); ++i) {
             const bool is_masked = is_mask(*measured, real_part(next.expected[i]));
             actual[i] = is_masked ? Work{} : next.actual[i];

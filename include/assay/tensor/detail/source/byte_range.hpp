@@ -25,6 +25,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return bytes_->best_read_size(); }
     void confirm() const override { bytes_->confirm(); }
 
 private:

@@ -47,6 +47,8 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
+    /// So that the bytes come from memory once, for the CRC and for their reader.
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return best_copy_size; }
     void confirm() const override { bytes_->confirm(); }
 
 private:

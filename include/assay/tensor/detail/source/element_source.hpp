@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -16,15 +17,17 @@ struct read_buffer {
     /// Its bytes are unset, or else what an earlier call left, if that was as large.
     std::byte* room_for(std::size_t size) {
         if (size_ < size || !room_) {
-            room_.reset(static_cast<std::byte*>(::operator new(size)));
+            room_.reset(static_cast<std::byte*>(::operator new(size, cache_line)));
             size_ = size;
         }
         return room_.get();
     }
 
 private:
+    static constexpr std::align_val_t cache_line{64};  // A vector that spans two takes twice as long to load.
+
     struct release {
-        void operator()(std::byte* room) const noexcept { ::operator delete(room); }
+        void operator()(std::byte* room) const noexcept { ::operator delete(room, cache_line); }
     };
 
     std::unique_ptr<std::byte, release> room_;
@@ -33,6 +36,9 @@ private:
 
 class fingerprint_source;
 class quantised_source;
+
+/// So many bytes of each side are still in the cache when they have been copied.
+inline constexpr std::size_t best_copy_size = std::size_t{1} << 18;
 
 class element_source {
 public:
@@ -47,6 +53,9 @@ public:
 
     /// How many threads can usefully read consecutive ranges at once. If it is 1, they must take turns.
     [[nodiscard]] virtual std::size_t most_readers() const noexcept { return is_sequential() ? 1 : ~std::size_t{0}; }
+
+    /// How many bytes a pass should ask for at a time.
+    [[nodiscard]] virtual std::size_t best_read_size() const noexcept { return ~std::size_t{0}; }
 
     /// About how much memory it keeps once it has been read, besides its readers' buffers.
     [[nodiscard]] virtual std::uint64_t held_bytes() const noexcept { return 0; }

@@ -26,9 +26,8 @@ public:
         const std::uint64_t offset = start_ + position * element_size_;
         const std::size_t size = count * element_size_;
 #if !defined(_WIN32)
-        constexpr std::size_t least_mapped = std::size_t{1} << 17;
         buffer.shared.reset();
-        if (size >= least_mapped && mapped_window::guarded) {
+        if (size > best_copy_size && mapped_window::guarded) {
             const auto window = std::make_shared<mapped_window>(file_, offset, size, lost_);
             buffer.shared = window;
             if (window->bytes() != nullptr) return window->bytes();
@@ -37,6 +36,13 @@ public:
         std::byte* const copy = buffer.room_for(size);
         if (file_.read_at(offset, copy, size) != size) throw_cut_short(file_.name());
         return copy;
+    }
+
+    [[nodiscard]] std::size_t best_read_size() const noexcept override {
+#if !defined(_WIN32)
+        if (mapped_window::guarded) return element_source::best_read_size();
+#endif
+        return best_copy_size;
     }
 
     void confirm() const override {
@@ -74,6 +80,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return source_->best_read_size(); }
     [[nodiscard]] std::uint64_t held_bytes() const noexcept override { return source_->held_bytes(); }
     void confirm() const override { source_->confirm(); }
 
