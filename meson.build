@@ -17,11 +17,11 @@ if 'json' in wanted
   needs += {'assay-json': [dependency('boost', version: '>=1.81', modules: ['json'], required: required)]}
 endif
 if 'zip' in wanted
-  # libdeflate makes archives of tensors quicker to read, and nothing needs it.
-  deflate = dependency('libdeflate', required: false)
+  # ISA-L makes archives of tensors quicker to read, and nothing needs it.
+  isal = dependency('libisal', required: false)
   needs += {'assay-zip': [dependency('libzip', required: required), dependency('zlib', required: required),
-                          declare_dependency(dependencies: deflate,
-                                             compile_args: deflate.found() ? '-DASSAY_WITH_LIBDEFLATE' : [])]}
+                          declare_dependency(dependencies: isal,
+                                             compile_args: isal.found() ? '-DASSAY_WITH_ISAL' : [])]}
 endif
 if 'xlsx' in wanted
   # On Debian 13, its pkg-config file requires packages that it does not bring.

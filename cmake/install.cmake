@@ -51,6 +51,6 @@ This package holds the assay executable and the header-only C++20 library.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ${ASSAY_BUILD_CLI})
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-json1.81-dev | libboost-json-dev, librange-v3-dev, libzip-dev, \
-libdeflate-dev, libpugixml-dev, libxlsxwriter-dev, libyaml-cpp-dev, libstb-dev, libprotozero-dev")
+libisal-dev, libpugixml-dev, libxlsxwriter-dev, libyaml-cpp-dev, libstb-dev, libprotozero-dev")
   include(CPack)
 endif()

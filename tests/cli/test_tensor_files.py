@@ -134,6 +134,24 @@ class TensorFiles(DumpTest):
         damaged = sound.replace(f32(1).tobytes(), f32(1.0000001).tobytes(), 1)
         self.assert_one_error_each(".npz", sound, {"flipped": (damaged, "CRC")}, "good/x")
 
+    def test_a_large_deflated_member_must_be_just_what_the_archive_says(self):
+        member = npy_bytes(np.sin(np.arange(400_000, dtype=np.float32)))
+        sound = zip_bytes({"x.npy": member}, zipfile.ZIP_DEFLATED)
+        crc, packed, size = 16, 20, 24  # Where a record of the zip directory has them.
+
+        def declaring(archive, field, change):
+            at = archive.rindex(b"PK\x01\x02") + field
+            return archive[:at] + struct.pack("<I", change(struct.unpack_from("<I", archive, at)[0])) + archive[at + 4:]
+
+        def holding(content):
+            return declaring(zip_bytes({"x.npy": content}, zipfile.ZIP_DEFLATED), size, lambda _: len(member))
+
+        self.assert_one_error_each(".npz", sound, good_name="good/x", damaged={
+            "crc": (declaring(sound, crc, lambda old: old ^ 1), "CRC"),
+            "flipped": (sound[:700_000] + bytes([sound[700_000] ^ 4]) + sound[700_001:], "x.npy"),
+            "cut": (declaring(sound, packed, lambda old: old - 1000), "x.npy"),
+            "shorter": (holding(member[:-4]), "x.npy"), "longer": (holding(member + bytes(4)), "x.npy")})
+
     def test_a_bad_safetensors_file_is_one_error(self):
         sound = safetensors_bytes({"x": f32(1, 2, 3)})
         self.assert_one_error_each(".safetensors", sound, good_name="good/x", damaged={

@@ -13,7 +13,7 @@ dependencies:
   - cli11
   - libzip
   - zlib
-  - libdeflate
+  - isa-l
   - yaml-cpp
   # Only for the tests.
   - doctest

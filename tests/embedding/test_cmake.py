@@ -7,7 +7,7 @@ from headers import ROOT
 from workshop import CLANG, HERE, WorkshopTest, thorough
 
 ALL_COMPONENTS = "core;assay;json;zip;xlsx;yaml;png;onnx"
-HARMLESS_FLAG = re.compile(r"-(I|isystem|std=|o$|c$|DBOOST_|DASSAY_WITH_LIBDEFLATE$)")
+HARMLESS_FLAG = re.compile(r"-(I|isystem|std=|o$|c$|DBOOST_|DASSAY_WITH_ISAL$)")
 WITHOUT_PACKAGES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "range-v3", "pugixml", "yaml-cpp")]
 
 
@@ -42,7 +42,7 @@ class Installed(Consumer):
     def test_each_component_brings_what_its_headers_need(self):
         self.configure("find_package", ALL_COMPONENTS, self.search)
         self.build_and_run(programs=8)
-        self.assertIn("libdeflate_crc32", self.tool("nm", "build/use_zip"))
+        self.assertIn("crc32_gzip_refl", self.tool("nm", "build/use_zip"))
 
     @thorough
     def test_the_library_can_be_compiled_once(self):
@@ -50,7 +50,7 @@ class Installed(Consumer):
         self.build_and_run(programs=1)
 
     def test_a_component_asks_only_for_its_own_packages(self):
-        for component, packages in [("core", set()), ("yaml", {"yaml-cpp"}), ("zip", {"libzip", "zlib", "libdeflate"}),
+        for component, packages in [("core", set()), ("yaml", {"yaml-cpp"}), ("zip", {"libzip", "zlib", "isal"}),
                                     ("png", {"stb"}), ("compiled", set())]:
             with self.subTest(component):
                 self.configure("find_package", component, self.search)
@@ -76,7 +76,7 @@ class Executable(WorkshopTest):
         configure = ["cmake", "-GNinja", "-S", ROOT, "-B", "build", *WITHOUT_PACKAGES]
         self.assertIn("assay::yaml is left out: it needs yaml-cpp", self.tool(*configure))
         commands = self.tool("ninja", "-C", "build", "-t", "commands", "assay_cli")
-        self.assertEqual(set(re.findall(r"ASSAY_WITH_(\w+)", commands)), {"ZIP", "LIBDEFLATE", "PNG", "ONNX"})
+        self.assertEqual(set(re.findall(r"ASSAY_WITH_(\w+)", commands)), {"ZIP", "ISAL", "PNG", "ONNX"})
         self.assertIn("libyaml-cpp-dev", self.tool(*configure, "-DASSAY_REQUIRE_COMPONENTS=ON", fails=True))
 
 
@@ -93,9 +93,9 @@ class Subproject(Consumer):
 
     def test_add_subdirectory(self):
         self.copy_sources("consumer/subprojects/assay")
-        self.configure("add_subdirectory", "zip", "-DASSAY_libdeflate_LIBRARY=OFF")
+        self.configure("add_subdirectory", "zip", "-DASSAY_isal_LIBRARY=OFF")
         self.build_and_run(programs=1)
-        self.assertNotIn("libdeflate", self.tool("nm", "build/use_zip"))
+        self.assertNotIn("crc32_gzip_refl", self.tool("nm", "build/use_zip"))
         self.assert_adds_nothing_to_its_host()
 
         self.configure("add_subdirectory", "core", "-DASSAY_COMPONENTS=core")

@@ -24,7 +24,7 @@ class Consumer(WorkshopTest):
         self.configure("--force-fallback-for=assay")
         built = ["core", "assay", "json", "zip", "xlsx", "yaml", "png", "onnx"] if THOROUGH else ["zip"]
         self.build_and_run(*built)
-        self.assertIn("libdeflate_crc32", self.tool("nm", "build/use_zip"))
+        self.assertIn("crc32_gzip_refl", self.tool("nm", "build/use_zip"))
         commands = json.loads((self.folder / "build/compile_commands.json").read_text())
         self.assertEqual(len(list(self.folder.glob("build/**/*.o"))), len(built), "assay should build nothing unasked")
         for each in (each for each in commands if "/use_" in each["file"]):

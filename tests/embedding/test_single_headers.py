@@ -27,7 +27,7 @@ class SingleHeaders(WorkshopTest):
         self.assertNotRegex((self.folder / "core_user.d").read_text(), "/(boost|range|stb|yaml-cpp)/|zip|pugi|xlsx")
 
         # The whole library is slow to compile, so this also stands for a host with <windows.h> and without RTTI.
-        self.write("host.hpp", like_windows(Library.load()) + "#define ASSAY_WITH_LIBDEFLATE\n")
+        self.write("host.hpp", like_windows(Library.load()) + "#define ASSAY_WITH_ISAL\n")
         self.tool(CLANG, *STRICT, "-Iours", "-fno-rtti", "-include", "host.hpp", "-c", HERE / "programs/full_user.cpp")
         not_inline = re.findall(r"^\w+ [TDBR] (.*)", self.tool("nm", "--demangle", "full_user.o"), re.M)
         self.assertEqual(not_inline, ["main"], "two source files would both define these")

@@ -16,7 +16,7 @@ STRICT = ("-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsha
 INCLUDE = f"-I{ROOT}/include"
 SEPARATE = "-DASSAY_SEPARATE_COMPILATION"
 COMPILED = Path(os.environ.get("ASSAY_LIBRARY", ROOT / "build/libassay_compiled.a")).resolve()
-LINKED_BY = {"json": ["-lboost_json"], "zip": ["-lzip", "-lz", "-ldeflate"], "xlsx": ["-lpugixml", "-lxlsxwriter"],
+LINKED_BY = {"json": ["-lboost_json"], "zip": ["-lzip", "-lz", "-lisal"], "xlsx": ["-lpugixml", "-lxlsxwriter"],
              "yaml": ["-lyaml-cpp"]}
 LIBRARIES = [flag for component, flags in LINKED_BY.items() for flag in flags
              if component not in os.environ.get("ASSAY_LACKS", "").split()]

@@ -13,7 +13,7 @@ for target in "${@##*/}"; do
     mkdir -p "$build/$target/corpus"
     "$(clang_compiler)" -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined \
         -fno-sanitize-recover=all -Iinclude -Itests "$source" tests/fuzz/main.cpp -o "$build/$target/fuzzer" \
-        -lboost_json -lzip -lz -DASSAY_WITH_LIBDEFLATE -ldeflate -lpugixml -lxlsxwriter -lyaml-cpp
+        -lboost_json -lzip -lz -DASSAY_WITH_ISAL -lisal -lpugixml -lxlsxwriter -lyaml-cpp
     words=()
     [[ ! -f tests/fuzz/words/$target.dict ]] || words=("-dict=tests/fuzz/words/$target.dict")
     FUZZ_TARGET=$target "$build/$target/fuzzer" -max_total_time="${FUZZ_SECONDS:-600}" -timeout=25 \

@@ -35,7 +35,7 @@ FULL_USE = """\
 //     ASSAY_WITH_ONNX   reading ONNX's files           the headers of protozero
 //     ASSAY_WITH_ALL    all of the above
 //
-// ASSAY_WITH_LIBDEFLATE, defined for every file and with -ldeflate, makes archives of tensors quicker to read."""
+// ASSAY_WITH_ISAL, defined for every file and with -lisal, makes archives of tensors quicker to read."""
 
 IMPLIED_MACROS = "".join(
     f"\n#if defined(ASSAY_WITH_{given}) && !defined(ASSAY_WITH_{implied})\n#define ASSAY_WITH_{implied}\n#endif"

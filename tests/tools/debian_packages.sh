@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034  # The scripts that source this use the lists.
 
 build_packages=(g++ cmake ninja-build 'libboost1.81-dev|libboost-dev' 'libboost-json1.81-dev|libboost-json-dev'
-    librange-v3-dev libcli11-dev libzip-dev zlib1g-dev libdeflate-dev libpugixml-dev libxlsxwriter-dev
+    librange-v3-dev libcli11-dev libzip-dev zlib1g-dev libisal-dev libpugixml-dev libxlsxwriter-dev
     libyaml-cpp-dev libstb-dev libprotozero-dev)
 test_packages=("${build_packages[@]}" doctest-dev libgtest-dev 'libcatch2-dev|catch2' 'clang-16|clang' meson pkgconf git
     dpkg-dev file python3 python3-numpy python3-openpyxl python3-yaml python3-dev python3-venv libxml2-utils openmpi-bin

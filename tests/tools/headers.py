@@ -61,8 +61,8 @@ class Header:
 
     @cached_property
     def externals(self) -> list[str]:
-        """But for libdeflate, which is only included where the user asks for it."""
-        return [name for name in INCLUDE.findall(self.text) if not name.startswith(("assay/", "libdeflate.h"))]
+        """But for ISA-L, which is only included where the user asks for it."""
+        return [name for name in INCLUDE.findall(self.text) if not name.startswith(("assay/", "isa-l/"))]
 
     @property
     def is_public(self) -> bool:

@@ -14,7 +14,7 @@ from headers import INCLUDE, ROOT
 # clang-tidy also reports these warnings, so it doubles as clang's check of the code that only g++ builds.
 TIDY_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
               f"-I{ROOT}/include", f"-I{ROOT}/tests", f"-isystem{ROOT}/single_include", '-DASSAY_REAL_DATA=""',
-              '-DASSAY_FUZZ_CORPUS=""', "-DASSAY_WITH_LIBDEFLATE",
+              '-DASSAY_FUZZ_CORPUS=""', "-DASSAY_WITH_ISAL",
               "-Wno-return-type"]  # A main() in a namespace is an ordinary function.
 
 # Each of these has its own framework, the single headers or its own flags, so cannot share a unit with the rest.

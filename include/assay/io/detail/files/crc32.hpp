@@ -1,12 +1,12 @@
 /// The CRC-32 of zip archives, for members that are read in place and in any order.
 ///
-/// With ASSAY_WITH_LIBDEFLATE, which assay::zip defines where that library is installed, it is worked out far faster.
+/// With ASSAY_WITH_ISAL, which assay::zip defines where that library is installed, it is worked out far faster.
 #pragma once
 
 #include <assay/core/version.hpp>
 
-#if defined(ASSAY_WITH_LIBDEFLATE)
-#include <libdeflate.h>
+#if defined(ASSAY_WITH_ISAL)
+#include <isa-l/crc.h>
 #endif
 
 #include <array>
@@ -19,8 +19,8 @@ namespace assay::inline ASSAY_ABI::detail {
 constexpr std::uint32_t crc_times_x(std::uint32_t crc) noexcept { return crc >> 1U ^ ((crc & 1U) * 0xEDB8'8320U); }
 
 inline std::uint32_t crc32_of(const std::byte* bytes, std::size_t size) noexcept {
-#if defined(ASSAY_WITH_LIBDEFLATE)
-    return ::libdeflate_crc32(0, bytes, size);
+#if defined(ASSAY_WITH_ISAL)
+    return ::crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes), size);
 #else
     // Table k says what a byte adds when k more follow it, so sixteen bytes are looked up independently.
     static const auto tables = [] {

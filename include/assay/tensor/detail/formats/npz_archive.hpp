@@ -3,12 +3,13 @@
 
 #include <assay/tensor/detail/formats/npy_data.hpp>
 #include <assay/tensor/detail/formats/zip_directory.hpp>
-#include <assay/tensor/detail/source/inflated_source.hpp>
+#include <assay/tensor/detail/source/zip_source.hpp>
 
 #include <algorithm>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,7 +59,7 @@ public:
         const zip_entry* const entry = is_array(member) ? entry_of(member) : nullptr;
         if (entry != nullptr && entry->is_stored && member.size > read_whole)
             return npy_in(stored_member(file_, *entry, true), place, options_);
-        zip_cursor cursor(pool_, name_, member);
+        zip_cursor cursor(pool_, name_, member, deflated_place(entry));
         const auto head = std::make_shared<std::string>();
         const auto read_up_to = [&](std::uint64_t wanted) {
             const std::size_t had = head->size();
@@ -75,9 +76,10 @@ public:
         read_up_to(npy_preamble(*head, place).data_start);
         return tensor_from_npy(*head, member.size, place, options_,
                                [&](std::size_t start, std::size_t size) -> shared_source {
-                                   if (head->size() < member.size)
-                                       return quickest_source(std::move(cursor), entry, start, size);
-                                   return std::make_shared<memory_source>(head->data() + start, size, head);
+                                   if (head->size() >= member.size)
+                                       return std::make_shared<memory_source>(head->data() + start, size, head);
+                                   cursor.rewind();
+                                   return std::make_shared<zip_source>(std::move(cursor), start, size);
                                });
     }
 
@@ -95,18 +97,10 @@ private:
         return entry != nullptr && entry->name == member.name && entry->size == member.size ? entry : nullptr;
     }
 
-    [[nodiscard]] shared_source quickest_source(zip_cursor cursor, [[maybe_unused]] const zip_entry* entry,
-                                                std::size_t start, std::size_t element_size) const {
-        cursor.rewind();
-        shared_source streamed = std::make_shared<zip_source>(std::move(cursor), start, element_size);
-#if defined(ASSAY_WITH_LIBDEFLATE)
-        if (entry != nullptr && entry->is_deflated && entry->size <= inflated_source::largest_member) {
-            const inflated_source::member whole{member_bytes(file_.opened(), *entry),
-                                                static_cast<std::size_t>(entry->size), entry->crc};
-            return std::make_shared<inflated_source>(whole, start, element_size, pool_, std::move(streamed));
-        }
-#endif
-        return streamed;
+    /// Finding it is not worth while for a small member.
+    [[nodiscard]] std::optional<deflated_member> deflated_place(const zip_entry* entry) const {
+        if (entry == nullptr || !entry->is_deflated || entry->size <= read_whole) return std::nullopt;
+        return deflated_member{member_bytes(file_, *entry), entry->name, entry->size, entry->crc};
     }
 
     static bool is_array(const zip_member& member) noexcept { return member.name.ends_with(ending); }

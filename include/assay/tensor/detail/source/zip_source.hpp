@@ -6,10 +6,11 @@
 #include <assay/io/detail/files/temporary_file.hpp>
 #include <assay/io/detail/files/zip.hpp>
 #include <assay/tensor/detail/source/file_source.hpp>
+#include <assay/tensor/detail/source/quick_inflater.hpp>
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -42,16 +43,7 @@ public:
         if (idle_.size() > most_idle_) idle_.pop_back();
     }
 
-    /// Leave to hold `size` bytes of inflated members for as long as the result lives; null if too many are held.
-    std::shared_ptr<const void> lend_memory(std::uint64_t size) {
-        constexpr std::uint64_t most_lent = std::uint64_t{192} << 20;
-        const bool fits = (*lent_ += size) <= most_lent;
-        const std::shared_ptr<const void> loan(lent_.get(), [lent = lent_, size](const void*) { *lent -= size; });
-        return fits ? loan : nullptr;
-    }
-
 private:
-    std::shared_ptr<std::atomic<std::uint64_t>> lent_ = std::make_shared<std::atomic<std::uint64_t>>();
     std::size_t most_idle_ = free_descriptors(4 * std::clamp<std::size_t>(2 * thread_count(0), 8, 128)) / 4;
     std::mutex mutex_;
     std::deque<std::unique_ptr<zip_archive>> idle_;
@@ -60,15 +52,20 @@ private:
 /// Reads forward through one member. Going back means inflating again from the start.
 class zip_cursor {
 public:
-    zip_cursor(std::shared_ptr<zip_pool> pool, std::string archive_name, zip_member member) noexcept
-        : pool_(std::move(pool)), archive_name_(std::move(archive_name)), member_(std::move(member)) {}
+    /// `deflated` says where the member lies, if that is known, for a quicker library than libzip.
+    zip_cursor(std::shared_ptr<zip_pool> pool, std::string archive_name, zip_member member,
+               std::optional<deflated_member> deflated) noexcept
+        : pool_(std::move(pool)),
+          archive_name_(std::move(archive_name)),
+          member_(std::move(member)),
+          deflated_(std::move(deflated)) {}
 
     [[nodiscard]] std::uint64_t size() const noexcept { return member_.size; }
     [[nodiscard]] bool has_passed(std::uint64_t offset) const noexcept { return offset < position_; }
 
     /// Frees the archive for other readers. The next read starts afresh.
     void rewind() {
-        stream_.reset();
+        stream_ = nullptr;
         position_ = 0;
         if (archive_) pool_->give_back(std::move(archive_));
     }
@@ -76,32 +73,49 @@ public:
     /// The range must lie within the member. Reading its last byte checks the CRC.
     void read(std::uint64_t offset, void* into, std::size_t size) {
         // If a read throws, the stream is dropped and the next read starts afresh.
-        std::optional<zip_stream> stream = std::exchange(stream_, std::nullopt);
-        if (!stream || has_passed(offset)) {
-            stream.reset();
-            if (!archive_) archive_ = pool_->borrow(archive_name_);
-            stream = archive_->open(member_, member_.size);
+        stream next = std::exchange(stream_, nullptr);
+        if (!next || has_passed(offset)) {
+            next = nullptr;
+            next = open();
             position_ = 0;
         }
         constexpr std::uint64_t longest_skip = 1 << 16;
-        for (std::string skipped; position_ < offset; position_ += stream->read(skipped.data(), skipped.size())) {
+        for (std::string skipped; position_ < offset; position_ += skipped.size()) {
             skipped.resize(static_cast<std::size_t>((std::min)(offset - position_, longest_skip)));
+            next(skipped.data(), skipped.size());
         }
-        position_ += stream->read(into, size);
-        if (stream->unread() != 0) {
-            stream_ = std::move(stream);
+        next(into, size);
+        position_ += size;
+        if (position_ != member_.size) {
+            stream_ = std::move(next);
         } else {
-            stream.reset();
-            pool_->give_back(std::move(archive_));
+            next = nullptr;
+            if (archive_) pool_->give_back(std::move(archive_));
         }
     }
 
 private:
+    using stream = std::function<void(void* into, std::size_t size)>;
+
+    template <class Reader>
+    static stream stream_of(std::shared_ptr<Reader> reader) {
+        return [reader = std::move(reader)](void* into, std::size_t size) { reader->read(into, size); };
+    }
+
+    stream open() {
+#if defined(ASSAY_WITH_ISAL)
+        if (deflated_) return stream_of(std::make_shared<quick_inflater>(*deflated_));
+#endif
+        if (!archive_) archive_ = pool_->borrow(archive_name_);
+        return stream_of(std::make_shared<zip_stream>(archive_->open(member_, member_.size)));
+    }
+
     std::shared_ptr<zip_pool> pool_;
     std::string archive_name_;
     zip_member member_;
+    std::optional<deflated_member> deflated_;
     std::unique_ptr<zip_archive> archive_;
-    std::optional<zip_stream> stream_;
+    stream stream_;
     std::uint64_t position_ = 0;
 };
 
