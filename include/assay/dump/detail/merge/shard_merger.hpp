@@ -49,6 +49,10 @@ public:
                 continue;
             }
             if (next->verdict == verdict::fail) has_first_divergence |= found_.failures.add(place_of(*next));
+            if (next->verdict == verdict::error) {
+                const failure_place place = place_of(*next);
+                found_.failures.add_error({place.step, place.rank}, place.order, place.name);
+            }
             if (next->cell(cause_).known() && ++diverged_ > most_pictured_rows) next->attachments.clear();
             writer_.write(*next);
         }

@@ -57,7 +57,15 @@ struct dump_findings {
             first_row = totals.total();
             totals.highlight = {"First divergence", detailed_row(written, result)};
         }
+        if (written.verdict == verdict::error)
+            failures.add_error(part, static_cast<std::int64_t>(result.order), written.name);
         totals.count(written.verdict);
+    }
+
+    /// Takes the row of a file that could not be listed.
+    void add_unreadable(const row& written, const part_key& part) {
+        failures.add_error(part, 0, written.name);
+        totals.count(verdict::error);
     }
 
 private:

@@ -19,12 +19,13 @@ struct failure_place {
     std::int64_t order = 0;
     part_number rank{};
     std::string name{};
+    bool is_error = false;  ///< It could not be judged, and comes after any failure.
 
     /// What belongs to no step, such as a file beside the steps' folders, comes after them.
     friend bool operator<(const failure_place& a, const failure_place& b) noexcept {
         const auto key = [](const failure_place& place) {
-            return std::tuple(place.unpaired, !place.step, place.step, !place.rank, place.order, place.rank,
-                              std::string_view(place.name));
+            return std::tuple(place.is_error, place.unpaired, !place.step, place.step, !place.rank, place.order,
+                              place.rank, std::string_view(place.name));
         };
         return key(a) < key(b);
     }
@@ -36,11 +37,15 @@ public:
 
     /// Returns whether it is the first divergence so far.
     bool add(const failure_place& place) {
-        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
-        if (place < of_rank) of_rank = place;
+        add_to_rank(place);
         if (!would_lead(place)) return false;
         leader_ = place;
         return true;
+    }
+
+    /// An error is no divergence, but its rank must not look healthy. `order` is 0 for a file that could not be listed.
+    void add_error(const part_key& part, std::int64_t order, const std::string& name) {
+        if (part.rank) add_to_rank({true, part.step, order, part.rank, name, true});
     }
 
     void describe(summary& totals, bool has_several_ranks) const {
@@ -55,9 +60,16 @@ public:
     }
 
 private:
+    void add_to_rank(const failure_place& place) {
+        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
+        if (place < of_rank) of_rank = place;
+    }
+
     /// Ranks that failed at the same tensor share a line, so the rank that failed before the rest stands out.
     static std::vector<annotated_line> lines_of(const std::vector<failure_place>& places) {
-        const auto text_of = [](const failure_place& place) { return place.name + place_text({}, place.step); };
+        const auto text_of = [](const failure_place& place) {
+            return (place.is_error ? "error: " : "") + place.name + place_text({}, place.step);
+        };
         std::map<std::string, std::set<std::int64_t>> ranks_by_text;
         for (const failure_place& place : places) {
             if (place.rank) ranks_by_text[text_of(place)].insert(*place.rank);
