@@ -164,6 +164,21 @@ class ClusterTest(ValuesTest):
                 self.assay("compare", "a", "e", *flags, "--shard", f"{index}/5", "-o", "shard-{shard}.json", status=1)
             self.check_merge(5, *flags)
 
+    def test_a_rank_with_only_an_error_is_listed_last_sharded_or_not(self):
+        for rank, op in ((64, "Cut-op2"), (65, "Fine-op3")):
+            for side in "ae":
+                self.save_op(side, rank, 0, op)
+        self.write(f"a/rank_64/Net/0/0/{file_name('Cut-op2')}", b"\x93NUMPY")
+        self.write("a/rank_65/Net/0/0/cut.npz", b"PK")
+        whole = self.report("compare", "a", "e", status=2)["summary"]
+        self.assertEqual(whole["first_divergence"], "MatMul-op0.output.0")
+        self.assertEqual(whole["first_failures.rank"], [37, *range(37), *range(38, 66)])
+        self.assertRegex(self.assay("compare", "a", "e", status=2).stdout, r"rank 64 +error: Cut-op2.output.0")
+        for index in range(3):
+            self.assay("compare", "a", "e", "--shard", f"{index}/3", "--only", "failed", "-o", "{shard}.json",
+                       status=None)
+        self.assertEqual(self.report("merge", "0.json", "1.json", "2.json", status=2)["summary"], whole)
+
     @unittest.skipUnless(shutil.which("mpirun.openmpi"), "Open MPI is not installed")
     def test_under_mpirun(self):
         # It would stop every rank when one fails, and the flag against that differs between its versions.

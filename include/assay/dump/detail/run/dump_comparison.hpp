@@ -259,9 +259,10 @@ private:
     void report_unreadable(const part_key& key, const dump_listing& listing, const dump_entry* entry_pair::*side,
                            std::vector<entry_pair>& pairs) {
         for (const dump_problem& problem : listing.problems) {
-            writer_.write(
-                {problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
-            found_.totals.count(verdict::error);
+            const row made{
+                problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}};
+            writer_.write(made);
+            found_.add_unreadable(made, key);
         }
         if (side != nullptr) drop_explained(pairs, side, listing.problems, options_.names);
     }
