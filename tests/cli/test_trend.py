@@ -70,6 +70,20 @@ class Trend(WorkbookTest):
         self.assertIn("at 1000000010 (2001-09-09 01:46:50 UTC)", rss["message"])
         self.assertIn(">300M<", (self.folder / "h.svg").read_text())
 
+    def test_unix_times_are_chosen_by_their_dates_in_utc(self):
+        start = datetime.datetime(2024, 3, 1, 23, 30, tzinfo=datetime.timezone.utc)
+        times = [int((start + datetime.timedelta(days=2 * i)).timestamp()) for i in range(14)]
+        rows = "".join(f"{time},{2 if i < 7 else 3}\n" for i, time in enumerate(times))
+        self.write("h.csv", "time,a\n" + rows)
+        for label in (times[7], "2024-03-15", "2024-03-14", "2024-03-15 23:30:00", "2024-03-15 23:30:00 UTC"):
+            self.assay("trend", "h.csv", "--accept", f"a@{label}")
+            self.assertEqual(self.report("trend", "h.csv", "--since", str(label))["rows"][0]["points"], 7)
+        self.assay("trend", "h.csv", "--accept", "a@2024-03-03", status=1)
+        self.assertEqual(self.report("trend", "h.csv", "--until", "2024-03-13")["rows"][0]["points"], 7)
+        self.assertIn("after the newest row", self.assay("trend", "h.csv", "--accept", "a@2024-04-01", status=2).stderr)
+        self.write("h.csv", "build,a\n" + rows)
+        self.assertIn("no row is labelled", self.assay("trend", "h.csv", "--accept", "a@2024-03-15", status=2).stderr)
+
     def test_flags_choose_rows_series_and_standards(self):
         self.save(self.NIGHTS)
         for flags in ["--last 10", "--since 2024-01-21", "--threshold 25%", "--higher-is-better time",
