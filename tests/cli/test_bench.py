@@ -154,6 +154,13 @@ class MatchingTest(BenchTest):
         self.bench(new, old, "--fail-on", "added", status=1)
         self.assertIn("--fail-on", self.refusal(old, new, "--fail-on", "worse"))
 
+    def test_a_list_that_excuses_a_slowdown_says_so(self):
+        old, new = table({"a": [1], "b": [1], "c": [1]}), table({"a": [2], "b": [1]})
+        self.assertEqual(self.bench(old, new, "--fail-on", "unclear")["summary"]["warnings"],
+                         ["not failed, since --fail-on replaces the default list: 1 slower, 1 removed"])
+        for words, status in (("none", 0), ("slower,removed", 1)):
+            self.assertNotIn("warnings", self.bench(old, new, "--fail-on", words, status=status)["summary"])
+
     def test_when_nothing_matches_the_columns_and_the_flag_are_named(self):
         header = "kernel,p,order,time_ms"
         old, new = (table({f"a,1,{order}": [1], f"a,2,{order}": [2]}, header) for order in ("rows", "columns"))

@@ -3,6 +3,7 @@
 
 #include <assay/profile/detail/bench/judge.hpp>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <string_view>
@@ -70,6 +71,18 @@ public:
         if (maybe_spiked_ == 0) return std::nullopt;
         return "slower, or only hit by spikes as the old run was: " + first_few(first_maybe_spiked_, maybe_spiked_) +
                "; more repetitions would tell, best of all as raw samples";
+    }
+
+    /// Whoever gave only `unclear` probably meant to add it to the default list. An empty list is deliberate.
+    [[nodiscard]] std::optional<std::string> excused_warning(const std::vector<bench_change>& fail_on) const {
+        std::vector<std::string> excused;
+        for (const bench_change each : {bench_change::slower, bench_change::broken, bench_change::removed}) {
+            const std::size_t count = changes_[static_cast<std::size_t>(each)];
+            if (count != 0 && std::find(fail_on.begin(), fail_on.end(), each) == fail_on.end())
+                excused.push_back(count_text(count).append(" ").append(to_string(each)));
+        }
+        if (excused.empty() || fail_on.empty()) return std::nullopt;
+        return "not failed, since --fail-on replaces the default list: " + join(excused, ", ");
     }
 
     /// Says so if nearly all benchmarks moved one way, and the typical one past the threshold.

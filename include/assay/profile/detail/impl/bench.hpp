@@ -331,6 +331,7 @@ private:
                                        " were taken for repetitions; name such columns in --key, or in --ignore");
         }
         if (tally_.decided_nothing()) totals_.warnings.push_back(what_would_decide());
+        if (const auto excused = tally_.excused_warning(options_.fail_on)) totals_.warnings.push_back(*excused);
         if (const auto spikes = tally_.spike_warning()) totals_.warnings.push_back(*spikes);
         if (const auto shift = tally_.whole_run_shift(options_.threshold)) totals_.warnings.push_back(*shift);
         if (launch_changes_ != 0) {
