@@ -75,7 +75,7 @@ class Packages(WorkshopTest):
         self.assertTrue((bare / "report.xlsx").is_file())
 
     def run_recipe(self, commands, tarball, artifacts):
-        """In a user's checkout, first with a sound model and then with a faulty one."""
+        """In a user's checkout, with a sound model, a faulty one, and one whose fault is in a file of text."""
         checkout = Path(tempfile.mkdtemp(dir=self.folder))
         for name in ("tools", "reference", "made"):
             (checkout / name).mkdir()
@@ -83,7 +83,10 @@ class Packages(WorkshopTest):
         np.save(checkout / "reference/logits.npy", np.float32([1, 2, 3]))
         (checkout / "run_model").write_text('#!/bin/sh\nmkdir -p "$1" && cp made/* "$1"\n')
         (checkout / "run_model").chmod(0o755)
-        for last, failures in [(3, 0), (4, 1)]:
+        for last, text, failures in [(3, False, 0), (4, False, 1), (3, True, 1)]:
+            if text:
+                np.savetxt(checkout / "reference/scores.txt", [1, 2, 3])
+                np.savetxt(checkout / "made/scores.txt", [1, 2, 4])
             np.save(checkout / "made/logits.npy", np.float32([1, 2, last]))
             self.tool("bash", "-e", "-c", "\n".join([f"cd {checkout}", *commands]), fails=bool(failures),
                       GITHUB_STEP_SUMMARY=str(checkout / "summary.md"))
