@@ -84,6 +84,13 @@ class Trend(WorkbookTest):
         self.write("h.csv", "build,a\n" + rows)
         self.assertIn("no row is labelled", self.assay("trend", "h.csv", "--accept", "a@2024-03-15", status=2).stderr)
 
+    def test_a_score_that_falls_is_not_passed_in_silence(self):
+        self.write("h.csv", "run,val_accuracy,bert,score_ms,f1 (lower is better),recall\n" +
+                   "".join(f"{i}{',0.9' * 4 if i < 10 else ',0.5' * 4},0.9\n" for i in range(20)))
+        self.assertIn("improvement in val_accuracy; give --higher-is-better", self.assay("trend", "h.csv").stderr)
+        self.assertEqual(self.assay("trend", "h.csv", "--lower-is-better", "val_accuracy").stderr, "")
+        self.assertEqual(self.assay("trend", "h.csv", "--higher-is-better", "val_accuracy", status=1).stderr, "")
+
     def test_flags_choose_rows_series_and_standards(self):
         self.save(self.NIGHTS)
         for flags in ["--last 10", "--since 2024-01-21", "--threshold 25%", "--higher-is-better time",

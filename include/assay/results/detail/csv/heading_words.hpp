@@ -87,6 +87,13 @@ public:
                 !is_digit(words_.back()[0]));
     }
 
+    /// "val_accuracy", "top1 (%)". Too doubtful to decide a direction: "attention_score" may be a kernel's time.
+    [[nodiscard]] bool may_be_score() const {
+        return !names_time() && !time_unit() && !has({"loss", "error", "err"}) &&
+               has({"accuracy", "acc", "score", "f1", "bleu", "rouge", "auc", "recall", "top1", "top5", "reward", "mfu",
+                    "efficiency", "utilization", "utilisation", "occupancy"});
+    }
+
     /// A lone "s" is more likely a size than seconds.
     [[nodiscard]] std::optional<std::string_view> time_unit() const {
         if (is_rate() || is({"s"})) return std::nullopt;

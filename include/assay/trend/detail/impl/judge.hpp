@@ -33,11 +33,13 @@ public:
         for (series_settings& each : settings_) each.levels_decide = own_detector;
         writer.begin(header());
         std::vector<std::string> suspects;
+        std::vector<std::string> fallen_scores;
         parallel_in_order(
             runs_.series.size(), options_.threads, [&](std::size_t i) { return judge(i, detect); },
             [&](std::size_t i, const judged_series& judged) {
                 totals_.count(judged.made.verdict);
                 if (judged.suspect) suspects.push_back(judged.made.name);
+                if (judged.improved && settings_[i].may_be_score) fallen_scores.push_back(judged.made.name);
                 writer.write(judged.made);
                 if (options_.progress) options_.progress(i + 1, runs_.series.size());
             });
@@ -47,6 +49,10 @@ public:
         if (!rates_.empty()) totals_.notes.push_back("Higher is better, going by the name: " + first_few(rates_));
         if (!suspects.empty() && !options_.fail_on_suspect)
             totals_.warnings.push_back("suspect: " + first_few(suspects));
+        if (!fallen_scores.empty()) {
+            totals_.warnings.push_back("a fall was taken for an improvement in " + first_few(fallen_scores) +
+                                       "; give --higher-is-better or --lower-is-better");
+        }
         writer.end(totals_);
         return totals_;
     }
@@ -55,6 +61,7 @@ private:
     struct judged_series {
         row made;
         bool suspect;
+        bool improved;
     };
 
     void choose_rows() {
@@ -113,6 +120,8 @@ private:
             bool& higher = settings_[i].limit.higher_is_better;
             higher = chosen_directions[i] ? *chosen_directions[i] : results::more_is_better_in_series(names[i]);
             if (higher && !chosen_directions[i]) rates_.push_back(names[i]);
+            settings_[i].may_be_score = !higher && !chosen_directions[i] && !names[i].ends_with(results::lower_mark) &&
+                                        results::heading_words(names[i]).may_be_score();
         }
         for (const accepted_change& change : options_.accepted) {
             std::size_t& accepted_row = settings_[index.require(change.series, runs_.source)].accepted_row;
@@ -155,7 +164,7 @@ private:
             line.marks.push_back(static_cast<std::int64_t>(seen.rows[at] - rows_.first));
         }
         const series_row described(runs_, seen, change_points, run_of_row_, settings_[index]);
-        judged_series judged{described.make(own.name), described.is_suspect()};
+        judged_series judged{described.make(own.name), described.is_suspect(), described.improved()};
         judged.made.attachments.push_back({own.name, std::move(line)});
         return judged;
     }

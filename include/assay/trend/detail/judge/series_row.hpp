@@ -54,6 +54,7 @@ struct series_settings {
     criterion limit{};
     std::size_t accepted_row = 0;  ///< Earlier values are no reference.
     bool fail_on_suspect = false;
+    bool may_be_score = false;  ///< Lower is better only for want of the user's word, and the name suggests otherwise.
     bool levels_decide = false;
 };
 
@@ -77,6 +78,7 @@ public:
     }
 
     [[nodiscard]] bool is_suspect() const noexcept { return expected_ || doubtful() || runs_missed_ != 0; }
+    [[nodiscard]] bool improved() const noexcept { return course_ && course_->stands == standing::improved; }
 
     [[nodiscard]] row make(const std::string& name) const {
         const auto row_of = [&](std::size_t at) { return static_cast<std::int64_t>(seen_.rows[at]); };
@@ -98,7 +100,6 @@ public:
 private:
     [[nodiscard]] bool regressed() const noexcept { return course_ && course_->stands == standing::regressed; }
     [[nodiscard]] bool doubtful() const noexcept { return course_ && course_->stands == standing::doubtful; }
-    [[nodiscard]] bool improved() const noexcept { return course_ && course_->stands == standing::improved; }
     [[nodiscard]] bool too_short() const noexcept { return seen_.values.size() <= fewest_earlier_values; }
 
     [[nodiscard]] verdict outcome() const noexcept {
