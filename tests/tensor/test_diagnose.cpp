@@ -109,6 +109,13 @@ TEST_CASE("an infinity is traced to overflow only when the expected value is too
     CHECK_CONTAINS(assay::compare(actual, floats{1, 2}).evidence, "2 fits float16");
 }
 
+TEST_CASE("a matrix that is NaN on both sides is not put down to its layout") {
+    const floats values(128, fixtures::nan);
+    const assay::tensor_view matrix(values, {8, 16});
+    CHECK(finding(assay::compare(matrix, matrix)) ==
+          "nonfinite: all of both sides is NaN, which shows nothing about either");
+}
+
 TEST_CASE("another axis order is found, also when the shapes differ") {
     const floats nchw = fixtures::normal(2 * 3 * 4 * 5, 4);
     const assay::tensor_view expected(nchw, {2, 3, 4, 5});

@@ -11,7 +11,7 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 
 inline diagnosis nonfinite(const failed_pair& pair) {
     const nonfinite_statistics& found = pair.statistics.nonfinite;
-    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing pair either"};
+    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing about either"};
     const element_pair& first = found.first_mismatch;
     std::string text =
         concat({"actual has ", count_text(found.actual), " NaN or inf and expected has ", count_text(found.expected),
