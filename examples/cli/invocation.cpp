@@ -32,8 +32,7 @@ void invocation::declare(flag_set& declared) {
                     std::string("Also write the report here, repeatable. The ending picks the format: .csv, .xml "
                                 "(JUnit), .json, .md, .xlsx, .html") +
                         (draws_charts_ ? "; charts: .svg, .png" : ""));
-    declared.option("--format", "FORMAT", flags.format,
-                    "Of standard output: pretty (default), csv, junit, json or markdown");
+    declared.option("--format", "pretty|csv|junit|json|markdown", flags.format, "Of standard output (default: pretty)");
     declared.toggle("--compat", flags.compat, "Use the replaced program's columns, wording and file names");
     declared.choice("--only", {"failed"}, flags.only, "Write only failed and error rows; the counts stay true");
     declared.toggle("--all", flags.all, "List every row in the pretty and Markdown reports");

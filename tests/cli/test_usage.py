@@ -61,6 +61,7 @@ class Completion:
         for line, words in [("tr", {"trace", "trend"}), ("compare a b --rena", {"--rename", "--rename-file"}),
                             ("trend --rena", set()), ("compare --rule e", {"elementwise", "exact"}),
                             ("bench --unit m", {"ms"}), ("completion z", {"zsh"}), ("help tre", {"trend"}),
+                            ("trend --format j", {"json", "junit"}),
                             ("compare a ref", {"reference.npy"}), ("compare --control ref", {"reference.npy"})]:
             with self.subTest(line):
                 self.assertEqual(self.offered(f"assay {line}"), words)
