@@ -15,7 +15,8 @@ class Frameworks(WorkshopTest):
             return [number for number, line in lines if re.search(f"// {comment}", line)]
 
         def failed_lines(said):
-            return [int(number) for number in re.findall(rf"{framework}\.cpp:(\d+): {failure_mark}", said)]
+            # Newer Catch2 runs its cases in random order.
+            return sorted(int(number) for number in re.findall(rf"{framework}\.cpp:(\d+): {failure_mark}", said))
 
         def run(update):
             return " ".join(self.tool("./a.out", fails=True, ASSAY_UPDATE_BASELINES=update).split())
