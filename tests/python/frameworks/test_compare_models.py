@@ -128,6 +128,15 @@ def test_what_the_run_returns_is_compared():
     assert compared(candidate, reference, lambda model: model.reduce(model(X))).first_divergence.name == "result"
 
 
+@pytest.mark.parametrize("finish", [torch.Tensor.item, lambda loss: loss.detach().numpy(), lambda loss: [f"{loss}"]])
+def test_a_result_that_is_no_tensor_is_not_passed_in_silence(finish):
+    candidate, reference = pair()
+    candidate.reduce, reference.reduce = torch.sum, torch.mean
+    [warning] = compared(candidate, reference, lambda model: finish(model.reduce(model(X)))).warnings
+    assert "the run's result" in warning
+    assert not compared(candidate, reference, lambda model: [model(X).sum().backward()]).warnings
+
+
 def test_the_buffers_that_training_moves_are_compared():
     first = compared(nn.BatchNorm1d(16, momentum=0.9), nn.BatchNorm1d(16)).first_divergence
     assert (first.name, first.cause) == ("running_mean", "scale")

@@ -57,6 +57,12 @@ def tensors_in(name: str, value: object, enclosing: tuple[int, ...] = ()) -> Ite
             yield from tensors_in(f"{name}.{key}", item, (*enclosing, id(value)))
 
 
+def holds_only_other_values(value: object) -> bool:
+    """Whether it holds something, such as a number, a text or an array, and yet no tensor."""
+    items = [item for _, item in _items_of(value)] or [value]
+    return not any(tensors_in("", value)) and any(item is not None for item in items)
+
+
 def _items_of(value: object) -> list[tuple[object, object]]:
     if isinstance(value, (tuple, list)):
         return list(enumerate(value))

@@ -17,7 +17,7 @@ from ._recorder import Label, Recorder, calling_frame, source_of
 from ._replay import Jitter, Manner, NameChoice, Replay, Tape, TapeRecorder, unit_roundoff
 from ._saved_values import SavedValues
 from ._stand_ins import Converter, Weight, WeightTypes, stand_ins
-from ._structure import joined, modules_of, tensors_in
+from ._structure import holds_only_other_values, joined, modules_of, tensors_in
 
 _CONTROLS = 2
 
@@ -140,6 +140,9 @@ def _add_outcome(model: nn.Module, result: object, recorder: Recorder) -> None:
     source = source_of(calling_frame())
     for place, (name, tensor) in enumerate(tensors_in("result", result)):
         recorder.add(Label(name, source, optional=place > 0), tensor)
+    if holds_only_other_values(result):  # A number has lost its type, and with it the limit to judge it by.
+        recorder.note_not_captured(f"is of type {type(result).__name__}; return tensors to have it compared",
+                                   "the run's result")
     for path, module in modules_of(model):
         for name, tensor in module.named_buffers(recurse=False) if module.training else ():
             if name not in module._non_persistent_buffers_set and not nn.parameter.is_lazy(tensor):
