@@ -26,6 +26,7 @@ DUMP = """\
       # In file /build/net.py:3, 12~17/        y = x + 1/
       # In file /build/net.py:7, 8~16/        return y/
 """
+CLANG = shutil.which("clang-16") or shutil.which("clang")
 
 
 def lines_in(report, state):
@@ -159,21 +160,21 @@ class TraceCommand(CliTest):
             report = self.report("trace", "one.ir", "--scope", source, status=1)
             self.assertEqual([row["line"] for row in report["rows"]], expected, name)
 
-    @unittest.skipUnless(shutil.which("clang-16"), "clang-16 is not installed")
+    @unittest.skipUnless(CLANG, "clang is not installed")
     def test_an_optimiser_loses_the_dead_statement_only(self):
         self.write("a b.c", "int f(int x) {\n  int dead = x * 3;\n  int y = x * x;\n  return y + 7;\n}\n")
-        subprocess.run(["clang-16", "-O2", "-g", "-S", "-emit-llvm", "a b.c", "-o", "f.ll"],
+        subprocess.run([CLANG, "-O2", "-g", "-S", "-emit-llvm", "a b.c", "-o", "f.ll"],
                        cwd=self.folder, check=True)
         report = self.report("trace", "f.ll", "--scope", "a b.c::f", status=1)
         self.assertEqual((lines_in(report, "traced"), lines_in(report, "untraced")), ([3, 4], [2]))
 
-    @unittest.skipUnless(shutil.which("clang-16"), "clang-16 is not installed")
+    @unittest.skipUnless(CLANG, "clang is not installed")
     def test_live_statements_that_an_optimiser_needs_no_code_for_fail_nothing(self):
         self.write("a.c", "static float low(float v) {\n  if (v < 0)\n    return 0;\n  return v;\n}\n"
                           "float sum(float* a, int n) {\n  float s = 0;\n  for (int i = 0; i < n; ++i)\n"
                           "    s += low(a[i]);\n  return s;\n}\n")
         for level, optimized in (("-O0", False), ("-O2", True)):
-            subprocess.run(["clang-16", level, "-g", "-S", "-emit-llvm", "a.c"], cwd=self.folder, check=True)
+            subprocess.run([CLANG, level, "-g", "-S", "-emit-llvm", "a.c"], cwd=self.folder, check=True)
             summary = self.report("trace", "a.ll", "--scope", "a.c")["summary"]
             self.assertEqual((summary["optimized"], summary["hidden_moves"] > 0), (optimized, optimized))
             self.assertEqual("This IR is optimized" in " ".join(summary["notes"]), optimized)
