@@ -49,7 +49,7 @@ inline std::vector<std::filesystem::path> files_of_run(const std::vector<std::fi
             files.push_back(path);
             continue;
         }
-        std::vector<std::string> names = read_folder(path_text(path)).files;
+        std::vector<std::string> names = files_in(path_text(path));
         std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
         if (names.empty()) throw error({path_text(path)}, "the folder holds no file");
         std::sort(names.begin(), names.end(), natural_less);
