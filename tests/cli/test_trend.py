@@ -91,6 +91,11 @@ class Trend(WorkbookTest):
         self.assertEqual(self.assay("trend", "h.csv", "--lower-is-better", "val_accuracy").stderr, "")
         self.assertEqual(self.assay("trend", "h.csv", "--higher-is-better", "val_accuracy", status=1).stderr, "")
 
+    def test_a_series_that_falls_to_zero_is_not_passed_in_silence(self):
+        self.write("h.csv", "run,bert,gpt,errors\n" +
+                   "".join(f"{i},{'1,1' if i < 10 else '0,0.5'},0\n" for i in range(15)))
+        self.assertTrue(self.assay("trend", "h.csv").stderr.endswith("nothing was measured: bert\n"))
+
     def test_flags_choose_rows_series_and_standards(self):
         self.save(self.NIGHTS)
         for flags in ["--last 10", "--since 2024-01-21", "--threshold 25%", "--higher-is-better time",

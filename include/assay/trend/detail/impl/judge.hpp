@@ -34,12 +34,14 @@ public:
         writer.begin(header());
         std::vector<std::string> suspects;
         std::vector<std::string> fallen_scores;
+        std::vector<std::string> zeroed;
         parallel_in_order(
             runs_.series.size(), options_.threads, [&](std::size_t i) { return judge(i, detect); },
             [&](std::size_t i, const judged_series& judged) {
                 totals_.count(judged.made.verdict);
                 if (judged.suspect) suspects.push_back(judged.made.name);
                 if (judged.improved && settings_[i].may_be_score) fallen_scores.push_back(judged.made.name);
+                if (judged.fell_to_zero) zeroed.push_back(judged.made.name);
                 writer.write(judged.made);
                 if (options_.progress) options_.progress(i + 1, runs_.series.size());
             });
@@ -53,6 +55,8 @@ public:
             totals_.warnings.push_back("a fall was taken for an improvement in " + first_few(fallen_scores) +
                                        "; give --higher-is-better or --lower-is-better");
         }
+        if (!zeroed.empty())
+            totals_.warnings.push_back("fell to 0, which may mean that nothing was measured: " + first_few(zeroed));
         writer.end(totals_);
         return totals_;
     }
@@ -62,6 +66,7 @@ private:
         row made;
         bool suspect;
         bool improved;
+        bool fell_to_zero;
     };
 
     void choose_rows() {
@@ -164,7 +169,8 @@ private:
             line.marks.push_back(static_cast<std::int64_t>(seen.rows[at] - rows_.first));
         }
         const series_row described(runs_, seen, change_points, run_of_row_, settings_[index]);
-        judged_series judged{described.make(own.name), described.is_suspect(), described.improved()};
+        judged_series judged{described.make(own.name), described.is_suspect(), described.improved(),
+                             described.fell_to_zero()};
         judged.made.attachments.push_back({own.name, std::move(line)});
         return judged;
     }

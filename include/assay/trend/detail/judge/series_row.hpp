@@ -79,6 +79,7 @@ public:
 
     [[nodiscard]] bool is_suspect() const noexcept { return expected_ || doubtful() || runs_missed_ != 0; }
     [[nodiscard]] bool improved() const noexcept { return course_ && course_->stands == standing::improved; }
+    [[nodiscard]] bool fell_to_zero() const noexcept { return improved() && course_->present.height == 0; }
 
     [[nodiscard]] row make(const std::string& name) const {
         const auto row_of = [&](std::size_t at) { return static_cast<std::int64_t>(seen_.rows[at]); };
