@@ -61,7 +61,7 @@ def _with_end_to_end(report: Report, trial: Trial) -> Report:
 
 
 def _with_float32(as_given: Report, trial: Trial) -> Report:
-    """The report with the earlier divergence. On a tie it is float32's, unless only the other proves a cause."""
+    """The report with the earlier divergence. On a tie it is float32's, where a cause is easier to prove."""
     if any(is_compiled(module) for module in trial.candidate.modules()):
         as_given._add_note("The candidate is compiled, so it was not also run in float32")
         return as_given
@@ -76,7 +76,7 @@ def _with_float32(as_given: Report, trial: Trial) -> Report:
         return as_given
 
     chosen, first = as_given, as_given.first_divergence
-    if wide.first_divergence is not None and _rank(wide, as_given) <= _rank(as_given, as_given):
+    if wide.first_divergence is not None and _place(wide, as_given) <= _place(as_given, as_given):
         chosen = wide
         wide._add_note("This is the candidate run in float32. In its own type, " + (
             f"it first fails at {first.name}" if first else "noise hides the fault"))
@@ -88,12 +88,11 @@ def _with_float32(as_given: Report, trial: Trial) -> Report:
     return chosen
 
 
-def _rank(report: Report, whole: Report) -> tuple[int, bool]:
-    """The first divergence's place in a report that leaves no tensor out, and whether its cause is unknown."""
+def _place(report: Report, whole: Report) -> int:
+    """Of the first divergence, among the rows of a report that leaves no tensor out."""
     first = report.first_divergence
-    place = next((place for place, row in enumerate(whole.rows)
-                  if first and (row.name, row.occurrence) == (first.name, first.occurrence)), len(whole.rows))
-    return place, first is None or first.cause == "unknown"
+    return next((place for place, row in enumerate(whole.rows)
+                 if first and (row.name, row.occurrence) == (first.name, first.occurrence)), len(whole.rows))
 
 
 def _in_float32(trial: Trial, known_narrow: set[str]) -> tuple[Report, list[str]]:
