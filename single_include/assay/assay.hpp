@@ -12,7 +12,7 @@
 //     ASSAY_WITH_ONNX   reading ONNX's files           the headers of protozero
 //     ASSAY_WITH_ALL    all of the above
 //
-// ASSAY_WITH_LIBDEFLATE, defined for every file and with -ldeflate, makes archives of tensors quicker to read.
+// ASSAY_WITH_ISAL, defined for every file and with -lisal, makes archives of tensors quicker to read.
 
 #if defined(ASSAY_VERSION) && !defined(ASSAY_DETAIL_0_1_0_HAS_CORE)
 #error "this source file already includes another copy of assay: another version, or its separate headers"
@@ -1774,6 +1774,7 @@ struct capture_details {
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -1784,15 +1785,17 @@ struct read_buffer {
     /// Its bytes are unset, or else what an earlier call left, if that was as large.
     std::byte* room_for(std::size_t size) {
         if (size_ < size || !room_) {
-            room_.reset(static_cast<std::byte*>(::operator new(size)));
+            room_.reset(static_cast<std::byte*>(::operator new(size, cache_line)));
             size_ = size;
         }
         return room_.get();
     }
 
 private:
+    static constexpr std::align_val_t cache_line{64};  // A vector that spans two takes twice as long to load.
+
     struct release {
-        void operator()(std::byte* room) const noexcept { ::operator delete(room); }
+        void operator()(std::byte* room) const noexcept { ::operator delete(room, cache_line); }
     };
 
     std::unique_ptr<std::byte, release> room_;
@@ -1801,6 +1804,9 @@ private:
 
 class fingerprint_source;
 class quantised_source;
+
+/// So many bytes of each side are still in the cache when they have been copied.
+inline constexpr std::size_t best_copy_size = std::size_t{1} << 18;
 
 class element_source {
 public:
@@ -1815,6 +1821,9 @@ public:
 
     /// How many threads can usefully read consecutive ranges at once. If it is 1, they must take turns.
     [[nodiscard]] virtual std::size_t most_readers() const noexcept { return is_sequential() ? 1 : ~std::size_t{0}; }
+
+    /// How many bytes a pass should ask for at a time.
+    [[nodiscard]] virtual std::size_t best_read_size() const noexcept { return ~std::size_t{0}; }
 
     /// About how much memory it keeps once it has been read, besides its readers' buffers.
     [[nodiscard]] virtual std::uint64_t held_bytes() const noexcept { return 0; }
@@ -2967,8 +2976,12 @@ using any_pairing = std::function<std::vector<entry_match>(std::span<const dump_
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Both sides of a block, and a widened copy of each, stay in the first-level cache.
+/// So many values of each side stay in the first-level cache, whatever their type.
 inline constexpr std::size_t block_size = 1024;
+
+/// The most that a pass gives a metric at once. Floats are so quick that short blocks would cost them a quarter more.
+template <class Work>
+inline constexpr std::size_t longest_block = sizeof(Work) == sizeof(float) ? 4 * block_size : block_size;
 
 struct kernel_set;
 
@@ -3548,15 +3561,18 @@ void feed(Metric& metric, const tensor_block<Work>& next) {
     } else {
         std::array<double, block_size> actual;
         std::array<double, block_size> expected;
-        const auto add_part = [&](double element::*part) {
-            for (std::size_t i = 0; i < next.size(); ++i) {
-                actual[i] = element{next.actual[i]}.*part;
-                expected[i] = element{next.expected[i]}.*part;
-            }
-            metric.add(tensor_block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
-        };
-        add_part(&element::real);
-        if (next.hints.complex) add_part(&element::imag);
+        for (std::size_t first = 0; first < next.size(); first += block_size) {
+            const std::size_t size = next.size() - first < block_size ? next.size() - first : block_size;
+            const auto add_part = [&](double element::*part) {
+                for (std::size_t i = 0; i < size; ++i) {
+                    actual[i] = element{next.actual[first + i]}.*part;
+                    expected[i] = element{next.expected[first + i]}.*part;
+                }
+                metric.add(tensor_block<double>{{actual.data(), size}, {expected.data(), size}, next.offset + first});
+            };
+            add_part(&element::real);
+            if (next.hints.complex) add_part(&element::imag);
+        }
     }
 }
 
@@ -5876,8 +5892,10 @@ private:
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -5913,8 +5931,43 @@ inline entry_kind entry_kind_of(const std::filesystem::path& path) {
     return linked ? entry_kind::dead_link : entry_kind::file;
 }
 
+struct folder_entry {
+    std::string name;
+    entry_kind kind;
+};
+
+struct folder_snapshot {
+    std::string folder;
+    std::vector<folder_entry> entries{};
+};
+
+/// While it lives, this thread lists the snapshot's folder from memory. Each layout looks into a run's root in turn.
+class snapshot_in_use {
+public:
+    explicit snapshot_in_use(const std::optional<folder_snapshot>& snapshot) noexcept
+        : earlier_(std::exchange(current, snapshot ? &*snapshot : nullptr)) {}
+    snapshot_in_use(const snapshot_in_use&) = delete;
+    snapshot_in_use& operator=(const snapshot_in_use&) = delete;
+    ~snapshot_in_use() { current = earlier_; }
+
+    static const folder_snapshot* of(const std::string& folder) noexcept {
+        return current != nullptr && current->folder == folder ? current : nullptr;
+    }
+
+private:
+    static inline thread_local const folder_snapshot* current = nullptr;
+
+    const folder_snapshot* earlier_;
+};
+
 /// Calls `visit(name, kind)` for the things in `folder`, in no order, while it returns true.
 inline void for_each_entry(const std::string& folder, function_ref<bool(std::string_view, entry_kind)> visit) {
+    if (const folder_snapshot* snapshot = snapshot_in_use::of(folder)) {
+        for (const folder_entry& each : snapshot->entries) {
+            if (!visit(each.name, each.kind)) break;
+        }
+        return;
+    }
     // macOS leaves "._" files of metadata beside those that it copies.
     const auto is_content = [](std::string_view name) {
         return name != "." && name != ".." && !name.starts_with("._");
@@ -5943,19 +5996,36 @@ inline void for_each_entry(const std::string& folder, function_ref<bool(std::str
 #endif
 }
 
-/// Base names.
-struct folder_listing {
-    std::vector<std::string> files;    ///< All that is no folder, in no order: sorting a million takes time.
-    std::vector<std::string> folders;  ///< In natural order.
-};
-
-inline folder_listing read_folder(const std::string& folder) {
-    folder_listing found;
+/// Nothing if it is no folder or cannot be listed, which whoever lists it next will find and report.
+inline std::optional<folder_snapshot> snapshot_of(const std::string& folder) try {
+    folder_snapshot made{folder};
     for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
-        (is_folder(kind) ? found.folders : found.files).emplace_back(name);
+        made.entries.push_back({std::string(name), kind});
         return true;
     });
-    std::sort(found.folders.begin(), found.folders.end(), natural_less);
+    return made;
+} catch (const error&) {
+    return std::nullopt;
+}
+
+/// The base names of the folders in `folder`, in natural order.
+inline std::vector<std::string> folders_in(const std::string& folder) {
+    std::vector<std::string> found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        if (is_folder(kind)) found.emplace_back(name);
+        return true;
+    });
+    std::sort(found.begin(), found.end(), natural_less);
+    return found;
+}
+
+/// The base names that contain `part`, of all in `folder` that is no folder. In no order: sorting a million takes time.
+inline std::vector<std::string> files_in(const std::string& folder, std::string_view part = {}) {
+    std::vector<std::string> found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        if (!is_folder(kind) && contains(name, part)) found.emplace_back(name);
+        return true;
+    });
     return found;
 }
 
@@ -5984,11 +6054,6 @@ enum class folder_links {
     every_way,  ///< A folder is visited under each name that leads to it.
 };
 
-struct folder_entry {
-    std::string name;
-    entry_kind kind;
-};
-
 struct visited_folder {
     std::string path;                     ///< It starts with the root.
     std::string prefix{};                 ///< The way from the root, with a slash at its end; empty for the root.
@@ -6011,6 +6076,8 @@ public:
             waiting_.pop_front();
             try {
                 if (!enter(now)) continue;
+                if (const folder_snapshot* known = snapshot_in_use::of(now.folder.path))
+                    now.folder.entries.reserve(known->entries.size());
                 for_each_entry(now.folder.path, [&](std::string_view name, entry_kind kind) {
                     now.folder.entries.push_back({std::string(name), kind});
                     return true;
@@ -6452,9 +6519,8 @@ public:
         const std::uint64_t offset = start_ + position * element_size_;
         const std::size_t size = count * element_size_;
 #if !defined(_WIN32)
-        constexpr std::size_t least_mapped = std::size_t{1} << 17;
         buffer.shared.reset();
-        if (size >= least_mapped && mapped_window::guarded) {
+        if (size > best_copy_size && mapped_window::guarded) {
             const auto window = std::make_shared<mapped_window>(file_, offset, size, lost_);
             buffer.shared = window;
             if (window->bytes() != nullptr) return window->bytes();
@@ -6463,6 +6529,13 @@ public:
         std::byte* const copy = buffer.room_for(size);
         if (file_.read_at(offset, copy, size) != size) throw_cut_short(file_.name());
         return copy;
+    }
+
+    [[nodiscard]] std::size_t best_read_size() const noexcept override {
+#if !defined(_WIN32)
+        if (mapped_window::guarded) return element_source::best_read_size();
+#endif
+        return best_copy_size;
     }
 
     void confirm() const override {
@@ -6500,6 +6573,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return source_->best_read_size(); }
     [[nodiscard]] std::uint64_t held_bytes() const noexcept override { return source_->held_bytes(); }
     void confirm() const override { source_->confirm(); }
 
@@ -7987,32 +8061,38 @@ void locate_worst(const tensor_block<Real>& next, bool errors_are_exact, totals&
     }
 }
 
-/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
-/// The worst element is located only if its error can beat `to_beat`.
-template <class Real>
-std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
-                                   double to_beat) noexcept {
+/// Nothing if a value is not finite, or so extreme that a kernel may have lost it. The worst element is left unset.
+inline std::optional<totals> ordinary_totals(std::uint64_t count, const kernel_totals& quick) noexcept {
     const kernel_sums& sums = quick.sums;
-    totals found{next.size(),
-                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
-                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
-                 {sums.products},
-                 {sums.error_squares},
-                 quick.max_relative,
-                 quick.beyond_1e_3,
-                 quick.beyond_5e_3,
-                 quick.expected_zeros,
-                 quick.max_error};
+    const totals found{count,
+                       {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
+                       {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
+                       {sums.products},
+                       {sums.error_squares},
+                       quick.max_relative,
+                       quick.beyond_1e_3,
+                       quick.beyond_5e_3,
+                       quick.expected_zeros,
+                       quick.max_error};
     const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
     if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
         !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
         return std::nullopt;
     }
+    return found;
+}
+
+/// The totals of whole groups of ordinary values. The worst element is located only if its error can beat `to_beat`.
+template <class Real>
+std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
+                                   double to_beat) noexcept {
+    std::optional<totals> found = ordinary_totals(next.size(), quick);
+    if (!found) return found;
     // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
-    const bool errors_are_exact = std::same_as<Real, double> || found.max_relative < 0.5;
-    const double most = errors_are_exact ? found.max_error : found.max_error * (1 + 0x1p-23);
-    found.worst = next.pair_at(0);
-    if (most > to_beat) locate_worst(next, errors_are_exact, found);
+    const bool errors_are_exact = std::same_as<Real, double> || quick.max_relative < 0.5;
+    const double most = errors_are_exact ? quick.max_error : quick.max_error * (1 + 0x1p-23);
+    found->worst = next.pair_at(0);
+    if (most > to_beat) locate_worst(next, errors_are_exact, *found);
     return found;
 }
 
@@ -8046,9 +8126,9 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, double to_bea
 /// The totals of the finite pairs whose expected value `wanted` accepts.
 template <class Work, class Predicate>
 totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
-    std::array<Work, block_size> actual;
-    std::array<Work, block_size> expected;
-    std::array<std::uint16_t, block_size> places;
+    std::array<Work, longest_block<Work>> actual;
+    std::array<Work, longest_block<Work>> expected;
+    std::array<std::uint16_t, longest_block<Work>> places;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < next.size(); ++i) {
         actual[kept] = next.actual[i];
@@ -8983,35 +9063,60 @@ private:
     std::exception_ptr failure_;
 };
 
-/// One chunk of one tensor, widened a block at a time.
+/// One chunk of one tensor, read a piece at a time and widened a block at a time.
 template <class Work>
 class chunk_reader {
 public:
     chunk_reader(const tensor& source, std::uint64_t first, std::size_t count, reading_turns* turns, std::size_t side)
-        : data_(data_of(source)),
-          bytes_(turns != nullptr ? turns->read(side, *data_.source, first, count, storage_)
-                                  : data_.source->read(first, count, storage_)) {}
-
-    [[nodiscard]] upcoming_bytes bytes_at(std::size_t place) const noexcept {
-        return {bytes_ + place * data_.element_size(), data_.element_size()};
+        : data_(data_of(source)), element_size_(data_.element_size()), first_(first), count_(count) {
+        const std::size_t blocks = data_.source->best_read_size() / element_size_ / longest_block<Work>;
+        piece_size_ = data_.source->is_sequential()
+                          ? count
+                          : smaller(count, larger<std::size_t>(blocks, 1) * longest_block<Work>);
+        bytes_ = turns != nullptr ? turns->read(side, *data_.source, first, piece_size_, storage_)
+                                  : data_.source->read(first, piece_size_, storage_);
     }
 
-    [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
+    /// Goes on to the block at `place` in the chunk. The last block's values are lost.
+    void move_to(std::size_t place) {
+        if (place == piece_start_ + piece_size_) {
+            piece_start_ = place;
+            piece_size_ = smaller(piece_size_, count_ - place);
+            bytes_ = data_.source->read(first_ + place, piece_size_, storage_);
+        }
+        in_piece_ = place - piece_start_;
+        size_ = smaller(longest_block<Work>, count_ - place);
+    }
+
+    [[nodiscard]] upcoming_bytes upcoming() const noexcept {
+        // Values that are used in place are fetched shortly before that. The others, before their block is widened.
+        const std::size_t ahead = element_size_ == sizeof(Work) ? 4096 / sizeof(Work) : longest_block<Work>;
+        return {bytes_ + smaller(in_piece_ + ahead, piece_size_ - size_) * element_size_, element_size_};
+    }
+
+    [[nodiscard]] bool equals(const chunk_reader& other) const noexcept {
         return data_.stored == other.data_.stored &&
-               (bytes_ == other.bytes_ ||
-                std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0);
+               (start() == other.start() || std::memcmp(start(), other.start(), size_ * element_size_) == 0);
     }
 
-    /// The values last until the next call.
-    std::span<const Work> block_at(std::size_t place, std::size_t size, const kernel_set& kernels) noexcept {
-        return {widen(data_.stored, bytes_at(place).start, size, widened_.data(), kernels), size};
+    std::span<const Work> values(const kernel_set& kernels) noexcept {
+        return {widen(data_.stored, start(), size_, widened_.data(), kernels), size_};
     }
 
 private:
+    [[nodiscard]] const std::byte* start() const noexcept { return bytes_ + in_piece_ * element_size_; }
+
     const tensor_data& data_;
+    std::size_t element_size_;
+    std::uint64_t first_;
+    std::size_t count_;
+    std::size_t piece_start_ = 0;
+    std::size_t piece_size_ = 0;
+    std::size_t in_piece_ = 0;
+    std::size_t size_ = 0;
     read_buffer storage_;
-    const std::byte* bytes_;
-    alignas(64) std::array<Work, block_size> widened_;
+    const std::byte* bytes_ = nullptr;
+    alignas(64) std::array<Work, longest_block<Work>> widened_;
 };
 
 template <class Work>
@@ -9027,21 +9132,22 @@ void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t firs
         others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));
     const std::size_t of_actual = metrics.size() - others.size();
     const bool complex = is_complex(actual.type()) || is_complex(expected.type());
-    for (std::size_t done = 0; done < count; done += block_size) {
-        const std::size_t size = smaller(block_size, count - done);
-        const std::size_t ahead = smaller(done + block_size, count - size);
-        const std::span<const Work> reference = e.block_at(done, size, kernels);
-        const tensor_block<Work> next{a.equals(e, done, size) ? reference : a.block_at(done, size, kernels),
+    for (std::size_t done = 0; done < count; done += longest_block<Work>) {
+        a.move_to(done);
+        e.move_to(done);
+        const std::span<const Work> reference = e.values(kernels);
+        const tensor_block<Work> next{a.equals(e) ? reference : a.values(kernels),
                                       reference,
                                       first + done,
-                                      {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
+                                      {&kernels, complex, a.upcoming(), e.upcoming()}};
         for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
         for (std::size_t i = 0; i < others.size(); ++i) {
+            others[i]->move_to(done);
             metrics[of_actual + i].add(
-                tensor_block<Work>{others[i]->block_at(done, size, kernels),
-                                   next.expected,
+                tensor_block<Work>{others[i]->values(kernels),
+                                   reference,
                                    next.offset,
-                                   {&kernels, complex, others[i]->bytes_at(ahead), next.hints.expected}});
+                                   {&kernels, complex, others[i]->upcoming(), next.hints.expected}});
         }
     }
     data_of(actual).source->confirm();
@@ -10060,10 +10166,10 @@ inline dump_entry entry_in(const index_record& record, const std::shared_ptr<con
 // ---- assay/io/detail/files/crc32.hpp
 /// The CRC-32 of zip archives, for members that are read in place and in any order.
 ///
-/// With ASSAY_WITH_LIBDEFLATE, which assay::zip defines where that library is installed, it is worked out far faster.
+/// With ASSAY_WITH_ISAL, which assay::zip defines where that library is installed, it is worked out far faster.
 
-#if defined(ASSAY_WITH_LIBDEFLATE)
-#include <libdeflate.h>
+#if defined(ASSAY_WITH_ISAL)
+#include <isa-l/crc.h>
 #endif
 
 #include <array>
@@ -10076,8 +10182,8 @@ namespace assay::inline ASSAY_ABI::detail {
 constexpr std::uint32_t crc_times_x(std::uint32_t crc) noexcept { return crc >> 1U ^ ((crc & 1U) * 0xEDB8'8320U); }
 
 inline std::uint32_t crc32_of(const std::byte* bytes, std::size_t size) noexcept {
-#if defined(ASSAY_WITH_LIBDEFLATE)
-    return ::libdeflate_crc32(0, bytes, size);
+#if defined(ASSAY_WITH_ISAL)
+    return ::crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes), size);
 #else
     // Table k says what a byte adds when k more follow it, so sixteen bytes are looked up independently.
     static const auto tables = [] {
@@ -11446,12 +11552,13 @@ struct failure_place {
     std::int64_t order = 0;
     part_number rank{};
     std::string name{};
+    bool is_error = false;  ///< It could not be judged, and comes after any failure.
 
     /// What belongs to no step, such as a file beside the steps' folders, comes after them.
     friend bool operator<(const failure_place& a, const failure_place& b) noexcept {
         const auto key = [](const failure_place& place) {
-            return std::tuple(place.unpaired, !place.step, place.step, !place.rank, place.order, place.rank,
-                              std::string_view(place.name));
+            return std::tuple(place.is_error, place.unpaired, !place.step, place.step, !place.rank, place.order,
+                              place.rank, std::string_view(place.name));
         };
         return key(a) < key(b);
     }
@@ -11463,11 +11570,15 @@ public:
 
     /// Returns whether it is the first divergence so far.
     bool add(const failure_place& place) {
-        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
-        if (place < of_rank) of_rank = place;
+        add_to_rank(place);
         if (!would_lead(place)) return false;
         leader_ = place;
         return true;
+    }
+
+    /// An error is no divergence, but its rank must not look healthy. `order` is 0 for a file that could not be listed.
+    void add_error(const part_key& part, std::int64_t order, const std::string& name) {
+        if (part.rank) add_to_rank({true, part.step, order, part.rank, name, true});
     }
 
     void describe(summary& totals, bool has_several_ranks) const {
@@ -11482,9 +11593,16 @@ public:
     }
 
 private:
+    void add_to_rank(const failure_place& place) {
+        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
+        if (place < of_rank) of_rank = place;
+    }
+
     /// Ranks that failed at the same tensor share a line, so the rank that failed before the rest stands out.
     static std::vector<annotated_line> lines_of(const std::vector<failure_place>& places) {
-        const auto text_of = [](const failure_place& place) { return place.name + place_text({}, place.step); };
+        const auto text_of = [](const failure_place& place) {
+            return (place.is_error ? "error: " : "") + place.name + place_text({}, place.step);
+        };
         std::map<std::string, std::set<std::int64_t>> ranks_by_text;
         for (const failure_place& place : places) {
             if (place.rank) ranks_by_text[text_of(place)].insert(*place.rank);
@@ -11947,7 +12065,15 @@ struct dump_findings {
             first_row = totals.total();
             totals.highlight = {"First divergence", detailed_row(written, result)};
         }
+        if (written.verdict == verdict::error)
+            failures.add_error(part, static_cast<std::int64_t>(result.order), written.name);
         totals.count(written.verdict);
+    }
+
+    /// Takes the row of a file that could not be listed.
+    void add_unreadable(const row& written, const part_key& part) {
+        failures.add_error(part, 0, written.name);
+        totals.count(verdict::error);
     }
 
 private:
@@ -12193,6 +12319,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return bytes_->best_read_size(); }
     void confirm() const override { bytes_->confirm(); }
 
 private:
@@ -12675,6 +12802,31 @@ inline std::string npy_header_for(dtype type, const extents& shape) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/io/detail/files/huge_pages.hpp
+/// Asks Linux to back a large buffer with huge pages, which spares it thousands of page faults.
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::size_t huge_page_size = std::size_t{1} << 21;
+
+/// For a buffer that will be filled. It is only advice, and changes none of the bytes.
+inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t size) noexcept {
+#if defined(MADV_HUGEPAGE)
+    const std::size_t lead = huge_page_size - reinterpret_cast<std::uintptr_t>(start) % huge_page_size;
+    if (size >= 4 * huge_page_size)
+        ::madvise(static_cast<char*>(start) + lead, (size - lead) / huge_page_size * huge_page_size, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/detail/source/box_copier.hpp
 /// Copies a box of elements from a source to memory in which its axes have another order.
 
@@ -12903,6 +13055,7 @@ private:
             slabs.erase(idle);
         }
         made->bytes = made->storage.room_for(made->size * element_size_);
+        prefer_huge_pages(made->bytes, made->size * element_size_);
         return *slabs.emplace_back(std::move(made));
     }
 
@@ -13518,6 +13671,7 @@ inline void add_folder(file_tree& tree, const std::string& folder, const std::st
                        const std::vector<any_layout>& layouts, function_ref<bool(const std::string&)> is_left_out) {
     for (tree_walk walk(folder, folder_links::every_way, is_left_out); const auto visited = walk.next();) {
         if (visited->problem) tree.problems.push_back({*visited->problem, {prefix + visited->prefix}});
+        if (tree.files.empty()) tree.files.reserve(visited->entries.size());
         for (const auto& [name, kind] : visited->entries) {
             std::string path = path_in(visited->path, name);
             if (is_folder(kind) || (is_left_out && is_left_out(path))) continue;
@@ -13917,15 +14071,23 @@ inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, con
 /// `layouts` must outlive the parts.
 inline std::vector<run_parts> parts_of(const std::vector<dump_run>& runs, const std::vector<any_layout>& layouts,
                                        std::size_t threads) {
+    std::vector<std::optional<folder_snapshot>> roots(runs.size());
     std::vector<run_parts> found;
     found.reserve(runs.size());
-    for (const dump_run& run : runs)
-        found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
+    thread_pool pool(threads);
+    const auto list_root = [&](std::size_t run) {
+        return runs[run].parts ? std::nullopt : snapshot_of(path_text(runs[run].path));
+    };
+    parallel_in_order(runs.size(), pool, list_root, [&](std::size_t run, std::optional<folder_snapshot> root) {
+        const snapshot_in_use listed(roots[run] = std::move(root));
+        found.push_back(runs[run].parts ? run_parts{*runs[run].parts} : recognized_parts(runs[run].path, layouts));
+    });
     const auto walk = [&](std::size_t run) {
+        const snapshot_in_use listed(roots[run]);
         const bool is_unwalked = found[run].is_plain_tree && found[run].parts.empty();
         return is_unwalked ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
     };
-    parallel_in_order(runs.size(), threads, walk,
+    parallel_in_order(runs.size(), pool, walk,
                       [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });
     return found;
 }
@@ -17928,6 +18090,11 @@ struct packed_record {
 
 class packed_records {
 public:
+    void reserve(std::size_t count) {
+        records.reserve(count);
+        prefer_huge_pages(records.data(), count * sizeof(packed_record));
+    }
+
     /// `entry` must have statistics and nothing else.
     void add(const dump_entry& entry, std::uint64_t time) {
         const recorded_statistics& given = *entry.statistics;
@@ -17993,10 +18160,11 @@ private:
 
     char* room_for(std::size_t size) {
         if (static_cast<std::size_t>(end_ - next_) < size) {
-            constexpr std::size_t largest_block = 1 << 20;
+            constexpr std::size_t largest_block = 8 * huge_page_size;
             size = (std::max)(size, (std::min)(largest_block, 4096 + 64 * records.size()));
             next_ = reinterpret_cast<char*>(blocks_.emplace_back().room_for(size));
             end_ = next_ + size;
+            prefer_huge_pages(next_, size);
         }
         return next_;
     }
@@ -18065,7 +18233,7 @@ public:
 
     /// Throws at the first row that is damaged.
     void add_to(packed_records& packed) && {
-        if (packed.records.empty()) packed.records.reserve(likely_rows());
+        if (packed.records.empty()) packed.reserve(likely_rows());
         dump_entry entry;
         const auto record = std::make_shared<recorded_statistics>();
         entry.statistics = record;
@@ -18306,7 +18474,7 @@ public:
     mindspore_folder(std::string folder, timed_listing& found) : folder_(std::move(folder)), found_(found) {}
 
     void add() && {
-        const std::vector<std::string> files = read_folder(folder_).files;
+        const std::vector<std::string> files = files_in(folder_);
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
         if (has(mapping_file_name)) found_.add_guarded([&] { read_mapping(); });
         if (found_.entries.empty()) found_.reserve(files.size());
@@ -19753,9 +19921,10 @@ private:
     void report_unreadable(const part_key& key, const dump_listing& listing, const dump_entry* entry_pair::*side,
                            std::vector<entry_pair>& pairs) {
         for (const dump_problem& problem : listing.problems) {
-            writer_.write(
-                {problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
-            found_.totals.count(verdict::error);
+            const row made{
+                problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}};
+            writer_.write(made);
+            found_.add_unreadable(made, key);
         }
         if (side != nullptr) drop_explained(pairs, side, listing.problems, options_.names);
     }
@@ -19897,7 +20066,7 @@ class mindspore_walk {
 public:
     explicit mindspore_walk(const std::filesystem::path& root) {
         const std::string top = path_text(root);
-        const std::vector<std::string> folders = read_folder(top).folders;
+        const std::vector<std::string> folders = folders_in(top);
         for (const std::string& name : folders) {
             constexpr std::size_t shortest_time = 8;
             if (const auto rank = number_after("rank_", name)) {
@@ -19976,7 +20145,7 @@ private:
 
     template <class Visit>
     static void for_each_numbered(const std::string& folder, Visit visit) {
-        for (const std::string& name : read_folder(folder).folders) {
+        for (const std::string& name : folders_in(folder)) {
             if (const number found = number_after("", name)) visit(path_in(folder, name), found);
         }
     }
@@ -19994,9 +20163,9 @@ private:
     /// Settings, graphs and execution orders have no numbered folders at these depths.
     void add_rank(const std::string& rank_folder, number rank) {
         const auto add_step = [&](const std::string& folder, number step) { folders_[{rank, step}].push_back(folder); };
-        for (const std::string& net : read_folder(rank_folder).folders) {
+        for (const std::string& net : folders_in(rank_folder)) {
             const std::string net_folder = path_in(rank_folder, net);
-            for (const std::string& name : read_folder(net_folder).folders) {
+            for (const std::string& name : folders_in(net_folder)) {
                 if (const number step = number_after("step_", name)) add_step(path_in(net_folder, name), step);
                 if (!all_digits(name)) continue;
                 for_each_numbered(path_in(net_folder, name), add_step);
@@ -20013,7 +20182,7 @@ private:
                 if (is_step) folders_[{device, step}].push_back(folder);
                 return is_step;
             };
-            for (const std::string& model : read_folder(device_folder).folders) {
+            for (const std::string& model : folders_in(device_folder)) {
                 for_each_numbered(path_in(device_folder, model), [&](const std::string& folder, number step) {
                     if (!add_step(folder, step)) for_each_numbered(folder, add_step);
                 });
@@ -23204,7 +23373,7 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 
 inline diagnosis nonfinite(const failed_pair& pair) {
     const nonfinite_statistics& found = pair.statistics.nonfinite;
-    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing pair either"};
+    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing about either"};
     const element_pair& first = found.first_mismatch;
     std::string text =
         concat({"actual has ", count_text(found.actual), " NaN or inf and expected has ", count_text(found.expected),
@@ -24194,8 +24363,10 @@ ASSAY_API std::optional<diagnosis> diagnose(const failed_pair& pair) {
     const bool real = !detail::is_complex(pair.actual.type()) && !detail::is_complex(pair.expected.type());
     if (pair.actual.size() != pair.expected.size()) return real ? detail::causes::padding(pair) : std::nullopt;
     if (pair.expected.size() == 0) return std::nullopt;
+    // Any rearrangement would fit.
+    if (odd.both_nan == pair.expected.size()) return detail::causes::nonfinite(pair);
     std::optional<diagnosis> found = real ? detail::causes::of_real_pair(pair) : detail::causes::of_complex_pair(pair);
-    if (!found && (odd.mismatched != 0 || odd.both_nan == pair.expected.size())) return detail::causes::nonfinite(pair);
+    if (!found && odd.mismatched != 0) return detail::causes::nonfinite(pair);
     return found;
 }
 
@@ -25072,8 +25243,8 @@ struct unmasked_row_metric {
 
     template <class Work>
     void add(const tensor_block<Work>& next) {
-        std::array<Work, block_size> actual;
-        std::array<Work, block_size> expected;
+        std::array<Work, longest_block<Work>> actual;
+        std::array<Work, longest_block<Work>> expected;
         for (std::size_t i = 0; i < next.size(); ++i) {
             const bool is_masked = is_mask(*measured, real_part(next.expected[i]));
             actual[i] = is_masked ? Work{} : next.actual[i];
@@ -32547,6 +32718,8 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
+    /// So that the bytes come from memory once, for the CRC and for their reader.
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return best_copy_size; }
     void confirm() const override { bytes_->confirm(); }
 
 private:
@@ -33662,6 +33835,95 @@ ASSAY_API void name_choice::apply_to(dump_options& options) const {
 
 }  // namespace assay::inline ASSAY_ABI
 
+// ---- assay/tensor/detail/source/quick_inflater.hpp
+/// Inflates a member of a zip archive with ISA-L, which is about half as fast again as zlib.
+///
+/// assay::zip defines ASSAY_WITH_ISAL where that library is installed.
+
+#if defined(ASSAY_WITH_ISAL)
+#include <isa-l/igzip_lib.h>
+#endif
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+struct deflated_member {
+    byte_range bytes;
+    std::string name;
+    std::uint64_t size;  ///< Inflated.
+    std::uint32_t crc;
+};
+
+#if defined(ASSAY_WITH_ISAL)
+/// It keeps the archive open. Any one thread at a time may use it.
+class quick_inflater {
+public:
+    explicit quick_inflater(const deflated_member& member)
+        : member_(member), input_(member.bytes.elements(1)), unread_(member.size) {
+        ::isal_inflate_init(&state_);
+        state_.crc_flag = ISAL_GZIP_NO_HDR;
+    }
+
+    /// The bytes must lie within the member. The read that takes the last one also checks the length and the CRC.
+    void read(void* into, std::size_t size) {
+        auto* const bytes = static_cast<std::uint8_t*>(into);
+        for (std::size_t done = 0; done < size;) {
+            const std::size_t wanted = (std::min)(size - done, best_copy_size);
+            if (inflate(bytes + done, wanted) != wanted) fail("it is shorter than the archive says");
+            done += wanted;
+        }
+        unread_ -= size;
+        if (unread_ != 0) return;
+        if (std::uint8_t beyond = 0; inflate(&beyond, 1) != 0) fail("it is longer than the archive says");
+        if (state_.crc != member_.crc) fail("CRC error");
+    }
+
+private:
+    static constexpr std::uint64_t input_step =
+        best_copy_size / 4;  // Too short to be mapped, which would tie it to one thread.
+
+    /// Fewer than `size` bytes means the end of the stream.
+    std::size_t inflate(std::uint8_t* into, std::size_t size) {
+        state_.next_out = into;
+        state_.avail_out = static_cast<std::uint32_t>(size);
+        while (state_.avail_out != 0 && state_.block_state != ISAL_BLOCK_FINISH) {
+            if (state_.avail_in == 0) take_input();
+            const auto room = std::pair(state_.avail_in, state_.avail_out);
+            if (::isal_inflate(&state_) != ISAL_DECOMP_OK) fail("its compressed data is damaged");
+            if (state_.block_state != ISAL_BLOCK_FINISH && room == std::pair(state_.avail_in, state_.avail_out))
+                fail("its compressed data is cut short");
+        }
+        return size - state_.avail_out;
+    }
+
+    void take_input() {
+        const auto size = static_cast<std::size_t>((std::min)(member_.bytes.size() - taken_, input_step));
+        // ISA-L does not write to its input, though its type allows that.
+        state_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<std::byte*>(input_->read(taken_, size, buffer_)));
+        state_.avail_in = static_cast<std::uint32_t>(size);
+        taken_ += size;
+    }
+
+    [[noreturn]] void fail(const std::string& cause) const {
+        input_->confirm();  // A file that has changed is the likelier cause.
+        member_.bytes.reject("cannot read the member " + in_quotes(member_.name) + ": " + cause);
+    }
+
+    deflated_member member_;
+    shared_source input_;
+    read_buffer buffer_;
+    std::uint64_t taken_ = 0;
+    std::uint64_t unread_;
+    ::inflate_state state_{};
+};
+#endif
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/detail/source/base64_source.hpp
 /// Bytes that a file holds as base64, decoded as they are read.
 
@@ -34158,11 +34420,6 @@ inline dump_listing list_checkpoint(const byte_range& metadata) {
     return found;
 }
 
-/// The files of a folder; none if it is no folder.
-inline folder_listing content_if_folder(const std::filesystem::path& root) {
-    return is_folder(entry_kind_of(root)) ? read_folder(path_text(root)) : folder_listing();
-}
-
 inline dump_entry entry_without_tensor(const std::string& name, const std::string& path) {
     const auto refuse = [path]() -> tensor { throw unsupported_array({path}, "it holds no tensor"); };
     return {.name = name, .file = path, .read = refuse, .optional = true};
@@ -34184,6 +34441,8 @@ inline void add_listed(dump_listing& all, const std::string& path, const std::st
     }
 }
 
+inline constexpr std::string_view sglang_mark = "___dump_index=";
+
 struct sglang_file {
     std::string path;
     std::optional<std::int64_t> step{};
@@ -34194,7 +34453,7 @@ struct sglang_file {
 
 /// Nothing unless the name has the tags that the dumper always writes.
 inline std::optional<sglang_file> parse_sglang_name(const std::string& folder, const std::string& file_name) {
-    if (!file_name.ends_with(".pt") || !contains(file_name, "___dump_index=")) return std::nullopt;
+    if (!file_name.ends_with(".pt") || !contains(file_name, sglang_mark)) return std::nullopt;
     sglang_file made{path_in(folder, file_name)};
     std::vector<std::string_view> tags;
     for (std::string_view rest = std::string_view(file_name).substr(0, file_name.size() - 3); !rest.empty();) {
@@ -34231,7 +34490,7 @@ inline void keep_sglang_value(std::vector<named_tensor>& tensors) {
 inline void add_megatron_step(std::vector<dump_part>& parts, const std::string& folder,
                               std::optional<std::int64_t> step) {
     std::map<std::int64_t, std::map<std::string, std::string>> prefixes_by_rank;
-    for (const std::string& file_name : read_folder(folder).files) {
+    for (const std::string& file_name : files_in(folder, "mp_rank_")) {
         std::string_view rest = file_name;
         if (!take(rest, "mp_rank_") || !rest.ends_with(".pth")) continue;
         rest.remove_suffix(4);
@@ -34281,7 +34540,8 @@ ASSAY_API dump_listing torch_layout::list(const std::filesystem::path& file) {
 ASSAY_API std::vector<dump_part> sglang_layout::parts(const std::filesystem::path& root) {
     using detail::sglang_file;
     std::map<std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>>, std::vector<sglang_file>> by_part;
-    for (const std::string& name : detail::content_if_folder(root).files) {
+    if (!is_folder(detail::entry_kind_of(root))) return {};
+    for (const std::string& name : detail::files_in(detail::path_text(root), detail::sglang_mark)) {
         if (auto parsed = detail::parse_sglang_name(detail::path_text(root), name))
             by_part[{parsed->rank, parsed->step}].push_back(*parsed);
     }
@@ -34309,7 +34569,7 @@ ASSAY_API std::vector<dump_part> megatron_layout::parts(const std::filesystem::p
     if (!is_folder(detail::entry_kind_of(root))) return found;
     const std::string top = detail::path_text(root);
     detail::add_megatron_step(found, top, {});
-    for (const std::string& name : detail::read_folder(top).folders) {
+    for (const std::string& name : detail::folders_in(top)) {
         if (const auto step = detail::number_after("iter_", name))
             detail::add_megatron_step(found, detail::path_in(top, name), step);
     }
@@ -35442,6 +35702,13 @@ public:
                 !is_digit(words_.back()[0]));
     }
 
+    /// "val_accuracy", "top1 (%)". Too doubtful to decide a direction: "attention_score" may be a kernel's time.
+    [[nodiscard]] bool may_be_score() const {
+        return !names_time() && !time_unit() && !has({"loss", "error", "err"}) &&
+               has({"accuracy", "acc", "score", "f1", "bleu", "rouge", "auc", "recall", "top1", "top5", "reward", "mfu",
+                    "efficiency", "utilization", "utilisation", "occupancy"});
+    }
+
     /// A lone "s" is more likely a size than seconds.
     [[nodiscard]] std::optional<std::string_view> time_unit() const {
         if (is_rate() || is({"s"})) return std::nullopt;
@@ -36386,6 +36653,7 @@ private:
 // ---- assay/profile/detail/bench/messages.hpp
 /// The sentences of a comparison of two runs.
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <string_view>
@@ -36453,6 +36721,18 @@ public:
         if (maybe_spiked_ == 0) return std::nullopt;
         return "slower, or only hit by spikes as the old run was: " + first_few(first_maybe_spiked_, maybe_spiked_) +
                "; more repetitions would tell, best of all as raw samples";
+    }
+
+    /// Whoever gave only `unclear` probably meant to add it to the default list. An empty list is deliberate.
+    [[nodiscard]] std::optional<std::string> excused_warning(const std::vector<bench_change>& fail_on) const {
+        std::vector<std::string> excused;
+        for (const bench_change each : {bench_change::slower, bench_change::broken, bench_change::removed}) {
+            const std::size_t count = changes_[static_cast<std::size_t>(each)];
+            if (count != 0 && std::find(fail_on.begin(), fail_on.end(), each) == fail_on.end())
+                excused.push_back(count_text(count).append(" ").append(to_string(each)));
+        }
+        if (excused.empty() || fail_on.empty()) return std::nullopt;
+        return "not failed, since --fail-on replaces the default list: " + join(excused, ", ");
     }
 
     /// Says so if nearly all benchmarks moved one way, and the typical one past the threshold.
@@ -43418,25 +43698,38 @@ struct row_range {
 };
 
 /// The empty range where a date would stand. After a row without a certain date, such as 0307, nobody can say.
-inline row_range place_of_date(const history& runs, const std::string& date) {
-    const auto later = std::find_if(runs.labels.begin(), runs.labels.end(), [&](const std::string& label) {
+inline row_range place_of_date(const history& runs, const std::vector<std::string>& labels, const std::string& date) {
+    const auto later = std::find_if(labels.begin(), labels.end(), [&](const std::string& label) {
         return starts_with_iso_date(label) && label > date;
     });
-    if (later != runs.labels.begin() && !starts_with_iso_date(later[-1])) {
+    if (later != labels.begin() && !starts_with_iso_date(later[-1])) {
         throw error({runs.source}, "cannot tell whether the row labelled " + in_quotes(later[-1]) + " is before " +
                                        date + "; give a row's label");
     }
-    const auto place = static_cast<std::size_t>(later - runs.labels.begin());
+    const auto place = static_cast<std::size_t>(later - labels.begin());
     return {place, place};
+}
+
+/// The labels with Unix times as reports show them, which is how a user will give them.
+inline std::vector<std::string> dated_labels(const history& runs) {
+    std::vector<std::string> labels = runs.labels;
+    if (!is_time_heading(runs.label_name)) return labels;
+    for (std::string& label : labels) {
+        if (is_unix_time(label)) label = unix_time_text(label);
+    }
+    return labels;
 }
 
 /// The newest neighbouring rows that have this label, this day, or a commit that starts so. A date that the history
 /// lacks gives the empty range where it would stand.
 inline row_range rows_labelled(const history& runs, std::string_view given) {
     constexpr std::size_t shortest_commit = 7;
-    const std::optional<std::string> date = as_iso_date(given);
+    constexpr std::string_view utc = " UTC";
+    const std::vector<std::string> dated = dated_labels(runs);
+    const bool drops_zone = given.ends_with(utc) && dated != runs.labels;
+    const std::optional<std::string> date = as_iso_date(given.substr(0, given.size() - (drops_zone ? utc.size() : 0)));
     const std::string wanted = date.value_or(std::string(given));
-    const auto& labels = runs.labels;
+    const auto& labels = date ? dated : runs.labels;
     const bool exact = !date && std::find(labels.begin(), labels.end(), wanted) != labels.end();
     const auto matches = [&](const std::string& label) {
         return exact || wanted.size() < shortest_commit ? label == wanted : label.starts_with(wanted);
@@ -43446,7 +43739,7 @@ inline row_range rows_labelled(const history& runs, std::string_view given) {
         const auto before = std::find_if_not(newest, labels.rend(), matches);
         return {static_cast<std::size_t>(labels.rend() - before), static_cast<std::size_t>(labels.rend() - newest)};
     }
-    if (date && !labels.empty() && starts_with_iso_date(labels.back())) return place_of_date(runs, *date);
+    if (date && !labels.empty() && starts_with_iso_date(labels.back())) return place_of_date(runs, labels, *date);
     if (const date_readings read = date_parts(given).readings(); !date && read.day_first && read.month_first) {
         throw error({runs.source}, in_quotes(given) + " may be " + *read.day_first + " or " + *read.month_first +
                                        "; give one of them");
@@ -43825,6 +44118,7 @@ struct series_settings {
     criterion limit{};
     std::size_t accepted_row = 0;  ///< Earlier values are no reference.
     bool fail_on_suspect = false;
+    bool may_be_score = false;  ///< Lower is better only for want of the user's word, and the name suggests otherwise.
     bool levels_decide = false;
 };
 
@@ -43848,6 +44142,8 @@ public:
     }
 
     [[nodiscard]] bool is_suspect() const noexcept { return expected_ || doubtful() || runs_missed_ != 0; }
+    [[nodiscard]] bool improved() const noexcept { return course_ && course_->stands == standing::improved; }
+    [[nodiscard]] bool fell_to_zero() const noexcept { return improved() && course_->present.height == 0; }
 
     [[nodiscard]] row make(const std::string& name) const {
         const auto row_of = [&](std::size_t at) { return static_cast<std::int64_t>(seen_.rows[at]); };
@@ -43869,7 +44165,6 @@ public:
 private:
     [[nodiscard]] bool regressed() const noexcept { return course_ && course_->stands == standing::regressed; }
     [[nodiscard]] bool doubtful() const noexcept { return course_ && course_->stands == standing::doubtful; }
-    [[nodiscard]] bool improved() const noexcept { return course_ && course_->stands == standing::improved; }
     [[nodiscard]] bool too_short() const noexcept { return seen_.values.size() <= fewest_earlier_values; }
 
     [[nodiscard]] verdict outcome() const noexcept {
@@ -43968,11 +44263,15 @@ public:
         for (series_settings& each : settings_) each.levels_decide = own_detector;
         writer.begin(header());
         std::vector<std::string> suspects;
+        std::vector<std::string> fallen_scores;
+        std::vector<std::string> zeroed;
         parallel_in_order(
             runs_.series.size(), options_.threads, [&](std::size_t i) { return judge(i, detect); },
             [&](std::size_t i, const judged_series& judged) {
                 totals_.count(judged.made.verdict);
                 if (judged.suspect) suspects.push_back(judged.made.name);
+                if (judged.improved && settings_[i].may_be_score) fallen_scores.push_back(judged.made.name);
+                if (judged.fell_to_zero) zeroed.push_back(judged.made.name);
                 writer.write(judged.made);
                 if (options_.progress) options_.progress(i + 1, runs_.series.size());
             });
@@ -43982,6 +44281,12 @@ public:
         if (!rates_.empty()) totals_.notes.push_back("Higher is better, going by the name: " + first_few(rates_));
         if (!suspects.empty() && !options_.fail_on_suspect)
             totals_.warnings.push_back("suspect: " + first_few(suspects));
+        if (!fallen_scores.empty()) {
+            totals_.warnings.push_back("a fall was taken for an improvement in " + first_few(fallen_scores) +
+                                       "; give --higher-is-better or --lower-is-better");
+        }
+        if (!zeroed.empty())
+            totals_.warnings.push_back("fell to 0, which may mean that nothing was measured: " + first_few(zeroed));
         writer.end(totals_);
         return totals_;
     }
@@ -43990,6 +44295,8 @@ private:
     struct judged_series {
         row made;
         bool suspect;
+        bool improved;
+        bool fell_to_zero;
     };
 
     void choose_rows() {
@@ -44048,6 +44355,8 @@ private:
             bool& higher = settings_[i].limit.higher_is_better;
             higher = chosen_directions[i] ? *chosen_directions[i] : results::more_is_better_in_series(names[i]);
             if (higher && !chosen_directions[i]) rates_.push_back(names[i]);
+            settings_[i].may_be_score = !higher && !chosen_directions[i] && !names[i].ends_with(results::lower_mark) &&
+                                        results::heading_words(names[i]).may_be_score();
         }
         for (const accepted_change& change : options_.accepted) {
             std::size_t& accepted_row = settings_[index.require(change.series, runs_.source)].accepted_row;
@@ -44090,7 +44399,8 @@ private:
             line.marks.push_back(static_cast<std::int64_t>(seen.rows[at] - rows_.first));
         }
         const series_row described(runs_, seen, change_points, run_of_row_, settings_[index]);
-        judged_series judged{described.make(own.name), described.is_suspect()};
+        judged_series judged{described.make(own.name), described.is_suspect(), described.improved(),
+                             described.fell_to_zero()};
         judged.made.attachments.push_back({own.name, std::move(line)});
         return judged;
     }
@@ -48937,15 +49247,15 @@ inline void add_api_part(std::vector<dump_part>& found, const std::string& path,
 /// A run on one device has a plain "rank" or one "proc{pid}", which is rank 0.
 /// With jit cells, pynative/ and graph/ stand above the steps.
 inline void add_api_folder(std::vector<dump_part>& found, const std::string& folder, part_number step) {
-    folder_listing content = read_folder(folder);
+    std::vector<std::string> folders = folders_in(folder);
+    const std::vector<std::string> files = step ? std::vector<std::string>() : files_in(folder, api_file_name);
     // Equal names pair by their order, and a run without jit cells is all like pynative/.
-    std::stable_partition(content.folders.begin(), content.folders.end(),
-                          [](const std::string& name) { return name != "graph"; });
-    if (!step && std::count(content.files.begin(), content.files.end(), api_file_name) != 0)
+    std::stable_partition(folders.begin(), folders.end(), [](const std::string& name) { return name != "graph"; });
+    if (std::count(files.begin(), files.end(), api_file_name) != 0)
         return add_api_part(found, path_in(folder, api_file_name), folder, {}, {});
     const auto is_process = [](const std::string& name) { return number_after("proc", name).has_value(); };
-    const bool has_one_process = std::count_if(content.folders.begin(), content.folders.end(), is_process) == 1;
-    for (const std::string& name : content.folders) {
+    const bool has_one_process = std::count_if(folders.begin(), folders.end(), is_process) == 1;
+    for (const std::string& name : folders) {
         const std::string inner = path_in(folder, name);
         const std::string path = path_in(inner, api_file_name);
         const part_number rank =
@@ -49023,6 +49333,10 @@ public:
                 continue;
             }
             if (next->verdict == verdict::fail) has_first_divergence |= found_.failures.add(place_of(*next));
+            if (next->verdict == verdict::error) {
+                const failure_place place = place_of(*next);
+                found_.failures.add_error({place.step, place.rank}, place.order, place.name);
+            }
             if (next->cell(cause_).known() && ++diverged_ > most_pictured_rows) next->attachments.clear();
             writer_.write(*next);
         }
@@ -50596,7 +50910,7 @@ inline std::vector<std::filesystem::path> files_of_run(const std::vector<std::fi
             files.push_back(path);
             continue;
         }
-        std::vector<std::string> names = read_folder(path_text(path)).files;
+        std::vector<std::string> names = files_in(path_text(path));
         std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
         if (names.empty()) throw error({path_text(path)}, "the folder holds no file");
         std::sort(names.begin(), names.end(), natural_less);
@@ -50878,6 +51192,7 @@ private:
                                        " were taken for repetitions; name such columns in --key, or in --ignore");
         }
         if (tally_.decided_nothing()) totals_.warnings.push_back(what_would_decide());
+        if (const auto excused = tally_.excused_warning(options_.fail_on)) totals_.warnings.push_back(*excused);
         if (const auto spikes = tally_.spike_warning()) totals_.warnings.push_back(*spikes);
         if (const auto shift = tally_.whole_run_shift(options_.threshold)) totals_.warnings.push_back(*shift);
         if (launch_changes_ != 0) {
@@ -53247,8 +53562,8 @@ inline bool is_whole_workbook(const std::filesystem::path& path, std::uint64_t r
 /// Tensor data in a zip archive, inflated as it is read. Opt-in: link assay::zip.
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -53281,16 +53596,7 @@ public:
         if (idle_.size() > most_idle_) idle_.pop_back();
     }
 
-    /// Leave to hold `size` bytes of inflated members for as long as the result lives; null if too many are held.
-    std::shared_ptr<const void> lend_memory(std::uint64_t size) {
-        constexpr std::uint64_t most_lent = std::uint64_t{192} << 20;
-        const bool fits = (*lent_ += size) <= most_lent;
-        const std::shared_ptr<const void> loan(lent_.get(), [lent = lent_, size](const void*) { *lent -= size; });
-        return fits ? loan : nullptr;
-    }
-
 private:
-    std::shared_ptr<std::atomic<std::uint64_t>> lent_ = std::make_shared<std::atomic<std::uint64_t>>();
     std::size_t most_idle_ = free_descriptors(4 * std::clamp<std::size_t>(2 * thread_count(0), 8, 128)) / 4;
     std::mutex mutex_;
     std::deque<std::unique_ptr<zip_archive>> idle_;
@@ -53299,15 +53605,20 @@ private:
 /// Reads forward through one member. Going back means inflating again from the start.
 class zip_cursor {
 public:
-    zip_cursor(std::shared_ptr<zip_pool> pool, std::string archive_name, zip_member member) noexcept
-        : pool_(std::move(pool)), archive_name_(std::move(archive_name)), member_(std::move(member)) {}
+    /// `deflated` says where the member lies, if that is known, for a quicker library than libzip.
+    zip_cursor(std::shared_ptr<zip_pool> pool, std::string archive_name, zip_member member,
+               std::optional<deflated_member> deflated) noexcept
+        : pool_(std::move(pool)),
+          archive_name_(std::move(archive_name)),
+          member_(std::move(member)),
+          deflated_(std::move(deflated)) {}
 
     [[nodiscard]] std::uint64_t size() const noexcept { return member_.size; }
     [[nodiscard]] bool has_passed(std::uint64_t offset) const noexcept { return offset < position_; }
 
     /// Frees the archive for other readers. The next read starts afresh.
     void rewind() {
-        stream_.reset();
+        stream_ = nullptr;
         position_ = 0;
         if (archive_) pool_->give_back(std::move(archive_));
     }
@@ -53315,32 +53626,49 @@ public:
     /// The range must lie within the member. Reading its last byte checks the CRC.
     void read(std::uint64_t offset, void* into, std::size_t size) {
         // If a read throws, the stream is dropped and the next read starts afresh.
-        std::optional<zip_stream> stream = std::exchange(stream_, std::nullopt);
-        if (!stream || has_passed(offset)) {
-            stream.reset();
-            if (!archive_) archive_ = pool_->borrow(archive_name_);
-            stream = archive_->open(member_, member_.size);
+        stream next = std::exchange(stream_, nullptr);
+        if (!next || has_passed(offset)) {
+            next = nullptr;
+            next = open();
             position_ = 0;
         }
         constexpr std::uint64_t longest_skip = 1 << 16;
-        for (std::string skipped; position_ < offset; position_ += stream->read(skipped.data(), skipped.size())) {
+        for (std::string skipped; position_ < offset; position_ += skipped.size()) {
             skipped.resize(static_cast<std::size_t>((std::min)(offset - position_, longest_skip)));
+            next(skipped.data(), skipped.size());
         }
-        position_ += stream->read(into, size);
-        if (stream->unread() != 0) {
-            stream_ = std::move(stream);
+        next(into, size);
+        position_ += size;
+        if (position_ != member_.size) {
+            stream_ = std::move(next);
         } else {
-            stream.reset();
-            pool_->give_back(std::move(archive_));
+            next = nullptr;
+            if (archive_) pool_->give_back(std::move(archive_));
         }
     }
 
 private:
+    using stream = std::function<void(void* into, std::size_t size)>;
+
+    template <class Reader>
+    static stream stream_of(std::shared_ptr<Reader> reader) {
+        return [reader = std::move(reader)](void* into, std::size_t size) { reader->read(into, size); };
+    }
+
+    stream open() {
+#if defined(ASSAY_WITH_ISAL)
+        if (deflated_) return stream_of(std::make_shared<quick_inflater>(*deflated_));
+#endif
+        if (!archive_) archive_ = pool_->borrow(archive_name_);
+        return stream_of(std::make_shared<zip_stream>(archive_->open(member_, member_.size)));
+    }
+
     std::shared_ptr<zip_pool> pool_;
     std::string archive_name_;
     zip_member member_;
+    std::optional<deflated_member> deflated_;
     std::unique_ptr<zip_archive> archive_;
-    std::optional<zip_stream> stream_;
+    stream stream_;
     std::uint64_t position_ = 0;
 };
 
@@ -53392,90 +53720,6 @@ private:
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
-// ---- assay/tensor/detail/source/inflated_source.hpp
-/// A member of a zip archive, inflated whole by libdeflate. That is nearly twice as fast as zlib's streams.
-///
-/// Opt-in: link assay::zip, which defines ASSAY_WITH_LIBDEFLATE where that library is installed.
-
-#if defined(ASSAY_WITH_LIBDEFLATE)
-#include <libdeflate.h>
-#endif
-
-#include <memory>
-#include <mutex>
-#include <utility>
-
-namespace assay::inline ASSAY_ABI::detail {
-
-#if defined(ASSAY_WITH_LIBDEFLATE)
-/// A member from `start` on. It is inflated at the first read. `streamed` gives the same elements: it serves where
-/// memory is short, and says what is wrong with a damaged member.
-class inflated_source final : public element_source {
-public:
-    static constexpr std::uint64_t largest_member = std::uint64_t{40} << 20;
-
-    struct member {
-        byte_range deflated;
-        std::size_t size;
-        std::uint32_t crc;
-    };
-
-    inflated_source(member given, std::size_t start, std::size_t element_size, std::shared_ptr<zip_pool> pool,
-                    shared_source streamed) noexcept
-        : member_(std::move(given)),
-          start_(start),
-          element_size_(element_size),
-          pool_(std::move(pool)),
-          streamed_(std::move(streamed)) {}
-
-    const std::byte* read(std::uint64_t position, std::size_t count, read_buffer& buffer) const override {
-        std::unique_lock lock(mutex_);
-        if (!std::exchange(was_tried_, true)) bytes_ = inflate();
-        lock.unlock();
-        return bytes_ != nullptr ? bytes_ + start_ + position * element_size_
-                                 : streamed_->read(position, count, buffer);
-    }
-
-    [[nodiscard]] bool is_sequential() const noexcept override { return true; }
-    [[nodiscard]] std::uint64_t held_bytes() const noexcept override {
-        return member_.size + member_.deflated.size() / 2;
-    }
-
-private:
-    const std::byte* inflate() const {
-        const auto size = static_cast<std::size_t>(member_.deflated.size());
-        const std::shared_ptr<const void> for_input = pool_->lend_memory(size);
-        std::shared_ptr<const void> for_output = pool_->lend_memory(member_.size);
-        const std::unique_ptr<::libdeflate_decompressor, void (*)(::libdeflate_decompressor*)> inflater(
-            ::libdeflate_alloc_decompressor(), ::libdeflate_free_decompressor);
-        if (!for_input || !for_output || !inflater) return nullptr;
-        const shared_source input = member_.deflated.elements(1);
-        read_buffer deflated;
-        read_buffer inflated;
-        std::byte* const bytes = inflated.room_for(member_.size);
-        if (::libdeflate_deflate_decompress(inflater.get(), input->read(0, size, deflated), size, bytes, member_.size,
-                                            nullptr) != LIBDEFLATE_SUCCESS ||
-            ::libdeflate_crc32(0, bytes, member_.size) != member_.crc)
-            return nullptr;
-        inflated.shared = std::move(for_output);
-        storage_ = std::move(inflated);
-        return bytes;
-    }
-
-    member member_;
-    std::size_t start_;
-    std::size_t element_size_;
-    std::shared_ptr<zip_pool> pool_;
-    shared_source streamed_;
-    mutable std::mutex mutex_;
-    mutable bool was_tried_ = false;
-    mutable read_buffer storage_;
-    mutable const std::byte* bytes_ = nullptr;
-};
-#endif
-
-}  // namespace assay::inline ASSAY_ABI::detail
-
 // ---- assay/tensor/detail/formats/npz_archive.hpp
 /// The arrays of an npz archive, by name. Opt-in: link assay::zip.
 
@@ -53483,6 +53727,7 @@ private:
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53532,7 +53777,7 @@ public:
         const zip_entry* const entry = is_array(member) ? entry_of(member) : nullptr;
         if (entry != nullptr && entry->is_stored && member.size > read_whole)
             return npy_in(stored_member(file_, *entry, true), place, options_);
-        zip_cursor cursor(pool_, name_, member);
+        zip_cursor cursor(pool_, name_, member, deflated_place(entry));
         const auto head = std::make_shared<std::string>();
         const auto read_up_to = [&](std::uint64_t wanted) {
             const std::size_t had = head->size();
@@ -53549,9 +53794,10 @@ public:
         read_up_to(npy_preamble(*head, place).data_start);
         return tensor_from_npy(*head, member.size, place, options_,
                                [&](std::size_t start, std::size_t size) -> shared_source {
-                                   if (head->size() < member.size)
-                                       return quickest_source(std::move(cursor), entry, start, size);
-                                   return std::make_shared<memory_source>(head->data() + start, size, head);
+                                   if (head->size() >= member.size)
+                                       return std::make_shared<memory_source>(head->data() + start, size, head);
+                                   cursor.rewind();
+                                   return std::make_shared<zip_source>(std::move(cursor), start, size);
                                });
     }
 
@@ -53569,18 +53815,10 @@ private:
         return entry != nullptr && entry->name == member.name && entry->size == member.size ? entry : nullptr;
     }
 
-    [[nodiscard]] shared_source quickest_source(zip_cursor cursor, [[maybe_unused]] const zip_entry* entry,
-                                                std::size_t start, std::size_t element_size) const {
-        cursor.rewind();
-        shared_source streamed = std::make_shared<zip_source>(std::move(cursor), start, element_size);
-#if defined(ASSAY_WITH_LIBDEFLATE)
-        if (entry != nullptr && entry->is_deflated && entry->size <= inflated_source::largest_member) {
-            const inflated_source::member whole{member_bytes(file_.opened(), *entry),
-                                                static_cast<std::size_t>(entry->size), entry->crc};
-            return std::make_shared<inflated_source>(whole, start, element_size, pool_, std::move(streamed));
-        }
-#endif
-        return streamed;
+    /// Finding it is not worth while for a small member.
+    [[nodiscard]] std::optional<deflated_member> deflated_place(const zip_entry* entry) const {
+        if (entry == nullptr || !entry->is_deflated || entry->size <= read_whole) return std::nullopt;
+        return deflated_member{member_bytes(file_, *entry), entry->name, entry->size, entry->crc};
     }
 
     static bool is_array(const zip_member& member) noexcept { return member.name.ends_with(ending); }

@@ -1742,6 +1742,7 @@ struct capture_details {
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -1752,15 +1753,17 @@ struct read_buffer {
     /// Its bytes are unset, or else what an earlier call left, if that was as large.
     std::byte* room_for(std::size_t size) {
         if (size_ < size || !room_) {
-            room_.reset(static_cast<std::byte*>(::operator new(size)));
+            room_.reset(static_cast<std::byte*>(::operator new(size, cache_line)));
             size_ = size;
         }
         return room_.get();
     }
 
 private:
+    static constexpr std::align_val_t cache_line{64};  // A vector that spans two takes twice as long to load.
+
     struct release {
-        void operator()(std::byte* room) const noexcept { ::operator delete(room); }
+        void operator()(std::byte* room) const noexcept { ::operator delete(room, cache_line); }
     };
 
     std::unique_ptr<std::byte, release> room_;
@@ -1769,6 +1772,9 @@ private:
 
 class fingerprint_source;
 class quantised_source;
+
+/// So many bytes of each side are still in the cache when they have been copied.
+inline constexpr std::size_t best_copy_size = std::size_t{1} << 18;
 
 class element_source {
 public:
@@ -1783,6 +1789,9 @@ public:
 
     /// How many threads can usefully read consecutive ranges at once. If it is 1, they must take turns.
     [[nodiscard]] virtual std::size_t most_readers() const noexcept { return is_sequential() ? 1 : ~std::size_t{0}; }
+
+    /// How many bytes a pass should ask for at a time.
+    [[nodiscard]] virtual std::size_t best_read_size() const noexcept { return ~std::size_t{0}; }
 
     /// About how much memory it keeps once it has been read, besides its readers' buffers.
     [[nodiscard]] virtual std::uint64_t held_bytes() const noexcept { return 0; }
@@ -2935,8 +2944,12 @@ using any_pairing = std::function<std::vector<entry_match>(std::span<const dump_
 
 namespace assay::inline ASSAY_ABI::detail {
 
-/// Both sides of a block, and a widened copy of each, stay in the first-level cache.
+/// So many values of each side stay in the first-level cache, whatever their type.
 inline constexpr std::size_t block_size = 1024;
+
+/// The most that a pass gives a metric at once. Floats are so quick that short blocks would cost them a quarter more.
+template <class Work>
+inline constexpr std::size_t longest_block = sizeof(Work) == sizeof(float) ? 4 * block_size : block_size;
 
 struct kernel_set;
 
@@ -3516,15 +3529,18 @@ void feed(Metric& metric, const tensor_block<Work>& next) {
     } else {
         std::array<double, block_size> actual;
         std::array<double, block_size> expected;
-        const auto add_part = [&](double element::*part) {
-            for (std::size_t i = 0; i < next.size(); ++i) {
-                actual[i] = element{next.actual[i]}.*part;
-                expected[i] = element{next.expected[i]}.*part;
-            }
-            metric.add(tensor_block<double>{{actual.data(), next.size()}, {expected.data(), next.size()}, next.offset});
-        };
-        add_part(&element::real);
-        if (next.hints.complex) add_part(&element::imag);
+        for (std::size_t first = 0; first < next.size(); first += block_size) {
+            const std::size_t size = next.size() - first < block_size ? next.size() - first : block_size;
+            const auto add_part = [&](double element::*part) {
+                for (std::size_t i = 0; i < size; ++i) {
+                    actual[i] = element{next.actual[first + i]}.*part;
+                    expected[i] = element{next.expected[first + i]}.*part;
+                }
+                metric.add(tensor_block<double>{{actual.data(), size}, {expected.data(), size}, next.offset + first});
+            };
+            add_part(&element::real);
+            if (next.hints.complex) add_part(&element::imag);
+        }
     }
 }
 
@@ -5844,8 +5860,10 @@ private:
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay::inline ASSAY_ABI::detail {
@@ -5881,8 +5899,43 @@ inline entry_kind entry_kind_of(const std::filesystem::path& path) {
     return linked ? entry_kind::dead_link : entry_kind::file;
 }
 
+struct folder_entry {
+    std::string name;
+    entry_kind kind;
+};
+
+struct folder_snapshot {
+    std::string folder;
+    std::vector<folder_entry> entries{};
+};
+
+/// While it lives, this thread lists the snapshot's folder from memory. Each layout looks into a run's root in turn.
+class snapshot_in_use {
+public:
+    explicit snapshot_in_use(const std::optional<folder_snapshot>& snapshot) noexcept
+        : earlier_(std::exchange(current, snapshot ? &*snapshot : nullptr)) {}
+    snapshot_in_use(const snapshot_in_use&) = delete;
+    snapshot_in_use& operator=(const snapshot_in_use&) = delete;
+    ~snapshot_in_use() { current = earlier_; }
+
+    static const folder_snapshot* of(const std::string& folder) noexcept {
+        return current != nullptr && current->folder == folder ? current : nullptr;
+    }
+
+private:
+    static inline thread_local const folder_snapshot* current = nullptr;
+
+    const folder_snapshot* earlier_;
+};
+
 /// Calls `visit(name, kind)` for the things in `folder`, in no order, while it returns true.
 inline void for_each_entry(const std::string& folder, function_ref<bool(std::string_view, entry_kind)> visit) {
+    if (const folder_snapshot* snapshot = snapshot_in_use::of(folder)) {
+        for (const folder_entry& each : snapshot->entries) {
+            if (!visit(each.name, each.kind)) break;
+        }
+        return;
+    }
     // macOS leaves "._" files of metadata beside those that it copies.
     const auto is_content = [](std::string_view name) {
         return name != "." && name != ".." && !name.starts_with("._");
@@ -5911,19 +5964,36 @@ inline void for_each_entry(const std::string& folder, function_ref<bool(std::str
 #endif
 }
 
-/// Base names.
-struct folder_listing {
-    std::vector<std::string> files;    ///< All that is no folder, in no order: sorting a million takes time.
-    std::vector<std::string> folders;  ///< In natural order.
-};
-
-inline folder_listing read_folder(const std::string& folder) {
-    folder_listing found;
+/// Nothing if it is no folder or cannot be listed, which whoever lists it next will find and report.
+inline std::optional<folder_snapshot> snapshot_of(const std::string& folder) try {
+    folder_snapshot made{folder};
     for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
-        (is_folder(kind) ? found.folders : found.files).emplace_back(name);
+        made.entries.push_back({std::string(name), kind});
         return true;
     });
-    std::sort(found.folders.begin(), found.folders.end(), natural_less);
+    return made;
+} catch (const error&) {
+    return std::nullopt;
+}
+
+/// The base names of the folders in `folder`, in natural order.
+inline std::vector<std::string> folders_in(const std::string& folder) {
+    std::vector<std::string> found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        if (is_folder(kind)) found.emplace_back(name);
+        return true;
+    });
+    std::sort(found.begin(), found.end(), natural_less);
+    return found;
+}
+
+/// The base names that contain `part`, of all in `folder` that is no folder. In no order: sorting a million takes time.
+inline std::vector<std::string> files_in(const std::string& folder, std::string_view part = {}) {
+    std::vector<std::string> found;
+    for_each_entry(folder, [&](std::string_view name, entry_kind kind) {
+        if (!is_folder(kind) && contains(name, part)) found.emplace_back(name);
+        return true;
+    });
     return found;
 }
 
@@ -5952,11 +6022,6 @@ enum class folder_links {
     every_way,  ///< A folder is visited under each name that leads to it.
 };
 
-struct folder_entry {
-    std::string name;
-    entry_kind kind;
-};
-
 struct visited_folder {
     std::string path;                     ///< It starts with the root.
     std::string prefix{};                 ///< The way from the root, with a slash at its end; empty for the root.
@@ -5979,6 +6044,8 @@ public:
             waiting_.pop_front();
             try {
                 if (!enter(now)) continue;
+                if (const folder_snapshot* known = snapshot_in_use::of(now.folder.path))
+                    now.folder.entries.reserve(known->entries.size());
                 for_each_entry(now.folder.path, [&](std::string_view name, entry_kind kind) {
                     now.folder.entries.push_back({std::string(name), kind});
                     return true;
@@ -6420,9 +6487,8 @@ public:
         const std::uint64_t offset = start_ + position * element_size_;
         const std::size_t size = count * element_size_;
 #if !defined(_WIN32)
-        constexpr std::size_t least_mapped = std::size_t{1} << 17;
         buffer.shared.reset();
-        if (size >= least_mapped && mapped_window::guarded) {
+        if (size > best_copy_size && mapped_window::guarded) {
             const auto window = std::make_shared<mapped_window>(file_, offset, size, lost_);
             buffer.shared = window;
             if (window->bytes() != nullptr) return window->bytes();
@@ -6431,6 +6497,13 @@ public:
         std::byte* const copy = buffer.room_for(size);
         if (file_.read_at(offset, copy, size) != size) throw_cut_short(file_.name());
         return copy;
+    }
+
+    [[nodiscard]] std::size_t best_read_size() const noexcept override {
+#if !defined(_WIN32)
+        if (mapped_window::guarded) return element_source::best_read_size();
+#endif
+        return best_copy_size;
     }
 
     void confirm() const override {
@@ -6468,6 +6541,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return source_->is_sequential(); }
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return source_->best_read_size(); }
     [[nodiscard]] std::uint64_t held_bytes() const noexcept override { return source_->held_bytes(); }
     void confirm() const override { source_->confirm(); }
 
@@ -7955,32 +8029,38 @@ void locate_worst(const tensor_block<Real>& next, bool errors_are_exact, totals&
     }
 }
 
-/// The totals of whole groups; nothing if a value is not finite, or so extreme that the kernel may have lost it.
-/// The worst element is located only if its error can beat `to_beat`.
-template <class Real>
-std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
-                                   double to_beat) noexcept {
+/// Nothing if a value is not finite, or so extreme that a kernel may have lost it. The worst element is left unset.
+inline std::optional<totals> ordinary_totals(std::uint64_t count, const kernel_totals& quick) noexcept {
     const kernel_sums& sums = quick.sums;
-    totals found{next.size(),
-                 {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
-                 {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
-                 {sums.products},
-                 {sums.error_squares},
-                 quick.max_relative,
-                 quick.beyond_1e_3,
-                 quick.beyond_5e_3,
-                 quick.expected_zeros,
-                 quick.max_error};
+    const totals found{count,
+                       {quick.actual_max, quick.actual_min, {sums.actual}, {sums.actual_squares}},
+                       {quick.expected_max, quick.expected_min, {sums.expected}, {sums.expected_squares}},
+                       {sums.products},
+                       {sums.error_squares},
+                       quick.max_relative,
+                       quick.beyond_1e_3,
+                       quick.beyond_5e_3,
+                       quick.expected_zeros,
+                       quick.max_error};
     const auto ordinary = [](double size) { return size == 0 || (size > 1e-100 && size < 1e100); };
     if (!is_finite(sums.error_squares) || !is_finite(found.max_relative) || !ordinary(found.max_error) ||
         !ordinary(found.actual.largest_magnitude()) || !ordinary(found.expected.largest_magnitude())) {
         return std::nullopt;
     }
+    return found;
+}
+
+/// The totals of whole groups of ordinary values. The worst element is located only if its error can beat `to_beat`.
+template <class Real>
+std::optional<totals> quick_totals(const tensor_block<Real>& next, const kernel_totals& quick,
+                                   double to_beat) noexcept {
+    std::optional<totals> found = ordinary_totals(next.size(), quick);
+    if (!found) return found;
     // The difference of two close floats is exact. Otherwise the true error may be a rounding above the kernel's.
-    const bool errors_are_exact = std::same_as<Real, double> || found.max_relative < 0.5;
-    const double most = errors_are_exact ? found.max_error : found.max_error * (1 + 0x1p-23);
-    found.worst = next.pair_at(0);
-    if (most > to_beat) locate_worst(next, errors_are_exact, found);
+    const bool errors_are_exact = std::same_as<Real, double> || quick.max_relative < 0.5;
+    const double most = errors_are_exact ? quick.max_error : quick.max_error * (1 + 0x1p-23);
+    found->worst = next.pair_at(0);
+    if (most > to_beat) locate_worst(next, errors_are_exact, *found);
     return found;
 }
 
@@ -8014,9 +8094,9 @@ std::optional<totals> block_totals(const tensor_block<Work>& next, double to_bea
 /// The totals of the finite pairs whose expected value `wanted` accepts.
 template <class Work, class Predicate>
 totals totals_where(const tensor_block<Work>& next, double to_beat, Predicate wanted) noexcept {
-    std::array<Work, block_size> actual;
-    std::array<Work, block_size> expected;
-    std::array<std::uint16_t, block_size> places;
+    std::array<Work, longest_block<Work>> actual;
+    std::array<Work, longest_block<Work>> expected;
+    std::array<std::uint16_t, longest_block<Work>> places;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < next.size(); ++i) {
         actual[kept] = next.actual[i];
@@ -8951,35 +9031,60 @@ private:
     std::exception_ptr failure_;
 };
 
-/// One chunk of one tensor, widened a block at a time.
+/// One chunk of one tensor, read a piece at a time and widened a block at a time.
 template <class Work>
 class chunk_reader {
 public:
     chunk_reader(const tensor& source, std::uint64_t first, std::size_t count, reading_turns* turns, std::size_t side)
-        : data_(data_of(source)),
-          bytes_(turns != nullptr ? turns->read(side, *data_.source, first, count, storage_)
-                                  : data_.source->read(first, count, storage_)) {}
-
-    [[nodiscard]] upcoming_bytes bytes_at(std::size_t place) const noexcept {
-        return {bytes_ + place * data_.element_size(), data_.element_size()};
+        : data_(data_of(source)), element_size_(data_.element_size()), first_(first), count_(count) {
+        const std::size_t blocks = data_.source->best_read_size() / element_size_ / longest_block<Work>;
+        piece_size_ = data_.source->is_sequential()
+                          ? count
+                          : smaller(count, larger<std::size_t>(blocks, 1) * longest_block<Work>);
+        bytes_ = turns != nullptr ? turns->read(side, *data_.source, first, piece_size_, storage_)
+                                  : data_.source->read(first, piece_size_, storage_);
     }
 
-    [[nodiscard]] bool equals(const chunk_reader& other, std::size_t place, std::size_t size) const noexcept {
+    /// Goes on to the block at `place` in the chunk. The last block's values are lost.
+    void move_to(std::size_t place) {
+        if (place == piece_start_ + piece_size_) {
+            piece_start_ = place;
+            piece_size_ = smaller(piece_size_, count_ - place);
+            bytes_ = data_.source->read(first_ + place, piece_size_, storage_);
+        }
+        in_piece_ = place - piece_start_;
+        size_ = smaller(longest_block<Work>, count_ - place);
+    }
+
+    [[nodiscard]] upcoming_bytes upcoming() const noexcept {
+        // Values that are used in place are fetched shortly before that. The others, before their block is widened.
+        const std::size_t ahead = element_size_ == sizeof(Work) ? 4096 / sizeof(Work) : longest_block<Work>;
+        return {bytes_ + smaller(in_piece_ + ahead, piece_size_ - size_) * element_size_, element_size_};
+    }
+
+    [[nodiscard]] bool equals(const chunk_reader& other) const noexcept {
         return data_.stored == other.data_.stored &&
-               (bytes_ == other.bytes_ ||
-                std::memcmp(bytes_at(place).start, other.bytes_at(place).start, size * data_.element_size()) == 0);
+               (start() == other.start() || std::memcmp(start(), other.start(), size_ * element_size_) == 0);
     }
 
-    /// The values last until the next call.
-    std::span<const Work> block_at(std::size_t place, std::size_t size, const kernel_set& kernels) noexcept {
-        return {widen(data_.stored, bytes_at(place).start, size, widened_.data(), kernels), size};
+    std::span<const Work> values(const kernel_set& kernels) noexcept {
+        return {widen(data_.stored, start(), size_, widened_.data(), kernels), size_};
     }
 
 private:
+    [[nodiscard]] const std::byte* start() const noexcept { return bytes_ + in_piece_ * element_size_; }
+
     const tensor_data& data_;
+    std::size_t element_size_;
+    std::uint64_t first_;
+    std::size_t count_;
+    std::size_t piece_start_ = 0;
+    std::size_t piece_size_ = 0;
+    std::size_t in_piece_ = 0;
+    std::size_t size_ = 0;
     read_buffer storage_;
-    const std::byte* bytes_;
-    alignas(64) std::array<Work, block_size> widened_;
+    const std::byte* bytes_ = nullptr;
+    alignas(64) std::array<Work, longest_block<Work>> widened_;
 };
 
 template <class Work>
@@ -8995,21 +9100,22 @@ void feed_chunk(const tensor& actual, const tensor& expected, std::uint64_t firs
         others.push_back(std::make_unique<chunk_reader<Work>>(each, first, count, turns, 2 + others.size()));
     const std::size_t of_actual = metrics.size() - others.size();
     const bool complex = is_complex(actual.type()) || is_complex(expected.type());
-    for (std::size_t done = 0; done < count; done += block_size) {
-        const std::size_t size = smaller(block_size, count - done);
-        const std::size_t ahead = smaller(done + block_size, count - size);
-        const std::span<const Work> reference = e.block_at(done, size, kernels);
-        const tensor_block<Work> next{a.equals(e, done, size) ? reference : a.block_at(done, size, kernels),
+    for (std::size_t done = 0; done < count; done += longest_block<Work>) {
+        a.move_to(done);
+        e.move_to(done);
+        const std::span<const Work> reference = e.values(kernels);
+        const tensor_block<Work> next{a.equals(e) ? reference : a.values(kernels),
                                       reference,
                                       first + done,
-                                      {&kernels, complex, a.bytes_at(ahead), e.bytes_at(ahead)}};
+                                      {&kernels, complex, a.upcoming(), e.upcoming()}};
         for (std::size_t i = 0; i < of_actual; ++i) metrics[i].add(next);
         for (std::size_t i = 0; i < others.size(); ++i) {
+            others[i]->move_to(done);
             metrics[of_actual + i].add(
-                tensor_block<Work>{others[i]->block_at(done, size, kernels),
-                                   next.expected,
+                tensor_block<Work>{others[i]->values(kernels),
+                                   reference,
                                    next.offset,
-                                   {&kernels, complex, others[i]->bytes_at(ahead), next.hints.expected}});
+                                   {&kernels, complex, others[i]->upcoming(), next.hints.expected}});
         }
     }
     data_of(actual).source->confirm();
@@ -10028,10 +10134,10 @@ inline dump_entry entry_in(const index_record& record, const std::shared_ptr<con
 // ---- assay/io/detail/files/crc32.hpp
 /// The CRC-32 of zip archives, for members that are read in place and in any order.
 ///
-/// With ASSAY_WITH_LIBDEFLATE, which assay::zip defines where that library is installed, it is worked out far faster.
+/// With ASSAY_WITH_ISAL, which assay::zip defines where that library is installed, it is worked out far faster.
 
-#if defined(ASSAY_WITH_LIBDEFLATE)
-#include <libdeflate.h>
+#if defined(ASSAY_WITH_ISAL)
+#include <isa-l/crc.h>
 #endif
 
 #include <array>
@@ -10044,8 +10150,8 @@ namespace assay::inline ASSAY_ABI::detail {
 constexpr std::uint32_t crc_times_x(std::uint32_t crc) noexcept { return crc >> 1U ^ ((crc & 1U) * 0xEDB8'8320U); }
 
 inline std::uint32_t crc32_of(const std::byte* bytes, std::size_t size) noexcept {
-#if defined(ASSAY_WITH_LIBDEFLATE)
-    return ::libdeflate_crc32(0, bytes, size);
+#if defined(ASSAY_WITH_ISAL)
+    return ::crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes), size);
 #else
     // Table k says what a byte adds when k more follow it, so sixteen bytes are looked up independently.
     static const auto tables = [] {
@@ -11414,12 +11520,13 @@ struct failure_place {
     std::int64_t order = 0;
     part_number rank{};
     std::string name{};
+    bool is_error = false;  ///< It could not be judged, and comes after any failure.
 
     /// What belongs to no step, such as a file beside the steps' folders, comes after them.
     friend bool operator<(const failure_place& a, const failure_place& b) noexcept {
         const auto key = [](const failure_place& place) {
-            return std::tuple(place.unpaired, !place.step, place.step, !place.rank, place.order, place.rank,
-                              std::string_view(place.name));
+            return std::tuple(place.is_error, place.unpaired, !place.step, place.step, !place.rank, place.order,
+                              place.rank, std::string_view(place.name));
         };
         return key(a) < key(b);
     }
@@ -11431,11 +11538,15 @@ public:
 
     /// Returns whether it is the first divergence so far.
     bool add(const failure_place& place) {
-        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
-        if (place < of_rank) of_rank = place;
+        add_to_rank(place);
         if (!would_lead(place)) return false;
         leader_ = place;
         return true;
+    }
+
+    /// An error is no divergence, but its rank must not look healthy. `order` is 0 for a file that could not be listed.
+    void add_error(const part_key& part, std::int64_t order, const std::string& name) {
+        if (part.rank) add_to_rank({true, part.step, order, part.rank, name, true});
     }
 
     void describe(summary& totals, bool has_several_ranks) const {
@@ -11450,9 +11561,16 @@ public:
     }
 
 private:
+    void add_to_rank(const failure_place& place) {
+        failure_place& of_rank = by_rank_.try_emplace(place.rank, place).first->second;
+        if (place < of_rank) of_rank = place;
+    }
+
     /// Ranks that failed at the same tensor share a line, so the rank that failed before the rest stands out.
     static std::vector<annotated_line> lines_of(const std::vector<failure_place>& places) {
-        const auto text_of = [](const failure_place& place) { return place.name + place_text({}, place.step); };
+        const auto text_of = [](const failure_place& place) {
+            return (place.is_error ? "error: " : "") + place.name + place_text({}, place.step);
+        };
         std::map<std::string, std::set<std::int64_t>> ranks_by_text;
         for (const failure_place& place : places) {
             if (place.rank) ranks_by_text[text_of(place)].insert(*place.rank);
@@ -11915,7 +12033,15 @@ struct dump_findings {
             first_row = totals.total();
             totals.highlight = {"First divergence", detailed_row(written, result)};
         }
+        if (written.verdict == verdict::error)
+            failures.add_error(part, static_cast<std::int64_t>(result.order), written.name);
         totals.count(written.verdict);
+    }
+
+    /// Takes the row of a file that could not be listed.
+    void add_unreadable(const row& written, const part_key& part) {
+        failures.add_error(part, 0, written.name);
+        totals.count(verdict::error);
     }
 
 private:
@@ -12161,6 +12287,7 @@ public:
     }
 
     [[nodiscard]] bool is_sequential() const noexcept override { return bytes_->is_sequential(); }
+    [[nodiscard]] std::size_t best_read_size() const noexcept override { return bytes_->best_read_size(); }
     void confirm() const override { bytes_->confirm(); }
 
 private:
@@ -12643,6 +12770,31 @@ inline std::string npy_header_for(dtype type, const extents& shape) {
 
 }  // namespace assay::inline ASSAY_ABI::detail
 
+// ---- assay/io/detail/files/huge_pages.hpp
+/// Asks Linux to back a large buffer with huge pages, which spares it thousands of page faults.
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+namespace assay::inline ASSAY_ABI::detail {
+
+inline constexpr std::size_t huge_page_size = std::size_t{1} << 21;
+
+/// For a buffer that will be filled. It is only advice, and changes none of the bytes.
+inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t size) noexcept {
+#if defined(MADV_HUGEPAGE)
+    const std::size_t lead = huge_page_size - reinterpret_cast<std::uintptr_t>(start) % huge_page_size;
+    if (size >= 4 * huge_page_size)
+        ::madvise(static_cast<char*>(start) + lead, (size - lead) / huge_page_size * huge_page_size, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace assay::inline ASSAY_ABI::detail
+
 // ---- assay/tensor/detail/source/box_copier.hpp
 /// Copies a box of elements from a source to memory in which its axes have another order.
 
@@ -12871,6 +13023,7 @@ private:
             slabs.erase(idle);
         }
         made->bytes = made->storage.room_for(made->size * element_size_);
+        prefer_huge_pages(made->bytes, made->size * element_size_);
         return *slabs.emplace_back(std::move(made));
     }
 
@@ -13486,6 +13639,7 @@ inline void add_folder(file_tree& tree, const std::string& folder, const std::st
                        const std::vector<any_layout>& layouts, function_ref<bool(const std::string&)> is_left_out) {
     for (tree_walk walk(folder, folder_links::every_way, is_left_out); const auto visited = walk.next();) {
         if (visited->problem) tree.problems.push_back({*visited->problem, {prefix + visited->prefix}});
+        if (tree.files.empty()) tree.files.reserve(visited->entries.size());
         for (const auto& [name, kind] : visited->entries) {
             std::string path = path_in(visited->path, name);
             if (is_folder(kind) || (is_left_out && is_left_out(path))) continue;
@@ -13885,15 +14039,23 @@ inline std::vector<dump_part> plain_parts(const std::filesystem::path& root, con
 /// `layouts` must outlive the parts.
 inline std::vector<run_parts> parts_of(const std::vector<dump_run>& runs, const std::vector<any_layout>& layouts,
                                        std::size_t threads) {
+    std::vector<std::optional<folder_snapshot>> roots(runs.size());
     std::vector<run_parts> found;
     found.reserve(runs.size());
-    for (const dump_run& run : runs)
-        found.push_back(run.parts ? run_parts{*run.parts} : recognized_parts(run.path, layouts));
+    thread_pool pool(threads);
+    const auto list_root = [&](std::size_t run) {
+        return runs[run].parts ? std::nullopt : snapshot_of(path_text(runs[run].path));
+    };
+    parallel_in_order(runs.size(), pool, list_root, [&](std::size_t run, std::optional<folder_snapshot> root) {
+        const snapshot_in_use listed(roots[run] = std::move(root));
+        found.push_back(runs[run].parts ? run_parts{*runs[run].parts} : recognized_parts(runs[run].path, layouts));
+    });
     const auto walk = [&](std::size_t run) {
+        const snapshot_in_use listed(roots[run]);
         const bool is_unwalked = found[run].is_plain_tree && found[run].parts.empty();
         return is_unwalked ? plain_parts(runs[run].path, layouts) : std::move(found[run].parts);
     };
-    parallel_in_order(runs.size(), threads, walk,
+    parallel_in_order(runs.size(), pool, walk,
                       [&](std::size_t run, std::vector<dump_part> parts) { found[run].parts = std::move(parts); });
     return found;
 }
@@ -17896,6 +18058,11 @@ struct packed_record {
 
 class packed_records {
 public:
+    void reserve(std::size_t count) {
+        records.reserve(count);
+        prefer_huge_pages(records.data(), count * sizeof(packed_record));
+    }
+
     /// `entry` must have statistics and nothing else.
     void add(const dump_entry& entry, std::uint64_t time) {
         const recorded_statistics& given = *entry.statistics;
@@ -17961,10 +18128,11 @@ private:
 
     char* room_for(std::size_t size) {
         if (static_cast<std::size_t>(end_ - next_) < size) {
-            constexpr std::size_t largest_block = 1 << 20;
+            constexpr std::size_t largest_block = 8 * huge_page_size;
             size = (std::max)(size, (std::min)(largest_block, 4096 + 64 * records.size()));
             next_ = reinterpret_cast<char*>(blocks_.emplace_back().room_for(size));
             end_ = next_ + size;
+            prefer_huge_pages(next_, size);
         }
         return next_;
     }
@@ -18033,7 +18201,7 @@ public:
 
     /// Throws at the first row that is damaged.
     void add_to(packed_records& packed) && {
-        if (packed.records.empty()) packed.records.reserve(likely_rows());
+        if (packed.records.empty()) packed.reserve(likely_rows());
         dump_entry entry;
         const auto record = std::make_shared<recorded_statistics>();
         entry.statistics = record;
@@ -18274,7 +18442,7 @@ public:
     mindspore_folder(std::string folder, timed_listing& found) : folder_(std::move(folder)), found_(found) {}
 
     void add() && {
-        const std::vector<std::string> files = read_folder(folder_).files;
+        const std::vector<std::string> files = files_in(folder_);
         const auto has = [&](std::string_view name) { return std::count(files.begin(), files.end(), name) != 0; };
         if (has(mapping_file_name)) found_.add_guarded([&] { read_mapping(); });
         if (found_.entries.empty()) found_.reserve(files.size());
@@ -19721,9 +19889,10 @@ private:
     void report_unreadable(const part_key& key, const dump_listing& listing, const dump_entry* entry_pair::*side,
                            std::vector<entry_pair>& pairs) {
         for (const dump_problem& problem : listing.problems) {
-            writer_.write(
-                {problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}});
-            found_.totals.count(verdict::error);
+            const row made{
+                problem_row_name(problem.cause.where()), verdict::error, problem.cause.what(), {key.rank, key.step}};
+            writer_.write(made);
+            found_.add_unreadable(made, key);
         }
         if (side != nullptr) drop_explained(pairs, side, listing.problems, options_.names);
     }
@@ -19865,7 +20034,7 @@ class mindspore_walk {
 public:
     explicit mindspore_walk(const std::filesystem::path& root) {
         const std::string top = path_text(root);
-        const std::vector<std::string> folders = read_folder(top).folders;
+        const std::vector<std::string> folders = folders_in(top);
         for (const std::string& name : folders) {
             constexpr std::size_t shortest_time = 8;
             if (const auto rank = number_after("rank_", name)) {
@@ -19944,7 +20113,7 @@ private:
 
     template <class Visit>
     static void for_each_numbered(const std::string& folder, Visit visit) {
-        for (const std::string& name : read_folder(folder).folders) {
+        for (const std::string& name : folders_in(folder)) {
             if (const number found = number_after("", name)) visit(path_in(folder, name), found);
         }
     }
@@ -19962,9 +20131,9 @@ private:
     /// Settings, graphs and execution orders have no numbered folders at these depths.
     void add_rank(const std::string& rank_folder, number rank) {
         const auto add_step = [&](const std::string& folder, number step) { folders_[{rank, step}].push_back(folder); };
-        for (const std::string& net : read_folder(rank_folder).folders) {
+        for (const std::string& net : folders_in(rank_folder)) {
             const std::string net_folder = path_in(rank_folder, net);
-            for (const std::string& name : read_folder(net_folder).folders) {
+            for (const std::string& name : folders_in(net_folder)) {
                 if (const number step = number_after("step_", name)) add_step(path_in(net_folder, name), step);
                 if (!all_digits(name)) continue;
                 for_each_numbered(path_in(net_folder, name), add_step);
@@ -19981,7 +20150,7 @@ private:
                 if (is_step) folders_[{device, step}].push_back(folder);
                 return is_step;
             };
-            for (const std::string& model : read_folder(device_folder).folders) {
+            for (const std::string& model : folders_in(device_folder)) {
                 for_each_numbered(path_in(device_folder, model), [&](const std::string& folder, number step) {
                     if (!add_step(folder, step)) for_each_numbered(folder, add_step);
                 });
@@ -23172,7 +23341,7 @@ namespace assay::inline ASSAY_ABI::detail::causes {
 
 inline diagnosis nonfinite(const failed_pair& pair) {
     const nonfinite_statistics& found = pair.statistics.nonfinite;
-    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing pair either"};
+    if (found.mismatched == 0) return {"nonfinite", "all of both sides is NaN, which shows nothing about either"};
     const element_pair& first = found.first_mismatch;
     std::string text =
         concat({"actual has ", count_text(found.actual), " NaN or inf and expected has ", count_text(found.expected),
@@ -24162,8 +24331,10 @@ ASSAY_API std::optional<diagnosis> diagnose(const failed_pair& pair) {
     const bool real = !detail::is_complex(pair.actual.type()) && !detail::is_complex(pair.expected.type());
     if (pair.actual.size() != pair.expected.size()) return real ? detail::causes::padding(pair) : std::nullopt;
     if (pair.expected.size() == 0) return std::nullopt;
+    // Any rearrangement would fit.
+    if (odd.both_nan == pair.expected.size()) return detail::causes::nonfinite(pair);
     std::optional<diagnosis> found = real ? detail::causes::of_real_pair(pair) : detail::causes::of_complex_pair(pair);
-    if (!found && (odd.mismatched != 0 || odd.both_nan == pair.expected.size())) return detail::causes::nonfinite(pair);
+    if (!found && odd.mismatched != 0) return detail::causes::nonfinite(pair);
     return found;
 }
 
@@ -25040,8 +25211,8 @@ struct unmasked_row_metric {
 
     template <class Work>
     void add(const tensor_block<Work>& next) {
-        std::array<Work, block_size> actual;
-        std::array<Work, block_size> expected;
+        std::array<Work, longest_block<Work>> actual;
+        std::array<Work, longest_block<Work>> expected;
         for (std::size_t i = 0; i < next.size(); ++i) {
             const bool is_masked = is_mask(*measured, real_part(next.expected[i]));
             actual[i] = is_masked ? Work{} : next.actual[i];
