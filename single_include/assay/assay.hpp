@@ -1774,7 +1774,6 @@ struct capture_details {
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <new>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -1784,18 +1783,19 @@ struct read_buffer {
 
     /// Its bytes are unset, or else what an earlier call left, if that was as large.
     std::byte* room_for(std::size_t size) {
+        // A vector that spans two cache lines is slow to load. An aligned operator new would do, but glibc then
+        // reuses few of the blocks that were freed, and memory grows with every tensor.
+        constexpr std::size_t line = 64;
         if (size_ < size || !room_) {
-            room_.reset(static_cast<std::byte*>(::operator new(size, cache_line)));
+            room_.reset(static_cast<std::byte*>(::operator new(size + line)));
             size_ = size;
         }
-        return room_.get();
+        return room_.get() + (line - reinterpret_cast<std::uintptr_t>(room_.get()) % line);
     }
 
 private:
-    static constexpr std::align_val_t cache_line{64};  // A vector that spans two takes twice as long to load.
-
     struct release {
-        void operator()(std::byte* room) const noexcept { ::operator delete(room, cache_line); }
+        void operator()(std::byte* room) const noexcept { ::operator delete(room); }
     };
 
     std::unique_ptr<std::byte, release> room_;
@@ -9191,12 +9191,15 @@ inline void run_pass(const tensor& actual, const tensor& expected, std::vector<e
     // Each thread holds a chunk of every side, which bounds how many may work.
     constexpr std::size_t most_bytes = std::size_t{1} << 27;
     std::size_t chunk_bytes = 0;
+    std::uint64_t held_bytes = 0;
     std::size_t most_threads = most_bytes;
     of_any_side([&](const tensor& side) {
         chunk_bytes += chunk_size * data_of(side).element_size();
+        held_bytes += data_of(side).source->held_bytes();
         most_threads = smaller(most_threads, larger(data_of(side).source->most_readers(), 2 + settings.beside.size()));
         return false;
     });
+    if (held_bytes > most_bytes) most_threads = 1;  // A transposed side then holds half as much.
     thread_pool alone(1);
     parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size),
                       settings.threads != nullptr ? *settings.threads : alone, measure_chunk, merge_chunk,
@@ -12977,7 +12980,7 @@ public:
         buffer.shared.reset();
         std::byte* gathered = nullptr;
         for (std::size_t done = 0; done < count;) {
-            const std::shared_ptr<const slab> held = slab_at(position + done);
+            const std::shared_ptr<const slab> held = slab_at(position + done, count - done);
             const auto skipped = static_cast<std::size_t>(position + done - held->first);
             const std::size_t run = (std::min)(count - done, held->size - skipped);
             const std::byte* const start = held->bytes + skipped * element_size_;
@@ -13015,6 +13018,7 @@ private:
         read_buffer storage{};
         std::byte* bytes = nullptr;
         std::size_t readers = 0;
+        std::uint64_t handed_out = 0;
     };
 
     struct shelf {
@@ -13029,10 +13033,11 @@ private:
         return span;
     }
 
-    std::shared_ptr<const slab> slab_at(std::uint64_t position) const {
+    std::shared_ptr<const slab> slab_at(std::uint64_t position, std::size_t wanted) const {
         std::unique_lock lock(shelf_->mutex);
         slab& found = find_or_plan(position);
         ++found.readers;
+        found.handed_out += (std::min<std::uint64_t>)(wanted, found.first + found.size - position);
         lock.unlock();
         std::shared_ptr<const slab> held(&found, [owner = shelf_](slab* done) {
             const std::lock_guard guard(owner->mutex);
@@ -13042,7 +13047,7 @@ private:
         return held;
     }
 
-    /// A new slab takes the memory of the oldest that is not being read. Two are kept for threads that lag.
+    /// A new slab takes the memory of the oldest that is not being read. A second is kept while a thread lags.
     slab& find_or_plan(std::uint64_t position) const {
         std::vector<std::unique_ptr<slab>>& slabs = shelf_->slabs;
         for (const auto& each : slabs) {
@@ -13050,7 +13055,7 @@ private:
         }
         auto made = std::make_unique<slab>(plan_slab(position));
         const auto idle = std::find_if(slabs.begin(), slabs.end(), [](const auto& each) { return each->readers == 0; });
-        if (idle != slabs.end() && (slabs.size() > 1 || most_readers() == 1)) {
+        if (idle != slabs.end() && (slabs.size() > 1 || most_readers() == 1 || (*idle)->handed_out >= (*idle)->size)) {
             made->storage = std::move((*idle)->storage);
             slabs.erase(idle);
         }

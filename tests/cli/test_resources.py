@@ -43,15 +43,28 @@ class Resources(CliTest):
         self.assay("compare", "a.npy", "e.npy", "--ulps", 2, "--precision", "f16", status=1)
         self.assay("compare", "a.npy", "e.npy", "--ulps", 3, "--precision", "f16")
 
-    @unsanitized
-    def test_many_threads_on_transposed_pairs_keep_within_256_mebibytes(self):
-        np.save(self.folder / "x", np.ones((2048, 4096), np.float32, order="F"))
-        for side, place in itertools.product("ae", range(8)):
+    def mebibytes_for_transposed(self, shape, pairs, *flags):
+        np.save(self.folder / "x", np.ones(shape, np.float32, order="F"))
+        for side, place in itertools.product("aec", range(pairs)):
             (self.folder / side).mkdir(exist_ok=True)
             os.link(self.folder / "x.npy", self.folder / side / f"{place}.npy")
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", ASSAY, "compare", "a", "e", "--threads", "8", "-q"],
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", ASSAY, "compare", "a", "e", "-q", *flags],
                               cwd=self.folder, capture_output=True, check=True)
-        self.assertLess(int(done.stderr), 256 * 1024)
+        return int(done.stderr.split()[-1]) / 1024
+
+    @unsanitized
+    def test_many_threads_on_transposed_pairs_keep_within_256_mebibytes(self):
+        self.assertLess(self.mebibytes_for_transposed((2048, 4096), 8, "--threads", "8"), 256)
+
+    @unsanitized
+    def test_memory_does_not_grow_with_the_number_of_pairs(self):
+        # Below 32 MiB, glibc takes a buffer from its heap rather than from the system.
+        self.assertLess(self.mebibytes_for_transposed((3072, 2048), 24, "--threads", "2"), 256)
+
+    @unsanitized
+    def test_transposed_controls_keep_within_256_mebibytes(self):
+        flags = ("--control", "c", "--control", "c", "--threads", "2")
+        self.assertLess(self.mebibytes_for_transposed((5000, 5003), 1, *flags), 256)
 
     def test_statistics_give_one_report_whether_or_not_they_can_stay_packed(self):
         draw = random.Random(1)

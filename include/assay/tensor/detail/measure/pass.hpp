@@ -200,12 +200,15 @@ inline void run_pass(const tensor& actual, const tensor& expected, std::vector<e
     // Each thread holds a chunk of every side, which bounds how many may work.
     constexpr std::size_t most_bytes = std::size_t{1} << 27;
     std::size_t chunk_bytes = 0;
+    std::uint64_t held_bytes = 0;
     std::size_t most_threads = most_bytes;
     of_any_side([&](const tensor& side) {
         chunk_bytes += chunk_size * data_of(side).element_size();
+        held_bytes += data_of(side).source->held_bytes();
         most_threads = smaller(most_threads, larger(data_of(side).source->most_readers(), 2 + settings.beside.size()));
         return false;
     });
+    if (held_bytes > most_bytes) most_threads = 1;  // A transposed side then holds half as much.
     thread_pool alone(1);
     parallel_in_order(static_cast<std::size_t>((size + chunk_size - 1) / chunk_size),
                       settings.threads != nullptr ? *settings.threads : alone, measure_chunk, merge_chunk,

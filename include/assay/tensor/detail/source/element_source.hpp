@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <new>
 
 namespace assay::inline ASSAY_ABI::detail {
 
@@ -16,18 +15,19 @@ struct read_buffer {
 
     /// Its bytes are unset, or else what an earlier call left, if that was as large.
     std::byte* room_for(std::size_t size) {
+        // A vector that spans two cache lines is slow to load. An aligned operator new would do, but glibc then
+        // reuses few of the blocks that were freed, and memory grows with every tensor.
+        constexpr std::size_t line = 64;
         if (size_ < size || !room_) {
-            room_.reset(static_cast<std::byte*>(::operator new(size, cache_line)));
+            room_.reset(static_cast<std::byte*>(::operator new(size + line)));
             size_ = size;
         }
-        return room_.get();
+        return room_.get() + (line - reinterpret_cast<std::uintptr_t>(room_.get()) % line);
     }
 
 private:
-    static constexpr std::align_val_t cache_line{64};  // A vector that spans two takes twice as long to load.
-
     struct release {
-        void operator()(std::byte* room) const noexcept { ::operator delete(room, cache_line); }
+        void operator()(std::byte* room) const noexcept { ::operator delete(room); }
     };
 
     std::unique_ptr<std::byte, release> room_;

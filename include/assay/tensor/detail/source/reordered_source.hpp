@@ -34,7 +34,7 @@ public:
         buffer.shared.reset();
         std::byte* gathered = nullptr;
         for (std::size_t done = 0; done < count;) {
-            const std::shared_ptr<const slab> held = slab_at(position + done);
+            const std::shared_ptr<const slab> held = slab_at(position + done, count - done);
             const auto skipped = static_cast<std::size_t>(position + done - held->first);
             const std::size_t run = (std::min)(count - done, held->size - skipped);
             const std::byte* const start = held->bytes + skipped * element_size_;
@@ -72,6 +72,7 @@ private:
         read_buffer storage{};
         std::byte* bytes = nullptr;
         std::size_t readers = 0;
+        std::uint64_t handed_out = 0;
     };
 
     struct shelf {
@@ -86,10 +87,11 @@ private:
         return span;
     }
 
-    std::shared_ptr<const slab> slab_at(std::uint64_t position) const {
+    std::shared_ptr<const slab> slab_at(std::uint64_t position, std::size_t wanted) const {
         std::unique_lock lock(shelf_->mutex);
         slab& found = find_or_plan(position);
         ++found.readers;
+        found.handed_out += (std::min<std::uint64_t>)(wanted, found.first + found.size - position);
         lock.unlock();
         std::shared_ptr<const slab> held(&found, [owner = shelf_](slab* done) {
             const std::lock_guard guard(owner->mutex);
@@ -99,7 +101,7 @@ private:
         return held;
     }
 
-    /// A new slab takes the memory of the oldest that is not being read. Two are kept for threads that lag.
+    /// A new slab takes the memory of the oldest that is not being read. A second is kept while a thread lags.
     slab& find_or_plan(std::uint64_t position) const {
         std::vector<std::unique_ptr<slab>>& slabs = shelf_->slabs;
         for (const auto& each : slabs) {
@@ -107,7 +109,7 @@ private:
         }
         auto made = std::make_unique<slab>(plan_slab(position));
         const auto idle = std::find_if(slabs.begin(), slabs.end(), [](const auto& each) { return each->readers == 0; });
-        if (idle != slabs.end() && (slabs.size() > 1 || most_readers() == 1)) {
+        if (idle != slabs.end() && (slabs.size() > 1 || most_readers() == 1 || (*idle)->handed_out >= (*idle)->size)) {
             made->storage = std::move((*idle)->storage);
             slabs.erase(idle);
         }
