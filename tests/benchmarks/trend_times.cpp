@@ -1,5 +1,6 @@
 /// Prints the median seconds that it takes one thread to parse, and to judge, each CSV history given.
 /// The histories take turns, and starting a process, which would flatter short ones, is left out.
+#include <assay/stats/detail/median.hpp>
 #include <assay/trend/history_csv.hpp>
 #include <assay/trend/judge.hpp>
 
