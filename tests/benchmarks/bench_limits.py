@@ -50,7 +50,7 @@ def cases(folder: Path) -> Iterator[tuple[str, Command]]:
     yield "a tensor's axes", compared(".npy", npy_of("1," * 65) + b"\0")
     yield "a safetensors header", compared(".safetensors", safetensors(b"{}" + b" " * 100_000_000))
     yield "JSON values", compared(".safetensors", safetensors(b'{"a":[' + b"0," * 49_000_000 + b"0]}"))
-    yield "JSON nesting", ["bench", *[saved(name, b'{"a":' + b"[" * MIB) for name in ("a.json", "b.json")]]
+    yield "JSON nesting", ["bench", *[saved(name, b'{"benchmarks":' + b"[" * MIB) for name in ("a.json", "b.json")]]
     yield "YAML nesting", ["check", log, "--baseline", saved("base.txt", b"loss = 1\n"), "--rules",
                            saved("rules.yml", b"testCases: " + b"[" * 200_000 + b"]" * 200_000)]
     ir = saved("1_execute_0001.ir", b"# IR entry: @net\n# In file net.cu:1/x/\n")
