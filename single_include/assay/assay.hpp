@@ -47561,7 +47561,7 @@ function reveal(row) {
   if (!tree.reveal(row)) table.reveal(row);
 }
 
-const views = [["Errors", errorPlot?.section], ["Ratios", makeRatioPlot(reveal)]];
+const views = [["Error plot", errorPlot?.section], ["Ratios", makeRatioPlot(reveal)]];
 const skippedTitle = skippedWord[0].toUpperCase() + skippedWord.slice(1);
 if (groups.length) views.push(["Tree", tree.section], [skippedTitle, makeSkipped(skippedTitle, reveal)]);
 for (const [, section] of views) if (section) byId("views").append(section);
