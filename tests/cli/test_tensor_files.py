@@ -20,10 +20,11 @@ def load_safetensors(path):
 
 
 def zip_bytes(members, method=zipfile.ZIP_STORED):
+    """ZipInfo has a fixed date. The clock's bytes could spell a value that a test replaces."""
     saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w", method) as archive:
+    with zipfile.ZipFile(saved, "w") as archive:
         for name, content in members.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, method)
     return saved.getvalue()
 
 
